@@ -1,0 +1,30 @@
+import { Refusal } from './refusal/refusal';
+
+const MAX_BYTES = 16 * 1024 * 1024;
+const MAX_DEPTH = 200;
+/** Each repair is reported, so their number has to be bounded for memory to be. */
+const MAX_REPAIRS = 500_000;
+
+function exceeded(message: string): Refusal {
+  return new Refusal([{ kind: 'limit', path: '', message }]);
+}
+
+export function enforceSize(text: string): void {
+  // A UTF-16 unit takes one to three bytes, so most texts need no counting.
+  if (text.length * 3 <= MAX_BYTES) return;
+  if (text.length > MAX_BYTES || Buffer.byteLength(text) > MAX_BYTES) {
+    throw exceeded('The arguments are larger than the limit of 16 MiB.');
+  }
+}
+
+export function enforceDepth(depth: number): void {
+  if (depth > MAX_DEPTH) {
+    throw exceeded(`The arguments are nested deeper than the limit of ${MAX_DEPTH} levels.`);
+  }
+}
+
+export function enforceRepairCount(count: number): void {
+  if (count > MAX_REPAIRS) {
+    throw exceeded('The arguments have more faults than the limit of 500,000 repairs.');
+  }
+}

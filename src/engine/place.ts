@@ -1,0 +1,43 @@
+export type Key = string | number;
+
+const PLAIN_KEY = /^[\p{L}_$-][\p{L}\d_$-]*$/u;
+
+/** Extends a path such as `edits[0]` by one key. Odd keys are quoted, so paths are unambiguous. */
+export function childPath(path: string, key: Key): string {
+  if (typeof key === 'number') return `${path}[${key}]`;
+  if (!PLAIN_KEY.test(key)) return `${path}[${JSON.stringify(key)}]`;
+  return path === '' ? key : `${path}.${key}`;
+}
+
+/** Where a value sits in the arguments. The path is spelled out only when something is reported. */
+export class Place {
+  static readonly root = new Place(undefined, '');
+
+  readonly depth: number;
+  private spelled: string | undefined;
+
+  private constructor(
+    readonly parent: Place | undefined,
+    readonly key: Key,
+  ) {
+    this.depth = parent ? parent.depth + 1 : 0;
+  }
+
+  child(key: Key): Place {
+    return new Place(this, key);
+  }
+
+  get path(): string {
+    this.spelled ??= this.parent ? childPath(this.parent.path, this.key) : '';
+    return this.spelled;
+  }
+
+  /** The name of the field that holds this value, directly or as a list item. */
+  get field(): string {
+    return typeof this.key === 'string' ? this.key : (this.parent?.field ?? '');
+  }
+
+  get isListItem(): boolean {
+    return typeof this.key === 'number';
+  }
+}

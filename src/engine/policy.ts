@@ -1,0 +1,33 @@
+import type { CheckOptions, RepairKind } from './types';
+import { foldName } from './words';
+
+const PATH_FIELDS = new Set([
+  'path',
+  'base',
+  'file',
+  'file_path',
+  'filePath',
+  'out_path',
+  'dir',
+  'directory',
+]);
+const STATE_REPLACING_FIELDS = ['todos', 'todoList', 'edits', 'labels', 'assignees', 'reviewers'];
+
+export function isEnabled(kind: RepairKind, options: CheckOptions): boolean {
+  return !options.disabledRepairs?.includes(kind);
+}
+
+export function isPathField(name: string, options: CheckOptions): boolean {
+  return PATH_FIELDS.has(name) || (options.pathFields?.includes(name) ?? false);
+}
+
+/** A wider net than `isPathField`, for deciding how to read text that is already broken. */
+export function soundsLikePath(name: string, options: CheckOptions): boolean {
+  return isPathField(name, options) || /(path|file|filename|dir|folder|cwd)s?$/i.test(name);
+}
+
+export function replacesState(name: string, options: CheckOptions): boolean {
+  const folded = foldName(name);
+  const fields = [...STATE_REPLACING_FIELDS, ...(options.stateReplacingFields ?? [])];
+  return fields.some((field) => foldName(field) === folded);
+}

@@ -1,0 +1,38 @@
+import { isObject, jsonEqual } from '../json';
+import type { Place } from '../place';
+import type { Cursor } from '../text/cursor';
+import type { Repair } from '../types';
+
+/** One object found in the text, and the repairs that made JSON of it. */
+export interface Reading {
+  readonly start: number;
+  readonly end: number;
+  readonly json: string;
+  readonly value: unknown;
+  readonly repairs: readonly Repair[];
+}
+
+const isPlaceholder = ({ value }: Reading): boolean =>
+  isObject(value) && Object.keys(value).length === 0;
+
+/** Streams glue a placeholder `{}` or a second copy to a call. Two different objects are two calls. */
+export function chooseObject(cursor: Cursor, place: Place, readings: readonly Reading[]): Reading {
+  const chosen = readings.find((reading) => !isPlaceholder(reading)) ?? readings[0];
+  if (!chosen) throw cursor.malformed(place, 'The text holds no JSON object', 0);
+  const others = readings.filter((reading) => reading !== chosen);
+  if (others.length === 0) return chosen;
+
+  const superseded = new Set(others.flatMap((reading) => reading.repairs));
+  const kept = cursor.repairs.splice(0).filter((repair) => !superseded.has(repair));
+  for (const repair of kept) cursor.repairs.push(repair);
+  for (const other of others) {
+    const { start, end } = other;
+    const isEmpty = isPlaceholder(other);
+    if (!isEmpty && other.json !== chosen.json && !jsonEqual(other.value, chosen.value)) {
+      throw cursor.malformed(place, 'A second, different object follows the first', start);
+    }
+    const reason = `Removed ${isEmpty ? 'an empty placeholder' : 'a second copy of the arguments'}.`;
+    cursor.record('repeated-object', place, reason, { start, end, text: '' });
+  }
+  return chosen;
+}

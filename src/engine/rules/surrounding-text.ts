@@ -1,0 +1,79 @@
+import type { Place } from '../place';
+import type { Cursor } from '../text/cursor';
+
+const CONTROL_TOKEN = String.raw`<[|｜][^<>\n]{0,60}>|<[\w]{1,30}\|>|<\/[^<>\n]{1,60}>|\[\/?(?:TOOL_CALLS|ARGS|INST)\]|\x60{1,4}`;
+const LAST_TOKEN = new RegExp(`(?:${CONTROL_TOKEN})$`);
+/** Opening tags are markup only when they hold no data, as `<timeout>5` would. */
+const MARKUP = new RegExp(
+  String.raw`\x60{3,4}[\w-]{0,20}|${CONTROL_TOKEN}|<(?:[\w-]+:)?(?:tool_?calls?|tool_use|function_calls?|arguments|args|parameters|json|think|eos|end_of_turn)>|[\u200b\0]`,
+  'gi',
+);
+const OPENING_BRACES = /\{(?:\s*\{){0,3}/y;
+const FUNCTION_TAG = /<(?:function=|invoke name=")([\w.-]+)"?>/g;
+/** `functions.read_file:2`, `read_file(` or a lone name: the header of a call. */
+const CALL_HEADER = /(?:^|\s)\.?(?:to=)?(?:functions\.|call:)?([\w.-]{1,80})(:\d+|\()?$/;
+const GENERIC_HEADER = /^(?:json|arguments|args|parameters|params|input|call|function|tool_call)$/i;
+
+/** The text without the control tokens and code fence that end it. */
+export function withoutClosingTokens(raw: string): string {
+  let text = raw;
+  for (;;) {
+    const trimmed = text.trimEnd();
+    const token = LAST_TOKEN.exec(trimmed.slice(-70))?.[0];
+    if (token === undefined) return text;
+    text = trimmed.slice(0, -token.length);
+  }
+}
+
+export function dropText(cursor: Cursor, place: Place, start: number, end: number): void {
+  if (end <= cursor.text.length && !/[^ \t\r\n]/.test(cursor.text.slice(start, end))) return;
+  const reason = 'Removed text that stood around the arguments.';
+  cursor.record('surrounding-text', place, reason, { start, end, text: '' });
+}
+
+/** Drops the text up to the next object, if it is not data. False when there are no more. */
+export function findObjectStart(cursor: Cursor, place: Place, followsObject: boolean): boolean {
+  const { text, at } = cursor;
+  const brace = text.indexOf('{', at);
+  if (brace < 0 && !followsObject) return false;
+  const end = brace < 0 ? text.length : brace;
+  const gap = text.slice(at, end);
+  if (gap.trim() !== '' && (followsObject ? isDataAfter : isDataBefore)(cursor, place, gap)) {
+    const side = followsObject ? 'after' : 'before';
+    throw cursor.malformed(place, `Something that looks like data stands ${side} the object`, at);
+  }
+  cursor.at = brace < 0 ? end : brace + cursor.peek(OPENING_BRACES, brace).length - 1;
+  dropText(cursor, place, at, cursor.at);
+  return brace >= 0;
+}
+
+function isDataBefore(cursor: Cursor, place: Place, gap: string): boolean {
+  const { toolName } = cursor.context;
+  const prose = gap.replace(FUNCTION_TAG, ' $1( ').replace(MARKUP, ' ').trim();
+  if (prose === '"' || prose === "'") return false;
+  const [header = '', name = '', marker] = CALL_HEADER.exec(prose.slice(-120)) ?? [];
+  if (name === toolName) return looksLikeData(cursor, place, prose.slice(0, -header.length));
+  const isName = marker !== undefined || (header === prose && /^[a-z]|_/.test(name));
+  if (isName && !GENERIC_HEADER.test(name)) return true;
+  return prose.endsWith(',') || looksLikeData(cursor, place, prose);
+}
+
+function isDataAfter(cursor: Cursor, place: Place, gap: string): boolean {
+  const rest = gap.replace(MARKUP, ' ').trim();
+  // With its opening brace lost, a surplus closer shows that more than the brace was lost.
+  if (cursor.has('missing-brace') && /^[}\]]/.test(rest)) return true;
+  const prose = rest.replace(/^[\s}\])]+/, '');
+  if (/^["',]$/.test(prose)) return cursor.context.options.cutOff === true;
+  if (/^[;.。]?$/.test(prose)) return false;
+  const startsSentence = /^[;.]?\s*(?:\/\/\s*|[(*])*[\p{L}\p{Extended_Pictographic}]/u;
+  return !startsSentence.test(prose.slice(0, 100)) || looksLikeData(cursor, place, prose);
+}
+
+function looksLikeData(cursor: Cursor, place: Place, prose: string): boolean {
+  if (/[[\]}=<]|["'”]\s*[:：]/.test(prose)) return true;
+  if (prose.includes('"') && prose.replace(/[^"]+/g, '').length % 2 === 1) return true;
+  for (const [, label = ''] of prose.matchAll(/(?<![\w-])([\w-]{1,80})[:：]/g)) {
+    if (cursor.context.guide.declares(place, label)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,67 @@
+import { getOwn, isObject } from '../json';
+import { Place } from '../place';
+import type { Shape } from '../schema/shape';
+import { readEmbeddedJson } from '../text/embedded-json';
+import type { JsonObject } from '../types';
+import type { Call, RootRule } from './rule';
+
+const WRAPPER_KEYS = ['arguments', 'parameters', 'args', 'params', 'input', 'tool_input', 'kwargs'];
+const NAME_KEYS = ['name', 'tool', 'tool_name', 'function', 'recipient_name'];
+const CALL_TYPES = ['function', 'function_call', 'tool_call', 'tool_use'];
+const SKELETON_KEYS = ['type', 'properties', 'required', 'additionalProperties', '$schema'];
+const SCHEMA_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'];
+
+/** Takes the arguments out of the call, or the filled-in schema, that the model wrote around them. */
+export const unwrapEnvelope: RootRule = {
+  kind: 'unwrap-envelope',
+  repair({ value, shapes, call }) {
+    if (!isObject(value) || shapes.every((shape) => shape.isMap && shape.required.length === 0)) {
+      return undefined;
+    }
+    const key = wrapperOfCall(value, shapes, call) ?? wrapperOfSkeleton(value, shapes);
+    if (key === undefined) return undefined;
+    const reason = `Took the arguments out of "${key}".`;
+    if (isObject(value[key])) return { value: value[key], reason };
+    const embedded = readEmbeddedJson(value[key], '{', { place: Place.root, shapes, call });
+    return embedded && { ...embedded, reason };
+  },
+};
+
+function declares(shapes: readonly Shape[], key: string): boolean {
+  return shapes.some((shape) => shape.fieldsSpelledLike(key).length > 0);
+}
+
+function wrapperOfCall(
+  envelope: JsonObject,
+  shapes: readonly Shape[],
+  { toolName }: Call,
+): string | undefined {
+  const keys = Object.keys(envelope);
+  const holdsArguments = (key: string): boolean =>
+    WRAPPER_KEYS.includes(key) ||
+    key === toolName ||
+    (key === 'function' && isObject(envelope[key]));
+  const wrapper = keys.find(holdsArguments);
+  if (wrapper === undefined) return undefined;
+
+  const namesTool = (key: string): boolean =>
+    NAME_KEYS.includes(key) &&
+    [toolName, `functions.${toolName}`].some((it) => it === envelope[key]);
+  const isLabel = (key: string): boolean =>
+    (key === 'type' && CALL_TYPES.some((type) => type === envelope.type)) ||
+    (key === 'id' && typeof envelope.id === 'string' && /^(?:call|toolu)_/.test(envelope.id));
+  if (!keys.every((key) => key === wrapper || namesTool(key) || isLabel(key))) return undefined;
+  // A tool may itself take a field called "arguments". Only a name that it cannot take settles that.
+  const isSettled = keys.some((key) => namesTool(key) && !declares(shapes, key));
+  return isSettled || !declares(shapes, wrapper) ? wrapper : undefined;
+}
+
+function wrapperOfSkeleton(envelope: JsonObject, shapes: readonly Shape[]): string | undefined {
+  const filled = getOwn(envelope, 'properties');
+  if (!isObject(filled) || declares(shapes, 'properties')) return undefined;
+  if ((envelope.type ?? 'object') !== 'object') return undefined;
+  if (!Object.keys(envelope).every((key) => SKELETON_KEYS.includes(key))) return undefined;
+  const isUnfilled = (field: unknown): boolean =>
+    isObject(field) && SCHEMA_TYPES.some((type) => type === field.type);
+  return Object.values(filled).some(isUnfilled) ? undefined : 'properties';
+}

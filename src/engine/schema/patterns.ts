@@ -1,0 +1,23 @@
+import { RE2JS } from 're2js';
+
+export interface Pattern {
+  test(text: string): boolean;
+  /** Ajv tells patterns apart by this. */
+  toString(): string;
+}
+
+/** Compiles for a linear-time engine, so no schema can stall the editor. Throws if it cannot. */
+export function compilePattern(source: string): Pattern {
+  const compiled = RE2JS.compile(RE2JS.translateRegExp(source));
+  return { test: (text) => compiled.matcher(text).find(), toString: () => source };
+}
+
+/** Lookarounds and backreferences have no linear-time form. */
+export function isCheckablePattern(source: string): boolean {
+  try {
+    compilePattern(source);
+    return true;
+  } catch {
+    return false;
+  }
+}

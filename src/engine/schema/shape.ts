@@ -1,0 +1,118 @@
+import { isObject, jsonEqual, typeOf, type JsonType } from '../json';
+import { foldName } from '../words';
+import { compilePattern, type Pattern } from './patterns';
+import type { Schema } from './schema';
+
+/** What a schema says about one place in the arguments. */
+export interface Expectation {
+  accepts(value: unknown): boolean;
+  /** Why the value is not accepted, in Ajv's terms. */
+  objections(value: unknown): readonly Objection[];
+  /** The alternatives, with every `$ref`, `allOf` and union resolved. */
+  readonly shapes: readonly Shape[];
+}
+
+export interface Objection {
+  readonly keyword: string;
+  readonly instancePath: string;
+  readonly params: Readonly<Record<string, unknown>>;
+}
+
+/** One alternative of a schema: all of its `parts` apply at once. */
+export class Shape {
+  /** `undefined` when any type will do. */
+  readonly types: readonly JsonType[] | undefined;
+  readonly choices: readonly unknown[] | undefined;
+  readonly required: readonly string[];
+  readonly minItems: number;
+  readonly fields: ReadonlySet<string>;
+  /** Undeclared keys are data here, not mistakes. */
+  readonly isMap: boolean;
+  /** Undeclared keys block, which only `strict` asks for. */
+  readonly isClosed: boolean;
+  readonly tupleLength: number;
+
+  private readonly children = new Map<string | number, Expectation>();
+  private readonly patterns = new Map<string, Pattern>();
+  private readonly fieldsByFoldedName = new Map<string, string[]>();
+
+  constructor(
+    readonly parts: readonly Schema[],
+    private readonly expect: (schemas: readonly Schema[]) => Expectation,
+  ) {
+    this.choices = intersect(parts.map((part) => part.enum));
+    this.types =
+      intersect(
+        parts.map(({ type }) => (type?.includes('number') ? [...type, 'integer'] : type)),
+      ) ?? this.choices?.map(typeOf);
+    this.required = [...new Set(parts.flatMap((part) => part.required ?? []))];
+    this.minItems = Math.max(0, ...parts.map((part) => part.minItems ?? 0));
+    this.tupleLength = Math.max(0, ...parts.map((part) => part.prefixItems?.length ?? 0));
+    const declared = parts.flatMap((part) => Object.keys(part.properties ?? {}));
+    this.fields = new Set([...declared, ...this.required]);
+    this.isMap =
+      this.fields.size === 0 ||
+      parts.some((part) => part.patternProperties ?? isObject(part.additionalProperties));
+    this.isClosed = parts.some((it) => it.additionalProperties === false && !it.patternProperties);
+    for (const field of this.fields) {
+      this.fieldsByFoldedName.set(foldName(field), [...this.fieldsSpelledLike(field), field]);
+    }
+  }
+
+  /** Whether the schema names this type, as opposed to not caring. */
+  wants(type: JsonType): boolean {
+    return this.types?.includes(type) ?? false;
+  }
+
+  /** Checks the value's type and choice, but nothing inside it. */
+  admits(value: unknown): boolean {
+    if (this.types && !this.types.includes(typeOf(value))) return false;
+    return this.choices?.some((choice) => jsonEqual(choice, value)) ?? true;
+  }
+
+  /** The declared fields that differ from `name` only in case and separators. */
+  fieldsSpelledLike(name: string): readonly string[] {
+    return this.fieldsByFoldedName.get(foldName(name)) ?? [];
+  }
+
+  field(name: string): Expectation {
+    const find = (): Expectation =>
+      this.expect(this.parts.flatMap((part) => this.schemasOfField(part, name)));
+    return this.fields.has(name) ? this.remember(name, find) : find();
+  }
+
+  item(index: number): Expectation {
+    return this.remember(Math.min(index, this.tupleLength), () =>
+      this.expect(
+        this.parts.flatMap<Schema>((part) => part.prefixItems?.[index] ?? part.items ?? []),
+      ),
+    );
+  }
+
+  private remember(key: string | number, find: () => Expectation): Expectation {
+    const child = this.children.get(key) ?? find();
+    this.children.set(key, child);
+    return child;
+  }
+
+  private schemasOfField(part: Schema, name: string): Schema[] {
+    const schemas = Object.entries(part.patternProperties ?? {})
+      .filter(([source]) => this.pattern(source).test(name))
+      .map(([, schema]) => schema);
+    const declared = Object.hasOwn(part.properties ?? {}, name) && part.properties?.[name];
+    if (declared) schemas.push(declared);
+    if (schemas.length === 0 && part.additionalProperties) schemas.push(part.additionalProperties);
+    return schemas;
+  }
+
+  private pattern(source: string): Pattern {
+    const pattern = this.patterns.get(source) ?? compilePattern(source);
+    this.patterns.set(source, pattern);
+    return pattern;
+  }
+}
+
+function intersect<T>(lists: readonly (readonly T[] | undefined)[]): readonly T[] | undefined {
+  const [first, ...rest] = lists.filter((list) => list !== undefined);
+  return first?.filter((item) => rest.every((list) => list.some((it) => jsonEqual(it, item))));
+}

@@ -1,0 +1,57 @@
+import { parseJson } from '../json';
+import { enforceDepth } from '../limits';
+import type { Place } from '../place';
+import { Refusal } from '../refusal/refusal';
+import type { Call } from '../rules/rule';
+import { Guide } from '../schema/guide';
+import type { Shape } from '../schema/shape';
+import type { Repair } from '../types';
+import { mendEmbedded } from './mend-text';
+import { outlineOf } from './outline';
+import { findRepeatedKey } from './repeated-keys';
+
+/** Escapes that JSON accepts, but that show a level of escaping to be missing. */
+const UNDER_ESCAPED = /(?<!\\)\\[bf]|(?<![\w\\])[A-Za-z]:\\[nrt]\w/;
+const MAX_QUOTINGS = 3;
+
+export interface Embedded {
+  readonly value: unknown;
+  readonly inner: readonly Repair[];
+}
+
+/** The list or object, by its `opener`, that a string holds. One that was cut is never completed. */
+export function readEmbeddedJson(
+  source: unknown,
+  opener: '[' | '{',
+  { place, shapes, call }: { place: Place; shapes: readonly Shape[]; call: Call },
+): Embedded | undefined {
+  const text = unquote(source);
+  if (!text?.startsWith(opener) || UNDER_ESCAPED.test(text)) return undefined;
+  enforceDepth(place.depth + outlineOf(text).depth);
+  let [json, value, repairs]: [string, unknown, readonly Repair[]] = [text, parseJson(text), []];
+  if (value === undefined) {
+    const options = { ...call.options, truncation: 'refuse' as const };
+    const context = { toolName: call.toolName, options, guide: new Guide(place, shapes) };
+    try {
+      ({ json, value, repairs } = mendEmbedded(text, place, context));
+    } catch (error) {
+      if (error instanceof Refusal) return undefined;
+      throw error;
+    }
+  }
+  if (findRepeatedKey(json, value) !== undefined) return undefined;
+  call.numbers.add(json, true);
+  // Their offsets count in the inner text, so they are no edits of the raw one.
+  return { value, inner: repairs.map(({ kind, path, reason }) => ({ kind, path, reason })) };
+}
+
+/** Gateways that each encode the arguments leave several layers of quotes. */
+function unquote(source: unknown): string | undefined {
+  let value = source;
+  for (let layer = 0; layer <= MAX_QUOTINGS && typeof value === 'string'; layer++) {
+    const text = value.trim();
+    if (!text.startsWith('"')) return text;
+    value = parseJson(text);
+  }
+  return undefined;
+}

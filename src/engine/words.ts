@@ -1,0 +1,40 @@
+/** `file_path`, `filePath` and `File-Path` all give `filepath`. */
+export function foldName(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]/g, '');
+}
+
+/** Cuts text to at most `length` UTF-16 units without splitting a surrogate pair. */
+export function cutAt(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return text.slice(0, (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : length);
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length <= length ? text : `${cutAt(text, length - 1)}…`;
+}
+
+/** "a", "a or b", "a, b or c". */
+export function listOf(items: readonly string[], conjunction: 'and' | 'or'): string {
+  if (items.length < 2) return items.join('');
+  return `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The share of letter pairs that two names have in common, from 0 to 1. */
+export function similarity(a: string, b: string): number {
+  const [first, second] = [letterPairs(a), letterPairs(b)];
+  const shared = [...first].filter((pair) => second.has(pair)).length;
+  return (2 * shared) / (first.size + second.size);
+}
+
+function letterPairs(name: string): Set<string> {
+  const padded = ` ${foldName(name.slice(0, 100))} `;
+  return new Set(Array.from({ length: padded.length - 1 }, (_, at) => padded.slice(at, at + 2)));
+}
