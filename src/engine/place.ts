@@ -41,3 +41,11 @@ export class Place {
     return typeof this.key === 'number';
   }
 }
+
+/** The keys that `childPath` made a path of. */
+export function keysOf(path: string): Key[] {
+  return [...path.matchAll(/\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\]|([^.[]+)/g)].map(
+    ([, index, quoted, plain = '']) =>
+      index ? Number(index) : quoted ? (JSON.parse(quoted) as string) : plain,
+  );
+}

@@ -78,6 +78,7 @@ export interface Problem {
     | 'constraint'
     | 'ambiguous'
     | 'unknown-field'
+    | 'unknown-tool'
     | 'syntax'
     | 'limit';
   readonly path: string;

@@ -1,0 +1,22 @@
+import { isList, isObject } from './json';
+import type { JsonObject } from './types';
+
+// Servers and logs give null, nothing or the wrong type for any field, so each is read through these.
+
+export function asObject(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+export function asObjects(value: unknown): JsonObject[] {
+  return isList(value) ? value.filter(isObject) : [];
+}
+
+export function asText(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+export function asCount(value: unknown): number | undefined {
+  return typeof value === 'number' && Number.isFinite(value) && value > 0
+    ? Math.floor(value)
+    : undefined;
+}

@@ -1,0 +1,38 @@
+import type { JsonObject, Tool } from '../engine/types';
+
+export interface OfferedTool extends Tool {
+  readonly description?: string;
+}
+
+export type Content =
+  | { readonly type: 'text'; readonly text: string }
+  | { readonly type: 'image'; readonly mimeType: string; readonly data: Uint8Array };
+
+export interface ToolCall {
+  readonly id: string;
+  readonly name: string;
+  readonly input: object;
+}
+
+export interface AssistantMessage {
+  readonly role: 'assistant';
+  readonly text: string;
+  readonly calls: readonly ToolCall[];
+  /** What the server wants back with this message, such as its reasoning. Only its wire reads it. */
+  readonly state?: JsonObject | undefined;
+}
+
+export interface ToolResult {
+  readonly role: 'tool';
+  readonly callId: string;
+  readonly content: readonly Content[];
+}
+
+export type Message =
+  | { readonly role: 'system' | 'user'; readonly content: readonly Content[] }
+  | AssistantMessage
+  | ToolResult;
+
+export function textOf(content: readonly Content[]): string {
+  return content.map((part) => (part.type === 'text' ? part.text : '')).join('');
+}

@@ -1,0 +1,120 @@
+import type { CheckOptions, JsonObject, Tool } from '../engine/types';
+import { checkCall, inputAsSent, type CheckedCall } from './check-call';
+import type { Message, ToolCall } from './conversation';
+import { gaveUp, notForwarded, RoundError } from './errors';
+import { followUpFor } from './follow-up';
+import type { Ask, ReplyEnd, Usage } from './reply';
+
+export interface GuardSettings {
+  readonly mode: 'repair' | 'observe';
+  readonly maxRetries: number;
+  readonly check: CheckOptions;
+}
+
+export interface Activity {
+  /** The call that is arriving, or the one that is being asked about. */
+  readonly tool: string;
+  readonly size: number;
+  /** 0 for the model's first reply. */
+  readonly retry: number;
+}
+
+export interface Attempt {
+  readonly retry: number;
+  readonly calls: readonly (CheckedCall & { readonly forwarded: boolean })[];
+}
+
+export interface RoundListener {
+  onText(text: string): void;
+  onReasoning(text: string): void;
+  onActivity(activity: Activity): void;
+  /** Must not throw: recording a call is never worth losing it. */
+  onAttempt(attempt: Attempt): void;
+}
+
+export interface Round {
+  readonly ask: Ask;
+  readonly tools: readonly Tool[];
+  readonly settings: GuardSettings;
+  readonly listener: RoundListener;
+}
+
+export interface RoundResult {
+  readonly calls: readonly ToolCall[];
+  readonly state?: JsonObject | undefined;
+  readonly usage?: Usage | undefined;
+}
+
+/**
+ * One round: text streams through, calls are held and checked, and either all of them go out or
+ * the model is asked again in private. Throws a `RoundError` when the retries are used up.
+ */
+export async function runRound(round: Round): Promise<RoundResult> {
+  const { settings, listener } = round;
+  const followUp: Message[] = [];
+  let hasShownText = false;
+  for (let retry = 0; ; retry++) {
+    const { text, end } = await readReply(round, followUp, retry, hasShownText);
+    hasShownText ||= text !== '';
+    const checked = checkCalls(round, end);
+    const { state, usage } = end;
+    if (settings.mode === 'observe') return { calls: observe(checked, listener), state, usage };
+
+    const refused = checked.filter(({ verdict }) => verdict.outcome === 'refused');
+    const forwarded = refused.length === 0;
+    listener.onAttempt({ retry, calls: checked.map((call) => ({ ...call, forwarded })) });
+    if (forwarded) return { calls: checked.flatMap(repairedCall), state, usage };
+    if (retry >= settings.maxRetries) throw gaveUp(refused, retry + 1);
+    followUp.push(...followUpFor(text, checked, state));
+    listener.onActivity({ tool: refused[0]?.tool.name ?? '', size: 0, retry: retry + 1 });
+  }
+}
+
+async function readReply(
+  { ask, listener }: Round,
+  followUp: readonly Message[],
+  retry: number,
+  followsText: boolean,
+): Promise<{ text: string; end: ReplyEnd }> {
+  let text = '';
+  for await (const event of ask(followUp)) {
+    if (event.type === 'end') return { text, end: event };
+    if (event.type === 'holding')
+      listener.onActivity({ tool: event.name, size: event.size, retry });
+    else if (event.type === 'reasoning') listener.onReasoning(event.text);
+    else {
+      listener.onText(followsText && text === '' ? `\n\n${event.text}` : event.text);
+      text += event.text;
+    }
+  }
+  throw new RoundError('The reply ended without a result.');
+}
+
+function checkCalls({ tools, settings }: Round, { calls, cutOff }: ReplyEnd): CheckedCall[] {
+  return calls.map((call, index) => {
+    // Only the last call can have been cut.
+    const isCut = cutOff && index === calls.length - 1;
+    return checkCall(call, tools, isCut ? { ...settings.check, cutOff } : settings.check);
+  });
+}
+
+function repairedCall({ sent, tool, verdict }: CheckedCall): ToolCall[] {
+  return verdict.outcome === 'refused'
+    ? []
+    : [{ id: sent.id, name: tool.name, input: verdict.input }];
+}
+
+/** Forwards whatever parses, as it came. */
+function observe(checked: readonly CheckedCall[], listener: RoundListener): ToolCall[] {
+  const calls = checked.map((call) => {
+    const input = inputAsSent(call);
+    return { ...call, input, forwarded: input !== undefined };
+  });
+  listener.onAttempt({ retry: 0, calls });
+  const unparsed = calls.filter((call) => !call.forwarded);
+  if (unparsed.length > 0) {
+    if (unparsed.length === calls.length) throw new RoundError(notForwarded(unparsed));
+    listener.onText(`\n\n${notForwarded(unparsed)}`);
+  }
+  return calls.flatMap(({ sent: { id, name }, input }) => (input ? [{ id, name, input }] : []));
+}

@@ -1,0 +1,34 @@
+import type { JsonObject } from '../engine/types';
+import type { Message } from './conversation';
+
+/** A call as the model sent it. */
+export interface SentCall {
+  readonly id: string;
+  readonly name: string;
+  /** The raw text, or an object where something before Toolmend has parsed it. */
+  readonly args: string | object;
+}
+
+export interface Usage {
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  readonly cachedTokens: number;
+}
+
+export interface ReplyEnd {
+  readonly type: 'end';
+  readonly calls: readonly SentCall[];
+  /** The reply stopped at the token limit, or without saying that it was finished. */
+  readonly cutOff: boolean;
+  readonly state?: JsonObject | undefined;
+  readonly usage?: Usage | undefined;
+}
+
+export type ReplyEvent =
+  | { readonly type: 'text' | 'reasoning'; readonly text: string }
+  /** More of a call has arrived. `size` is its length so far. */
+  | { readonly type: 'holding'; readonly name: string; readonly size: number }
+  | ReplyEnd;
+
+/** Asks the model, with `followUp` added to the conversation. The last event is an `end`. */
+export type Ask = (followUp: readonly Message[]) => AsyncIterable<ReplyEvent>;
