@@ -1,0 +1,38 @@
+import { build } from 'esbuild';
+import { rmSync, writeFileSync } from 'node:fs';
+import { runNodeBin } from './run.mjs';
+
+const debug = process.argv.includes('--debug');
+const shared = {
+  bundle: true,
+  minify: !debug,
+  sourcemap: debug,
+  logLevel: 'warning',
+  // jsonc-parser's `main` is a UMD build that cannot be bundled.
+  mainFields: ['module', 'main'],
+};
+const node = { ...shared, platform: 'node', target: 'node20', format: 'cjs' };
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...node,
+    entryPoints: ['src/extension/extension.ts'],
+    outfile: 'dist/extension.cjs',
+    external: ['vscode'],
+  }),
+  build({ ...node, entryPoints: ['src/index.ts'], outfile: 'dist/index.cjs', minify: false }),
+  build({
+    ...shared,
+    entryPoints: ['src/webview/main.tsx'],
+    outdir: 'dist/webview',
+    target: 'es2023',
+    loader: { '.ttf': 'file' },
+  }),
+]);
+
+// One implementation serves both module systems, so they share one cache of validators.
+writeFileSync('dist/index.mjs', "export { checkToolCall } from './index.cjs';\n");
+runNodeBin('typescript', 'tsc', ['-p', 'tsconfig.library.json']);
+writeFileSync('dist/types/package.json', '{ "type": "commonjs" }\n');
+writeFileSync('dist/index.d.mts', "export * from './types/index.js';\n");

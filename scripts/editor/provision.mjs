@@ -1,0 +1,120 @@
+// Gets a real VS Code with Copilot Chat (code-server), the Node that it needs, and a browser.
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { run, runNodeBin, succeeds } from '../run.mjs';
+
+const CODE_SERVER = 'code-server@4.139.1';
+const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+
+export const cache =
+  process.env.TOOLMEND_EDITOR_CACHE ?? join(homedir(), '.cache', 'toolmend-editor');
+
+/** The result of the first way that gives one. */
+function firstOf(ways, advice) {
+  for (const way of ways) {
+    try {
+      const found = way();
+      if (found) return found;
+    } catch (error) {
+      console.error(error.message);
+    }
+  }
+  throw new Error(advice);
+}
+
+function unpack(spec, folder) {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  const archive = run('npm', ['pack', '--silent', spec], { cwd: cache, stdio: 'pipe' });
+  run('tar', ['xzf', archive, '-C', folder, '--strip-components=1'], { cwd: cache });
+  rmSync(join(cache, archive));
+}
+
+function provideNode() {
+  if (process.versions.node.startsWith('24.')) return process.execPath;
+  const folder = join(cache, 'node');
+  const node = join(folder, 'bin', 'node');
+  const installed = () => succeeds(node, ['--version']) && node;
+  const fromCondaForge = () => {
+    if (!succeeds('micromamba', ['--version'])) return false;
+    rmSync(folder, { recursive: true, force: true });
+    run('micromamba', ['create', '-y', '-q', '-p', folder, '-c', 'conda-forge', 'nodejs=24']);
+    return installed();
+  };
+  const fromNpm = () => {
+    const platform = `${process.platform}-${process.arch}`.replace('darwin-arm64', 'bin-$&');
+    unpack(`node-${platform}@24`, folder);
+    return installed();
+  };
+  return firstOf(
+    [installed, fromCondaForge, fromNpm],
+    'The editor needs Node 24, which could not be fetched. Install it and run this again with it.',
+  );
+}
+
+/** code-server lets every extension use every proposed API, which hides errors that users meet. */
+function restoreProposedApiCheck(folder) {
+  const file = join(folder, 'lib/vscode/out/vs/workbench/api/node/extensionHostProcess.js');
+  const alwaysTrue =
+    /function (\w+)\((\w),(\w)\)\{return!0\}(?=function \w+\(\w,\w\)\{if\(!\1\(\w,\w\)\)throw new Error\(`Extension)/;
+  const source = readFileSync(file, 'utf8');
+  if (!alwaysTrue.test(source)) throw new Error('The proposed-API check was not found.');
+  const stock = 'function $1($2,$3){return!!$2.enabledApiProposals?.includes($3)}';
+  writeFileSync(file, source.replace(alwaysTrue, stock));
+}
+
+/** The command that starts code-server. About a minute the first time. */
+export function provideEditor() {
+  if (process.platform === 'win32') {
+    throw new Error('code-server does not run on Windows. Run this inside WSL.');
+  }
+  mkdirSync(cache, { recursive: true });
+  const node = provideNode();
+  const folder = join(cache, CODE_SERVER);
+  const ready = join(folder, '.ready');
+  const install = () => {
+    console.log(`Installing ${CODE_SERVER} into ${cache} …`);
+    unpack(CODE_SERVER, folder);
+    const env = { ...process.env, PATH: dirname(node) + delimiter + process.env.PATH };
+    // Without their scripts the native modules stay unbuilt, which costs only the terminal.
+    const args = ['install', '--silent', '--omit=dev', '--ignore-scripts', '--no-audit'];
+    for (const part of ['.', 'lib/vscode', 'lib/vscode/extensions']) {
+      run('npm', args, { cwd: join(folder, part), env });
+    }
+    restoreProposedApiCheck(folder);
+    writeFileSync(ready, '');
+    return true;
+  };
+  firstOf(
+    [() => existsSync(ready), install],
+    `${CODE_SERVER} could not be installed. It needs tar and access to the npm registry.`,
+  );
+  return [node, join(folder, 'out/node/entry.js')];
+}
+
+export function provideChromium() {
+  const folders = process.env.PATH.split(delimiter);
+  const installed = () =>
+    [
+      process.env.CHROMIUM,
+      ...BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name))),
+      '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+      chromium.executablePath(),
+    ].find((file) => file && existsSync(file));
+  const fromDebian = () => {
+    if (process.getuid?.() !== 0 || !succeeds('apt-get', ['--version'])) return false;
+    run('apt-get', ['update', '-qq']);
+    run('apt-get', ['install', '-y', '-qq', 'chromium']);
+    return installed();
+  };
+  const fromPlaywright = () => {
+    runNodeBin('playwright-core', 'playwright-core', ['install', 'chromium']);
+    return installed();
+  };
+  return firstOf(
+    [installed, fromDebian, fromPlaywright],
+    'The editor tests need Chromium or Chrome. Install one, or set CHROMIUM to its executable.',
+  );
+}

@@ -1,0 +1,10 @@
+import { runOffline } from './editor/offline.mjs';
+import { provideChromium, provideEditor } from './editor/provision.mjs';
+import { main, nodeBin } from './run.mjs';
+
+await main(() => {
+  provideEditor();
+  provideChromium();
+  const vitest = [process.execPath, nodeBin('vitest', 'vitest'), 'run', '--project', 'editor'];
+  runOffline([...vitest, ...process.argv.slice(2)]);
+});

@@ -1,0 +1,48 @@
+import type { JsonObject } from '../../engine/types';
+import { plural } from '../../engine/words';
+import type { OfferedTool } from '../../guard/conversation';
+
+interface DemoTool extends OfferedTool {
+  run(input: JsonObject): string;
+}
+
+function schemaOf(properties: JsonObject, required: string[]): object {
+  return { type: 'object', properties, required };
+}
+
+/** They only describe their input, and are not registered with the editor, so no chat sees them. */
+export const DEMO_TOOLS: readonly DemoTool[] = [
+  {
+    name: 'demo_write_note',
+    inputSchema: schemaOf({ path: { type: 'string' }, content: { type: 'string' } }, [
+      'path',
+      'content',
+    ]),
+    run: ({ path, content }) =>
+      `Pretended to write ${plural(String(content).length, 'character')} to ${String(path)}.`,
+  },
+  {
+    name: 'demo_find_notes',
+    inputSchema: schemaOf(
+      {
+        tags: { type: 'array', items: { type: 'string' } },
+        limit: { type: 'integer', minimum: 1 },
+        folder: { type: 'string' },
+      },
+      ['tags'],
+    ),
+    run: ({ tags }) => `Pretended to search for ${JSON.stringify(tags)}.`,
+  },
+  {
+    name: 'demo_set_task',
+    inputSchema: schemaOf(
+      {
+        title: { type: 'string' },
+        status: { enum: ['pending', 'in-progress', 'done'] },
+        urgent: { type: 'boolean' },
+      },
+      ['title', 'status'],
+    ),
+    run: ({ title, status }) => `Pretended to mark "${String(title)}" as ${String(status)}.`,
+  },
+];

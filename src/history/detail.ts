@@ -1,0 +1,72 @@
+import { shorten } from '../engine/words';
+import { findingsOf, inputOf, type Findings } from './findings';
+import { abridge, type Piece } from './pieces';
+import type { Call, CallRecord } from './record';
+import { SOURCE_NAMES, statusOf, toneOf, verdictSentence, type Tone } from './wording';
+
+export interface StoryStep {
+  readonly id: string;
+  readonly retry: number;
+  readonly tone: Tone;
+  readonly status: string;
+}
+
+/** All that the detail view shows of one call. */
+export interface CallDetail {
+  readonly id: string;
+  readonly tool: string;
+  readonly model: string;
+  readonly source: string;
+  readonly time: string;
+  readonly tone: Tone;
+  readonly status: string;
+  readonly sentence: string;
+  /** Whether the model got the retry message. */
+  readonly wasTold: boolean;
+  /** Limits on what the record can show. */
+  readonly notes: readonly string[];
+  /** The call's attempts, if it had more than one. */
+  readonly story: readonly StoryStep[];
+  readonly findings: Findings;
+  readonly raw: readonly Piece[];
+  readonly input: readonly Piece[] | undefined;
+  readonly result: string | undefined;
+}
+
+type Attempt = Pick<CallRecord, 'id' | 'retry' | 'outcome' | 'fate' | 'watched'>;
+
+export function detailOf({ record, schema }: Call, attempts: readonly Attempt[]): CallDetail {
+  const input = record.repairs.length > 0 ? inputOf(record) : undefined;
+  return {
+    id: record.id,
+    tool: shorten(record.tool, 200),
+    model: shorten(record.model, 200),
+    source: SOURCE_NAMES[record.source],
+    time: record.time,
+    tone: toneOf(record),
+    status: statusOf(record),
+    sentence: shorten(verdictSentence(record), 400),
+    wasTold: !record.watched && !record.gaveUp,
+    notes: notesOn(record),
+    story:
+      attempts.length < 2
+        ? []
+        : attempts.map((it) => ({
+            id: it.id,
+            retry: it.retry,
+            tone: toneOf(it),
+            status: statusOf(it),
+          })),
+    findings: findingsOf(record, schema),
+    raw: abridge([{ text: record.raw }]),
+    input:
+      input === undefined ? undefined : abridge([{ text: JSON.stringify(input, undefined, 2) }]),
+    result: record.result,
+  };
+}
+
+function notesOn({ rawState }: CallRecord): string[] {
+  return rawState === 'parsed'
+    ? ["The arguments were already parsed, so this is not the model's own text."]
+    : [];
+}

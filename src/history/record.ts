@@ -1,0 +1,84 @@
+import type {
+  CheckOptions,
+  Defect,
+  JsonObject,
+  Outcome,
+  Problem,
+  Repair,
+  Verdict,
+} from '../engine/types';
+
+export type Source = 'endpoint' | 'wrapped' | 'api' | 'hook' | 'observed' | 'imported' | 'demo';
+
+/**
+ * What became of a call, which the engine's outcome does not tell: the editor can reject a call
+ * that is valid here, and a valid call is withheld when another in its round is refused.
+ */
+export type Fate = 'forwarded' | 'withheld' | 'rejected' | 'ran' | 'failed';
+
+export interface Ending {
+  readonly fate: Fate;
+  /** What the model was told, shortened. */
+  readonly result?: string | undefined;
+}
+
+export interface CallRecord extends Ending {
+  /** Toolmend's own, since endpoints reuse theirs. */
+  readonly id: string;
+  /** ISO 8601. */
+  readonly time: string;
+  /** Shared by the calls of one request to the model and of its private retries. */
+  readonly request: string;
+  /** 0 for the model's first reply. */
+  readonly retry: number;
+  /** The withheld call that this one replaces. */
+  readonly retryOf?: string | undefined;
+  /** The id that the model gave the call. */
+  readonly callId?: string | undefined;
+  readonly chat?: string | undefined;
+  readonly workspace?: string | undefined;
+  readonly source: Source;
+  readonly model: string;
+  readonly tool: string;
+  readonly raw: string;
+  /** Set when `raw` is not the model's own text, but was written from parsed arguments. */
+  readonly rawState?: 'parsed' | undefined;
+  /** The engine's options, where they were not the defaults. */
+  readonly options?: CheckOptions | undefined;
+  /** Toolmend only watched: the outcome says what it would have done. */
+  readonly watched?: boolean | undefined;
+  /** The retries were used up, so the model was not told. */
+  readonly gaveUp?: boolean | undefined;
+
+  readonly outcome: Outcome;
+  readonly repairs: readonly Repair[];
+  /** Left out when it is `raw`, parsed. */
+  readonly input?: JsonObject | undefined;
+  readonly problems?: readonly Problem[] | undefined;
+  readonly retryMessage?: string | undefined;
+  readonly defect?: Defect | undefined;
+  readonly reason?: string | undefined;
+}
+
+/** A record, and the schema that it was checked against. */
+export interface Call {
+  readonly record: CallRecord;
+  readonly schema: object | undefined;
+}
+
+export type VerdictFields = Pick<
+  CallRecord,
+  'outcome' | 'repairs' | 'input' | 'problems' | 'retryMessage' | 'defect' | 'reason'
+>;
+
+export function verdictFields(verdict: Verdict): VerdictFields {
+  return verdict.outcome === 'refused' || verdict.repairs.length > 0
+    ? verdict
+    : { ...verdict, input: undefined };
+}
+
+export function rawFields(args: string | object): Pick<CallRecord, 'raw' | 'rawState'> {
+  return typeof args === 'string'
+    ? { raw: args }
+    : { raw: JSON.stringify(args), rawState: 'parsed' };
+}

@@ -1,0 +1,26 @@
+import '@vscode/codicons/dist/codicon.css';
+import { render, type JSX } from 'preact';
+import { CallPage } from './call-page';
+import { post } from './host';
+import type { Page } from './protocol';
+import './styles.css';
+
+function contentOf(page: Page): JSX.Element {
+  switch (page.type) {
+    case 'empty':
+      return <p class="quiet">{page.message}</p>;
+    case 'call':
+      return <CallPage key={page.call.id} call={page.call} />;
+  }
+}
+
+let shown: string | undefined;
+
+window.addEventListener('message', ({ data: page }: MessageEvent<Page>) => {
+  render(<main>{contentOf(page)}</main>, document.body);
+  // An update of the same call keeps the reader's place.
+  const subject = page.type === 'call' ? page.call.id : page.type;
+  if (subject !== shown) window.scrollTo(0, 0);
+  shown = subject;
+});
+post({ type: 'ready' });

@@ -1,0 +1,43 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { TONE_ICONS, type Tone } from '../history/wording';
+
+export function Icon({ name }: { name: string }): JSX.Element {
+  return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
+}
+
+/** An outcome is always an icon and a word, never a colour alone. */
+export function Status({
+  tone,
+  children,
+}: {
+  tone: Tone;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <span class={`status ${tone}`}>
+      <Icon name={TONE_ICONS[tone]} /> {children}
+    </span>
+  );
+}
+
+interface SectionProps {
+  title: string;
+  closed?: boolean;
+  actions?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Section({ title, closed = false, actions, children }: SectionProps): JSX.Element {
+  return (
+    <section aria-label={title}>
+      <details open={!closed}>
+        <summary>
+          <Icon name="chevron-right" />
+          <h2>{title}</h2>
+        </summary>
+        {children}
+      </details>
+      {actions && <div class="section-actions">{actions}</div>}
+    </section>
+  );
+}
