@@ -42,13 +42,13 @@ function judge(toolName: string, schema: Compiled, args: unknown, options: Check
   const text =
     typeof args === 'string' ? readArguments(args, toolName, expected, options) : undefined;
   const sent = text ? text.value : args;
-  const repairs = text ? [...text.repairs] : [];
+  const repairs = text?.repairs ?? [];
 
   // Also proves that the value is shallow enough for everything below to recurse into it.
   const pathRepairs: Repair[] = [];
   const withPaths = mendPaths(sent, options, pathRepairs);
   const isSound = repairs.length === 0 && isObject(sent) && (expected?.accepts(sent) ?? true);
-  if (isSound) return accepted(schema, sent, [], withPaths, pathRepairs);
+  if (isSound) return accepted(schema, sent, repairs, withPaths, pathRepairs);
 
   const numbers = new NumberSpellings();
   if (text) {

@@ -20,7 +20,8 @@ export function readArguments(
 ): MendedText {
   enforceSize(raw);
   if (raw.length > LARGE_TEXT) enforceDepth(outlineOf(raw).depth);
-  const value = parseJson(raw);
+  // A failed parse costs more than a whole repair, so the commonest fault is spotted without one.
+  const value = endsInComma(raw) ? undefined : parseJson(raw);
   if (value !== undefined) return { json: raw, value, repairs: [] };
 
   const shapes = expected?.shapes ?? [];
@@ -36,4 +37,10 @@ export function readArguments(
     throw new Refusal([{ kind: 'syntax', path: '', message, offset: 0 }], 'truncated');
   }
   return { json: '{}', value: {}, repairs: [] };
+}
+
+function endsInComma(raw: string): boolean {
+  let at = raw.length - 2;
+  while (raw[at] === ' ' || raw[at] === '\n') at--;
+  return raw[at] === ',' && raw.endsWith('}');
 }

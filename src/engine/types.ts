@@ -35,6 +35,7 @@ export type JsonObject = Record<string, unknown>;
 
 export interface Tool {
   readonly name: string;
+  /** Read once. To change a schema, pass a new object. */
   readonly inputSchema?: object | undefined;
 }
 

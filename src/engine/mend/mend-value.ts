@@ -39,13 +39,14 @@ export class Mender {
 
   private chooseReading(value: unknown, expected: Expectation, place: Place): Mended {
     const { shapes } = expected;
-    const attempts = shapes.map((shape) => this.mendAs(value, shape, place, FIELD_RULES));
+    const attempts = shapes.map((shape) => this.mendAs(value, shape, place, []));
     const faultless = attempts.filter((attempt) => attempt.faults.length === 0);
     const readings = faultless.filter((attempt) => expected.accepts(attempt.value));
     // 5 and [5] say the same. Any other pair of readings is a choice that only the model can make.
     const reading = readings.find((it) =>
       readings.every(
-        (other) => jsonEqual(other.value, it.value) || jsonEqual(other.value, [it.value]),
+        (other) =>
+          other === it || jsonEqual(other.value, it.value) || jsonEqual(other.value, [it.value]),
       ),
     );
     if (reading) return reading;
@@ -61,27 +62,21 @@ export class Mender {
       : failed(value, { kind: 'mismatch', place, value, shapes });
   }
 
-  private mendAs(value: unknown, shape: Shape, place: Place, rules: readonly FieldRule[]): Mended {
+  private mendAs(value: unknown, shape: Shape, place: Place, used: readonly FieldRule[]): Mended {
     if (shape.admits(value)) {
       if (isList(value)) return this.mendItems(value, shape, place);
       return isObject(value) ? this.mendFields(value, shape, place) : unchanged(value);
     }
     let decoded: Mended | undefined;
-    for (const rule of rules) {
-      if (!isEnabled(rule.kind, this.call.options)) continue;
+    for (const rule of FIELD_RULES) {
+      if (used.includes(rule) || !isEnabled(rule.kind, this.call.options)) continue;
       const change = rule.repair({ value, shape, place, call: this.call });
       if (!change) continue;
-      const rest = this.mendAs(
-        change.value,
-        shape,
-        place,
-        rules.filter((it) => it !== rule),
-      );
+      const rest = this.mendAs(change.value, shape, place, [...used, rule]);
       if (rest.faults.length === 0) {
-        return {
-          ...rest,
-          repairs: repairsOf(rule.kind, place, value, change).concat(rest.repairs),
-        };
+        const repairs = repairsOf(rule.kind, place, value, change);
+        for (const repair of rest.repairs) repairs.push(repair);
+        return { value: rest.value, repairs, faults: [] };
       }
       if (rule.decodes && shape.admits(change.value)) decoded ??= rest;
     }
@@ -117,10 +112,13 @@ export class Mender {
     for (const key of missing) {
       result.faults.push({ kind: 'missing', place: place.child(key), expected: shape.field(key) });
     }
-    const mended: JsonObject = {};
-    const keys = Object.keys(object).filter((key) => !isAbsent(key));
+    const mended = { ...object };
+    const keys = Object.keys(object);
     for (const key of keys) {
-      setOwn(mended, key, this.mendChild(result, object[key], shape.field(key), place, key));
+      const value = object[key];
+      const after =
+        value === undefined ? value : this.mendChild(result, value, shape.field(key), place, key);
+      if (after !== value) setOwn(mended, key, after);
     }
     result.value = mended;
     // Unknown fields do not block, but beside a fault they are often its cause.

@@ -5,7 +5,7 @@ import type { RootRule } from './rule';
 export const doubleEncoded: RootRule = {
   kind: 'double-encoded',
   repair({ value, shapes, call }) {
-    const embedded = readEmbeddedJson(value, '{', { place: Place.root, shapes, call });
-    return embedded && { ...embedded, reason: 'Decoded arguments that were sent as a string.' };
+    const reason = 'Decoded arguments that were sent as a string.';
+    return readEmbeddedJson(value, '{', reason, { place: Place.root, shapes, call });
   },
 };

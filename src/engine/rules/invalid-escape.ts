@@ -69,7 +69,7 @@ function findDoubt(body: string, style: QuoteStyle, field: string): number | und
       if (!/^\\\\[\p{L}.(){}$*+?|^]/u.test(escape) || facts.hasNetworkPath) return at;
     } else if (/^\\(?:[bf]|r(?!\\n))/.test(escape)) return at;
     else if (/^\\[nt]/.test(escape)) {
-      if (lacksRealLines || (facts.hasWords && mightStartWord(body, at))) return at;
+      if (lacksRealLines || mightStartWord(body, at, facts.hasWords)) return at;
     } else if (escape[1] === '/' && !facts.hasWords) return at;
   }
   return undefined;
@@ -104,17 +104,23 @@ function mightBeDropped(escape: string, style: QuoteStyle, hasUnicode: boolean):
   return hasUnicode && (escape.charCodeAt(1) > 0x7f || escape[1] === 'u');
 }
 
-function mightStartWord(body: string, at: number): boolean {
-  if (LATEX_COMMAND.test(body.slice(at, at + 24))) return true;
-  const before = body.slice(Math.max(0, at - 2), at);
-  if (at === 0 || /\\[nrt]/.test(before)) return false;
-  if (body[at + 1] === 't') return true;
-  // `scripts\new`, `C:\new`, `.\node_modules`, `%TEMP%\new`, `Program Files (x86)\nodejs`
-  const afterPathPart = /[\p{L}\d_.:%~*]$|\d\)$/u.test(before);
-  return afterPathPart && /[\p{Ll}\d_.-]/u.test(body.charAt(at + 2));
+/** Whether the `n` or `t` after the backslash at `at` could be the first letter of a word. */
+function mightStartWord(body: string, at: number, amongWords: boolean): boolean {
+  if (latexCommandAt(body, at).length > (amongWords ? 0 : 3)) return true;
+  const before = body.slice(Math.max(0, at - 3), at);
+  if (at === 0 || /\\[nrt]$/.test(before)) return false;
+  const isBeforeWord = /[\p{Ll}\d_.-]/u.test(body.charAt(at + 2));
+  if (body[at + 1] === 't') return amongWords || isBeforeWord;
+  if (isBeforeWord && /(?:^|[\s"'=(])[A-Z]:$/.test(before)) return true;
+  // `scripts\new`, `.\node_modules`, `%TEMP%\new`, `Program Files (x86)\nodejs`
+  return amongWords && isBeforeWord && /[\p{L}\d_.:%~*]$|\d\)$/u.test(before);
 }
 
-/** A string that parses, but would be a path with a tab or line break in it. */
+function latexCommandAt(body: string, at: number): string {
+  return LATEX_COMMAND.exec(body.slice(at, at + 24))?.[0] ?? '';
+}
+
+/** A string that parses, but would be a path or formula with a tab or line break in it. */
 export function isDecodedPath({ context }: Cursor, place: Place, body: string): boolean {
   if (!body.includes('\\')) return false;
   const { options } = context;
@@ -125,8 +131,10 @@ export function isDecodedPath({ context }: Cursor, place: Place, body: string): 
     /^[A-Za-z]:\\[bfnrt]/.test(body);
   if (isRestoredLater) return false;
   const letters = soundsLikePath(place.field, options) ? 'bfnrt' : 'bf';
+  const isLongCommand = (at: number): boolean => latexCommandAt(body, at).length > 3;
   return (
-    DRIVE_THEN_ESCAPE.test(body) || hasEscape(body, (at) => letters.includes(body.charAt(at + 1)))
+    DRIVE_THEN_ESCAPE.test(body) ||
+    hasEscape(body, (at) => letters.includes(body.charAt(at + 1)) || isLongCommand(at))
   );
 }
 

@@ -6,7 +6,7 @@ export const jsonArrayParse: FieldRule = {
   decodes: true,
   repair({ value, shape, place, call }) {
     if (!shape.wants('array')) return undefined;
-    const embedded = readEmbeddedJson(value, '[', { place, shapes: [shape], call });
-    return embedded && { ...embedded, reason: 'Decoded a list that was sent as a string.' };
+    const reason = 'Decoded a list that was sent as a string.';
+    return readEmbeddedJson(value, '[', reason, { place, shapes: [shape], call });
   },
 };

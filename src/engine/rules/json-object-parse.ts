@@ -7,7 +7,7 @@ export const jsonObjectParse: FieldRule = {
   repair({ value, shape, place, call }) {
     // Where a list is wanted, a later rule may make one of the object.
     if (!shape.wants('object') && !shape.wants('array')) return undefined;
-    const embedded = readEmbeddedJson(value, '{', { place, shapes: [shape], call });
-    return embedded && { ...embedded, reason: 'Decoded an object that was sent as a string.' };
+    const reason = 'Decoded an object that was sent as a string.';
+    return readEmbeddedJson(value, '{', reason, { place, shapes: [shape], call });
   },
 };

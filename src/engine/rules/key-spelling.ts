@@ -5,6 +5,7 @@ import type { ObjectRule } from './rule';
 export const keySpelling: ObjectRule = {
   kind: 'key-spelling',
   repair({ object, shape, place }) {
+    if (!shape.hasUnknownKey(object)) return undefined;
     const renames = new Map<string, string>();
     const claimedBy = new Map<string, string>();
     for (const key of Object.keys(object)) {

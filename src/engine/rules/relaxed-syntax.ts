@@ -6,6 +6,7 @@ import { quoteStyleAt } from '../text/quotes';
 import { shorten } from '../words';
 import type { Reading } from './repeated-object';
 
+const TOKEN_STARTS = new Set('"{}[]:,0123456789');
 const JSON_SPACE = /[ \t\r\n]*/y;
 const OTHER_SPACE = /[\s\u200b]+|\\[nrt]/y;
 const COMMENT = /(?:\/\/|#)[^\n]*|\/\*[^]*?\*\//y;
@@ -24,7 +25,7 @@ function replace(cursor: Cursor, place: Place, reason: string, length: number, t
 
 /** Moves past the space and comments between two tokens. */
 export function skipGap(cursor: Cursor, place: Place): void {
-  for (;;) {
+  while (!TOKEN_STARTS.has(cursor.char)) {
     cursor.at += cursor.peek(JSON_SPACE).length;
     const space = cursor.peek(OTHER_SPACE);
     const comment = space === '' ? cursor.peek(COMMENT) : '';

@@ -19,6 +19,7 @@ export function withoutClosingTokens(raw: string): string {
   let text = raw;
   for (;;) {
     const trimmed = text.trimEnd();
+    if (trimmed.endsWith('}')) return text;
     const token = LAST_TOKEN.exec(trimmed.slice(-70))?.[0];
     if (token === undefined) return text;
     text = trimmed.slice(0, -token.length);

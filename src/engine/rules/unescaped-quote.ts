@@ -11,6 +11,7 @@ const SWALLOWED_STRUCTURE = /["”]\s*[:：]|["”]\s*[,，]\s*(?:["'“]|\w+\s*
 
 /** Whether what follows the quote at `at` lets it close its string, as it would in JSON. */
 export function endsString(cursor: Cursor, at: number): boolean {
+  if (',}]'.includes(cursor.text.charAt(at + 1))) return true;
   const gap = cursor.peek(SPACE_OR_ESCAPED_SPACE, at + 1);
   const next = at + 1 + gap.length;
   if (next === cursor.text.length || ',，}]'.includes(cursor.text.charAt(next))) return true;

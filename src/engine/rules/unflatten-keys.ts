@@ -13,6 +13,7 @@ type Tree = Map<Key, Tree> | { readonly leaf: unknown };
 export const unflattenKeys: ObjectRule = {
   kind: 'unflatten-keys',
   repair({ object, shape, place }) {
+    if (!shape.hasUnknownKey(object)) return undefined;
     const keysByField = new Map<string, string[]>();
     for (const key of Object.keys(object)) {
       if (shape.fields.has(key) || !FLAT_KEY.test(key)) continue;

@@ -15,15 +15,14 @@ const SCHEMA_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object
 export const unwrapEnvelope: RootRule = {
   kind: 'unwrap-envelope',
   repair({ value, shapes, call }) {
-    if (!isObject(value) || shapes.every((shape) => shape.isMap && shape.required.length === 0)) {
+    if (!isObject(value) || shapes.every((shape) => shape.fields.size === 0)) {
       return undefined;
     }
     const key = wrapperOfCall(value, shapes, call) ?? wrapperOfSkeleton(value, shapes);
     if (key === undefined) return undefined;
     const reason = `Took the arguments out of "${key}".`;
     if (isObject(value[key])) return { value: value[key], reason };
-    const embedded = readEmbeddedJson(value[key], '{', { place: Place.root, shapes, call });
-    return embedded && { ...embedded, reason };
+    return readEmbeddedJson(value[key], '{', reason, { place: Place.root, shapes, call });
   },
 };
 

@@ -18,20 +18,20 @@ interface Entry {
 
 /** In order of last use. */
 const byContent = new Map<string, Entry>();
-/** Spares a schema that is passed again from being serialised again. */
+/** Serialising a schema costs more than checking a call, so each schema object is read only once. */
 const byIdentity = new WeakMap<object, Entry>();
 
 export function compiledSchema(schema: unknown, strict: boolean): Compiled {
   if (schema === undefined || schema === null) return 'The tool has no input schema.';
   if (!isObject(schema)) return 'The input schema is not an object.';
   let entry = byIdentity.get(schema);
-  try {
-    if (!entry || !isUnchanged(schema, entry.source)) {
+  if (!entry) {
+    try {
       entry = entryFor(schema);
-      byIdentity.set(schema, entry);
+    } catch (error) {
+      return failure(error);
     }
-  } catch (error) {
-    return failure(error);
+    byIdentity.set(schema, entry);
   }
   return strict
     ? (entry.strict ??= tryCompile(entry.source, true))
@@ -48,18 +48,6 @@ function entryFor(schema: JsonObject): Entry {
     byContent.delete(oldest);
   }
   return entry;
-}
-
-function isUnchanged(value: JsonObject, copy: JsonObject): boolean {
-  let count = 0;
-  for (const key in value) {
-    const [now, then] = [value[key], copy[key]];
-    if (now !== then && !(isObject(now) && isObject(then) && isUnchanged(now, then))) {
-      if (JSON.stringify(now) !== JSON.stringify(then)) return false;
-    }
-    count++;
-  }
-  return count === Object.keys(copy).length;
 }
 
 function tryCompile(source: JsonObject, strict: boolean): Compiled {

@@ -11,7 +11,7 @@ const MAX_SHAPES = 512;
 /** Compiles the root now, and each place below it when a repair first asks. Throws if it cannot. */
 export function compileSchema(source: JsonObject, strict: boolean): Expectation {
   const { root, definitions } = normalize(source, strict);
-  const ajv = createValidator(definitions);
+  const ajv = createValidator(definitions, namesInheritedField(source));
   const ids = new Map<Schema, number>();
   // One object for each set of schemas, so that a recursive schema makes a finite graph.
   const expectations = new Map<string, Expectation>();
@@ -68,4 +68,10 @@ export function compileSchema(source: JsonObject, strict: boolean): Expectation 
 
 function merge(schemas: readonly Schema[]): Schema {
   return schemas.length > 1 ? { allOf: [...schemas] } : (schemas[0] ?? {});
+}
+
+/** Telling an own `constructor` from the inherited one is slow, so only such schemas pay for it. */
+function namesInheritedField(source: JsonObject): boolean {
+  const text = JSON.stringify(source);
+  return Object.getOwnPropertyNames(Object.prototype).some((name) => text.includes(`"${name}"`));
 }

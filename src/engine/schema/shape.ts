@@ -70,6 +70,11 @@ export class Shape {
     return this.choices?.some((choice) => jsonEqual(choice, value)) ?? true;
   }
 
+  hasUnknownKey(object: object): boolean {
+    for (const key in object) if (!this.fields.has(key)) return true;
+    return false;
+  }
+
   /** The declared fields that differ from `name` only in case and separators. */
   fieldsSpelledLike(name: string): readonly string[] {
     return this.fieldsByFoldedName.get(foldName(name)) ?? [];
@@ -78,7 +83,7 @@ export class Shape {
   field(name: string): Expectation {
     const find = (): Expectation =>
       this.expect(this.parts.flatMap((part) => this.schemasOfField(part, name)));
-    return this.fields.has(name) ? this.remember(name, find) : find();
+    return this.children.get(name) ?? (this.fields.has(name) ? this.remember(name, find) : find());
   }
 
   item(index: number): Expectation {
@@ -90,8 +95,8 @@ export class Shape {
   }
 
   private remember(key: string | number, find: () => Expectation): Expectation {
-    const child = this.children.get(key) ?? find();
-    this.children.set(key, child);
+    let child = this.children.get(key);
+    if (!child) this.children.set(key, (child = find()));
     return child;
   }
 

@@ -8,13 +8,16 @@ import type { Schema } from './schema';
 const { url: _url, ...FORMATS } = fullFormats;
 
 /** One Ajv for each tool schema: dropping the schema from the cache then frees all of its code. */
-export function createValidator(definitions: ReadonlyMap<string, Schema>): Ajv2020 {
+export function createValidator(
+  definitions: ReadonlyMap<string, Schema>,
+  ownProperties: boolean,
+): Ajv2020 {
   const ajv = new Ajv2020({
     strict: false,
     logger: false,
     meta: false,
     validateSchema: false,
-    ownProperties: true,
+    ownProperties,
     multipleOfPrecision: 9,
     formats: FORMATS,
     code: { regExp: Object.assign((source: string) => compilePattern(source), { code: 're2' }) },

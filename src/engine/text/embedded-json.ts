@@ -2,7 +2,7 @@ import { parseJson } from '../json';
 import { enforceDepth } from '../limits';
 import type { Place } from '../place';
 import { Refusal } from '../refusal/refusal';
-import type { Call } from '../rules/rule';
+import type { Call, Change } from '../rules/rule';
 import { Guide } from '../schema/guide';
 import type { Shape } from '../schema/shape';
 import type { Repair } from '../types';
@@ -14,21 +14,19 @@ import { findRepeatedKey } from './repeated-keys';
 const UNDER_ESCAPED = /(?<!\\)\\[bf]|(?<![\w\\])[A-Za-z]:\\[nrt]\w/;
 const MAX_QUOTINGS = 3;
 
-export interface Embedded {
-  readonly value: unknown;
-  readonly inner: readonly Repair[];
-}
-
 /** The list or object, by its `opener`, that a string holds. One that was cut is never completed. */
 export function readEmbeddedJson(
   source: unknown,
   opener: '[' | '{',
+  reason: string,
   { place, shapes, call }: { place: Place; shapes: readonly Shape[]; call: Call },
-): Embedded | undefined {
+): Change | undefined {
   const text = unquote(source);
   if (!text?.startsWith(opener) || UNDER_ESCAPED.test(text)) return undefined;
   enforceDepth(place.depth + outlineOf(text).depth);
-  let [json, value, repairs]: [string, unknown, readonly Repair[]] = [text, parseJson(text), []];
+  let json = text;
+  let value = parseJson(text);
+  let repairs: readonly Repair[] = [];
   if (value === undefined) {
     const options = { ...call.options, truncation: 'refuse' as const };
     const context = { toolName: call.toolName, options, guide: new Guide(place, shapes) };
@@ -42,7 +40,7 @@ export function readEmbeddedJson(
   if (findRepeatedKey(json, value) !== undefined) return undefined;
   call.numbers.add(json, true);
   // Their offsets count in the inner text, so they are no edits of the raw one.
-  return { value, inner: repairs.map(({ kind, path, reason }) => ({ kind, path, reason })) };
+  return { value, reason, inner: repairs.map(({ edit: _edit, ...repair }) => repair) };
 }
 
 /** Gateways that each encode the arguments leave several layers of quotes. */

@@ -13,7 +13,7 @@ export interface MendedText {
   /** Strict JSON: the text with the repairs' edits applied. */
   readonly json: string;
   readonly value: unknown;
-  readonly repairs: readonly Repair[];
+  readonly repairs: Repair[];
 }
 
 /** Reads arguments that `JSON.parse` rejected as one object, or throws a `Refusal`. */

@@ -8,9 +8,11 @@ export interface Outline {
 
 /** Measures JSON text in one quick pass, without building anything. */
 export function outlineOf(text: string): Outline {
-  let [open, depth, members] = [0, 0, 0];
+  let open = 0;
+  let depth = 0;
+  let members = 0;
   for (let at = 0; at < text.length; at++) {
-    const char = text[at];
+    const char = text.charAt(at);
     if (char === '"') {
       do at = text.indexOf('"', at + 1);
       while (at >= 0 && isEscaped(text, at));

@@ -5,7 +5,7 @@ import { outlineOf } from './outline';
 
 /** The path of a key that `json` gives two values, of which parsing kept only the last. */
 export function findRepeatedKey(json: string, parsed: unknown): string | undefined {
-  if (outlineOf(json).members === countMembers(parsed)) return undefined;
+  if (!json.includes(':') || outlineOf(json).members === countMembers(parsed)) return undefined;
   const objects: Map<string, string | undefined>[] = [];
   let pendingKey: string | undefined;
   let found: string | undefined;
