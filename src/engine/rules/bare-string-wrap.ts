@@ -1,33 +1,51 @@
 import { foldName } from '../words';
 import type { FieldRule } from './rule';
+import { scalarFromString } from './scalar-from-string';
 
 const NOTHING = /^(?:null|none|nil|undefined|n\/a|false)?$/i;
 /** The start or end of a list, object, tuple, tag, fence or bullet that could not be read. */
 const NOTATION = /^(?:[[<`]|\{\s*(?:["'}]|\w+\s*:|$)|\(\s*["')]|["'].*["']$|[-*] )|["']\s*\]$/s;
-const ARGUMENT_VECTOR = /^(?:command|cmd|exec|entrypoint|options)$|(?:args|argv|arguments|flags)$/;
+const ARGUMENT_VECTOR = /^(?:exec|entrypoint|options)$|(?:command|cmd|args|argv|arguments|flags)$/;
+const ABSOLUTE_PATH = /^(?:~?\/|[a-z]:[\\/])/i;
 const URL_START = /[a-z]:\/\//gi;
 
 /** Wraps one item that came without its brackets. Text that may hold several is left alone. */
 export const bareStringWrap: FieldRule = {
   kind: 'bare-string-wrap',
-  repair({ value, shape, place }) {
+  repair(site) {
+    const { value, shape, place } = site;
     // In a list of lists, ["a", "b"] could be one row or two.
     if (typeof value !== 'string' || !shape.wants('array') || place.isListItem) return undefined;
+    const items = shape.item(0).shapes;
+    // Where a number or a list of numbers will do, "3" is 3.
+    if (!items.some((it) => it.wants('string')) && scalarFromString.repair(site)) return undefined;
     const text = value.trim();
-    const isChoice = shape.item(0).shapes.some((item) => item.choices?.includes(value));
+    const isChoice = items.some((item) => item.choices?.includes(value));
     if (!isChoice || text === '') {
-      if (NOTHING.test(text) || NOTATION.test(text) || mayHoldSeveral(text)) return undefined;
-      if (/\s/.test(text) && ARGUMENT_VECTOR.test(foldName(place.field))) return undefined;
+      const field = foldName(place.field);
+      if (NOTHING.test(text) || NOTATION.test(text) || mayHoldSeveral(text, field))
+        return undefined;
+      if (/\s/.test(text) && ARGUMENT_VECTOR.test(field)) return undefined;
     }
     return { value: [value], reason: 'Wrapped a single item in a list.' };
   },
 };
 
-function mayHoldSeveral(text: string): boolean {
+function mayHoldSeveral(text: string, field: string): boolean {
   if (/[\n\r]/.test(text)) return true;
+  // Spaces and semicolons are part of a command line.
+  if (field.endsWith('commands')) return text.includes(',');
   const words = text.split(/\s+/, 50);
-  if (words.length > 1 && words.every((word) => /[./\\*@#]/.test(word))) return true;
+  if (words.length > 1 && words.every((word) => /[./\\*@#]/.test(word))) {
+    if (!isOnePath(words)) return true;
+  }
   const isOneUrl = words.length === 1 && text.match(URL_START)?.length === 1;
   // The commas of a glob's {a,b} separate nothing.
   return !isOneUrl && /[,;，；、]/.test(text.replace(/\{[^{}\s]{0,200}\}/g, ''));
+}
+
+/** `/home/me/My Docs/a.txt`: only the first word starts at the root, and it names no file. */
+function isOnePath([first = '', ...rest]: readonly string[]): boolean {
+  if (!ABSOLUTE_PATH.test(first) || /\.\w{1,5}$|[/\\*]$/.test(first)) return false;
+  return rest.every((word) => /^\p{Lu}/u.test(word) && !ABSOLUTE_PATH.test(word));
 }

@@ -21,7 +21,7 @@ export function closeString(cursor: Cursor, place: Place, body: string, style: Q
 
 export function closeList(cursor: Cursor, place: Place): void {
   const [stray] = cursor.strays;
-  if (stray !== undefined) throw cursor.malformed(place, 'A list is closed with }, not ]', stray);
+  if (stray !== undefined) throw cursor.malformed(place, 'The brackets do not match', stray);
   if (!mayComplete(cursor)) throw cursor.truncated(place, 'inside a list');
   cursor.replace('completed-truncation', place, 'Closed a cut-off list.', 0, ']');
 }

@@ -1,9 +1,11 @@
 import type { FieldRule } from './rule';
+import { spellsNull } from './scalar-from-string';
 
 export const enumSpelling: FieldRule = {
   kind: 'enum-spelling',
   repair({ value, shape }) {
     if (typeof value !== 'string' || !shape.choices || value.length > 1000) return undefined;
+    if (spellsNull(value) && shape.admits(null)) return undefined;
     const folded = fold(value);
     const matches = new Set(
       shape.choices.filter((it) => typeof it === 'string' && fold(it) === folded),

@@ -9,6 +9,7 @@ import {
   type BackslashReading,
 } from '../text/escapes';
 import { SINGLE, type QuoteStyle } from '../text/quotes';
+import type { CheckOptions } from '../types';
 
 /** LaTeX commands that JSON reads as a line break or tab and some letters. */
 const LATEX_COMMAND =
@@ -16,6 +17,9 @@ const LATEX_COMMAND =
 const DRIVE_THEN_ESCAPE = /(?<![\w\\])[A-Za-z]:\\[bfnrt]\w/;
 const NETWORK_PATH = /(?:^|[\s"'=])\\\\[\w.$?-]{2,}\\[^\\]/;
 const PATTERN_FIELD = /pattern|regex|glob/i;
+/** A class or an escaped operator, and no quote, space or end of statement since. */
+const OPEN_PATTERN = /\\(?:[sdw](?![a-z]{2})|[.+?()[\]|])(?:[^\s"';/]|\/(?![a-z]*[,.)]))*$/i;
+const RELATIVE_PATH = /^[\w.-]+(?:\\[nrt][\w.-]+){1,20}$/;
 
 function isInvalid(body: string, at: number, style: QuoteStyle): boolean {
   return !isLegalEscape(body, at) && body[at + 1] !== style.open;
@@ -69,7 +73,8 @@ function findDoubt(body: string, style: QuoteStyle, field: string): number | und
       if (!/^\\\\[\p{L}.(){}$*+?|^]/u.test(escape) || facts.hasNetworkPath) return at;
     } else if (/^\\(?:[bf]|r(?!\\n))/.test(escape)) return at;
     else if (/^\\[nt]/.test(escape)) {
-      if (lacksRealLines || mightStartWord(body, at, facts.hasWords)) return at;
+      if (lacksRealLines || sitsInPattern(body, at)) return at;
+      if (mightStartWord(body, at, facts.hasWords)) return at;
     } else if (escape[1] === '/' && !facts.hasWords) return at;
   }
   return undefined;
@@ -104,16 +109,25 @@ function mightBeDropped(escape: string, style: QuoteStyle, hasUnicode: boolean):
   return hasUnicode && (escape.charCodeAt(1) > 0x7f || escape[1] === 'u');
 }
 
+/** In `/\s+\n/` and `[^\n]` the escape at `at` is the regular expression's own. */
+function sitsInPattern(body: string, at: number): boolean {
+  const before = body.slice(Math.max(0, at - 30), at);
+  const after = body.slice(at + 2, at + 8);
+  if (before.endsWith('[^') || /^[*+?]?\\[sdw](?![a-z])/i.test(after)) return true;
+  if (/\$\/$|\/[gimu]{1,3}$/.test(before)) return false; // The literal has just ended.
+  return (before.endsWith('/') && /^[*+?]?\/(?![/*])/.test(after)) || OPEN_PATTERN.test(before);
+}
+
 /** Whether the `n` or `t` after the backslash at `at` could be the first letter of a word. */
 function mightStartWord(body: string, at: number, amongWords: boolean): boolean {
   if (latexCommandAt(body, at).length > (amongWords ? 0 : 3)) return true;
-  const before = body.slice(Math.max(0, at - 3), at);
-  if (at === 0 || /\\[nrt]$/.test(before)) return false;
+  const before = body.slice(Math.max(0, at - 30), at);
+  if (at === 0 || /(?:\\[nrt]|<\?php)$/.test(before)) return false;
   const isBeforeWord = /[\p{Ll}\d_.-]/u.test(body.charAt(at + 2));
   if (body[at + 1] === 't') return amongWords || isBeforeWord;
   if (isBeforeWord && /(?:^|[\s"'=(])[A-Z]:$/.test(before)) return true;
-  // `scripts\new`, `.\node_modules`, `%TEMP%\new`, `Program Files (x86)\nodejs`
-  return amongWords && isBeforeWord && /[\p{L}\d_.:%~*]$|\d\)$/u.test(before);
+  // `scripts\new`, `.\node_modules`, `%TEMP%\new`, `${HOME}\new`, `Program Files (x86)\nodejs`
+  return amongWords && isBeforeWord && /[\p{L}\d_.:%~*]$|\d\)$|\$[{(]\w+[})]$/u.test(before);
 }
 
 function latexCommandAt(body: string, at: number): string {
@@ -121,9 +135,8 @@ function latexCommandAt(body: string, at: number): string {
 }
 
 /** A string that parses, but would be a path or formula with a tab or line break in it. */
-export function isDecodedPath({ context }: Cursor, place: Place, body: string): boolean {
+export function isDecodedPath(body: string, place: Place, options: CheckOptions): boolean {
   if (!body.includes('\\')) return false;
-  const { options } = context;
   const isRestoredLater =
     typeof place.key === 'string' &&
     isPathField(place.key, options) &&
@@ -131,11 +144,22 @@ export function isDecodedPath({ context }: Cursor, place: Place, body: string): 
     /^[A-Za-z]:\\[bfnrt]/.test(body);
   if (isRestoredLater) return false;
   const letters = soundsLikePath(place.field, options) ? 'bfnrt' : 'bf';
-  const isLongCommand = (at: number): boolean => latexCommandAt(body, at).length > 3;
   return (
     DRIVE_THEN_ESCAPE.test(body) ||
-    hasEscape(body, (at) => letters.includes(body.charAt(at + 1)) || isLongCommand(at))
+    isRelativePath(body, place) ||
+    hasLatexCommand(body) ||
+    hasEscape(body, (at) => letters.includes(body.charAt(at + 1)))
   );
+}
+
+/** `src\new.cs`, but not `one\ntwo`, which is two lines more often than not. */
+function isRelativePath(body: string, place: Place): boolean {
+  if (body.length > 260 || !RELATIVE_PATH.test(body)) return false;
+  return place.isListItem || /\\[rt]|\.\w{1,4}$/.test(body);
+}
+
+export function hasLatexCommand(text: string): boolean {
+  return hasEscape(text, (at) => latexCommandAt(text, at).length > 3);
 }
 
 /** A model that left one string's backslashes bare has left the others' bare too. */

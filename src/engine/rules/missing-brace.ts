@@ -5,6 +5,8 @@ import { mayComplete } from './completed-truncation';
 import type { Reading } from './repeated-object';
 
 const STARTS_WITH_KEY = /\s*"[^"\\\n{}]{1,200}"\s*:/y;
+/** The last quote of `print("` or `-m "` more likely opens a quotation than closes the value. */
+const OPENS_QUOTATION = /[ ([]"$/;
 
 export function lacksOpeningBrace(cursor: Cursor): boolean {
   return cursor.peek(STARTS_WITH_KEY, 0) !== '';
@@ -28,6 +30,7 @@ export function closeObject(cursor: Cursor, place: Place): void {
   const isUnsure =
     cursor.has('unescaped-quote') ||
     lacksOpeningBrace(cursor) ||
+    (OPENS_QUOTATION.test(cursor.text.slice(-2)) && !mayComplete(cursor)) ||
     (lastStray !== undefined && cursor.text.slice(lastStray + 1).trim() !== '');
   if (isUnsure || truncation === 'refuse' || (cutOff === true && !mayComplete(cursor))) {
     throw cursor.truncated(place, 'before the closing brace');

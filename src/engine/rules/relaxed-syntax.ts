@@ -10,6 +10,8 @@ const TOKEN_STARTS = new Set('"{}[]:,0123456789');
 const JSON_SPACE = /[ \t\r\n]*/y;
 const OTHER_SPACE = /[\s\u200b]+|\\[nrt]/y;
 const COMMENT = /(?:\/\/|#)[^\n]*|\/\*[^]*?\*\//y;
+/** Python's `10 // 2`. */
+const DIVISION = /^\/\/ ?\d[\d.]*,?\s*$/;
 const BARE_KEY = /[\p{L}_$][\p{L}\d_$.-]*/uy;
 const PYTHON_LITERALS = new Map([
   ['True', true],
@@ -31,6 +33,7 @@ export function skipGap(cursor: Cursor, place: Place): void {
     const comment = space === '' ? cursor.peek(COMMENT) : '';
     if (space !== '') replace(cursor, place, 'Removed spacing that JSON lacks.', space.length);
     else if (comment === '') return;
+    else if (DIVISION.test(comment)) throw cursor.malformed(place, 'JSON has no arithmetic');
     else if (cursor.at + comment.length === cursor.text.length) {
       throw cursor.truncated(place, 'inside a comment');
     } else if (/\.\.\.|…/.test(comment)) {
@@ -64,7 +67,11 @@ export function readBareWord(cursor: Cursor, place: Place, word: string): void {
     replace(cursor, place, 'Put quotes around a listed value.', word.length, JSON.stringify(word));
   } else if (literal !== undefined && !isChoice) {
     replace(cursor, place, `Wrote Python's ${word} as ${literal}.`, word.length, String(literal));
-  } else throw cursor.malformed(place, `Expected a JSON value, ${found(cursor)}`);
+  } else {
+    const expected =
+      'text in double quotes, a plain number, true, false, null, a list or an object';
+    throw cursor.malformed(place, `Expected ${expected}, ${found(cursor)}`);
+  }
 }
 
 /** Reads what follows a member or item. True if another comes, false at `closer` or the end. */

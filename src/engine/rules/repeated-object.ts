@@ -12,7 +12,7 @@ export interface Reading {
   readonly repairs: readonly Repair[];
 }
 
-const isPlaceholder = ({ value }: Reading): boolean =>
+export const isPlaceholder = ({ value }: Reading): boolean =>
   isObject(value) && Object.keys(value).length === 0;
 
 /** Streams glue a placeholder `{}` or a second copy to a call. Two different objects are two calls. */
@@ -29,7 +29,8 @@ export function chooseObject(cursor: Cursor, place: Place, readings: readonly Re
     const { start, end } = other;
     const isEmpty = isPlaceholder(other);
     if (!isEmpty && other.json !== chosen.json && !jsonEqual(other.value, chosen.value)) {
-      throw cursor.malformed(place, 'A second, different object follows the first', start);
+      const complaint = 'One call takes one object, but a second, different object follows';
+      throw cursor.malformed(place, complaint, start);
     }
     const reason = `Removed ${isEmpty ? 'an empty placeholder' : 'a second copy of the arguments'}.`;
     cursor.record('repeated-object', place, reason, { start, end, text: '' });

@@ -14,6 +14,11 @@ export const scalarFromString: FieldRule = {
     if (typeof value !== 'string') return undefined;
     const scalar = scalarOf(value.trim());
     if (scalar === undefined || !shape.admits(scalar)) return undefined;
+    // "None" beside a choice called "none" could be either.
+    const word = value.trim().toLowerCase();
+    if (shape.choices?.some((it) => typeof it === 'string' && it.toLowerCase() === word)) {
+      return undefined;
+    }
     return { value: scalar, reason: `Read the string as ${String(scalar)}.` };
   },
 };

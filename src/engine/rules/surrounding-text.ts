@@ -1,17 +1,21 @@
 import type { Place } from '../place';
 import type { Cursor } from '../text/cursor';
 
-const CONTROL_TOKEN = String.raw`<[|｜][^<>\n]{0,60}>|<[\w]{1,30}\|>|<\/[^<>\n]{1,60}>|\[\/?(?:TOOL_CALLS|ARGS|INST)\]|\x60{1,4}`;
+const CONTROL_TOKEN = String.raw`<[|｜][^<>\n]{0,60}>|<[\w]{1,30}\|>|<\/[^<>\n]{1,60}>|\[\/?(?:(?:END_)?TOOL_(?:CALLS?|REQUEST)|ARGS|INST)\]|\x60{1,4}`;
 const LAST_TOKEN = new RegExp(`(?:${CONTROL_TOKEN})$`);
+/** Harmony's tokens come with a word that is no more data than they are. */
+const LABELLED_TOKEN = String.raw`<\|(?:start|channel|constrain)\|> ?(?:assistant|analysis|commentary|final|json)`;
 /** Opening tags are markup only when they hold no data, as `<timeout>5` would. */
 const MARKUP = new RegExp(
-  String.raw`\x60{3,4}[\w-]{0,20}|${CONTROL_TOKEN}|<(?:[\w-]+:)?(?:tool_?calls?|tool_use|function_calls?|arguments|args|parameters|json|think|eos|end_of_turn)>|[\u200b\0]`,
+  String.raw`\x60{3,4}[\w-]{0,20}|${LABELLED_TOKEN}|${CONTROL_TOKEN}|<(?:[\w-]+:)?(?:tool_?calls?|tool_use|function_calls?|arguments|args|parameters|json|think|eos|end_of_turn)>|[\u200b\0]|\\[nr](?!\w)`,
   'gi',
 );
 const OPENING_BRACES = /\{(?:\s*\{){0,3}/y;
-const FUNCTION_TAG = /<(?:function=|invoke name=")([\w.-]+)"?>/g;
-/** `functions.read_file:2`, `read_file(` or a lone name: the header of a call. */
-const CALL_HEADER = /(?:^|\s)\.?(?:to=)?(?:functions\.|call:)?([\w.-]{1,80})(:\d+|\()?$/;
+/** The ways in which chat templates say whom a call is for. The group is the name. */
+const ADDRESS =
+  /(?:<function=|<invoke name="|(?:to=|\.)?\bfunctions\.|\bAction: ?)([\w.-]{1,80})(?:"?>|:\d+|\()?/g;
+/** `read_file:2`, `read_file(` or a lone name: the header of a call. */
+const CALL_HEADER = /(?:^|\s)\.?(?:to=)?(?:call:)?([\w.-]{1,80})(:\d+|\()?$/;
 const GENERIC_HEADER = /^(?:json|arguments|args|parameters|params|input|call|function|tool_call)$/i;
 
 /** The text without the control tokens and code fence that end it. */
@@ -40,23 +44,40 @@ export function findObjectStart(cursor: Cursor, place: Place, followsObject: boo
   const end = brace < 0 ? text.length : brace;
   const gap = text.slice(at, end);
   if (gap.trim() !== '' && (followsObject ? isDataAfter : isDataBefore)(cursor, place, gap)) {
-    const side = followsObject ? 'after' : 'before';
-    throw cursor.malformed(place, `Something that looks like data stands ${side} the object`, at);
+    const side = followsObject ? 'after its closing brace' : 'before its opening brace';
+    const complaint = `Every field belongs inside the one object, but there is text ${side}`;
+    throw cursor.malformed(place, complaint, at);
   }
   cursor.at = brace < 0 ? end : brace + cursor.peek(OPENING_BRACES, brace).length - 1;
   dropText(cursor, place, at, cursor.at);
   return brace >= 0;
 }
 
+/** Beside a bare `{}`, words are more likely the real arguments, or a remark about braces. */
+export function rejectWordsForArguments(cursor: Cursor, place: Place): void {
+  const takesFields = cursor.context.guide.shapesAt(place).some((it) => it.fields.size > 0);
+  const words = withoutMarkup(cursor.text).replace(cursor.context.toolName, '');
+  if (takesFields && /\p{L}/u.test(words)) {
+    throw cursor.malformed(place, 'The object is empty, and words stand beside it', 0);
+  }
+}
+
+function withoutMarkup(text: string): string {
+  return text.replace(ADDRESS, ' ').replace(MARKUP, ' ').trim();
+}
+
 function isDataBefore(cursor: Cursor, place: Place, gap: string): boolean {
   const { toolName } = cursor.context;
-  const prose = gap.replace(FUNCTION_TAG, ' $1( ').replace(MARKUP, ' ').trim();
+  for (const [, name] of gap.matchAll(ADDRESS)) if (name !== toolName) return true;
+  const prose = withoutMarkup(gap).replace(/^(?:arguments|args) ?=$/, '');
   if (prose === '"' || prose === "'") return false;
   const [header = '', name = '', marker] = CALL_HEADER.exec(prose.slice(-120)) ?? [];
   if (name === toolName) return looksLikeData(cursor, place, prose.slice(0, -header.length));
   const isName = marker !== undefined || (header === prose && /^[a-z]|_/.test(name));
   if (isName && !GENERIC_HEADER.test(name)) return true;
-  return prose.endsWith(',') || looksLikeData(cursor, place, prose);
+  // "I will run this command:" leads up to the object. A lone "command:" would be its key.
+  const isLeadIn = /\p{L} \p{L}+ \p{L}+:$/u.test(prose.slice(-80));
+  return prose.endsWith(',') || looksLikeData(cursor, place, isLeadIn ? prose.slice(0, -1) : prose);
 }
 
 function isDataAfter(cursor: Cursor, place: Place, gap: string): boolean {
@@ -65,7 +86,9 @@ function isDataAfter(cursor: Cursor, place: Place, gap: string): boolean {
   if (cursor.has('missing-brace') && /^[}\]]/.test(rest)) return true;
   const prose = rest.replace(/^[\s}\])]+/, '');
   if (/^["',]$/.test(prose)) return cursor.context.options.cutOff === true;
-  if (/^[;.。]?$/.test(prose)) return false;
+  if (/^[;.。]?$/.test(prose) || cursor.text === '{}""') return false;
+  const word = /^[a-z][\w-]{0,80}/.exec(prose)?.[0] ?? '';
+  if (/^(?:true|false|null)$/.test(word) || cursor.context.guide.declares(place, word)) return true;
   const startsSentence = /^[;.]?\s*(?:\/\/\s*|[(*])*[\p{L}\p{Extended_Pictographic}]/u;
   return !startsSentence.test(prose.slice(0, 100)) || looksLikeData(cursor, place, prose);
 }

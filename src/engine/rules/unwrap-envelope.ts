@@ -5,8 +5,17 @@ import { readEmbeddedJson } from '../text/embedded-json';
 import type { JsonObject } from '../types';
 import type { Call, RootRule } from './rule';
 
-const WRAPPER_KEYS = ['arguments', 'parameters', 'args', 'params', 'input', 'tool_input', 'kwargs'];
-const NAME_KEYS = ['name', 'tool', 'tool_name', 'function', 'recipient_name'];
+export const WRAPPER_KEYS = [
+  'arguments',
+  'parameters',
+  'args',
+  'params',
+  'input',
+  'tool_input',
+  'action_input',
+  'kwargs',
+];
+const NAME_KEYS = ['name', 'tool', 'tool_name', 'function', 'action', 'recipient_name'];
 const CALL_TYPES = ['function', 'function_call', 'tool_call', 'tool_use'];
 const SKELETON_KEYS = ['type', 'properties', 'required', 'additionalProperties', '$schema'];
 const SCHEMA_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'];
@@ -48,7 +57,9 @@ function wrapperOfCall(
     [toolName, `functions.${toolName}`].some((it) => it === envelope[key]);
   const isLabel = (key: string): boolean =>
     (key === 'type' && CALL_TYPES.some((type) => type === envelope.type)) ||
-    (key === 'id' && typeof envelope.id === 'string' && /^(?:call|toolu)_/.test(envelope.id));
+    (key === 'id' &&
+      typeof envelope.id === 'string' &&
+      /^(?:call_|toolu_|chatcmpl-tool-)/.test(envelope.id));
   if (!keys.every((key) => key === wrapper || namesTool(key) || isLabel(key))) return undefined;
   // A tool may itself take a field called "arguments". Only a name that it cannot take settles that.
   const isSettled = keys.some((key) => namesTool(key) && !declares(shapes, key));

@@ -87,7 +87,7 @@ function objectKeywords(source: JsonObject, convert: Convert): Schema {
     Object.fromEntries(entries.map(([key, child]) => [key, convert(child)]));
 
   const properties = entriesOf(source.properties);
-  if (properties.length > 0) schema.properties = convertEach(properties);
+  if (isObject(source.properties)) schema.properties = convertEach(properties);
 
   const required = new Set([
     ...(isList(source.required) ? source.required.filter((key) => typeof key === 'string') : []),

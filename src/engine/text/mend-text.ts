@@ -2,8 +2,13 @@ import type { Place } from '../place';
 import { rejectDecodedPath } from '../rules/invalid-escape';
 import { lacksOpeningBrace, openObject, rejectMisplacedBrace } from '../rules/missing-brace';
 import { rejectRivalReading } from '../rules/relaxed-syntax';
-import { chooseObject, type Reading } from '../rules/repeated-object';
-import { dropText, findObjectStart, withoutClosingTokens } from '../rules/surrounding-text';
+import { chooseObject, isPlaceholder, type Reading } from '../rules/repeated-object';
+import {
+  dropText,
+  findObjectStart,
+  rejectWordsForArguments,
+  withoutClosingTokens,
+} from '../rules/surrounding-text';
 import type { Repair } from '../types';
 import { Cursor, type TextContext } from './cursor';
 import { applyEdits, editsOf } from './edits';
@@ -31,9 +36,10 @@ export function mendArguments(raw: string, place: Place, context: TextContext): 
   while (findObjectStart(cursor, place, readings.length > 0)) {
     readings.push(read(cursor, place, () => readValue(cursor, place)));
   }
-  const { json, value } = chooseObject(cursor, place, readings);
+  const chosen = chooseObject(cursor, place, readings);
+  if (isPlaceholder(chosen)) rejectWordsForArguments(cursor, place);
   dropText(cursor, place, cursor.text.length, raw.length);
-  return { json, value, repairs: cursor.repairs };
+  return { json: chosen.json, value: chosen.value, repairs: cursor.repairs };
 }
 
 /** Reads a list or object that a string holds. Nothing but closing tokens may stand beside it. */

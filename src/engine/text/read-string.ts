@@ -50,7 +50,11 @@ export function readString(cursor: Cursor, place: Place, style: QuoteStyle): voi
     throw cursor.illegal(place, complaint);
   }
   const reading = hasBadEscape ? chooseBackslashReading(cursor, place, body, style) : 'mixed';
-  if (!hasBadEscape && isDecodedPath(cursor, place, body)) cursor.decodedPath ??= place;
+  if (!hasBadEscape && isDecodedPath(body, place, cursor.context.options)) {
+    // Where line breaks or quotes were left bare, so were the backslashes.
+    if (hasControl || hasBareQuotes) throw cursor.illegal(place, 'Backslashes are not escaped');
+    cursor.decodedPath ??= place;
+  }
   cursor.at = close + 1;
   if (style === DOUBLE && !isCut && !hasBareQuotes && !hasControl && !hasBadEscape) return;
 
