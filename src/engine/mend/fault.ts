@@ -5,7 +5,7 @@ import type { Expectation, Shape } from '../schema/shape';
 /** Something that no rule could mend. `../refusal/` puts it into words. */
 export type Fault =
   | { kind: 'missing'; place: Place; expected: Expectation }
-  | { kind: 'mismatch'; place: Place; value: unknown; shapes: readonly Shape[] }
+  | { kind: 'mismatch'; place: Place; value: unknown; shapes: readonly Shape[]; isOptional?: true }
   | { kind: 'too-few'; place: Place; value: unknown; shape: Shape }
   /** A keyword that only `strict` checks. */
   | { kind: 'constraint'; place: Place; value: unknown; expected: Expectation }

@@ -119,6 +119,7 @@ export class Mender {
       const after =
         value === undefined ? value : this.mendChild(result, value, shape.field(key), place, key);
       if (after !== value) setOwn(mended, key, after);
+      if (!shape.required.includes(key)) markOptional(result.faults, place, key);
     }
     result.value = mended;
     // Unknown fields do not block, but beside a fault they are often its cause.
@@ -155,6 +156,13 @@ export function repairsOf(
 ): Repair[] {
   const { reason, value: after, inner = [] } = change;
   return [{ kind, path: place.path, reason, before, after }, ...inner];
+}
+
+/** Lets the retry message say that the field may be left out, so that no value is made up. */
+function markOptional(faults: Fault[], parent: Place, key: string): void {
+  const last = faults.at(-1);
+  if (last?.kind !== 'mismatch' || last.place.parent !== parent || last.place.key !== key) return;
+  faults[faults.length - 1] = { ...last, isOptional: true };
 }
 
 function unchanged(value: unknown): Mended {

@@ -1,16 +1,33 @@
 import { isList, isObject } from '../json';
 import type { Fault } from '../mend/fault';
 import type { Place } from '../place';
-import { replacesState } from '../policy';
-import type { Shape } from '../schema/shape';
+import { WRAPPER_KEYS } from '../rules/unwrap-envelope';
 import type { CheckOptions, Problem } from '../types';
 import { listOf, plural, shorten } from '../words';
+import { notationAdvice, omissionAdvice, rootAdvice, stateAdvice } from './advice';
 import { describeDemand } from './constraints';
 import { describeShapes, describeValue } from './describe';
 import { suggestField } from './suggest';
 
+const MAX_KEYS = 6;
+
 export function describeFaults(faults: readonly Fault[], options: CheckOptions): Problem[] {
-  return faults.map((fault) => describeFault(fault, options));
+  // A conflict already names its field and its keys.
+  const named = new Set(
+    faults.flatMap((it) =>
+      it.kind === 'conflict'
+        ? [
+            it.place.path,
+            ...it.keys.slice(0, MAX_KEYS).map((key) => it.place.parent?.child(key).path),
+          ]
+        : [],
+    ),
+  );
+  return faults
+    .filter(
+      (it) => !(it.kind === 'missing' || it.kind === 'unknown-field') || !named.has(it.place.path),
+    )
+    .map((fault) => describeFault(fault, options));
 }
 
 function describeFault(fault: Fault, options: CheckOptions): Problem {
@@ -25,10 +42,15 @@ function describeFault(fault: Fault, options: CheckOptions): Problem {
     }
     case 'mismatch': {
       const { value, shapes } = fault;
-      const expected =
-        path === '' && !isObject(value) ? 'one JSON object' : describeShapes(shapes, 1);
-      const advice = notationAdvice(value, shapes) + stateAdvice(place, shapes, options);
-      const message = `${name} must be ${expected}, but you sent ${describeValue(value)}.${advice}`;
+      const isRoot = path === '' && !isObject(value);
+      const expected = isRoot ? 'one JSON object' : describeShapes(shapes, 1);
+      const advice =
+        (isRoot ? rootAdvice(value) : notationAdvice(value, shapes)) +
+        stateAdvice(place, shapes, options) +
+        (fault.isOptional ? omissionAdvice(value) : '');
+      // After a list of choices, ", but" would read as one more of them.
+      const joint = shapes.some((it) => (it.choices?.length ?? 0) > 1) ? '. You' : ', but you';
+      const message = `${name} must be ${expected}${joint} sent ${describeValue(value)}.${advice}`;
       return { kind: 'mismatch', path, message };
     }
     case 'too-few': {
@@ -39,15 +61,17 @@ function describeFault(fault: Fault, options: CheckOptions): Problem {
     case 'constraint':
       return describeConstraint(fault);
     case 'conflict': {
-      const keys = listOf(fault.keys.slice(0, 6).map(quote), 'and');
+      const keys = listOf(fault.keys.slice(0, MAX_KEYS).map(quote), 'and');
       const expected = describeShapes(fault.expected.shapes, 1);
-      const message = `${name} cannot be told from ${keys}. Send it once, whole, under exactly that name, as ${expected}.`;
+      const message = `${name} cannot be worked out from ${keys}. Send it once, whole, under exactly that name, as ${expected}.`;
       return { kind: 'ambiguous', path, message };
     }
     case 'unknown-field': {
       const key = String(place.key);
       const meant = suggestField(key, fault.missing) ?? suggestField(key, fault.absent);
-      const hint = meant === undefined ? '' : ` Did you mean "${meant}"?`;
+      const isWrapper = place.depth === 1 && [...WRAPPER_KEYS, 'properties'].includes(key);
+      const otherwise = isWrapper ? ' Put the fields at the top level, with no wrapper.' : '';
+      const hint = meant === undefined ? otherwise : ` Did you mean "${meant}"?`;
       const message = `You sent ${name}, which this tool does not take.${hint}`;
       return { kind: 'unknown-field', path, message };
     }
@@ -76,21 +100,4 @@ function quote(text: string): string {
 function nameOf(place: Place): string {
   if (!place.parent) return 'The arguments';
   return quote(place.depth === 1 ? String(place.key) : place.path);
-}
-
-function wantsList(shapes: readonly Shape[]): boolean {
-  return shapes.some((shape) => shape.wants('array'));
-}
-
-function notationAdvice(value: unknown, shapes: readonly Shape[]): string {
-  if (typeof value !== 'string' || value === '' || !wantsList(shapes)) return '';
-  return value.trimStart().startsWith('[')
-    ? ' Write the whole list as JSON, without quotes around it.'
-    : ' Write a JSON list, with each item on its own.';
-}
-
-function stateAdvice(place: Place, shapes: readonly Shape[], options: CheckOptions): string {
-  return !place.isListItem && wantsList(shapes) && replacesState(place.field, options)
-    ? ' Send the real, complete list, not a placeholder.'
-    : '';
 }

@@ -94,7 +94,9 @@ function advice(
     'Inside a string, write a backslash as \\\\, a quote as \\" and a line break as \\n.';
   if (isCut(defect)) {
     const smaller = 'If they are long, split the work over several smaller calls.';
-    return `${again} with the complete arguments. ${smaller}${defect === 'truncated' ? '' : ` ${escaping}`}`;
+    // Text that ends in a brace may be whole, and only seem cut because of a bare backslash.
+    const isPlainCut = defect === 'truncated' && !call.raw?.trimEnd().endsWith('}');
+    return `${again} with the complete arguments. ${smaller}${isPlainCut ? '' : ` ${escaping}`}`;
   }
   return `${again} with exactly one JSON object and nothing around it. ${escaping}`;
 }
