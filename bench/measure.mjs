@@ -1,3 +1,7 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
 export function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }
@@ -37,4 +41,22 @@ export function printTable(title, header, rows) {
   console.log(
     [`\n## ${title}\n`, line(header), line(header.map(() => '---')), ...rows.map(line)].join('\n'),
   );
+}
+
+export async function elapsedAsync(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** In megabytes, after a collection. */
+export function heapInUse() {
+  globalThis.gc();
+  return process.memoryUsage().heapUsed / 1e6;
+}
+
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'toolmend-bench-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
 }

@@ -20,7 +20,7 @@ export function run(command, args, options = {}) {
   });
   if (result.status !== 0) {
     const cause = result.error?.message ?? result.stderr ?? `status ${result.status}`;
-    throw new Error(`${command} ${args.join(' ')} failed: ${cause}`);
+    throw new Error(`${command} failed: ${cause}`);
   }
   return result.stdout?.trim();
 }

@@ -21,14 +21,14 @@ const GROWING = {
   'invalid escapes': (size) => withContent(fill('match \\d+ or ', size)),
   'extra braces': (size) => withContent('') + fill('}', size),
   'repeated empty objects': (size) => fill('{}        ', size) + withContent(''),
-  'repairable items': (size) => withLines(fill('"1234567",', size)),
+  'repairable items': (size) => withLines(fill('"123456789012",', size)),
   'items beyond repair': (size) => withLines(fill('"seventy",', size)),
 };
 printTable(
   'Ten times the size, within a 512 MB heap',
-  ['Work', 'Outcome', '400 KB', '4 MB', 'Ratio', 'Goal'],
+  ['Work', 'Outcome', '600 KB', '6 MB', 'Ratio', 'Goal'],
   Object.entries(GROWING).map(([name, write]) => {
-    const [small, large] = [4e5, 4e6].map((size) => measure(flat(write(size))));
+    const [small, large] = [6e5, 6e6].map((size) => measure(flat(write(size))));
     const ratio = large.taken / small.taken;
     return [
       name,

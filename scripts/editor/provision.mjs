@@ -1,9 +1,9 @@
 // Gets a real VS Code with Copilot Chat (code-server), the Node that it needs, and a browser.
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { run, runNodeBin, succeeds } from '../run.mjs';
+import { root, run, runNodeBin, succeeds } from '../run.mjs';
 
 const CODE_SERVER = 'code-server@4.139.1';
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
@@ -90,6 +90,10 @@ export function provideEditor() {
   firstOf(
     [() => existsSync(ready), install],
     `${CODE_SERVER} could not be installed. It needs tar and access to the npm registry.`,
+  );
+  copyFileSync(
+    join(root, 'scripts/editor/file-logger.cjs'),
+    join(folder, 'lib/vscode/node_modules/@vscode/spdlog/index.js'),
   );
   return [node, join(folder, 'out/node/entry.js')];
 }

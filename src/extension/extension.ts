@@ -1,43 +1,62 @@
 import * as vscode from 'vscode';
 import { History } from '../history/history';
+import { historyFolder } from '../history/store/home';
 import { ActivityItem } from './activity-item';
+import { registerCallCommands } from './commands/call-commands';
+import { registerHistoryCommands } from './commands/history-commands';
+import { registerCommands } from './commands/register';
 import { runDemo } from './demo/run-demo';
+import { notice } from './plain-text';
 import { EndpointProvider } from './provider/endpoint-provider';
+import { Recorder } from './recorder';
 import { Rounds } from './rounds';
-import { CallsTree } from './views/calls-tree';
-import { DetailView } from './views/detail-view';
+import { SchemaCatalogue } from './schema-catalogue';
+import { historyLimits } from './settings';
+import { Inspector } from './views/inspector';
+import { Unseen } from './views/unseen';
 
+let flush: (() => Promise<void>) | undefined;
+
+/** Only wires things up: no schema is compiled and no history is read until something asks. */
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('Toolmend', { log: true });
-  const history = new History();
+  const history = new History({
+    folder: historyFolder(),
+    limits: historyLimits,
+    warn: (message) => void vscode.window.showWarningMessage(notice(message)),
+  });
+  flush = () => history.flush();
+  const unseen = new Unseen(context.workspaceState);
+  const recorder = new Recorder(history, unseen, log);
+  const schemas = new SchemaCatalogue();
   const activity = new ActivityItem();
-  const rounds = new Rounds(history, activity, log);
-  const tree = new CallsTree(history);
-  const view = vscode.window.createTreeView('toolmend.calls', { treeDataProvider: tree });
-  const detail = new DetailView(history, context.extensionUri, ({ id }) => void showCall(id));
-
-  async function showCall(id?: string): Promise<void> {
-    const call = history.calls.findLast((it) => (id ? it.id === id : it.outcome !== 'valid'));
-    await vscode.commands.executeCommand('toolmend.detail.focus');
-    if (call) await view.reveal(call);
-  }
+  const rounds = new Rounds(recorder, schemas, activity);
+  const inspector = new Inspector(history, unseen, context.extensionUri);
 
   context.subscriptions.push(
     log,
+    history,
+    unseen,
+    recorder,
     activity,
-    view,
-    view.onDidChangeSelection(({ selection: [call] }) => call && detail.show(call.id)),
-    history.onChange(() => {
-      tree.refresh();
-      detail.refresh();
-    }),
-    vscode.window.registerWebviewViewProvider('toolmend.detail', detail),
+    inspector,
     vscode.lm.registerLanguageModelChatProvider('toolmend', new EndpointProvider(rounds)),
-    vscode.commands.registerCommand('toolmend.showCall', showCall),
-    vscode.commands.registerCommand('toolmend.runDemo', async () => {
-      await vscode.commands.executeCommand('toolmend.calls.focus');
-      await runDemo(rounds);
-      await showCall();
+    registerCallCommands(context, history, inspector, schemas),
+    registerHistoryCommands(history, inspector, unseen, schemas),
+    registerCommands({
+      async runDemo() {
+        await inspector.showFiltered({});
+        await runDemo(rounds);
+        await inspector.showCall();
+      },
+      showLog: () => log.show(),
+    }),
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration('toolmend.history')) void history.prune();
     }),
   );
+}
+
+export async function deactivate(): Promise<void> {
+  await flush?.();
 }

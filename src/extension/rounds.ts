@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import * as vscode from 'vscode';
 import type { Tool } from '../engine/types';
-import { messageOf } from '../engine/words';
 import { textOf, type Message } from '../guard/conversation';
 import { runRound, type RoundListener, type RoundResult } from '../guard/guard';
 import type { Ask } from '../guard/reply';
 import { endingOf } from '../history/ending';
-import type { History } from '../history/history';
 import type { Source } from '../history/record';
 import type { ActivityItem } from './activity-item';
+import { workspacePath, type Recorder } from './recorder';
 import { RoundRecorder } from './round-recorder';
+import type { SchemaCatalogue } from './schema-catalogue';
 import { guardSettings } from './settings';
 
 /** Calls whose result never comes, because the chat ended, must not pile up. */
@@ -30,9 +29,9 @@ export class Rounds {
   private readonly awaited = new Map<string, string>();
 
   constructor(
-    private readonly history: History,
+    private readonly recorder: Recorder,
+    private readonly schemas: SchemaCatalogue,
     private readonly activity: ActivityItem,
-    private readonly log: vscode.LogOutputChannel,
   ) {}
 
   async run({
@@ -45,10 +44,11 @@ export class Rounds {
     onText,
     onReasoning,
   }: RoundRequest): Promise<RoundResult> {
-    this.safely(() => this.noteResults(chat, messages));
+    this.noteResults(chat, messages);
+    this.schemas.noteOffered(tools);
     const settings = guardSettings();
     const request = randomUUID();
-    const workspace = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+    const workspace = workspacePath();
     const watched = settings.mode === 'observe' || undefined;
     const recorder = new RoundRecorder(
       { request, source, model, chat, workspace, watched },
@@ -59,9 +59,9 @@ export class Rounds {
       onReasoning,
       onActivity: (activity) => this.activity.show(request, activity, settings.maxRetries),
       onAttempt: (attempt) =>
-        this.safely(() => {
+        this.recorder.safely(() => {
           for (const call of recorder.record(attempt)) {
-            this.history.add(call);
+            this.recorder.add(call);
             if (call.record.fate === 'forwarded')
               this.await(`${chat} ${call.record.callId}`, call.record.id);
           }
@@ -87,16 +87,7 @@ export class Rounds {
       const key = `${chat} ${message.callId}`;
       const id = this.awaited.get(key);
       this.awaited.delete(key);
-      if (id) this.history.end(id, endingOf(textOf(message.content)));
-    }
-  }
-
-  /** A failure to record must not cost the user their chat. */
-  private safely(action: () => void): void {
-    try {
-      action();
-    } catch (error) {
-      this.log.error(`A call could not be recorded: ${messageOf(error)}`);
+      if (id) this.recorder.end(id, endingOf(textOf(message.content)));
     }
   }
 }

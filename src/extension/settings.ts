@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { isList } from '../engine/json';
 import type { CheckOptions } from '../engine/types';
 import type { GuardSettings } from '../guard/guard';
+import type { Limits } from '../history/store/folder';
 
 function read(name: string): unknown {
   return vscode.workspace.getConfiguration('toolmend').get(name);
@@ -37,5 +38,13 @@ export function guardSettings(): GuardSettings {
     mode: read('mode') === 'observe' ? 'observe' : 'repair',
     maxRetries: Math.floor(readNumber('maxRetries', 2, 10)),
     check: checkOptions(),
+  };
+}
+
+export function historyLimits(): Limits {
+  return {
+    enabled: read('history.enabled') !== false,
+    maxBytes: Math.max(1, readNumber('history.maxMegabytes', 100)) * 1_000_000,
+    maxDays: Math.max(1, readNumber('history.maxDays', 30)),
   };
 }

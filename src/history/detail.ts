@@ -1,7 +1,7 @@
 import { shorten } from '../engine/words';
 import { findingsOf, inputOf, type Findings } from './findings';
 import { abridge, type Piece } from './pieces';
-import type { Call, CallRecord } from './record';
+import type { Call, CallRecord, SchemaOrigin } from './record';
 import { SOURCE_NAMES, statusOf, toneOf, verdictSentence, type Tone } from './wording';
 
 export interface StoryStep {
@@ -18,6 +18,7 @@ export interface CallDetail {
   readonly model: string;
   readonly source: string;
   readonly time: string;
+  readonly workspace: string | undefined;
   readonly tone: Tone;
   readonly status: string;
   readonly sentence: string;
@@ -43,6 +44,7 @@ export function detailOf({ record, schema }: Call, attempts: readonly Attempt[])
     model: shorten(record.model, 200),
     source: SOURCE_NAMES[record.source],
     time: record.time,
+    workspace: record.workspace,
     tone: toneOf(record),
     status: statusOf(record),
     sentence: shorten(verdictSentence(record), 400),
@@ -65,8 +67,26 @@ export function detailOf({ record, schema }: Call, attempts: readonly Attempt[])
   };
 }
 
-function notesOn({ rawState }: CallRecord): string[] {
-  return rawState === 'parsed'
-    ? ["The arguments were already parsed, so this is not the model's own text."]
-    : [];
+const RAW_NOTES = {
+  parsed: "The arguments were already parsed, so this is not the model's own text.",
+  lost: 'The model sent text that was not JSON, and the log did not keep it.',
+  cut: 'The model sent text that was not JSON, and the log kept only its start.',
+};
+
+const SCHEMA_NOTES: Record<SchemaOrigin, string> = {
+  log: 'Checked against the schema in the log.',
+  request: 'Checked against the schema that a request in this window had for the tool.',
+  editor:
+    'Checked against the schema that the editor listed for the tool, which can differ from what the model saw.',
+  'mcp-cache': "Checked against the schema in the Copilot runtime's MCP cache.",
+  snapshot:
+    "Checked against Toolmend's snapshot of Copilot's built-in tools, which may be out of date.",
+};
+
+function notesOn({ rawState, schemaOrigin, masked }: CallRecord): string[] {
+  return [
+    rawState && RAW_NOTES[rawState],
+    schemaOrigin && SCHEMA_NOTES[schemaOrigin],
+    masked && 'Keys or tokens in this call were masked when it was exported.',
+  ].filter((note) => typeof note === 'string');
 }

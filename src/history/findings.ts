@@ -86,3 +86,10 @@ export function strictObjections(call: Judged, schema: object | undefined): stri
   });
   return verdict.outcome === 'refused' ? verdict.problems.map(({ message }) => message) : [];
 }
+
+/** Why a call came out as it did, in one line. Empty for a valid one. */
+export function causeOf({ problems, repairs, reason }: VerdictFields): string {
+  return (
+    problems?.[0]?.message ?? reason ?? [...new Set(repairs.map(({ kind }) => kind))].join(', ')
+  );
+}

@@ -8,13 +8,28 @@ import type {
   Verdict,
 } from '../engine/types';
 
-export type Source = 'endpoint' | 'wrapped' | 'api' | 'hook' | 'observed' | 'imported' | 'demo';
+export const OUTCOMES = ['valid', 'repaired', 'refused', 'unchecked'] as const;
+
+export const SOURCES = [
+  'endpoint',
+  'wrapped',
+  'api',
+  'hook',
+  'observed',
+  'imported',
+  'demo',
+] as const;
+export type Source = (typeof SOURCES)[number];
+
+/** Where the schema came from, for a call that did not bring one. In order of trust. */
+export type SchemaOrigin = 'log' | 'request' | 'editor' | 'mcp-cache' | 'snapshot';
 
 /**
  * What became of a call, which the engine's outcome does not tell: the editor can reject a call
  * that is valid here, and a valid call is withheld when another in its round is refused.
  */
-export type Fate = 'forwarded' | 'withheld' | 'rejected' | 'ran' | 'failed';
+export const FATES = ['forwarded', 'withheld', 'rejected', 'ran', 'failed'] as const;
+export type Fate = (typeof FATES)[number];
 
 export interface Ending {
   readonly fate: Fate;
@@ -40,9 +55,14 @@ export interface CallRecord extends Ending {
   readonly source: Source;
   readonly model: string;
   readonly tool: string;
+  /** The name that the model used, where it was not the tool's. */
+  readonly sentName?: string | undefined;
   readonly raw: string;
-  /** Set when `raw` is not the model's own text, but was written from parsed arguments. */
-  readonly rawState?: 'parsed' | undefined;
+  /** Set when `raw` is not the model's text: written from parsed arguments, or lost or cut by a log. */
+  readonly rawState?: 'parsed' | 'lost' | 'cut' | undefined;
+  readonly schemaOrigin?: SchemaOrigin | undefined;
+  /** An export has overwritten keys or tokens in it. */
+  readonly masked?: boolean | undefined;
   /** The engine's options, where they were not the defaults. */
   readonly options?: CheckOptions | undefined;
   /** Toolmend only watched: the outcome says what it would have done. */

@@ -101,3 +101,25 @@ export function formatSize(length: number): string {
   if (length < 1000) return `${length} B`;
   return length < 1e6 ? `${Math.round(length / 1000)} KB` : `${(length / 1e6).toFixed(1)} MB`;
 }
+
+export function percent(part: number, whole: number): string {
+  const share = whole === 0 ? 0 : (100 * part) / whole;
+  return `${share > 0 && share < 10 ? share.toFixed(1) : Math.round(share)}%`;
+}
+
+export const STATUS_NAMES: Record<Tone, string> = {
+  valid: 'valid',
+  repaired: 'repaired',
+  refused: 'refused',
+  unchecked: 'unchecked',
+  rejected: 'rejected by the editor',
+  failed: 'tool failed',
+};
+
+export const PART_NAMES = {
+  raw: 'the raw arguments',
+  input: 'the repaired arguments',
+  retryMessage: 'the retry message',
+  schema: 'the schema',
+  result: "the tool's result",
+};

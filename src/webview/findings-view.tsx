@@ -3,8 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Findings } from '../history/findings';
 import { Code, Plain } from './code';
 import { Section } from './parts';
-
-export type Part = 'raw' | 'input' | 'retryMessage' | 'schema' | 'result';
+import type { Part } from './protocol';
 
 interface Props {
   findings: Findings;

@@ -3,7 +3,11 @@ import { render, type JSX } from 'preact';
 import { CallPage } from './call-page';
 import { post } from './host';
 import type { Page } from './protocol';
+import { ReplayPage } from './replay-page';
+import { StatisticsPage } from './statistics-page';
 import './styles.css';
+import { TablePage } from './table-page';
+import './tables.css';
 
 function contentOf(page: Page): JSX.Element {
   switch (page.type) {
@@ -11,6 +15,12 @@ function contentOf(page: Page): JSX.Element {
       return <p class="quiet">{page.message}</p>;
     case 'call':
       return <CallPage key={page.call.id} call={page.call} />;
+    case 'replay':
+      return <ReplayPage replay={page.replay} />;
+    case 'table':
+      return <TablePage table={page.table} />;
+    case 'statistics':
+      return <StatisticsPage statistics={page.statistics} canSwitch={page.canSwitch} />;
   }
 }
 

@@ -22,7 +22,7 @@ describe('the demo', () => {
     const text = await detail.locator('main').innerText();
     expect(text).toContain('scripted demo model');
     expect(text).toContain('json-array-parse');
-    const rows = (await editor.rows().allInnerTexts()).join();
+    const rows = (await editor.rowTexts()).join();
     for (const outcome of ['valid', 'repaired', 'refused']) expect(rows).toContain(outcome);
     await editor.screenshot('demo');
 
@@ -136,9 +136,7 @@ describe("Copilot's agent", () => {
     await editor.ask('Find my notes.');
     await editor.configure('toolmend.mode');
     expect(callsIn(endpoint.requests[1])[0].function.arguments).toBe('{"tags":"a"}');
-    await expect
-      .poll(async () => (await editor.rows().allInnerTexts()).join())
-      .toContain('could be repaired');
+    await expect.poll(async () => (await editor.rowTexts()).join()).toContain('could be repaired');
   });
 
   test('closes the connection when the user cancels', async () => {

@@ -92,12 +92,10 @@ function behindRefs(schema) {
 }
 
 /** A tool and a valid input. `schema` is the tool's schema with no `$ref` in it. */
-export const validCall = fc
-  .tuple(object, fc.boolean())
-  .chain(([{ schema, values }, useRefs]) =>
-    values.map((value) => ({
-      tool: { name: 'tool', inputSchema: useRefs ? behindRefs(schema) : schema },
-      schema,
-      value,
-    })),
-  );
+export const validCall = fc.tuple(object, fc.boolean()).chain(([{ schema, values }, useRefs]) =>
+  values.map((value) => ({
+    tool: { name: 'tool', inputSchema: useRefs ? behindRefs(schema) : schema },
+    schema,
+    value,
+  })),
+);

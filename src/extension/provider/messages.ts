@@ -28,7 +28,7 @@ export function readMessages(
   });
 }
 
-function readContent(parts: readonly unknown[]): Content[] {
+export function readContent(parts: readonly unknown[]): Content[] {
   return parts.flatMap((part): Content[] =>
     part instanceof vscode.LanguageModelTextPart ? [{ type: 'text', text: part.value }] : [],
   );

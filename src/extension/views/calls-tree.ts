@@ -1,33 +1,101 @@
 import * as vscode from 'vscode';
+import { describeFilter, type Filter } from '../../history/filter';
 import type { History } from '../../history/history';
-import type { CallRecord } from '../../history/record';
-import { statusOf, TONE_ICONS, toneOf } from '../../history/wording';
+import { newestRequests } from '../../history/requests';
 import { label } from '../plain-text';
+import { throttle } from '../throttle';
+import { MORE_ROW, rowOf, type Row } from './rows';
 
-export class CallsTree implements vscode.TreeDataProvider<CallRecord> {
+const PAGE_SIZE = 200;
+
+/** The native tree of requests and their calls, newest first. */
+export class CallsTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
+  readonly view = vscode.window.createTreeView('toolmend.calls', { treeDataProvider: this });
+  private readonly subscription: vscode.Disposable;
+  private currentFilter: Filter = {};
+  private limit = PAGE_SIZE;
+  private rows: Promise<Row[]> | undefined;
 
-  constructor(private readonly history: History) {}
+  constructor(private readonly history: History) {
+    const refreshSoon = throttle(100, () => this.changed.fire());
+    this.subscription = history.onChange(() => {
+      this.rows = undefined;
+      refreshSoon();
+    });
+  }
 
-  refresh(): void {
+  get filter(): Filter {
+    return this.currentFilter;
+  }
+
+  setFilter(filter: Filter): void {
+    this.currentFilter = filter;
+    this.limit = PAGE_SIZE;
+    void vscode.commands.executeCommand(
+      'setContext',
+      'toolmend.filtered',
+      describeFilter(filter) !== '',
+    );
+    this.refresh();
+  }
+
+  showOlder(): void {
+    this.limit += PAGE_SIZE;
+    this.refresh();
+  }
+
+  /** Selects a call's row, if it is among those shown. */
+  async reveal(id: string): Promise<void> {
+    const rows = await this.getChildren();
+    const row = rows.flatMap((it) => it.children ?? it).find((it) => it.callId === id);
+    // A refresh in between can make this fail, which costs only the highlight.
+    if (row) await this.view.reveal(row).then(undefined, () => {});
+  }
+
+  getChildren(parent?: Row): Row[] | Promise<Row[]> {
+    return parent ? (parent.children ?? []) : (this.rows ??= this.findRows());
+  }
+
+  getParent(row: Row): Row | undefined {
+    return row.parent;
+  }
+
+  getTreeItem(row: Row): vscode.TreeItem {
+    return row;
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+    this.view.dispose();
+  }
+
+  private refresh(): void {
+    this.rows = undefined;
     this.changed.fire();
   }
 
-  getChildren(parent?: CallRecord): CallRecord[] {
-    return parent ? [] : this.history.calls.toReversed();
+  private async findRows(): Promise<Row[]> {
+    await this.firstCalls();
+    const { filter, history } = this;
+    const calls = await history.find(filter);
+    const description = label(describeFilter(filter));
+    this.view.description =
+      description && `${calls.length} of ${history.calls.length}: ${description}`;
+    const { groups, hasMore } = newestRequests(calls, this.limit);
+    return [...groups.flatMap((group) => rowOf(group) ?? []), ...(hasMore ? [MORE_ROW] : [])];
   }
 
-  getParent(): undefined {
-    return undefined;
-  }
-
-  getTreeItem(call: CallRecord): vscode.TreeItem {
-    return {
-      id: call.id,
-      label: label(call.tool),
-      description: `${statusOf(call)} · ${label(call.model)}`,
-      iconPath: new vscode.ThemeIcon(TONE_ICONS[toneOf(call)]),
-    };
+  /** The newest file is enough for the first rows. The rest arrive as changes. */
+  private async firstCalls(): Promise<void> {
+    const loaded = this.history.load();
+    if (this.history.calls.length > 0) return;
+    let subscription: vscode.Disposable | undefined;
+    await Promise.race([
+      loaded,
+      new Promise<void>((resolve) => (subscription = this.history.onChange(resolve))),
+    ]);
+    subscription?.dispose();
   }
 }

@@ -1,9 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 import { isObject } from '../../engine/json';
-import type { Page, ToHost } from '../../webview/protocol';
-
-export type Action = Exclude<ToHost, { type: 'ready' }>;
+import { CALL_COMMANDS, PARTS, type Action, type Page } from '../../webview/protocol';
 
 /** Runs the webview's bundle in a view or panel, and resends the page whenever it reloads. */
 export class PageHost {
@@ -11,12 +9,13 @@ export class PageHost {
 
   constructor(
     private readonly webview: vscode.Webview,
+    place: 'side-bar' | 'editor',
     extensionUri: vscode.Uri,
     onAction: (action: Action) => void,
   ) {
     const folder = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
     webview.options = { enableScripts: true, localResourceRoots: [folder] };
-    webview.html = html(webview, folder);
+    webview.html = html(webview, folder, place);
     webview.onDidReceiveMessage((message: unknown) => {
       if (!isObject(message)) return;
       if (message.type === 'ready') this.show(this.page);
@@ -31,10 +30,24 @@ export class PageHost {
 }
 
 function isAction(message: Record<string, unknown>): message is Action {
-  return message.type === 'showCall' && typeof message.id === 'string';
+  const hasId = typeof message.id === 'string';
+  switch (message.type) {
+    case 'command':
+      return hasId && CALL_COMMANDS.some((command) => command === message.command);
+    case 'copy':
+      return hasId && PARTS.some((part) => part === message.part);
+    case 'openRow':
+      return hasId;
+    case 'filter':
+      return isObject(message.filter);
+    case 'showStatistics':
+      return typeof message.isDemo === 'boolean';
+    default:
+      return false;
+  }
 }
 
-function html(webview: vscode.Webview, folder: vscode.Uri): string {
+function html(webview: vscode.Webview, folder: vscode.Uri, place: string): string {
   const nonce = randomBytes(16).toString('base64');
   const uri = (name: string): string =>
     webview.asWebviewUri(vscode.Uri.joinPath(folder, name)).toString();
@@ -49,6 +62,6 @@ function html(webview: vscode.Webview, folder: vscode.Uri): string {
 <link rel="stylesheet" href="${uri('main.css')}">
 <script defer nonce="${nonce}" src="${uri('main.js')}"></script>
 </head>
-<body></body>
+<body class="${place}"></body>
 </html>`;
 }

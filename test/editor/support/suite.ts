@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll } from 'vitest';
 import { startEndpoint } from '../../support/endpoint';
-import { launchEditor } from './editor';
+import { launchEditor } from './editor.mjs';
 
 /** Gives a test file one editor, whose Copilot agent talks to a scripted endpoint through Toolmend. */
 export function useEditor(optionsFor = (_endpoint) => ({})) {

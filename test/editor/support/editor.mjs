@@ -135,6 +135,50 @@ export async function launchEditor({ groups = [], settings = {}, prepare } = {})
     );
   }
 
+  /** Chooses from the open quick pick, by keyboard. */
+  async function pick(text) {
+    await page.locator('.quick-input-widget input:visible').first().fill(text);
+    await page.locator('.quick-input-list .monaco-list-row.focused').waitFor();
+    await sleep(300);
+    await page.keyboard.press('Enter');
+  }
+
+  /** The text of the editor whose file name ends like this. */
+  const documentText = (ending) =>
+    until(`a document ${ending}`, () =>
+      evaluate(
+        (vscode, _, it) =>
+          vscode.workspace.textDocuments.findLast(({ uri }) => uri.path.endsWith(it))?.getText(),
+        ending,
+      ),
+    );
+
+  /** Replaces text in an open document, as typing would. */
+  const edit = (ending, old, replacement) =>
+    evaluate(
+      (vscode, _, name, from, to) => {
+        const document = vscode.workspace.textDocuments.findLast(({ uri }) =>
+          uri.path.endsWith(name),
+        );
+        const start = document.getText().indexOf(from);
+        const change = new vscode.WorkspaceEdit();
+        change.replace(
+          document.uri,
+          new vscode.Range(document.positionAt(start), document.positionAt(start + from.length)),
+          to,
+        );
+        return vscode.workspace.applyEdit(change);
+      },
+      ending,
+      old,
+      replacement,
+    );
+
+  async function closeEditors() {
+    await command('workbench.action.files.saveAll');
+    await command('workbench.action.closeAllGroups');
+  }
+
   async function close() {
     await browser.close();
     server.stop();
@@ -154,6 +198,27 @@ export async function launchEditor({ groups = [], settings = {}, prepare } = {})
     wakeCopilot,
     ask,
     webview,
+    pick,
+    documentText,
+    edit,
+    closeEditors,
+    /** Runs a command that takes a file. */
+    withFile: (name, file, ...more) =>
+      evaluate(
+        (vscode, _, id, path, rest) =>
+          vscode.commands.executeCommand(id, vscode.Uri.file(path), ...rest),
+        name,
+        file,
+        more,
+      ),
+    notices: async () =>
+      (await page.locator('.notification-list-item-message').allInnerTexts()).join('\n'),
+    clipboard: () => evaluate((vscode) => vscode.env.clipboard.readText()),
+    rowTexts: () =>
+      page
+        .getByRole('tree', { name: /^Calls/ })
+        .getByRole('treeitem')
+        .allInnerTexts(),
     close,
     /** What the probe's tools ran with since the last look. */
     ran: () => evaluate((_, probe) => probe.ran.splice(0).map(({ input }) => input)),

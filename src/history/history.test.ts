@@ -1,0 +1,157 @@
+import {
+  copyFileSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { callOf, openHistory, temporaryFolder } from '../../test/support/records';
+
+const filesIn = (folder) => readdirSync(folder).map((name) => join(folder, name));
+const note = (content = '') => callOf(JSON.stringify({ path: 'a', content }));
+
+async function store(folder, calls, limits) {
+  const history = openHistory(folder, limits);
+  for (const call of calls) {
+    history.add(call);
+    await history.flush();
+  }
+  return history;
+}
+
+async function reopen(folder, limits) {
+  const history = openHistory(folder, limits);
+  await history.load();
+  return history;
+}
+
+test('survives a restart whole, in private files, with each schema once', async () => {
+  const folder = join(temporaryFolder(), 'history');
+  const calls = [note('größe 😀'), callOf('{"path":"a","tags":"x",}'), callOf('{"path')];
+  const first = await store(folder, calls);
+  first.end(calls[0].record.id, { fate: 'failed', result: 'No space.' });
+  await first.flush();
+
+  const history = await reopen(folder);
+  const ended = {
+    ...calls[0],
+    record: { ...calls[0].record, fate: 'failed', result: 'No space.' },
+  };
+  expect(await Promise.all(history.calls.map(({ id }) => history.get(id)))).toEqual([
+    ended,
+    calls[1],
+    calls[2],
+  ]);
+  expect(history.calls[0].fate).toBe('failed');
+  const [file] = filesIn(folder);
+  expect(readFileSync(file, 'utf8').match(/"type":"schema"/g)).toHaveLength(1);
+  expect([folder, file].map((it) => statSync(it).mode & 0o777)).toEqual([0o700, 0o600]);
+});
+
+test('opens a file of format version 1', async () => {
+  const folder = temporaryFolder();
+  copyFileSync('test/logs/toolmend-v1.jsonl', join(folder, 'old.jsonl'));
+  const history = await reopen(folder);
+  expect(history.calls.map(({ outcome, fate }) => [outcome, fate])).toEqual([
+    ['refused', 'withheld'],
+    ['repaired', 'ran'],
+  ]);
+  const { record, schema } = await history.get('b');
+  expect(record).toMatchObject({ retryOf: 'a', input: { tags: ['x'] }, result: 'done' });
+  expect(schema.required).toEqual(['tags']);
+});
+
+test('loses only the torn line to a kill in mid-write', async () => {
+  const folder = temporaryFolder();
+  await store(folder, [note('one'), note('two')]);
+  const [file] = filesIn(folder);
+  truncateSync(file, statSync(file).size - 20);
+  await store(folder, [note('three')]);
+  expect((await reopen(folder)).calls.map(({ preview }) => JSON.parse(preview).content)).toEqual([
+    'one',
+    'three',
+  ]);
+});
+
+test("two windows see each other's calls, and each other's clearing", async () => {
+  const folder = join(temporaryFolder(), 'not', 'yet');
+  const [left, right] = [await reopen(folder), await reopen(folder)];
+  for (let round = 0; round < 20; round++) for (const history of [left, right]) history.add(note());
+  await expect.poll(() => [left.calls.length, right.calls.length]).toEqual([40, 40]);
+  await left.clear();
+  await expect.poll(() => right.calls).toEqual([]);
+  const later = note();
+  right.add(later);
+  await expect.poll(() => left.get(later.record.id)).toEqual(later);
+});
+
+test('warns once when the disk fails, and keeps the calls in memory', async () => {
+  const blocker = join(temporaryFolder(), 'file');
+  writeFileSync(blocker, '');
+  const calls = [note(), note()];
+  const history = await store(join(blocker, 'history'), calls);
+  expect(history.warnings).toEqual([expect.stringContaining('ENOTDIR')]);
+  expect(await history.get(calls[1].record.id)).toEqual(calls[1]);
+});
+
+test('writes nothing when it is turned off, and keeps memory bounded', async () => {
+  const folder = temporaryFolder();
+  const history = await store(
+    folder,
+    Array.from({ length: 2010 }, () => note()),
+    { enabled: false },
+  );
+  expect(filesIn(folder)).toEqual([]);
+  expect(history.calls).toHaveLength(2000);
+});
+
+test('deletes the oldest calls beyond its size and age', async () => {
+  const folder = temporaryFolder();
+  const calls = Array.from({ length: 60 }, () => note('x'.repeat(5000)));
+  const history = await store(folder, calls, { maxBytes: 100_000 });
+  expect(filesIn(folder).reduce((sum, file) => sum + statSync(file).size, 0)).toBeLessThan(120_000);
+  expect(history.summary(calls[0].record.id)).toBeUndefined();
+  expect(history.calls.at(-1).id).toBe(calls.at(-1).record.id);
+
+  const old = new Date(Date.now() - 31 * 86_400_000);
+  for (const file of filesIn(folder)) utimesSync(file, old, old);
+  expect((await reopen(folder)).calls).toEqual([]);
+  expect(filesIn(folder)).toEqual([]);
+});
+
+test('leaves a file of a newer version alone, and says so', async () => {
+  const folder = temporaryFolder();
+  const file = join(folder, 'future.jsonl');
+  const content = readFileSync('test/logs/toolmend-v1.jsonl', 'utf8').replace(
+    '"version":1',
+    '"version":2',
+  );
+  writeFileSync(file, content);
+  utimesSync(file, 0, 0);
+  const history = await reopen(folder);
+  expect(history.calls).toEqual([]);
+  expect(history.warnings).toEqual([expect.stringContaining('newer version')]);
+  await history.clear();
+  expect(readFileSync(file, 'utf8')).toBe(content);
+});
+
+test('filters by any mix of outcome, tool, model and text, deep in long arguments too', async () => {
+  const calls = [
+    note(`${'x'.repeat(9000)} Nee"dle.`),
+    callOf('{}', { model: 'kimi' }),
+    callOf('{"path":"b"}', { tool: 'read', fate: 'failed' }),
+  ];
+  const history = await store(temporaryFolder(), calls);
+  const find = async (filter) =>
+    (await history.find(filter)).map(({ id }) => calls.findIndex((it) => it.record.id === id));
+  expect(await find({ text: 'nee\\"DLE.' })).toEqual([0]);
+  expect(await find({ text: 'withheld' })).toEqual([]);
+  expect(await find({ text: 'KIMI' })).toEqual([1]);
+  expect(await find({ status: 'valid', model: 'qwen' })).toEqual([0, 2]);
+  expect(await find({ status: 'failed' })).toEqual([2]);
+  expect(await find({ tool: 'write_note', field: 'path' })).toEqual([1]);
+});

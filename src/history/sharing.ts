@@ -1,0 +1,126 @@
+import { checkToolCall } from '../engine/check';
+import { isList, isObject } from '../engine/json';
+import { foldName } from '../engine/words';
+import { inputOf } from './findings';
+import { verdictFields, type Call, type CallRecord } from './record';
+import { summaryOf } from './summary';
+
+/** Words that are part of a fault's shape in any call. */
+const SYNTAX_WORDS =
+  'true false null none arguments parameters args params input name type object properties function item items';
+const MARKUP = String.raw`https?:\/\/|\x60{3}json|<\/?[|｜]?(?:tool|DSML|function|invoke|parameter|arg_|think|end|call|im_)[\w▁|｜]{0,40}`;
+const TOKEN = new RegExp(
+  String.raw`(${MARKUP})|(\\u[\da-fA-F]{4})|(\\[\\"'/bfnrt])|[\p{L}\p{N}\p{M}_-]+|[^\0-\x7f“”‘’„，：｜\u00a0\ufeff\u200b]`,
+  'gu',
+);
+const PROSE_KEYWORDS = new Set([
+  'description',
+  'markdownDescription',
+  'enumDescriptions',
+  'title',
+  'default',
+  'examples',
+  '$comment',
+]);
+
+/** One line in the form of test/cases/, labelled with what the engine did. */
+export function testCaseOf({ record, schema }: Call): string {
+  const { id, tool, raw, options, outcome } = record;
+  const { kinds, fields } = summaryOf(record);
+  const expected =
+    outcome === 'refused'
+      ? { fields }
+      : { value: inputOf(record), ...(kinds.length > 0 && { kinds }) };
+  return JSON.stringify({
+    id,
+    tool: { name: tool, inputSchema: schema },
+    raw,
+    options,
+    expect: outcome,
+    ...expected,
+  });
+}
+
+/** Markdown that shows the fault, with every word and number of the arguments replaced. */
+export function bugReportOf({ record, schema }: Call, version: string): string {
+  const bare = withoutProse(schema) as object | undefined;
+  const raw = scrub(
+    record.raw,
+    new Set(`${SYNTAX_WORDS} ${wordsOf(bare).join(' ')}`.split(' ').map(foldName)).add(
+      foldName(record.tool),
+    ),
+  );
+  const verdict = checkToolCall({ name: record.tool, inputSchema: bare }, raw, record.options);
+  const describe = (it: CallRecord): string => [it.outcome, ...summaryOf(it).kinds].join(', ');
+  const [was, now] = [
+    describe(record),
+    describe({ ...record, defect: undefined, ...verdictFields(verdict) }),
+  ];
+  const facts = {
+    toolmend: version,
+    tool: record.tool,
+    model: record.model,
+    source: record.source,
+    options: record.options,
+    fate: record.fate,
+    verdict: was,
+  };
+  return [
+    '## Toolmend bug report',
+    'What I expected instead: ',
+    block('json', JSON.stringify(facts, undefined, 2)),
+    `Arguments, with their words and numbers replaced. ${was === now ? 'They get the same verdict as the original.' : `Unlike the original they come out as: ${now}.`}`,
+    block('text', raw),
+    'Schema, without its descriptions:',
+    block('json', JSON.stringify(bare ?? null, undefined, 2)),
+  ].join('\n\n');
+}
+
+function block(language: string, text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+/** Keeps punctuation and escapes. Keeps a word only if the schema has it and it is a whole key or value. */
+function scrub(raw: string, vocabulary: ReadonlySet<string>): string {
+  return raw.replace(
+    TOKEN,
+    (token: string, markup?: string, unicode?: string, escape?: string, at = 0) => {
+      if (markup ?? escape) return token;
+      if (unicode) return '\\u00e9';
+      const [before, after] = [
+        raw.slice(Math.max(0, at - 3), at),
+        raw.slice(at + token.length, at + token.length + 6),
+      ];
+      const isKey =
+        /^(?:\\*["'”]?\s?[:：]|[.[]\w+["[\].])/.test(after) && /(?:["'“{,.]\s?|^)$/.test(before);
+      const isValue = /["'“:[,]\s?$|^$/.test(before) && /^(?:\\*["'”]|\s?[,}\]]|$)/.test(after);
+      if ((isKey || isValue) && vocabulary.has(foldName(token))) return token;
+      const isIndex = /^\d\d?$/.test(token) && (/^\\*":/.test(after) || /\w\[$/.test(before));
+      if (isIndex) return token;
+      return token.replace(/[^_-]/gu, (char, position: number) => {
+        if (/\d/.test(char)) return char === '0' && position === 0 ? '0' : '9';
+        return /[A-Z]/.test(char) ? 'X' : /[a-z]/.test(char) ? 'x' : 'é';
+      });
+    },
+  );
+}
+
+function withoutProse(value: unknown, isFieldList = false): unknown {
+  if (isList(value)) return value.map((item) => withoutProse(item));
+  if (!isObject(value)) return value;
+  const kept = Object.entries(value).filter(([key]) => isFieldList || !PROSE_KEYWORDS.has(key));
+  return Object.fromEntries(
+    kept.map(([key, child]) => [key, withoutProse(child, !isFieldList && key === 'properties')]),
+  );
+}
+
+function wordsOf(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return isObject(value)
+    ? Object.entries(value).flat().flatMap(wordsOf)
+    : isList(value)
+      ? value.flatMap(wordsOf)
+      : [];
+}

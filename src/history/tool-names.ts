@@ -1,0 +1,40 @@
+/** Copilot Chat's own tools have one name in `vscode.lm.tools` and another for the model. */
+const MODEL_FACING_NAMES = new Map([
+  ['copilot_applyPatch', 'apply_patch'],
+  ['copilot_createDirectory', 'create_directory'],
+  ['copilot_createFile', 'create_file'],
+  ['copilot_createNewJupyterNotebook', 'create_new_jupyter_notebook'],
+  ['copilot_createNewWorkspace', 'create_new_workspace'],
+  ['copilot_editFiles', 'edit_files'],
+  ['copilot_editNotebook', 'edit_notebook_file'],
+  ['copilot_fetchWebPage', 'fetch_webpage'],
+  ['copilot_findFiles', 'file_search'],
+  ['copilot_findTestFiles', 'test_search'],
+  ['copilot_findTextInFiles', 'grep_search'],
+  ['copilot_getChangedFiles', 'get_changed_files'],
+  ['copilot_getErrors', 'get_errors'],
+  ['copilot_getVSCodeAPI', 'get_vscode_api'],
+  ['copilot_githubRepo', 'github_repo'],
+  ['copilot_githubTextSearch', 'github_text_search'],
+  ['copilot_insertEdit', 'insert_edit_into_file'],
+  ['copilot_installExtension', 'install_extension'],
+  ['copilot_listDirectory', 'list_dir'],
+  ['copilot_memory', 'memory'],
+  ['copilot_multiReplaceString', 'multi_replace_string_in_file'],
+  ['copilot_readFile', 'read_file'],
+  ['copilot_readNotebookCellOutput', 'read_notebook_cell_output'],
+  ['copilot_readProjectStructure', 'read_project_structure'],
+  ['copilot_replaceString', 'replace_string_in_file'],
+  ['copilot_resolveMemoryFileUri', 'resolve_memory_file_uri'],
+  ['copilot_runNotebookCell', 'run_notebook_cell'],
+  ['copilot_runVscodeCommand', 'run_vscode_command'],
+  ['copilot_searchCodebase', 'semantic_search'],
+  ['copilot_searchWorkspaceSymbols', 'search_workspace_symbols'],
+  ['copilot_sessionStoreSql', 'session_store_sql'],
+  ['copilot_switchAgent', 'switch_agent'],
+  ['copilot_viewImage', 'view_image'],
+]);
+
+export function modelFacingName(registeredName: string): string {
+  return MODEL_FACING_NAMES.get(registeredName) ?? registeredName;
+}

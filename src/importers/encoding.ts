@@ -1,0 +1,13 @@
+/** Windows tools save UTF-16, with or without a byte-order mark. JSON starts in ASCII, which tells. */
+export function decoderFor(start: Uint8Array): TextDecoder {
+  const [first, second] = start;
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0))
+    return new TextDecoder('utf-16le');
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0))
+    return new TextDecoder('utf-16be');
+  return new TextDecoder();
+}
+
+export function decodeText(bytes: Uint8Array): string {
+  return decoderFor(bytes).decode(bytes);
+}

@@ -1,0 +1,32 @@
+import type { JsonObject } from '../engine/types';
+import type { Call, CallRecord } from '../history/record';
+
+/** The file cannot be used, for a reason that its user can act on. */
+export class LogError extends Error {}
+
+/** A call as another program's log tells it, before Toolmend has checked it. */
+export interface LoggedCall extends Pick<
+  CallRecord,
+  'callId' | 'chat' | 'workspace' | 'time' | 'request' | 'model' | 'tool' | 'fate' | 'result'
+> {
+  readonly args: string | object;
+  readonly rawState?: 'lost' | 'cut' | undefined;
+  readonly schema?: object | undefined;
+}
+
+export type Found = LoggedCall | Call;
+
+export interface LogReader {
+  /** The calls that this entry completes. `undefined` if the entry is no part of the format. */
+  read(entry: JsonObject): Found[] | undefined;
+  /** The calls that are still waiting for their result. */
+  finish(): Found[];
+}
+
+export interface LogFormat {
+  /** Completes "The file is …". */
+  readonly name: string;
+  /** Whether an entry, which is a line or the whole document, proves the file to be of this format. */
+  recognises(entry: JsonObject): boolean;
+  createReader(): LogReader;
+}

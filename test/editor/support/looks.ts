@@ -1,0 +1,38 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+
+const axeSource = readFileSync(
+  createRequire(import.meta.url).resolve('axe-core/axe.min.js'),
+  'utf8',
+);
+
+export const THEMES = {
+  light: ['Light Modern', 'vscode-light'],
+  dark: ['Dark Modern', 'vscode-dark'],
+  contrast: ['Default High Contrast', 'vscode-high-contrast'],
+  'contrast-light': ['Default High Contrast Light', 'vscode-high-contrast-light'],
+};
+
+export async function seriousViolations(frame) {
+  await frame.evaluate(axeSource);
+  const { violations } = await frame.evaluate('axe.run()');
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}
+
+export async function resizeSideBar(page, width) {
+  const box = await page.locator('.part.sidebar').boundingBox();
+  const sashes = await page
+    .locator('.monaco-sash.vertical:not(.disabled)')
+    .evaluateAll((all) =>
+      all.map((it) => it.getBoundingClientRect()).map(({ x, width }) => x + width / 2),
+    );
+  const [x] = sashes.toSorted(
+    (a, b) => Math.abs(a - box.x - box.width) - Math.abs(b - box.x - box.width),
+  );
+  await page.mouse.move(x, 400);
+  await page.mouse.down();
+  await page.mouse.move(x + width - box.width, 400, { steps: 4 });
+  await page.mouse.up();
+}

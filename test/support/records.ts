@@ -1,0 +1,58 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { checkToolCall } from '../../src';
+import { History } from '../../src/history/history';
+import { verdictFields } from '../../src/history/record';
+
+export const noteSchema = {
+  type: 'object',
+  properties: {
+    path: { type: 'string', description: 'Where the private notes go.' },
+    content: { type: 'string' },
+    tags: { type: 'array', items: { type: 'string' } },
+    limit: { type: 'integer', maximum: 50 },
+  },
+  required: ['path'],
+};
+
+let count = 0;
+
+/** A call as the guard would record it. */
+export function callOf(raw, facts = {}, schema = noteSchema) {
+  const id = `call-${++count}`;
+  const { tool = 'write_note' } = facts;
+  const verdict = checkToolCall({ name: tool, inputSchema: schema }, raw, facts.options);
+  const fate = verdict.outcome === 'refused' ? 'withheld' : 'forwarded';
+  const time = new Date(Date.now() + count).toISOString();
+  const record = {
+    id,
+    time,
+    request: id,
+    retry: 0,
+    source: 'endpoint',
+    model: 'qwen',
+    tool,
+    raw,
+    fate,
+  };
+  return { schema, record: { ...record, ...verdictFields(verdict), ...facts } };
+}
+
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'toolmend-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function openHistory(folder, limits = {}) {
+  const warnings = [];
+  const history = new History({
+    folder,
+    limits: () => ({ enabled: true, maxBytes: 1e8, maxDays: 30, ...limits }),
+    warn: (message) => warnings.push(message),
+  });
+  onTestFinished(() => history.dispose());
+  return Object.assign(history, { warnings });
+}
