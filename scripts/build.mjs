@@ -1,5 +1,6 @@
 import { build } from 'esbuild';
 import { rmSync, writeFileSync } from 'node:fs';
+import { relative, sep } from 'node:path';
 import { runNodeBin } from './run.mjs';
 
 const debug = process.argv.includes('--debug');
@@ -13,13 +14,35 @@ const shared = {
 };
 const node = { ...shared, platform: 'node', target: 'node20', format: 'cjs' };
 
+/** The engine and Ajv are most of the code, so the extension loads them on first use. */
+const ENGINE_ENTRIES = { 'engine/check': 'checkToolCall', 'engine/schema/cache': 'compiledSchema' };
+const lazyEngine = {
+  name: 'lazy-engine',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      const name = ENGINE_ENTRIES[relative('src', path).replaceAll(sep, '/').replace(/\.ts$/, '')];
+      const contents = `let engine; export const ${name} = (...args) => (engine ??= require('./engine.cjs')).${name}(...args);`;
+      return name && { contents };
+    });
+  },
+};
+const engineExports = Object.entries(ENGINE_ENTRIES).map(
+  ([file, name]) => `export { ${name} } from './${file}';`,
+);
+
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   build({
     ...node,
     entryPoints: ['src/extension/extension.ts'],
     outfile: 'dist/extension.cjs',
-    external: ['vscode'],
+    external: ['vscode', './engine.cjs'],
+    plugins: [lazyEngine],
+  }),
+  build({
+    ...node,
+    stdin: { contents: engineExports.join('\n'), resolveDir: 'src' },
+    outfile: 'dist/engine.cjs',
   }),
   build({ ...node, entryPoints: ['src/index.ts'], outfile: 'dist/index.cjs', minify: false }),
   build({

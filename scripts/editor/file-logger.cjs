@@ -1,12 +1,12 @@
 // Takes the place of the editor's native logger, which would need a compiler. Output channels are
 // files that it writes, so without it they stay empty.
 const { appendFileSync, mkdirSync } = require('node:fs');
-const { dirname } = require('node:path');
+const path = require('node:path');
 
 exports.setFlushOn = () => {};
 
 exports.createAsyncRotatingLogger = async (_name, file) => {
-  mkdirSync(dirname(file), { recursive: true });
+  mkdirSync(path.dirname(file), { recursive: true });
   let isPlain = false;
   const logger = { clearFormatters: () => (isPlain = true) };
   for (const method of ['setPattern', 'setLevel', 'flush', 'drop']) logger[method] = () => {};

@@ -20,3 +20,7 @@ export function asCount(value: unknown): number | undefined {
     ? Math.floor(value)
     : undefined;
 }
+
+export function asFlag(value: unknown): boolean | undefined {
+  return typeof value === 'boolean' ? value : undefined;
+}

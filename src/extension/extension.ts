@@ -2,9 +2,11 @@ import * as vscode from 'vscode';
 import { History } from '../history/history';
 import { historyFolder } from '../history/store/home';
 import { ActivityItem } from './activity-item';
+import { addEndpoint } from './commands/add-endpoint';
 import { registerCallCommands } from './commands/call-commands';
 import { registerHistoryCommands } from './commands/history-commands';
 import { registerCommands } from './commands/register';
+import { testEndpoint } from './commands/test-endpoint';
 import { runDemo } from './demo/run-demo';
 import { notice } from './plain-text';
 import { EndpointProvider } from './provider/endpoint-provider';
@@ -31,6 +33,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const schemas = new SchemaCatalogue();
   const activity = new ActivityItem();
   const rounds = new Rounds(recorder, schemas, activity);
+  const endpoints = new EndpointProvider(rounds, log);
   const inspector = new Inspector(history, unseen, context.extensionUri);
 
   context.subscriptions.push(
@@ -40,7 +43,7 @@ export function activate(context: vscode.ExtensionContext): void {
     recorder,
     activity,
     inspector,
-    vscode.lm.registerLanguageModelChatProvider('toolmend', new EndpointProvider(rounds)),
+    vscode.lm.registerLanguageModelChatProvider('toolmend', endpoints),
     registerCallCommands(context, history, inspector, schemas),
     registerHistoryCommands(history, inspector, unseen, schemas),
     registerCommands({
@@ -49,6 +52,8 @@ export function activate(context: vscode.ExtensionContext): void {
         await runDemo(rounds);
         await inspector.showCall();
       },
+      addEndpoint,
+      testEndpoint: () => testEndpoint(endpoints),
       showLog: () => log.show(),
     }),
     vscode.workspace.onDidChangeConfiguration((event) => {

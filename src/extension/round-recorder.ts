@@ -28,6 +28,7 @@ export class RoundRecorder {
         retryOf: replaced[index]?.id,
         callId: sent.id,
         tool: tool.name,
+        sentName: sent.name === tool.name ? undefined : sent.name,
         ...rawFields(sent.args),
         options: Object.keys(options).length > 0 ? options : undefined,
         ...verdictFields(verdict),

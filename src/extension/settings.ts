@@ -38,6 +38,8 @@ export function guardSettings(): GuardSettings {
     mode: read('mode') === 'observe' ? 'observe' : 'repair',
     maxRetries: Math.floor(readNumber('maxRetries', 2, 10)),
     check: checkOptions(),
+    recoverLeakedCalls: read('recoverLeakedCalls') !== false,
+    stripControlTokens: read('stripControlTokens') !== false,
   };
 }
 
@@ -46,5 +48,12 @@ export function historyLimits(): Limits {
     enabled: read('history.enabled') !== false,
     maxBytes: Math.max(1, readNumber('history.maxMegabytes', 100)) * 1_000_000,
     maxDays: Math.max(1, readNumber('history.maxDays', 30)),
+  };
+}
+
+export function requestLimits(): { stallMs: number; maxDescriptionLength: number } {
+  return {
+    stallMs: Math.max(1, readNumber('timeoutSeconds', 900, 86_400)) * 1000,
+    maxDescriptionLength: Math.max(1, readNumber('maxToolDescriptionLength', 10_000)),
   };
 }

@@ -1,5 +1,6 @@
 import { listOf, plural, shorten } from '../engine/words';
 import type { CheckedCall } from './check-call';
+import type { ReplyEnd } from './reply';
 
 const SEE_PANEL = 'Open the Toolmend panel to see what the model sent.';
 
@@ -34,4 +35,21 @@ export function gaveUp(refused: readonly CheckedCall[], attempts: number): Round
 
 export function notForwarded(unparsed: readonly CheckedCall[]): string {
   return `The model's call to ${describeAll(unparsed)} could not be passed on, and Toolmend's observe mode neither repairs nor retries. ${SEE_PANEL}`;
+}
+
+export function nothingUsable(
+  { isCallLost, complaint, cutOff }: ReplyEnd,
+  attempts: number,
+): RoundError {
+  const tried = `after ${plural(attempts, 'attempt')}`;
+  if (isCallLost) {
+    const said = complaint ? ` It said: \`${complaint.replaceAll('`', "'")}\`` : '';
+    return new RoundError(
+      `The server could not read its own model's tool call, ${tried}. Try another model, or update the server.${said}`,
+    );
+  }
+  const advice = cutOff
+    ? "It ended early: raise the model's output limit, or look at the server's log."
+    : 'Try again, or try another model.';
+  return new RoundError(`The model's reply was empty, ${tried}. ${advice}`);
 }

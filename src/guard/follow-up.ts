@@ -1,6 +1,7 @@
 import type { JsonObject } from '../engine/types';
 import { inputAsSent, type CheckedCall } from './check-call';
 import type { Message } from './conversation';
+import type { ReplyEnd } from './reply';
 
 /** The private exchange that tells the model why none of its calls ran. */
 export function followUpFor(
@@ -27,4 +28,16 @@ export function followUpFor(
     return { role: 'tool', callId: sent.id, content: [{ type: 'text', text: told }] };
   });
   return [reply, ...results];
+}
+
+/** For a reply that held nothing to use: it was empty, or the server lost its call. */
+export function nudgeFor(text: string, { isCallLost, complaint, cutOff }: ReplyEnd): Message[] {
+  const nudge = isCallLost
+    ? `Your tool call could not be read, so nothing was run${complaint ? ` (${complaint})` : ''}. Send it again, with its arguments as one complete JSON object.`
+    : `Your reply was ${cutOff ? 'cut off before it began' : 'empty'}. Go on with the task: call a tool, or answer in text.`;
+  return [
+    // Some servers insist that an assistant's turn follows a tool's result.
+    { role: 'assistant', text: text.trim() || '(no reply)', calls: [] },
+    { role: 'user', content: [{ type: 'text', text: nudge }] },
+  ];
 }

@@ -1,14 +1,20 @@
+import { randomUUID } from 'node:crypto';
+import { isEnabled } from '../engine/policy';
 import type { CheckOptions, JsonObject, Tool } from '../engine/types';
 import { checkCall, inputAsSent, type CheckedCall } from './check-call';
+import { stripControlTokens } from './control-tokens';
 import type { Message, ToolCall } from './conversation';
-import { gaveUp, notForwarded, RoundError } from './errors';
-import { followUpFor } from './follow-up';
-import type { Ask, ReplyEnd, Usage } from './reply';
+import { gaveUp, notForwarded, nothingUsable, RoundError } from './errors';
+import { followUpFor, nudgeFor } from './follow-up';
+import { recoverLeakedCalls } from './leaks/recover';
+import type { Ask, ReplyEnd, ReplyEvent, Usage } from './reply';
 
 export interface GuardSettings {
   readonly mode: 'repair' | 'observe';
   readonly maxRetries: number;
   readonly check: CheckOptions;
+  readonly recoverLeakedCalls: boolean;
+  readonly stripControlTokens: boolean;
 }
 
 export interface Activity {
@@ -55,7 +61,20 @@ export async function runRound(round: Round): Promise<RoundResult> {
   let hasShownText = false;
   for (let retry = 0; ; retry++) {
     const { text, end } = await readReply(round, followUp, retry, hasShownText);
-    hasShownText ||= text !== '';
+    hasShownText ||= text.trim() !== '';
+    const isLast = retry >= settings.maxRetries || settings.mode === 'observe';
+    if (end.calls.length === 0 && (end.isCallLost || text.trim() === '')) {
+      if (!isLast) {
+        followUp.push(...nudgeFor(text, end));
+        listener.onActivity({
+          tool: end.isCallLost ? 'unreadable call' : 'empty reply',
+          size: 0,
+          retry: retry + 1,
+        });
+        continue;
+      }
+      if (!hasShownText || end.complaint) throw nothingUsable(end, retry + 1);
+    }
     const checked = checkCalls(round, end);
     const { state, usage } = end;
     if (settings.mode === 'observe') return { calls: observe(checked, listener), state, usage };
@@ -64,20 +83,21 @@ export async function runRound(round: Round): Promise<RoundResult> {
     const forwarded = refused.length === 0;
     listener.onAttempt({ retry, calls: checked.map((call) => ({ ...call, forwarded })) });
     if (forwarded) return { calls: checked.flatMap(repairedCall), state, usage };
-    if (retry >= settings.maxRetries) throw gaveUp(refused, retry + 1);
+    if (isLast) throw gaveUp(refused, retry + 1);
     followUp.push(...followUpFor(text, checked, state));
     listener.onActivity({ tool: refused[0]?.tool.name ?? '', size: 0, retry: retry + 1 });
   }
 }
 
 async function readReply(
-  { ask, listener }: Round,
+  round: Round,
   followUp: readonly Message[],
   retry: number,
   followsText: boolean,
 ): Promise<{ text: string; end: ReplyEnd }> {
+  const { listener } = round;
   let text = '';
-  for await (const event of ask(followUp)) {
+  for await (const event of cleaned(round.ask(followUp), round)) {
     if (event.type === 'end') return { text, end: event };
     if (event.type === 'holding')
       listener.onActivity({ tool: event.name, size: event.size, retry });
@@ -90,8 +110,25 @@ async function readReply(
   throw new RoundError('The reply ended without a result.');
 }
 
+function cleaned(
+  reply: AsyncIterable<ReplyEvent>,
+  { tools, settings }: Round,
+): AsyncIterable<ReplyEvent> {
+  if (settings.mode === 'observe') return reply;
+  const recovers =
+    settings.recoverLeakedCalls && tools.length > 0 && isEnabled('leaked-call', settings.check);
+  const events = recovers ? recoverLeakedCalls(reply, tools) : reply;
+  return settings.stripControlTokens ? stripControlTokens(events) : events;
+}
+
 function checkCalls({ tools, settings }: Round, { calls, cutOff }: ReplyEnd): CheckedCall[] {
-  return calls.map((call, index) => {
+  const ids = new Set(['']);
+  return calls.map((sent, index) => {
+    // The editor pairs results with calls by id. Nine letters and digits suit the strictest server.
+    const call = ids.has(sent.id)
+      ? { ...sent, id: randomUUID().replaceAll('-', '').slice(0, 9) }
+      : sent;
+    ids.add(call.id);
     // Only the last call can have been cut.
     const isCut = cutOff && index === calls.length - 1;
     return checkCall(call, tools, isCut ? { ...settings.check, cutOff } : settings.check);

@@ -7,6 +7,8 @@ export interface SentCall {
   readonly name: string;
   /** The raw text, or an object where something before Toolmend has parsed it. */
   readonly args: string | object;
+  /** Set for a call that was found in the reply's text. */
+  readonly leak?: { readonly format: string; readonly isCut: boolean };
 }
 
 export interface Usage {
@@ -20,6 +22,9 @@ export interface ReplyEnd {
   readonly calls: readonly SentCall[];
   /** The reply stopped at the token limit, or without saying that it was finished. */
   readonly cutOff: boolean;
+  /** The model made a call that the server lost or rejected, and perhaps said why. */
+  readonly isCallLost?: boolean;
+  readonly complaint?: string | undefined;
   readonly state?: JsonObject | undefined;
   readonly usage?: Usage | undefined;
 }
@@ -32,3 +37,7 @@ export type ReplyEvent =
 
 /** Asks the model, with `followUp` added to the conversation. The last event is an `end`. */
 export type Ask = (followUp: readonly Message[]) => AsyncIterable<ReplyEvent>;
+
+export function eventsOf(type: 'text' | 'reasoning', text: string): ReplyEvent[] {
+  return text === '' ? [] : [{ type, text }];
+}

@@ -1,7 +1,19 @@
 import type { Refused, Tool } from '../engine/types';
-import { listOf, shorten, similarity } from '../engine/words';
+import { foldName, listOf, shorten, similarity } from '../engine/words';
 
 const MAX_SUGGESTIONS = 5;
+const NAMESPACE = /^(?:to=)?\.?(?:functions?|tools?|default_api)[.:/]/i;
+/** Tokens only: text between tags, as in `<arg_key>path</arg_key>`, would be arguments that are lost. */
+const GLUED_ON = /(?::\d+|\(\)|<\|channel\|>\w+|<[^<>]{1,40}>|\s)+$|^(?:<[^<>]{1,40}>|\s)+/g;
+
+/** The tool of that name, or else the only one that it is a misspelling of. */
+export function findTool(name: string, tools: readonly Tool[]): Tool | undefined {
+  const exact = tools.find((tool) => tool.name === name);
+  if (exact || name.length > 300) return exact;
+  const bare = name.replace(GLUED_ON, '').replace(NAMESPACE, '');
+  const matches = tools.filter((tool) => foldName(tool.name) === foldName(bare));
+  return matches.length === 1 ? matches[0] : matches.find((tool) => tool.name === bare);
+}
 
 export function refuseUnknownTool(name: string, tools: readonly Tool[]): Refused {
   const shown = shorten(name, 100);

@@ -1,50 +1,79 @@
-import { asObject, asObjects, asText } from '../engine/fields';
-import { isList, parseJson } from '../engine/json';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { asCount, asObject, asObjects } from '../engine/fields';
+import type { JsonObject } from '../engine/types';
 import type { ReplyEvent } from '../guard/reply';
-import type { ChatRequest } from './chat-request';
-import type { Endpoint, ModelInfo } from './endpoint';
-import { complaintOf, EndpointError, notAnApi, quoteServer } from './errors';
-import { readAll, send } from './http';
-import { chatBody } from './openai/request';
+import type { ChatRequest, ReplyReader } from './chat-request';
+import { DIALECTS } from './dialects';
+import { addressOf, type Endpoint } from './endpoint';
+import { EndpointError, notAnApi, payloadError } from './errors';
+import { send, serverOf, type Transport } from './http';
 import { readPayloads } from './payloads';
+import { learnQuirk } from './quirks';
 
-export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<ModelInfo[]> {
-  const { data } = asObject(
-    parseJson(await readAll(send(endpoint, '/models', undefined, signal), 2 ** 25)),
-  );
-  if (!isList(data)) throw notAnApi(endpoint.url);
-  return asObjects(data)
-    .map((model) => ({ id: asText(model.id) }))
-    .filter(({ id }) => id !== '');
-}
+const MAX_RESENDS = 3;
+const FIRST_BACKOFF_MS = 500;
+/** A user would rather be told than wait longer. */
+const MAX_WAIT_MS = 60_000;
 
+/** One reply of the model. A passing fault is ridden out, but only while nothing has been shown. */
 export async function* streamReply(
   endpoint: Endpoint,
   request: ChatRequest,
-  signal: AbortSignal,
+  transport: Transport,
 ): AsyncGenerator<ReplyEvent> {
-  const calls = new Map<unknown, { id: string; name: string; args: string }>();
-  let finish: string | undefined;
-  for await (const payload of readPayloads(
-    send(endpoint, '/chat/completions', chatBody(request), signal),
-  )) {
-    if (payload.error) {
-      throw new EndpointError(
-        `${endpoint.url} failed.${quoteServer(complaintOf(payload), [endpoint.apiKey])}`,
-      );
+  const dialect = DIALECTS[endpoint.api];
+  for (let resends = 0; ;) {
+    const reader = dialect.createReader();
+    let hasShown = false;
+    try {
+      const chunks = send(endpoint, dialect.route, dialect.body(request, endpoint), transport);
+      for await (const event of readEvents(chunks, reader, endpoint)) {
+        hasShown ||= event.type !== 'holding';
+        yield event;
+      }
+    } catch (error) {
+      if (!(error instanceof EndpointError)) throw error;
+      const { kind, complaint, retryAfterMs } = error.facts;
+      if (kind === 'rejected-call') {
+        return yield { type: 'end', calls: [], cutOff: false, isCallLost: true, complaint };
+      }
+      const wait = retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** resends * (1 + Math.random() / 4);
+      if (!hasShown && learnQuirk(endpoint, error)) continue;
+      const isDropped = kind === 'transient' && complaint === undefined;
+      if (isDropped && reader.isFinished) return yield* reader.finish();
+      if (!hasShown && kind === 'transient' && resends++ < MAX_RESENDS && wait <= MAX_WAIT_MS) {
+        await sleep(wait, undefined, { signal: transport.signal });
+        continue;
+      }
+      // A call that the drop cut short is the guard's to refuse and ask for again.
+      const rest = reader.finish();
+      if (!isDropped || !hasShown || !rest.some((it) => it.type === 'end' && it.calls.length > 0))
+        throw error;
+      return yield* rest;
     }
-    const [choice = {}] = asObjects(payload.choices);
-    const delta = asObject(choice.delta);
-    finish = asText(choice.finish_reason) || (finish ?? '');
-    if (asText(delta.content)) yield { type: 'text', text: asText(delta.content) };
-    for (const part of asObjects(delta.tool_calls)) {
-      const { name, arguments: args } = asObject(part.function);
-      const call = calls.get(part.index) ?? { id: asText(part.id), name: asText(name), args: '' };
-      calls.set(part.index, call);
-      call.args += asText(args);
-      yield { type: 'holding', name: call.name, size: call.args.length };
-    }
+    return yield* reader.finish();
   }
-  if (finish === undefined) throw notAnApi(endpoint.url);
-  yield { type: 'end', calls: [...calls.values()], cutOff: finish === '' || finish === 'length' };
+}
+
+async function* readEvents(
+  chunks: AsyncIterable<string>,
+  reader: ReplyReader,
+  endpoint: Endpoint,
+): AsyncGenerator<ReplyEvent> {
+  let isKnown: boolean | undefined;
+  for await (const payload of readPayloads(chunks)) {
+    const failure = failureIn(payload);
+    if (failure) throw payloadError(serverOf(endpoint), failure);
+    const events = reader.read(payload);
+    isKnown ||= events !== undefined;
+    yield* events ?? [];
+    if (reader.isClosed) return;
+  }
+  if (isKnown === false) throw notAnApi(addressOf(endpoint));
+}
+
+function failureIn(payload: JsonObject): JsonObject | undefined {
+  const hasFailed =
+    payload.error || payload.object === 'error' || asCount(asObject(payload.base_resp).status_code);
+  return hasFailed ? payload : asObjects(payload.choices).find(({ error }) => error);
 }

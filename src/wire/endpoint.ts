@@ -1,4 +1,5 @@
-import { asCount, asObject, asText } from '../engine/fields';
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { asCount, asFlag, asObject, asText } from '../engine/fields';
 import { isList } from '../engine/json';
 import type { JsonObject } from '../engine/types';
 import { EndpointError } from './errors';
@@ -11,34 +12,78 @@ export interface ModelInfo {
   readonly maxOutputTokens?: number | undefined;
   readonly toolCalling?: boolean | undefined;
   readonly vision?: boolean | undefined;
+  /** More fields for this model's requests. */
+  readonly body?: JsonObject | undefined;
 }
 
+/** Something that a server turned out to need, learnt from its answer to a request. */
+export type Quirk = 'no-usage-option' | 'needs-reasoning' | 'no-reasoning';
+
 export interface Endpoint {
-  /** Without a final slash. Routes such as `/chat/completions` are added to it. */
-  readonly url: string;
+  readonly api: 'openai' | 'anthropic';
+  /** What routes such as `/models` are added to. Two, likelier first, if it may or may not take `/v1`. */
+  readonly bases: string[];
+  readonly query: string;
   readonly apiKey: string | undefined;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: JsonObject;
+  readonly promptCache: boolean | undefined;
   readonly models: readonly ModelInfo[] | undefined;
+  readonly quirks: Set<Quirk>;
 }
+
+const ROUTE = /\/(?:chat\/completions|messages|models)$/;
 
 /** Reads a provider group of the editor's model manager. */
 export function readEndpoint(group: JsonObject): Endpoint {
+  const url = readUrl(asText(group.url).trim());
+  const path = url.pathname.replace(/\/+$/, '');
+  const base = url.origin + path.replace(ROUTE, '');
+  const api = group.api ?? (path.endsWith('/messages') ? 'anthropic' : 'openai');
+  if (api !== 'openai' && api !== 'anthropic')
+    throw new EndpointError(`The endpoint's "api" must be "openai" or "anthropic".`);
+  const hasVersion = /\/v\d+\w*(?:\/|$)/.test(path);
   return {
-    url: baseUrlOf(asText(group.url)),
+    api,
+    bases: hasVersion ? [base] : ROUTE.test(path) ? [base, `${base}/v1`] : [`${base}/v1`, base],
+    query: url.search,
     apiKey: readKey(asText(group.apiKey).trim()),
+    headers: readHeaders(asObject(group.headers)),
+    body: asObject(group.body),
+    promptCache: asFlag(group.promptCache),
     models:
       isList(group.models) && group.models.length > 0 ? group.models.map(readModel) : undefined,
+    quirks: new Set(),
   };
 }
 
-function baseUrlOf(text: string): string {
-  const url = URL.canParse(text.trim()) ? new URL(text.trim()) : undefined;
+/** For messages. Without the query, which may hold a key. */
+export function addressOf({ bases: [base = ''] }: Endpoint): string {
+  return base;
+}
+
+/** Whatever a server might echo that must not be shown. */
+export function secretsOf({ apiKey, headers, query }: Endpoint): string[] {
+  const others = [
+    ...Object.values(headers).flatMap((it) => it.split(' ')),
+    ...new URLSearchParams(query).values(),
+  ];
+  return [...(apiKey ? [apiKey] : []), ...others.filter(({ length }) => length >= 8)];
+}
+
+function readUrl(text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new EndpointError(
-      `The endpoint's "url" must start with http:// or https://, as in http://localhost:11434/v1.`,
+      `The endpoint's URL must start with http:// or https://, as in http://localhost:11434/v1.`,
     );
   }
-  const path = url.pathname.replace(/\/+$/, '').replace(/\/(?:chat\/completions|models)$/, '');
-  return url.origin + (path || '/v1');
+  if (url.username || url.password) {
+    throw new EndpointError(
+      `The endpoint's URL must not hold a password. Use the API key, or "headers".`,
+    );
+  }
+  return url;
 }
 
 function readKey(key: string): string | undefined {
@@ -50,19 +95,40 @@ function readKey(key: string): string | undefined {
   return key || undefined;
 }
 
+function readHeaders(headers: JsonObject): Record<string, string> {
+  const entries = Object.entries(headers).map(([name, value]): [string, string] => {
+    try {
+      if (typeof value !== 'string') throw new TypeError();
+      validateHeaderName(name);
+      validateHeaderValue(name, value);
+      return [name.toLowerCase(), value];
+    } catch {
+      throw new EndpointError(
+        `"${name}" in "headers" must be a header's name with one line of text.`,
+      );
+    }
+  });
+  return Object.fromEntries(entries);
+}
+
 function readModel(entry: unknown): ModelInfo {
   const model = typeof entry === 'string' ? { id: entry } : asObject(entry);
   const id = asText(model.id);
   if (id === '')
     throw new EndpointError('Each of "models" must be an id, or an object with an "id".');
-  const flag = (value: unknown): boolean | undefined =>
-    typeof value === 'boolean' ? value : undefined;
   return {
     id,
     name: asText(model.name) || undefined,
     contextWindow: asCount(model.contextWindow),
     maxOutputTokens: asCount(model.maxOutputTokens),
-    toolCalling: flag(model.toolCalling),
-    vision: flag(model.vision),
+    toolCalling: asFlag(model.toolCalling),
+    vision: asFlag(model.vision),
+    body: asObject(model.body),
   };
+}
+
+/** `base`, with whatever `override` sets. */
+export function overlay(base: ModelInfo, override: Partial<ModelInfo> | undefined): ModelInfo {
+  const set = Object.entries(override ?? {}).filter(([, value]) => value !== undefined);
+  return { ...base, ...Object.fromEntries(set) };
 }

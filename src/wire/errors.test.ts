@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startServer } from '../../test/support/endpoint';
-import { listModels } from './client';
+import { listModels } from './listing/list-models';
 import { readEndpoint } from './endpoint';
 
 const list = (group) => listModels(readEndpoint(group), new AbortController().signal);

@@ -1,57 +1,112 @@
-import { asObject, asText } from '../engine/fields';
+import { asCount, asObject, asText } from '../engine/fields';
 import { isList, parseJson } from '../engine/json';
 import { messageOf, shorten } from '../engine/words';
 
-/** Says what is wrong with an endpoint and what to do about it. Never holds the key. */
-export class EndpointError extends Error {}
-
-/** What a server says went wrong, wherever its dialect puts that. */
-export function complaintOf(payload: unknown): string {
-  const body = asObject(isList(payload) ? payload[0] : payload);
-  const error = asObject(body.error);
-  return (
-    asText(error.message) ||
-    asText(body.error) ||
-    asText(body.message) ||
-    asText(body.detail) ||
-    asText(error.type)
-  );
+interface Facts {
+  /** `transient` is worth sending again as it is, `rejected-call` worth asking the model again. */
+  readonly kind?: 'unreachable' | 'transient' | 'rejected-call' | undefined;
+  readonly status?: number | undefined;
+  /** The server's own words, with secrets removed. */
+  readonly complaint?: string | undefined;
+  readonly retryAfterMs?: number | undefined;
 }
 
-/** A server's words as inert text: they may echo the key, or carry the model's Markdown. */
-export function quoteServer(text: string, secrets: readonly (string | undefined)[]): string {
-  let safe = text;
-  for (const secret of secrets) if (secret) safe = safe.replaceAll(secret, '[hidden]');
-  safe = shorten(
-    safe
-      .replace(/[\s\p{Cc}]+/gu, ' ')
-      .replaceAll('`', "'")
-      .trim(),
-    400,
+/** Says what is wrong with an endpoint and what to do about it. Never holds the key. */
+export class EndpointError extends Error {
+  constructor(
+    message: string,
+    readonly facts: Facts = {},
+  ) {
+    super(message);
+  }
+}
+
+/** Who answered, and what must not be repeated of their answer. */
+export interface Server {
+  readonly url: string;
+  readonly secrets: readonly string[];
+  readonly hasKey: boolean;
+}
+
+const REJECTED_CALL =
+  /tool_use_failed|(?:error parsing|failed to parse|invalid) tool.?call|failed to parse input at pos|failed to call a function|XML syntax error/i;
+const TRANSIENT =
+  /overloaded|rate.?limit|api_error|server_error|unavailable|timed? ?out|try again/i;
+const DROPPED = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'];
+
+/** What a server says went wrong, wherever its dialect puts that, on one line. */
+function complaintOf(payload: unknown, { secrets }: Server): string {
+  const body = asObject(isList(payload) ? payload[0] : payload);
+  const error = asObject(body.error);
+  const detail = isList(body.detail) ? JSON.stringify(body.detail) : body.detail;
+  const texts = [
+    error.message,
+    body.error,
+    body.message,
+    detail,
+    asObject(body.base_resp).status_msg,
+    payload,
+  ];
+  const parts = [
+    texts.map(asText).find(Boolean),
+    asText(asObject(error.metadata).raw),
+    asText(error.code) || asText(error.type),
+  ];
+  const text = secrets.reduce(
+    (it, secret) => it.replaceAll(secret, '[hidden]'),
+    parts.filter(Boolean).join(' / '),
   );
-  return safe === '' ? '' : ` It said: \`${safe}\``;
+  return shorten(text.replace(/[\s\p{Cc}]+/gu, ' ').trim(), 400);
+}
+
+/** As code, since the chat renders errors as Markdown and a server may quote its model. */
+function quoted(complaint: string): string {
+  return complaint && ` It said: \`${complaint.replaceAll('`', "'")}\``;
 }
 
 export function statusError(
-  url: string,
+  server: Server,
   status: number,
   body: string,
-  apiKey: string | undefined,
+  retryAfterMs: number | undefined,
 ): EndpointError {
-  const complaint = complaintOf(parseJson(body)) || (body.trimStart().startsWith('<') ? '' : body);
-  return new EndpointError(
-    explainStatus(url, status, complaint, apiKey) + quoteServer(complaint, [apiKey]),
+  const complaint = complaintOf(
+    parseJson(body) ?? (body.trimStart().startsWith('<') ? '' : body),
+    server,
   );
+  const isTransient = status === 408 || status === 429 || (status >= 500 && status !== 501);
+  const kind = REJECTED_CALL.test(complaint)
+    ? 'rejected-call'
+    : isTransient
+      ? 'transient'
+      : undefined;
+  return new EndpointError(explain(server, status, complaint) + quoted(complaint), {
+    kind,
+    status,
+    complaint,
+    retryAfterMs,
+  });
 }
 
-function explainStatus(
-  url: string,
-  status: number,
-  complaint: string,
-  apiKey: string | undefined,
-): string {
+/** For an error that arrives inside a response with status 200. */
+export function payloadError(server: Server, payload: unknown): EndpointError {
+  const complaint = complaintOf(payload, server);
+  const code = asCount(asObject(asObject(payload).error).code) ?? 0;
+  const isTransient = code === 429 || (code >= 500 && code < 600) || TRANSIENT.test(complaint);
+  const kind = REJECTED_CALL.test(complaint)
+    ? 'rejected-call'
+    : isTransient
+      ? 'transient'
+      : undefined;
+  return new EndpointError(`${server.url} failed while it answered.${quoted(complaint)}`, {
+    kind,
+    complaint,
+  });
+}
+
+function explain({ url, hasKey }: Server, status: number, complaint: string): string {
   if (status === 401 || status === 403) {
-    return apiKey
+    return hasKey
       ? `${url} did not accept the API key (HTTP ${status}). Enter a valid one under Manage Language Models.`
       : `${url} needs an API key (HTTP ${status}). Enter it under Manage Language Models; a key typed into chatLanguageModels.json is not read.`;
   }
@@ -61,15 +116,25 @@ function explainStatus(
   if (status === 404 || status === 405) {
     return `There is no API at ${url} (HTTP ${status}). Check the endpoint's URL, which usually ends in /v1.`;
   }
+  if (status === 402) return `${url} wants payment (HTTP 402). Check your account's balance.`;
   if (status === 429)
     return `${url} is limiting requests (HTTP 429). Wait a while, or check your quota.`;
   if (status >= 500)
     return `${url} failed (HTTP ${status}). Try again, or look at the server's log.`;
+  if (/context (?:length|size|window)|prompt is too long|too many tokens/i.test(complaint)) {
+    return `The prompt does not fit the model at ${url} (HTTP ${status}). Start a new chat, give the model more context, or set its "contextWindow".`;
+  }
   return `${url} rejected the request (HTTP ${status}).`;
 }
 
 export function connectionError(url: string, error: unknown): EndpointError {
   const code = asText(asObject(error).code);
+  if (DROPPED.includes(code)) {
+    return new EndpointError(
+      `${url} dropped the connection (${code}). Try again, or look at the server's log.`,
+      { kind: 'transient' },
+    );
+  }
   let advice = "Check the endpoint's URL and your network.";
   if (code === 'ECONNREFUSED')
     advice = 'Nothing is listening there. Start the server, or check the port.';
@@ -77,11 +142,13 @@ export function connectionError(url: string, error: unknown): EndpointError {
     advice = "No host has that name. Check the endpoint's URL.";
   else if (code === 'EPROTO') advice = 'It does not speak HTTPS. Try http:// in the URL.';
   else if (/CERT|SELF_SIGNED|SIGNATURE/.test(code)) advice = 'Its certificate is not trusted.';
-  return new EndpointError(`Could not reach ${url} (${code || messageOf(error)}). ${advice}`);
+  return new EndpointError(`Could not reach ${url} (${code || messageOf(error)}). ${advice}`, {
+    kind: 'unreachable',
+  });
 }
 
 export function notAnApi(url: string): EndpointError {
   return new EndpointError(
-    `${url} answered, but not as a model API does. Check the endpoint's URL, which usually ends in /v1.`,
+    `${url} answered, but not as this kind of model API does. Check the endpoint's URL, which usually ends in /v1, and its "api".`,
   );
 }

@@ -13,21 +13,19 @@ const KEYS = [
 ];
 const FRAGMENTS = [
   ...'"\'\\{}[],: \n\t/#“”，😀'.split(/(?:)/u),
-  ...[
-    'word',
-    'null',
-    'True',
-    '12',
-    '1.10',
-    'C:\\',
-    'Users',
-    'new',
-    'temp',
-    '\\d',
-    '"title":',
-    '```',
-    '</tool_call>',
-  ],
+  'word',
+  'null',
+  'True',
+  '12',
+  '1.10',
+  'C:\\',
+  'Users',
+  'new',
+  'temp',
+  '\\d',
+  '"title":',
+  '```',
+  '</tool_call>',
 ];
 
 /** Text full of what confuses a tolerant parser. */

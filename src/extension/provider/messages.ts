@@ -1,11 +1,16 @@
 import * as vscode from 'vscode';
-import { textOf, type Content, type Message } from '../../guard/conversation';
+import type { JsonObject } from '../../engine/types';
+import { textOf, type Content, type Message, type ToolCall } from '../../guard/conversation';
+import { textOfElement } from '../../importers/prompt-tree';
 
 /** Not in the stable enum, but what Copilot's agent sends. */
-const SYSTEM_ROLE = 3;
+export const SYSTEM_ROLE = 3;
+
+type FindState = (parts: readonly unknown[], calls: readonly ToolCall[]) => JsonObject | undefined;
 
 export function readMessages(
   messages: readonly vscode.LanguageModelChatRequestMessage[],
+  findState?: FindState,
 ): Message[] {
   return messages.flatMap(({ role, content: parts }): Message[] => {
     const content = readContent(parts);
@@ -13,7 +18,10 @@ export function readMessages(
       const calls = parts
         .filter((part) => part instanceof vscode.LanguageModelToolCallPart)
         .map(({ callId, name, input }) => ({ id: callId, name, input }));
-      return [{ role: 'assistant', text: textOf(content), calls }];
+      const text = textOf(content);
+      return text === '' && calls.length === 0
+        ? []
+        : [{ role: 'assistant', text, calls, state: findState?.(parts, calls) }];
     }
     // The editor puts results into user messages. On the wire they come first, each on its own.
     const results = parts
@@ -28,8 +36,17 @@ export function readMessages(
   });
 }
 
+/** Leaves out the data parts that only carry the editor's own bookkeeping. */
 export function readContent(parts: readonly unknown[]): Content[] {
-  return parts.flatMap((part): Content[] =>
-    part instanceof vscode.LanguageModelTextPart ? [{ type: 'text', text: part.value }] : [],
-  );
+  return parts.flatMap((part): Content[] => {
+    if (part instanceof vscode.LanguageModelTextPart) return [{ type: 'text', text: part.value }];
+    if (part instanceof vscode.LanguageModelPromptTsxPart)
+      return [{ type: 'text', text: textOfElement(part.value) }];
+    if (!(part instanceof vscode.LanguageModelDataPart)) return [];
+    const { mimeType, data } = part;
+    if (mimeType.startsWith('image/')) return [{ type: 'image', mimeType, data }];
+    return /^text\/|json$/.test(mimeType)
+      ? [{ type: 'text', text: new TextDecoder().decode(data) }]
+      : [];
+  });
 }

@@ -1,0 +1,21 @@
+import type { LeakFormat } from '../format';
+import { readParameters } from '../parameters';
+
+const OPEN = /\s*<parameter name="([^"]{1,200})"(?: string="(true|false)")?>/y;
+const CLOSE = /<\/parameter>/g;
+
+/** `<invoke name="N"><parameter name="K">V</parameter></invoke>`, as MiniMax and others write it. */
+export const invoke: LeakFormat = {
+  name: '<invoke>',
+  openers: () => [
+    '<invoke name=',
+    '<minimax:tool_call>',
+    '<function_calls>',
+    '<tool_call>',
+    ']<]minimax[>[',
+  ],
+  wrapper: /<\/?(?:minimax:tool_call|function_calls|tool_call)>/y,
+  start: /<invoke name="([^"]{1,200})">/y,
+  end: /<\/invoke>/g,
+  read: (body) => readParameters(body, OPEN, CLOSE),
+};

@@ -1,0 +1,22 @@
+import type { LeakFormat } from '../format';
+import { readParameters } from '../parameters';
+
+const OPEN = /\s*<parameter=([^<>\n]{1,200})>/y;
+const CLOSE = /<\/parameter>/g;
+
+/** `<tool_call><function=N><parameter=K>V</parameter></function></tool_call>`, a tag a line. */
+export const qwenXml: LeakFormat = {
+  name: 'Qwen XML',
+  openers: () => ['<tool_call>', '<function='],
+  wrapper: /<\/?tool_call>/y,
+  start: /<function=([^<>\n]{1,200})>/y,
+  end: /<\/function>/g,
+  read(body) {
+    // The last parameter may be left open. Any other would swallow the one after it.
+    const isOpen = body.trim() !== '' && !body.trimEnd().endsWith('</parameter>');
+    const parameters = readParameters(isOpen ? `${body}</parameter>` : body, OPEN, CLOSE);
+    if (isOpen && /\n<parameter=|<\/parameter>/.test(parameters?.at(-1)?.text ?? ''))
+      return undefined;
+    return parameters?.map(({ key, text }) => ({ key, text: text.replace(/^\r?\n|\r?\n$/g, '') }));
+  },
+};

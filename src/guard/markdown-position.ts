@@ -1,0 +1,35 @@
+const FENCE = /^\s*(?:(?:[-*>]|\d+\.)\s+)?(`{3,}|~{3,})(.*)$/;
+/** Enough of a line's start to tell a fence or an indent. */
+const KEPT_LENGTH = 200;
+
+/** Follows streamed Markdown far enough to tell whether the next character is quoted as code. */
+export class MarkdownPosition {
+  private fence: string | undefined;
+  private line = '';
+  private isInBackticks = false;
+
+  get isInCode(): boolean {
+    return this.fence !== undefined || this.isInBackticks;
+  }
+
+  /** At a line's start outside a fence. Four spaces would make the line a code block. */
+  get isAtLineStart(): boolean {
+    return this.fence === undefined && /^ {0,3}$/.test(this.line);
+  }
+
+  advance(text: string): void {
+    for (const [index, part] of text.split('\n').entries()) {
+      if (index > 0) this.endLine();
+      if (this.line.length < KEPT_LENGTH) this.line += part.slice(0, KEPT_LENGTH);
+      if (part.split('`').length % 2 === 0) this.isInBackticks = !this.isInBackticks;
+    }
+  }
+
+  private endLine(): void {
+    const [, marker, rest = ''] = FENCE.exec(this.line.trimEnd()) ?? [];
+    if (this.fence === undefined) this.fence = rest.includes('`') ? undefined : marker;
+    else if (marker?.startsWith(this.fence) && rest === '') this.fence = undefined;
+    this.line = '';
+    this.isInBackticks = false;
+  }
+}

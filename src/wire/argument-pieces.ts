@@ -1,0 +1,65 @@
+import { isObject, jsonEqual, parseJson } from '../engine/json';
+
+/**
+ * Collects one call's arguments. They should be pieces of a text, but servers also send a whole
+ * object, growing snapshots, or the pieces and then a summary of them.
+ */
+export class ArgumentPieces {
+  size = 0;
+  private readonly pieces: string[] = [];
+  private object: object | undefined;
+  /** Whether each piece so far has begun with the one before it. */
+  private isGrowing = true;
+
+  add(piece: unknown): void {
+    if (typeof piece === 'object' && piece !== null) {
+      if (!this.object || Object.keys(piece).length > 0) this.object = piece;
+    } else if (typeof piece === 'string' && piece !== '') {
+      // Gateways pass on the placeholder that Anthropic starts each call with.
+      if (this.pieces.length === 1 && this.pieces[0] === '{}' && piece.startsWith('{'))
+        this.pieces.pop();
+      this.isGrowing &&= piece.startsWith(this.pieces.at(-1) ?? '');
+      this.size = this.isGrowing ? piece.length : this.size + piece.length;
+      this.pieces.push(piece);
+    }
+  }
+
+  get isEmpty(): boolean {
+    const args = this.value(false);
+    return typeof args === 'string'
+      ? /^\s*(?:\{\s*\})?\s*$/.test(args)
+      : Object.keys(args).length === 0;
+  }
+
+  get isComplete(): boolean {
+    const args = this.value(false);
+    return (
+      typeof args !== 'string' || (args.trimEnd().endsWith('}') && parseJson(args) !== undefined)
+    );
+  }
+
+  /** Whether `piece` only says again what has been collected. */
+  isRepeatedBy(piece: unknown): boolean {
+    const parsed = decode(this.value(false));
+    return isObject(parsed) && jsonEqual(parsed, decode(piece));
+  }
+
+  value(isCutOff: boolean): string | object {
+    const { pieces, object } = this;
+    const text = pieces.join('');
+    const last = pieces.at(-1) ?? '';
+    if (object && (text === '' || (text === '{}' && Object.keys(object).length > 0))) return object;
+    if (pieces.length < 2 || parseJson(text) !== undefined) return text;
+    // In a reply that was cut, `{"a":` and `{"a":1}` are as likely to be pieces as snapshots.
+    if (this.isGrowing && !(isCutOff && pieces.length === 2 && pieces[0] !== last)) return last;
+    const earlier = text.slice(0, -last.length);
+    const parsed = parseJson(earlier);
+    return isObject(parsed) && jsonEqual(parsed, decode(last)) ? earlier : text;
+  }
+}
+
+/** Through up to two layers of encoding. */
+function decode(args: unknown): unknown {
+  const once = typeof args === 'string' ? parseJson(args) : args;
+  return typeof once === 'string' ? parseJson(once) : once;
+}

@@ -1,0 +1,47 @@
+import { asCount, asObject, asObjects } from '../engine/fields';
+import type { Usage } from '../guard/reply';
+import type { ChatRequest } from './chat-request';
+import type { Endpoint } from './endpoint';
+import { askNative } from './http';
+import { isOnOllamaPort } from './listing/native-facts';
+import { estimateRequest } from './tokens';
+
+/** Below this share of the estimate, a server's count cannot be put down to its tokenizer. */
+const SUSPICIOUS_SHARE = 0.55;
+const SMALLEST_CONTEXT = 2048;
+
+/** Ollama drops the start of a prompt that exceeds its loaded context, and says nothing. Gives the advice. */
+export async function findCutPrompt(
+  endpoint: Endpoint,
+  request: ChatRequest,
+  usage: Usage | undefined,
+): Promise<string | undefined> {
+  const estimate = estimateRequest(request);
+  const counted = usage?.inputTokens;
+  const isShort = counted !== undefined && counted < estimate * SUSPICIOUS_SHARE;
+  if (estimate < SMALLEST_CONTEXT || !(isShort || isOnOllamaPort(endpoint))) return undefined;
+
+  const { id } = request.model;
+  const { models } = asObject(
+    await askNative(endpoint, '/api/ps', undefined, new AbortController().signal),
+  );
+  const loaded = asObjects(models).find(({ name, model }) =>
+    [name, model].some((it) => it === id || it === `${id}:latest`),
+  );
+  const context = asCount(loaded?.context_length);
+  const isCut =
+    context === undefined
+      ? isShort && (loaded !== undefined || isPowerOfTwo(counted))
+      : estimate * 0.8 > context || (counted ?? 0) >= context;
+  if (!isCut) return undefined;
+  const wanted = Math.max(65_536, 2 ** Math.ceil(Math.log2(estimate * 2)));
+  const [sent, kept] = [estimate, context ?? counted ?? 0].map((count) =>
+    count.toLocaleString('en-US'),
+  );
+  return `The prompt for ${id} was cut: it has about ${sent} tokens, but the server took only ${kept}, so the model has lost instructions or tools. In Ollama, raise the context length in the app's settings, or start it with OLLAMA_CONTEXT_LENGTH=${wanted}.`;
+}
+
+/** A count that is exactly a usual context size is a sign of its own. */
+function isPowerOfTwo(count: number | undefined): boolean {
+  return count !== undefined && count >= SMALLEST_CONTEXT && Number.isInteger(Math.log2(count));
+}

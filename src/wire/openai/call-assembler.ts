@@ -1,0 +1,100 @@
+import { asObject, asText } from '../../engine/fields';
+import { isObject } from '../../engine/json';
+import type { JsonObject } from '../../engine/types';
+import { ArgumentPieces } from '../argument-pieces';
+
+export interface OpenCall {
+  readonly index: unknown;
+  id: string;
+  name: string;
+  readonly args: ArgumentPieces;
+  /** Fields that must go back with the call, such as Gemini's thought signature. */
+  extras: JsonObject;
+  /** The name came again after the arguments were whole, which may announce another call. */
+  isRenamed: boolean;
+}
+
+interface Delta {
+  readonly index: unknown;
+  readonly id: string;
+  readonly name: string;
+  readonly args: unknown;
+}
+
+const EXTRA_FIELDS = ['extra_content', 'provider_specific_fields'];
+
+/** Sorts deltas into calls, although `index` and `id` may each be missing, repeated or wrong. */
+export class CallAssembler {
+  private readonly all: OpenCall[] = [];
+
+  /** Without the nameless, empty calls that a server makes up between two real ones. */
+  get calls(): OpenCall[] {
+    return this.all.filter(({ name, args }) => name !== '' || !args.isEmpty);
+  }
+
+  add(part: JsonObject): OpenCall {
+    const { name, arguments: args } = asObject(part.function);
+    const delta = { index: part.index ?? undefined, id: asText(part.id), name: asText(name), args };
+    const call = this.find(delta) ?? this.open(delta);
+    call.id ||= delta.id;
+    if (delta.name !== '' && delta.name !== call.name) {
+      call.name = delta.name.startsWith(call.name) ? delta.name : call.name + delta.name;
+    } else if (delta.name !== '' && !args && call.args.size > 0)
+      call.isRenamed = call.args.isComplete;
+    call.args.add(args);
+    for (const field of EXTRA_FIELDS) if (isObject(part[field])) call.extras[field] = part[field];
+    return call;
+  }
+
+  private open({ index }: Delta): OpenCall {
+    const call = {
+      index,
+      id: '',
+      name: '',
+      args: new ArgumentPieces(),
+      extras: {},
+      isRenamed: false,
+    };
+    this.all.push(call);
+    return call;
+  }
+
+  /** The call that a delta continues, or `undefined` if it starts one. */
+  private find(delta: Delta): OpenCall | undefined {
+    const { index, id, name, args } = delta;
+    const atIndex = this.all.filter((call) => index === undefined || call.index === index);
+    const call = atIndex.findLast((it) => id !== '' && it.id === id) ?? atIndex.at(-1);
+    if (call) return startsAnother(call, delta) ? undefined : call;
+    // Under a new index: a summary of a known call, or a server that counts chunks and not calls.
+    const last = this.all.at(-1);
+    if (id === '' && name === '' && args && last?.name && !last.args.isComplete) return last;
+    return this.all.find(
+      (it) => id !== '' && it.id === id && it.name === name && it.args.isRepeatedBy(args),
+    );
+  }
+}
+
+function startsAnother(call: OpenCall, { id, name, args }: Delta): boolean {
+  const hasOtherId = id !== '' && call.id !== '' && id !== call.id;
+  const opensObject = isObject(args) || /^\s*\{/.test(asText(args));
+  if (name !== '' && call.name !== '' && name !== call.name) {
+    // Unless it is the rest of a name that came in pieces.
+    return hasOtherId || call.args.size > 0 || call.args.isComplete || (id === '' && opensObject);
+  }
+  if (hasOtherId) {
+    if (!opensObject && args) return false;
+    return name === ''
+      ? opensObject && !call.args.isEmpty && call.args.isComplete
+      : call.args.size > 0 || call.args.isComplete;
+  }
+  // With no new id, only a different object after a whole one tells that another call has begun.
+  const isAnnounced = name !== '' || call.isRenamed;
+  return (
+    isAnnounced &&
+    opensObject &&
+    !call.args.isEmpty &&
+    call.args.isComplete &&
+    !call.args.isRepeatedBy(args) &&
+    args !== '{}'
+  );
+}
