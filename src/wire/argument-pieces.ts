@@ -16,7 +16,7 @@ export class ArgumentPieces {
       if (!this.object || Object.keys(piece).length > 0) this.object = piece;
     } else if (typeof piece === 'string' && piece !== '') {
       // Gateways pass on the placeholder that Anthropic starts each call with.
-      if (this.pieces.length === 1 && this.pieces[0] === '{}' && piece.startsWith('{'))
+      if (this.pieces.length === 1 && this.pieces[0] === '{}' && /^\s*\{/.test(piece))
         this.pieces.pop();
       this.isGrowing &&= piece.startsWith(this.pieces.at(-1) ?? '');
       this.size = this.isGrowing ? piece.length : this.size + piece.length;

@@ -5,10 +5,10 @@ import type { ReplyEvent } from '../guard/reply';
 import type { ChatRequest, ReplyReader } from './chat-request';
 import { DIALECTS } from './dialects';
 import { addressOf, type Endpoint } from './endpoint';
-import { EndpointError, notAnApi, payloadError } from './errors';
+import { damagedStream, EndpointError, notAnApi, payloadError } from './errors';
 import { send, serverOf, type Transport } from './http';
 import { readPayloads } from './payloads';
-import { learnQuirk } from './quirks';
+import { quirkShownBy, quirksOf } from './quirks';
 
 const MAX_RESENDS = 3;
 const FIRST_BACKOFF_MS = 500;
@@ -24,6 +24,7 @@ export async function* streamReply(
   const dialect = DIALECTS[endpoint.api];
   for (let resends = 0; ;) {
     const reader = dialect.createReader();
+    const quirks = quirksOf(endpoint, request.model);
     let hasShown = false;
     try {
       const chunks = send(endpoint, dialect.route, dialect.body(request, endpoint), transport);
@@ -37,19 +38,24 @@ export async function* streamReply(
       if (kind === 'rejected-call') {
         return yield { type: 'end', calls: [], cutOff: false, isCallLost: true, complaint };
       }
+      const quirk = hasShown ? undefined : quirkShownBy(error, quirks);
+      if (quirk) {
+        endpoint.quirks.set(request.model.id, new Set([...quirks, quirk]));
+        continue;
+      }
+      const isConnectionLost = kind !== undefined && complaint === undefined;
+      if (isConnectionLost && reader.isFinished) return yield* reader.finish();
+      if (kind !== 'transient') throw error;
       const wait = retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** resends * (1 + Math.random() / 4);
-      if (!hasShown && learnQuirk(endpoint, error)) continue;
-      const isDropped = kind === 'transient' && complaint === undefined;
-      if (isDropped && reader.isFinished) return yield* reader.finish();
-      if (!hasShown && kind === 'transient' && resends++ < MAX_RESENDS && wait <= MAX_WAIT_MS) {
+      if (!hasShown && resends++ < MAX_RESENDS && wait <= MAX_WAIT_MS) {
         await sleep(wait, undefined, { signal: transport.signal });
         continue;
       }
       // A call that the drop cut short is the guard's to refuse and ask for again.
       const rest = reader.finish();
-      if (!isDropped || !hasShown || !rest.some((it) => it.type === 'end' && it.calls.length > 0))
-        throw error;
-      return yield* rest;
+      const hasCalls = rest.some((it) => it.type === 'end' && it.calls.length > 0);
+      if (isConnectionLost && hasShown && hasCalls) return yield* rest;
+      throw error;
     }
     return yield* reader.finish();
   }
@@ -62,6 +68,7 @@ async function* readEvents(
 ): AsyncGenerator<ReplyEvent> {
   let isKnown: boolean | undefined;
   for await (const payload of readPayloads(chunks)) {
+    if (payload === 'damaged') throw damagedStream(addressOf(endpoint));
     const failure = failureIn(payload);
     if (failure) throw payloadError(serverOf(endpoint), failure);
     const events = reader.read(payload);

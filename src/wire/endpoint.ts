@@ -16,8 +16,8 @@ export interface ModelInfo {
   readonly body?: JsonObject | undefined;
 }
 
-/** Something that a server turned out to need, learnt from its answer to a request. */
-export type Quirk = 'no-usage-option' | 'needs-reasoning' | 'no-reasoning';
+/** Something that a model's server turned out to need, learnt from its answer to a request. */
+export type Quirk = 'no-usage-option' | 'needs-reasoning' | 'no-reasoning' | 'no-forced-call';
 
 export interface Endpoint {
   readonly api: 'openai' | 'anthropic';
@@ -29,7 +29,8 @@ export interface Endpoint {
   readonly body: JsonObject;
   readonly promptCache: boolean | undefined;
   readonly models: readonly ModelInfo[] | undefined;
-  readonly quirks: Set<Quirk>;
+  /** By model, since a gateway has a different server behind each. */
+  readonly quirks: Map<string, ReadonlySet<Quirk>>;
 }
 
 const ROUTE = /\/(?:chat\/completions|messages|models)$/;
@@ -53,7 +54,7 @@ export function readEndpoint(group: JsonObject): Endpoint {
     promptCache: asFlag(group.promptCache),
     models:
       isList(group.models) && group.models.length > 0 ? group.models.map(readModel) : undefined,
-    quirks: new Set(),
+    quirks: new Map(),
   };
 }
 
@@ -68,7 +69,8 @@ export function secretsOf({ apiKey, headers, query }: Endpoint): string[] {
     ...Object.values(headers).flatMap((it) => it.split(' ')),
     ...new URLSearchParams(query).values(),
   ];
-  return [...(apiKey ? [apiKey] : []), ...others.filter(({ length }) => length >= 8)];
+  const secrets = [...(apiKey ? [apiKey] : []), ...others.filter(({ length }) => length >= 8)];
+  return secrets.flatMap((it) => [it, encodeURIComponent(it), it.replaceAll('/', '\\/')]);
 }
 
 function readUrl(text: string): URL {

@@ -16,9 +16,13 @@ test.each([
   {
     status: 404,
     body: '<html>Not here</html>',
-    says: /There is no API at .*Check the endpoint's URL.*\/v1\.$/,
+    says: /There is no API at .*Check the endpoint's URL.*name them in "models"/,
   },
-  { status: 200, body: '<html>Welcome</html>', says: /answered, but not as a model API does/ },
+  {
+    status: 200,
+    body: '<html>Welcome</html>',
+    says: /answered, but not as this kind of model API does/,
+  },
 ])('HTTP $status says $says', async ({ status, body, apiKey, says }) => {
   const { url, close } = await startServer(({ response }) => response.writeHead(status).end(body));
   onTestFinished(close);

@@ -1,4 +1,4 @@
-import { asCount, asObject, asText } from '../engine/fields';
+import { asObject, asText } from '../engine/fields';
 import { isList, parseJson } from '../engine/json';
 import { messageOf, shorten } from '../engine/words';
 
@@ -29,7 +29,7 @@ export interface Server {
 }
 
 const REJECTED_CALL =
-  /tool_use_failed|(?:error parsing|failed to parse|invalid) tool.?call|failed to parse input at pos|failed to call a function|XML syntax error/i;
+  /tool_use_failed|(?:error parsing|failed to parse|invalid) tool.?call(?!.?ids?\b)|failed to parse input at pos|model produced output that does not match|failed to call a function|XML syntax error/i;
 const TRANSIENT =
   /overloaded|rate.?limit|api_error|server_error|unavailable|timed? ?out|try again/i;
 const DROPPED = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'];
@@ -47,16 +47,32 @@ function complaintOf(payload: unknown, { secrets }: Server): string {
     asObject(body.base_resp).status_msg,
     payload,
   ];
-  const parts = [
-    texts.map(asText).find(Boolean),
-    asText(asObject(error.metadata).raw),
-    asText(error.code) || asText(error.type),
-  ];
-  const text = secrets.reduce(
-    (it, secret) => it.replaceAll(secret, '[hidden]'),
-    parts.filter(Boolean).join(' / '),
-  );
-  return shorten(text.replace(/[\s\p{Cc}]+/gu, ' ').trim(), 400);
+  const words = [texts.map(asText).find(Boolean), asText(asObject(error.metadata).raw)];
+  // Shortened apart, so that a long message cannot push out the code.
+  const parts = [words.filter(Boolean).join(' / '), asText(error.code) || asText(error.type)];
+  return parts
+    .filter(Boolean)
+    .map((part) =>
+      shorten(
+        secrets
+          .reduce(hide, part)
+          .replace(/[\s\p{Cc}]+/gu, ' ')
+          .trim(),
+        400,
+      ),
+    )
+    .join(' / ');
+}
+
+/** A stand-in key such as `x` is hidden only as a word of its own, or nothing could be read. */
+function hide(text: string, secret: string): string {
+  if (secret.length >= 8 || /\W/.test(secret)) return text.replaceAll(secret, '[hidden]');
+  return text.replace(/\w+/g, (word) => (word === secret ? '[hidden]' : word));
+}
+
+function kindOf(complaint: string, isTransient: boolean): Facts['kind'] {
+  if (REJECTED_CALL.test(complaint)) return 'rejected-call';
+  return isTransient ? 'transient' : undefined;
 }
 
 /** As code, since the chat renders errors as Markdown and a server may quote its model. */
@@ -75,13 +91,8 @@ export function statusError(
     server,
   );
   const isTransient = status === 408 || status === 429 || (status >= 500 && status !== 501);
-  const kind = REJECTED_CALL.test(complaint)
-    ? 'rejected-call'
-    : isTransient
-      ? 'transient'
-      : undefined;
   return new EndpointError(explain(server, status, complaint) + quoted(complaint), {
-    kind,
+    kind: kindOf(complaint, isTransient),
     status,
     complaint,
     retryAfterMs,
@@ -91,15 +102,11 @@ export function statusError(
 /** For an error that arrives inside a response with status 200. */
 export function payloadError(server: Server, payload: unknown): EndpointError {
   const complaint = complaintOf(payload, server);
-  const code = asCount(asObject(asObject(payload).error).code) ?? 0;
+  const body = asObject(payload);
+  const code = Number(asObject(body.error).code ?? body.code);
   const isTransient = code === 429 || (code >= 500 && code < 600) || TRANSIENT.test(complaint);
-  const kind = REJECTED_CALL.test(complaint)
-    ? 'rejected-call'
-    : isTransient
-      ? 'transient'
-      : undefined;
   return new EndpointError(`${server.url} failed while it answered.${quoted(complaint)}`, {
-    kind,
+    kind: kindOf(complaint, isTransient),
     complaint,
   });
 }
@@ -145,6 +152,13 @@ export function connectionError(url: string, error: unknown): EndpointError {
   return new EndpointError(`Could not reach ${url} (${code || messageOf(error)}). ${advice}`, {
     kind: 'unreachable',
   });
+}
+
+export function damagedStream(url: string): EndpointError {
+  return new EndpointError(
+    `${url} sent a piece of a tool call that cannot be read. Try again, or look at the server's log.`,
+    { kind: 'transient' },
+  );
 }
 
 export function notAnApi(url: string): EndpointError {

@@ -102,6 +102,7 @@ async function* exchange(
       body && JSON.stringify(body),
       controller.signal,
     );
+    stall.refresh();
     const text = response
       .setEncoding('utf8')
       .iterator({ destroyOnReturn: false }) as AsyncIterable<string>;

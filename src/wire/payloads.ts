@@ -1,23 +1,36 @@
 import { createParser } from 'eventsource-parser';
+import { asObject } from '../engine/fields';
 import { isObject, parseJson } from '../engine/json';
 import type { JsonObject } from '../engine/types';
+
+const CALL_PIECE = /"(?:arguments|partial_json)"/;
+
+/** `damaged` stands for a piece of a call that is not JSON. Skipping it would leave a silent gap. */
+type Payload = JsonObject | 'damaged';
 
 /**
  * The JSON of each server-sent event, up to `[DONE]`. A body that is not streamed counts as one
  * event, and anything else that is not blank as one that no dialect knows.
  */
-export async function* readPayloads(chunks: AsyncIterable<string>): AsyncGenerator<JsonObject> {
-  const ready: JsonObject[] = [];
+export async function* readPayloads(chunks: AsyncIterable<string>): AsyncGenerator<Payload> {
+  const ready: Payload[] = [];
   let [isDone, hasEvents] = [false, false];
   const parser = createParser({
     onEvent({ event, data }) {
       hasEvents = true;
       isDone ||= data.trim() === '[DONE]';
       if (isDone) return;
-      // Some servers leave out the blank line between events.
-      const payloads = objectsIn(data);
-      if (event === 'error') ready.push({ error: payloads[0] ?? data, ...payloads[0] });
+      const payloads = payloadsIn(data);
+      // llama.cpp sends the error itself here, without the usual object around it.
+      const first = payloads.find(isObject);
+      if (event === 'error') ready.push({ error: first ?? data, ...first });
       else for (const payload of payloads) ready.push(payload);
+    },
+    // A failure may come outside any event: under a field `error`, or as a line of bare JSON.
+    onError({ field, value = '', line = '' }) {
+      const error =
+        field === 'error' ? (parseJson(value) ?? value) : asObject(parseJson(line)).error;
+      if (error && !isDone) ready.push({ error });
     },
   });
 
@@ -33,15 +46,20 @@ export async function* readPayloads(chunks: AsyncIterable<string>): AsyncGenerat
   }
   // The parser holds back a last event that has no blank line after it.
   parser.feed('\n\n');
-  yield* ready;
+  yield* ready.filter(isObject);
   if (hasEvents || whole === '' || whole.startsWith(':')) return;
-  const payloads = objectsIn(whole);
-  yield* payloads.length > 0 ? payloads.map(unwrap) : [{}];
+  const payloads = payloadsIn(whole);
+  yield* payloads.length > 0 ? payloads.map((it) => (isObject(it) ? unwrap(it) : it)) : [{}];
 }
 
-function objectsIn(text: string): JsonObject[] {
+function payloadsIn(text: string): Payload[] {
   const value = parseJson(text);
-  return (value === undefined ? text.split('\n').map(parseJson) : [value].flat()).filter(isObject);
+  if (value !== undefined) return [value].flat().filter(isObject);
+  // Some servers leave out the blank line between events.
+  return text.split('\n').flatMap((line): Payload[] => {
+    const payload = parseJson(line);
+    return isObject(payload) ? [payload] : CALL_PIECE.test(line) ? ['damaged'] : [];
+  });
 }
 
 /** One gateway answers `{"data": {…}, "success": true}`. */

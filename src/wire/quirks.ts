@@ -1,4 +1,4 @@
-import type { Endpoint, Quirk } from './endpoint';
+import type { Endpoint, ModelInfo, Quirk } from './endpoint';
 import type { EndpointError } from './errors';
 
 /** The complaint that shows each quirk. */
@@ -10,13 +10,20 @@ const SIGNS: readonly [Quirk, RegExp][] = [
     'no-reasoning',
     /^(?=.*reasoning(?:_content|_details|['"`])).*(?:unsupported|not (?:permitted|allowed|supported)|unknown|extra)/i,
   ],
+  // Kimi, while it thinks.
+  ['no-forced-call', /tool.?choice/i],
 ];
 
-/** True if the error shows something new about the server, so that the request can be put better. */
-export function learnQuirk({ api, quirks }: Endpoint, { facts }: EndpointError): boolean {
-  if (api !== 'openai' || (facts.status !== 400 && facts.status !== 422)) return false;
-  const [quirk] =
-    SIGNS.find(([name, sign]) => !quirks.has(name) && sign.test(facts.complaint ?? '')) ?? [];
-  if (quirk) quirks.add(quirk);
-  return quirk !== undefined;
+export function quirksOf({ quirks }: Endpoint, { id }: ModelInfo): ReadonlySet<Quirk> {
+  return quirks.get(id) ?? new Set();
+}
+
+/** The quirk that an error shows, if the request was not already put to suit it. */
+export function quirkShownBy(
+  { facts: { status, complaint = '' } }: EndpointError,
+  heeded: ReadonlySet<Quirk>,
+): Quirk | undefined {
+  // OpenRouter answers 404 when none of its providers takes a field.
+  if (status !== 400 && status !== 404 && status !== 422) return undefined;
+  return SIGNS.find(([quirk, sign]) => !heeded.has(quirk) && sign.test(complaint))?.[0];
 }

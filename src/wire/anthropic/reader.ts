@@ -56,7 +56,9 @@ export class MessagesReader implements ReplyReader {
       }));
     const thinkingBlocks = this.blocks
       .map(({ content }) => content)
-      .filter(({ type }) => type === 'thinking' || type === 'redacted_thinking');
+      .filter(({ type }) => type === 'thinking' || type === 'redacted_thinking')
+      // A block that was cut before its signature would be rejected.
+      .filter(({ signature, data }) => !cutOff || signature || data);
     const {
       input_tokens: fresh = 0,
       cache_creation_input_tokens: written = 0,

@@ -2,7 +2,8 @@ import { asObject, asObjects } from '../../engine/fields';
 import type { JsonObject } from '../../engine/types';
 import { textOf, type Content, type Message } from '../../guard/conversation';
 import { CACHE_BREAKPOINT, extraFields, schemaOf, type ChatRequest } from '../chat-request';
-import type { Endpoint } from '../endpoint';
+import type { Endpoint, ModelInfo } from '../endpoint';
+import { quirksOf } from '../quirks';
 
 /** The API demands a limit. This one fits a large file. */
 const DEFAULT_MAX_TOKENS = 16_384;
@@ -31,8 +32,9 @@ export function messagesBody(request: ChatRequest, endpoint: Endpoint): JsonObje
   }
   // The API rejects a forced call while thinking is on.
   const isThinking = (asObject(extras.thinking).type ?? 'disabled') !== 'disabled';
+  const mayForce = !isThinking && !quirksOf(endpoint, model).has('no-forced-call');
   return {
-    max_tokens: model.maxOutputTokens ?? DEFAULT_MAX_TOKENS,
+    max_tokens: outputLimit(model),
     ...(stop !== undefined && { stop_sequences: [stop].flat() }),
     ...extras,
     model: model.id,
@@ -45,9 +47,14 @@ export function messagesBody(request: ChatRequest, endpoint: Endpoint): JsonObje
         description: tool.description,
         input_schema: schemaOf(tool),
       })),
-      ...(toolRequired && !isThinking && { tool_choice: { type: 'any' } }),
+      ...(toolRequired && mayForce && { tool_choice: { type: 'any' } }),
     }),
   };
+}
+
+/** The editor may fill three quarters of the window, and servers reject a sum that exceeds it. */
+function outputLimit({ maxOutputTokens, contextWindow = Infinity }: ModelInfo): number {
+  return Math.min(maxOutputTokens ?? DEFAULT_MAX_TOKENS, Math.floor(contextWindow / 4));
 }
 
 /** Roles must alternate, and a turn's tool results must come first in it. */

@@ -49,8 +49,8 @@ export class ModelCache {
       const refreshed = this.refresh(entry);
       if (!known && !endpoint.models)
         await Promise.race([refreshed, sleep(GRACE_MS, undefined, { ref: false })]);
-      entry.isAwaited = true;
     }
+    entry.isAwaited = true;
     const { listed, failure } = entry;
     if (!endpoint.models && !listed && failure) throw failure;
     const configured = endpoint.models?.map((model) =>

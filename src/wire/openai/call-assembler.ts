@@ -6,6 +6,8 @@ import { ArgumentPieces } from '../argument-pieces';
 export interface OpenCall {
   readonly index: unknown;
   id: string;
+  /** The id on its latest piece, which some servers change midway. */
+  latestId: string;
   name: string;
   readonly args: ArgumentPieces;
   /** Fields that must go back with the call, such as Gemini's thought signature. */
@@ -37,6 +39,7 @@ export class CallAssembler {
     const delta = { index: part.index ?? undefined, id: asText(part.id), name: asText(name), args };
     const call = this.find(delta) ?? this.open(delta);
     call.id ||= delta.id;
+    if (args) call.latestId = delta.id;
     if (delta.name !== '' && delta.name !== call.name) {
       call.name = delta.name.startsWith(call.name) ? delta.name : call.name + delta.name;
     } else if (delta.name !== '' && !args && call.args.size > 0)
@@ -46,11 +49,23 @@ export class CallAssembler {
     return call;
   }
 
-  private open({ index }: Delta): OpenCall {
+  /** Whether a call in a closing summary has already come in deltas. */
+  knows(part: JsonObject): boolean {
+    const { name, arguments: args } = asObject(part.function);
+    const isBlank = !args || args === '{}';
+    return this.all.some(
+      (call) => call.name === name && (isBlank ? call.args.isEmpty : call.args.isRepeatedBy(args)),
+    );
+  }
+
+  private open({ index, name }: Delta): OpenCall {
+    const last = this.all.at(-1);
+    const isAnnounced = name === '' && last?.isRenamed && last.index === index;
     const call = {
       index,
       id: '',
-      name: '',
+      latestId: '',
+      name: isAnnounced ? last.name : '',
       args: new ArgumentPieces(),
       extras: {},
       isRenamed: false,
@@ -75,7 +90,7 @@ export class CallAssembler {
 }
 
 function startsAnother(call: OpenCall, { id, name, args }: Delta): boolean {
-  const hasOtherId = id !== '' && call.id !== '' && id !== call.id;
+  const hasOtherId = id !== '' && call.id !== '' && id !== call.id && id !== call.latestId;
   const opensObject = isObject(args) || /^\s*\{/.test(asText(args));
   if (name !== '' && call.name !== '' && name !== call.name) {
     // Unless it is the rest of a name that came in pieces.
@@ -84,7 +99,7 @@ function startsAnother(call: OpenCall, { id, name, args }: Delta): boolean {
   if (hasOtherId) {
     if (!opensObject && args) return false;
     return name === ''
-      ? opensObject && !call.args.isEmpty && call.args.isComplete
+      ? !call.args.isEmpty && call.args.isComplete
       : call.args.size > 0 || call.args.isComplete;
   }
   // With no new id, only a different object after a whole one tells that another call has begun.

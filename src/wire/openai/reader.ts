@@ -27,38 +27,24 @@ export class ChatReader implements ReplyReader {
     const [choice = {}] = asObjects(payload.choices);
     this.usage = usageOf(payload.usage ?? choice.usage) ?? this.usage;
     if (!isList(payload.choices)) return undefined;
-    const message = asObject(choice.message);
-    // A whole message after deltas is a summary: its calls may be new, but its text is not.
-    const delta = isObject(choice.delta)
-      ? choice.delta
-      : this.hasDeltas
-        ? { tool_calls: message.tool_calls }
-        : message;
-    this.hasDeltas ||= isObject(choice.delta);
-    this.finishReason =
-      asText(choice.finish_reason).toLowerCase() ||
-      this.finishReason ||
-      (delta === message && choice.message ? 'stop' : '');
-
-    const text = isList(delta.content)
-      ? asObjects(delta.content)
-          .map((it) => asText(it.text))
-          .join('')
-      : asText(delta.content);
-    const events = [
-      ...eventsOf('reasoning', this.reasoning.read(delta)),
-      ...this.inline.read(text + asText(delta.refusal)),
-    ];
-    const parts = isObject(delta.function_call)
-      ? [{ function: delta.function_call }]
-      : asObjects(delta.tool_calls);
-    for (const [position, part] of parts.entries()) {
-      const { name, args } = this.assembler.add(
-        delta === message ? { ...part, index: position } : part,
-      );
-      events.push({ type: 'holding', name, size: args.size });
+    const isWhole = isObject(choice.message) && Object.keys(asObject(choice.delta)).length === 0;
+    const isSummary = isWhole && this.hasDeltas;
+    this.hasDeltas ||= !isWhole && isObject(choice.delta);
+    // A later "stop" does not undo the limit.
+    if (this.finishReason !== 'length') {
+      this.finishReason =
+        asText(choice.finish_reason).toLowerCase() ||
+        this.finishReason ||
+        (isWhole && !isSummary ? 'stop' : '');
     }
-    return events;
+    const delta = asObject(isWhole ? choice.message : choice.delta);
+    const parts = callPartsOf(delta);
+    // A summary's calls may be new, but its text is not.
+    if (isSummary) return this.readCalls(parts.filter((part) => !this.assembler.knows(part)));
+    return [
+      ...this.readText(delta),
+      ...this.readCalls(isWhole ? parts.map((part, index) => ({ ...part, index })) : parts),
+    ];
   }
 
   finish(): [...ReplyEvent[], ReplyEnd] {
@@ -82,6 +68,31 @@ export class ChatReader implements ReplyReader {
     };
     return [...this.inline.finish(), end];
   }
+
+  private readText(delta: JsonObject): ReplyEvent[] {
+    const texts = isList(delta.content)
+      ? asObjects(delta.content).map((it) => it.text)
+      : [delta.content];
+    return [
+      ...eventsOf('reasoning', this.reasoning.read(delta)),
+      ...this.inline.read([...texts, delta.refusal].map(asText).join('')),
+    ];
+  }
+
+  private readCalls(parts: readonly JsonObject[]): ReplyEvent[] {
+    return parts.map((part) => {
+      const { name, args } = this.assembler.add(part);
+      return { type: 'holding', name, size: args.size };
+    });
+  }
+}
+
+/** Some servers send an empty `function_call`, the older field, beside `tool_calls`. */
+function callPartsOf({ tool_calls: calls, function_call: single }: JsonObject): JsonObject[] {
+  const parts = asObjects(calls);
+  return parts.length === 0 && isObject(single) && (single.name || single.arguments)
+    ? [{ function: single }]
+    : parts;
 }
 
 function usageOf(value: unknown): Usage | undefined {

@@ -8,15 +8,17 @@ import {
   type Message,
 } from '../../guard/conversation';
 import { CACHE_BREAKPOINT, extraFields, schemaOf, type ChatRequest } from '../chat-request';
-import type { Endpoint } from '../endpoint';
+import type { Endpoint, Quirk } from '../endpoint';
+import { quirksOf } from '../quirks';
 
 export function chatBody(request: ChatRequest, endpoint: Endpoint): JsonObject {
   const { model, tools, toolRequired } = request;
-  const messages = arrange(request.messages).map((message) => toMessage(message, endpoint));
+  const quirks = quirksOf(endpoint, model);
+  const messages = arrange(request.messages).map((message) => toMessage(message, quirks));
   // OpenRouter passes breakpoints on to Anthropic's models, which cache nothing without them.
   if (endpoint.promptCache ?? model.id.startsWith('anthropic/')) addBreakpoints(messages);
   return {
-    ...(!endpoint.quirks.has('no-usage-option') && { stream_options: { include_usage: true } }),
+    ...(!quirks.has('no-usage-option') && { stream_options: { include_usage: true } }),
     ...extraFields(request, endpoint),
     model: model.id,
     messages,
@@ -26,7 +28,7 @@ export function chatBody(request: ChatRequest, endpoint: Endpoint): JsonObject {
         type: 'function',
         function: { name: tool.name, description: tool.description, parameters: schemaOf(tool) },
       })),
-      ...(toolRequired && { tool_choice: 'required' }),
+      ...(toolRequired && !quirks.has('no-forced-call') && { tool_choice: 'required' }),
     }),
   };
 }
@@ -55,8 +57,8 @@ function arrange(messages: readonly Message[]): Message[] {
   return arranged;
 }
 
-function toMessage(message: Message, endpoint: Endpoint): JsonObject {
-  if (message.role === 'assistant') return toAssistantMessage(message, endpoint);
+function toMessage(message: Message, quirks: ReadonlySet<Quirk>): JsonObject {
+  if (message.role === 'assistant') return toAssistantMessage(message, quirks);
   const text = textOf(message.content);
   if (message.role === 'tool')
     return { role: 'tool', tool_call_id: message.callId, content: text || '(no text)' };
@@ -74,7 +76,7 @@ function toPart(part: Content): JsonObject {
 
 function toAssistantMessage(
   { text, calls, state = {} }: AssistantMessage,
-  { quirks }: Endpoint,
+  quirks: ReadonlySet<Quirk>,
 ): JsonObject {
   const thought = asText(state.inlineThinking);
   const content = (thought && `<think>${thought}</think>`) + text;
