@@ -39,7 +39,7 @@ export async function* stripControlTokens(
     }
     const text = held + event.text;
     let [kept, from, end] = ['', 0, text.length];
-    for (const { index } of text.matchAll(/<|\](?=<)/g)) {
+    for (const { index } of text.matchAll(/<|\](?=<|$)/g)) {
       if (index < from) continue;
       const before = text.slice(from, index);
       position.advance(before);

@@ -31,13 +31,16 @@ export function followUpFor(
 }
 
 /** For a reply that held nothing to use: it was empty, or the server lost its call. */
-export function nudgeFor(text: string, { isCallLost, complaint, cutOff }: ReplyEnd): Message[] {
+export function nudgeFor(
+  text: string,
+  { isCallLost, complaint, cutOff, state }: ReplyEnd,
+): Message[] {
   const nudge = isCallLost
     ? `Your tool call could not be read, so nothing was run${complaint ? ` (${complaint})` : ''}. Send it again, with its arguments as one complete JSON object.`
     : `Your reply was ${cutOff ? 'cut off before it began' : 'empty'}. Go on with the task: call a tool, or answer in text.`;
   return [
     // Some servers insist that an assistant's turn follows a tool's result.
-    { role: 'assistant', text: text.trim() || '(no reply)', calls: [] },
+    { role: 'assistant', text: text.trim() || '(no reply)', calls: [], state },
     { role: 'user', content: [{ type: 'text', text: nudge }] },
   ];
 }

@@ -14,7 +14,8 @@ const tools = [
 function play(replies, settings = {}, offered = tools) {
   const seen = { text: '', followUps: [], attempts: [], activities: [] };
   async function* ask(followUp) {
-    const { text, calls = [], ...end } = replies[seen.followUps.push([...followUp]) - 1];
+    const { text, reasoning, calls = [], ...end } = replies[seen.followUps.push([...followUp]) - 1];
+    if (reasoning) yield { type: 'reasoning', text: reasoning };
     if (text) yield { type: 'text', text };
     for (const [name, args] of calls) yield { type: 'holding', name, size: args.length };
     yield {
@@ -138,4 +139,18 @@ test('in observe mode, forwards what parses untouched and says what it could not
 test('in observe mode, a reply with nothing to forward is an error', async () => {
   const { result } = play([{ calls: [['read', '{"path']] }], { mode: 'observe' });
   await expect(result).rejects.toThrow(/observe mode/);
+});
+
+test('checks arguments that are already an object, and leaves that object alone', async () => {
+  const args = Object.freeze({ tags: 'a' });
+  const { seen, result } = play([{ calls: [['read', { file: 7 }]] }, { calls: [['tag', args]] }]);
+  expect((await result).calls).toEqual([{ id: 'c0', name: 'tag', input: { tags: ['a'] } }]);
+  expect(seen.followUps[1][0].calls[0].input).toEqual({ file: 7 });
+});
+
+test('asks again when a reply holds only reasoning', async () => {
+  const { seen, result } = play([{ reasoning: 'Hm.' }, { text: 'Yes.' }]);
+  await result;
+  expect(seen.text).toBe('Yes.');
+  expect(seen.followUps[1][1].content[0].text).toMatch(/was empty/);
 });

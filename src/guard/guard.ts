@@ -59,6 +59,7 @@ export async function runRound(round: Round): Promise<RoundResult> {
   const { settings, listener } = round;
   const followUp: Message[] = [];
   let hasShownText = false;
+  let refused: CheckedCall[] = [];
   for (let retry = 0; ; retry++) {
     const { text, end } = await readReply(round, followUp, retry, hasShownText);
     hasShownText ||= text.trim() !== '';
@@ -73,13 +74,14 @@ export async function runRound(round: Round): Promise<RoundResult> {
         });
         continue;
       }
+      if (refused.length > 0) throw gaveUp(refused, retry + 1);
       if (!hasShownText || end.complaint) throw nothingUsable(end, retry + 1);
     }
     const checked = checkCalls(round, end);
     const { state, usage } = end;
     if (settings.mode === 'observe') return { calls: observe(checked, listener), state, usage };
 
-    const refused = checked.filter(({ verdict }) => verdict.outcome === 'refused');
+    refused = checked.filter(({ verdict }) => verdict.outcome === 'refused');
     const forwarded = refused.length === 0;
     listener.onAttempt({ retry, calls: checked.map((call) => ({ ...call, forwarded })) });
     if (forwarded) return { calls: checked.flatMap(repairedCall), state, usage };
@@ -123,15 +125,19 @@ function cleaned(
 
 function checkCalls({ tools, settings }: Round, { calls, cutOff }: ReplyEnd): CheckedCall[] {
   const ids = new Set(['']);
+  // Only the last call can have been cut. Leaked ones follow it here, and know if they were.
+  const cutIndex = cutOff ? calls.findLastIndex(({ leak }) => !leak) : -1;
   return calls.map((sent, index) => {
     // The editor pairs results with calls by id. Nine letters and digits suit the strictest server.
     const call = ids.has(sent.id)
       ? { ...sent, id: randomUUID().replaceAll('-', '').slice(0, 9) }
       : sent;
     ids.add(call.id);
-    // Only the last call can have been cut.
-    const isCut = cutOff && index === calls.length - 1;
-    return checkCall(call, tools, isCut ? { ...settings.check, cutOff } : settings.check);
+    return checkCall(
+      call,
+      tools,
+      index === cutIndex ? { ...settings.check, cutOff } : settings.check,
+    );
   });
 }
 

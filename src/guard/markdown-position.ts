@@ -1,4 +1,4 @@
-const FENCE = /^\s*(?:(?:[-*>]|\d+\.)\s+)?(`{3,}|~{3,})(.*)$/;
+const FENCE = /^\s*(?:(?:[-*>]|\d+[.)])\s+)*(`{3,}|~{3,})(.*)$/;
 /** Enough of a line's start to tell a fence or an indent. */
 const KEPT_LENGTH = 200;
 
@@ -6,10 +6,12 @@ const KEPT_LENGTH = 200;
 export class MarkdownPosition {
   private fence: string | undefined;
   private line = '';
-  private isInBackticks = false;
+  /** How many backticks opened the code span, and how many have just been read. */
+  private span = 0;
+  private run = 0;
 
   get isInCode(): boolean {
-    return this.fence !== undefined || this.isInBackticks;
+    return this.fence !== undefined || this.spanAfterRun > 0;
   }
 
   /** At a line's start outside a fence. Four spaces would make the line a code block. */
@@ -21,8 +23,16 @@ export class MarkdownPosition {
     for (const [index, part] of text.split('\n').entries()) {
       if (index > 0) this.endLine();
       if (this.line.length < KEPT_LENGTH) this.line += part.slice(0, KEPT_LENGTH);
-      if (part.split('`').length % 2 === 0) this.isInBackticks = !this.isInBackticks;
+      for (const [piece] of part.matchAll(/`+|[^`]+/g)) {
+        if (piece.startsWith('`')) this.run += piece.length;
+        else [this.span, this.run] = [this.spanAfterRun, 0];
+      }
     }
+  }
+
+  /** Only a run of the same length closes a span. */
+  private get spanAfterRun(): number {
+    return this.run === this.span ? 0 : this.span || this.run;
   }
 
   private endLine(): void {
@@ -30,6 +40,6 @@ export class MarkdownPosition {
     if (this.fence === undefined) this.fence = rest.includes('`') ? undefined : marker;
     else if (marker?.startsWith(this.fence) && rest === '') this.fence = undefined;
     this.line = '';
-    this.isInBackticks = false;
+    [this.span, this.run] = [0, 0];
   }
 }

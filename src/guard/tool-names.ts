@@ -10,9 +10,16 @@ const GLUED_ON = /(?::\d+|\(\)|<\|channel\|>\w+|<[^<>]{1,40}>|\s)+$|^(?:<[^<>]{1
 export function findTool(name: string, tools: readonly Tool[]): Tool | undefined {
   const exact = tools.find((tool) => tool.name === name);
   if (exact || name.length > 300) return exact;
-  const bare = name.replace(GLUED_ON, '').replace(NAMESPACE, '');
-  const matches = tools.filter((tool) => foldName(tool.name) === foldName(bare));
-  return matches.length === 1 ? matches[0] : matches.find((tool) => tool.name === bare);
+  const clean = name.replace(GLUED_ON, '');
+  const bare = clean.replace(NAMESPACE, '');
+  const spelledLike = (text: string): Tool[] =>
+    tools.filter((tool) => foldName(tool.name) === foldName(text));
+  // What looks like a namespace may be part of another tool's name.
+  const rivals =
+    bare === clean ? [] : [...spelledLike(clean), ...spelledLike(clean.replace(/[.:/]/g, ''))];
+  const matches = new Set([...rivals, ...spelledLike(bare)]);
+  if (matches.size === 1) return [...matches][0];
+  return tools.find((tool) => tool.name === (rivals.length > 0 ? clean : bare));
 }
 
 export function refuseUnknownTool(name: string, tools: readonly Tool[]): Refused {

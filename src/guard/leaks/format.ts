@@ -17,5 +17,5 @@ export interface LeakFormat {
   /** What closes a call. Global. */
   readonly end: RegExp;
   /** Reads what stands between the two as JSON text or parameters. `undefined` if it is not whole. */
-  read(body: string): string | readonly Parameter[] | undefined;
+  read(body: string, following: string): string | readonly Parameter[] | undefined;
 }

@@ -2,35 +2,37 @@ import { parseJson } from '../../engine/json';
 import { compiledSchema } from '../../engine/schema/cache';
 import type { Tool } from '../../engine/types';
 import type { Parameter } from './format';
+import { matchAt, ownEnds, skipSpace, type Span } from './scan';
 
 /**
  * Reads a run of parameters. `open` is sticky, and has the key and perhaps a "true" or "false" for
- * "is a string" as its groups. A value ends at the first `close` that another parameter or the end follows.
+ * "is a string" as its groups. A value ends at the first `close` of its own that another parameter
+ * or the end follows.
  */
 export function readParameters(body: string, open: RegExp, close: RegExp): Parameter[] | undefined {
-  const text = body.trim();
   const parameters: Parameter[] = [];
-  const opensAt = (at: number): RegExpExecArray | null => {
-    open.lastIndex = at;
-    return open.exec(text);
-  };
-  for (let at = 0; at < text.length;) {
-    const [head, key, isString] = opensAt(at) ?? [];
+  for (let at = skipSpace(body, 0); at < body.length;) {
+    const [head, key, isString] = matchAt(open, body, at) ?? [];
     if (head === undefined || key === undefined) return undefined;
     const start = at + head.length;
-    close.lastIndex = start;
-    let end = close.exec(text);
-    while (end && close.lastIndex < text.length && !opensAt(close.lastIndex))
-      end = close.exec(text);
+    let end: Span | undefined;
+    for (const candidate of ownEnds(body, start, open, close)) {
+      at = skipSpace(body, candidate.to);
+      if (at < body.length && !matchAt(open, body, at)) continue;
+      end = candidate;
+      break;
+    }
     if (!end) return undefined;
     parameters.push({
       key,
-      text: text.slice(start, end.index),
+      text: body.slice(start, end.from),
       isString: isString === undefined ? undefined : isString === 'true',
     });
-    at = end.index + end[0].length;
   }
-  return parameters;
+  // A key that comes twice shows that a value was split in the wrong place.
+  return new Set(parameters.map(({ key }) => key)).size === parameters.length
+    ? parameters
+    : undefined;
 }
 
 /** The parameters as JSON text. A value stays a string wherever the schema takes one. */
@@ -43,8 +45,9 @@ export function toJson(parameters: readonly Parameter[], tool: Tool): string {
     const takesText = field.length === 0 || field.some((it) => it.admits(text));
     // A list, object or null that the schema asks for by name is not meant as text.
     const isNamed = typeof value === 'object' && field.some((it) => it.types && it.admits(value));
-    const isJson =
-      value !== undefined && (isString === false || !takesText || (isNamed && !isString));
+    const isMarked =
+      isString === false && (field.length === 0 || field.some((it) => it.admits(value)));
+    const isJson = value !== undefined && (isMarked || !takesText || (isNamed && !isString));
     return `${JSON.stringify(key)}: ${isJson ? text.trim() : JSON.stringify(text)}`;
   });
   return `{${members.join(', ')}}`;

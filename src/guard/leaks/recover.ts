@@ -1,9 +1,14 @@
-import { jsonEqual, parseJson } from '../../engine/json';
+import { isObject, jsonEqual, parseJson } from '../../engine/json';
 import type { Tool } from '../../engine/types';
 import { MarkdownPosition } from '../markdown-position';
 import { eventsOf, type ReplyEnd, type ReplyEvent, type SentCall } from '../reply';
 import { extractCalls } from './extract';
 import { LEAK_FORMATS } from './formats';
+
+/** Enough of a line to tell how it starts. */
+const START_LENGTH = 250;
+/** Words after the opening tag or name, where a call would have more markup. */
+const PROSE = /^(?:<[^<>\n]*>\s*[^\s<{]+[ \t]+[^\s<{]|[\w.-]+:\d*\s*[^\s<\d])/;
 
 /** Lets text through up to the first line that starts like a call, and holds it from there on. */
 class LineWatcher {
@@ -19,15 +24,18 @@ class LineWatcher {
 
   /** Gives the text that is certainly ordinary. */
   read(chunk: string): string {
+    const isSettled = this.isHolding && this.held.length >= START_LENGTH;
     this.held += chunk;
+    if (isSettled) return '';
     let passed = '';
-    while (this.held !== '' && !this.isHolding) {
-      const start = /^ {0,3}(\S[^]{0,250})/.exec(this.held)?.[1];
-      if (start && this.position.isAtLineStart) {
-        this.isHolding = this.openers.some((opener) => start.startsWith(opener));
-        if (this.isHolding || this.openers.some((opener) => opener.startsWith(start))) break;
+    while (this.held !== '') {
+      if (this.position.isAtLineStart) {
+        const start = this.held.slice(0, START_LENGTH);
+        this.isHolding = this.openers.some((it) => start.startsWith(it)) && !PROSE.test(start);
+        if (this.isHolding || this.openers.some((it) => it.startsWith(start))) break;
       }
-      const line = this.held.slice(0, this.held.indexOf('\n') + 1 || undefined);
+      // An indent goes on its own, since a call may follow it.
+      const [line = ''] = /^(?: +|[^\n]*\n?)/.exec(this.held) ?? [];
       this.position.advance(line);
       passed += line;
       this.held = this.held.slice(line.length);
@@ -49,7 +57,10 @@ export async function* recoverLeakedCalls(
       yield* eventsOf('text', watcher.read(event.text));
       if (watcher.isHolding) yield { type: 'holding', name: '', size: watcher.held.length };
     } else if (event.type === 'end') {
-      const { calls, rest } = extractCalls(watcher.held, tools);
+      const { calls, rest, trailing } = extractCalls(watcher.held, tools);
+      // The tag that seemed to close the last call may have been part of a value that was cut.
+      const last = event.cutOff && trailing === 0 ? calls.at(-1) : undefined;
+      if (last?.leak) calls[calls.length - 1] = { ...last, leak: { ...last.leak, isCut: true } };
       yield* eventsOf('text', rest);
       yield withCalls(
         event,
@@ -72,8 +83,6 @@ function callsEnding(reasoning: string, tools: readonly Tool[]): SentCall[] {
 function withCalls(end: ReplyEnd, leaked: readonly SentCall[]): ReplyEnd {
   if (leaked.length === 0) return end;
   const calls = [...end.calls];
-  const valueOf = ({ args }: SentCall): unknown =>
-    typeof args === 'string' ? parseJson(args.trim() || '{}') : args;
   for (const call of leaked) {
     const isTwin =
       (value: unknown) =>
@@ -85,4 +94,13 @@ function withCalls(end: ReplyEnd, leaked: readonly SentCall[]): ReplyEnd {
     else calls[emptied] = { ...call, id: calls[emptied]?.id ?? '' };
   }
   return { ...end, calls };
+}
+
+/** The arguments without regard to typing or padding, in which two readers of markup may differ. */
+function valueOf({ args }: SentCall): unknown {
+  const input = typeof args === 'string' ? parseJson(args.trim() || '{}') : args;
+  if (!isObject(input)) return args;
+  const loosen = (value: unknown): unknown =>
+    typeof value === 'string' ? (parseJson(value) ?? value.trim()) : value;
+  return Object.fromEntries(Object.entries(input).map(([key, value]) => [key, loosen(value)]));
 }

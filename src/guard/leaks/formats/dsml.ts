@@ -4,7 +4,7 @@ import { readParameters } from '../parameters';
 const BARS = ['｜', '｜｜', '‖', '|', '||'];
 const MARK = String.raw`[｜‖|]{1,2}DSML[｜‖|]{1,2} ?`;
 const OPEN = new RegExp(
-  String.raw`\s*<${MARK}parameter name="([^"]{1,200})"(?: string="(true|false)")?>`,
+  String.raw`<${MARK}parameter name="([^"]{1,200})"(?: string="(true|false)")?>`,
   'y',
 );
 const CLOSE = new RegExp(`</${MARK}parameter>`, 'g');

@@ -1,7 +1,7 @@
 import type { LeakFormat } from '../format';
 import { readParameters } from '../parameters';
 
-const OPEN = /\s*<arg_key>([^<>]{1,200})<\/arg_key>(?:\s*<arg_value>)?/y;
+const OPEN = /<arg_key>([^<>]{1,200})<\/arg_key>(?:\s*<arg_value>|\r?\n)?/y;
 const CLOSE = /<\/arg_value>/g;
 
 /** `<tool_call>N<arg_key>K</arg_key><arg_value>V</arg_value></tool_call>` */

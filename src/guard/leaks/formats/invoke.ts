@@ -1,7 +1,7 @@
 import type { LeakFormat } from '../format';
 import { readParameters } from '../parameters';
 
-const OPEN = /\s*<parameter name="([^"]{1,200})"(?: string="(true|false)")?>/y;
+const OPEN = /<parameter name="([^"]{1,200})"(?: string="(true|false)")?>/y;
 const CLOSE = /<\/parameter>/g;
 
 /** `<invoke name="N"><parameter name="K">V</parameter></invoke>`, as MiniMax and others write it. */
