@@ -3,16 +3,22 @@ import { messageOf } from '../engine/words';
 import type { History } from '../history/history';
 import { logLine } from '../history/log-line';
 import type { Call, CallRecord, Ending } from '../history/record';
+import { isWithin } from '../importers/follow/runtime-sessions';
 import type { Unseen } from './views/unseen';
 
+export function workspaceFolders(): string[] {
+  return (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+}
+
 export function workspacePath(): string | undefined {
-  return vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+  return workspaceFolders()[0];
 }
 
 /** Where every source reports a call as it happens. Nothing here can fail a chat. */
 export class Recorder implements vscode.Disposable {
   private readonly recorded = new vscode.EventEmitter<CallRecord>();
   readonly onDidRecordCall = this.recorded.event;
+  private readonly startedAt = Date.now();
 
   constructor(
     private readonly history: History,
@@ -29,12 +35,24 @@ export class Recorder implements vscode.Disposable {
   end(id: string, ending: Ending): void {
     this.safely(() => {
       this.history.end(id, ending);
-      this.unseen.consider({ id, outcome: 'valid', fate: ending.fate });
+      const call = this.history.summary(id);
+      if (call) this.unseen.consider(call);
     });
   }
 
-  /** For a call that is in the history already. */
-  announce(record: CallRecord): void {
+  /** The hook writes to the history itself. Its calls are news here if they are this workspace's. */
+  noteStored(record: CallRecord): void {
+    const { source, time, workspace = '' } = record;
+    if (
+      source === 'hook' &&
+      Date.parse(time) >= this.startedAt &&
+      isWithin(workspace, workspaceFolders())
+    ) {
+      this.safely(() => this.announce(record));
+    }
+  }
+
+  private announce(record: CallRecord): void {
     this.log.info(logLine(record));
     this.unseen.consider(record);
     // A copy, since the repaired input is also the object that goes to the tool.

@@ -1,6 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { Attempt } from '../guard/guard';
-import { rawFields, verdictFields, type Call, type CallRecord } from '../history/record';
+import {
+  optionsField,
+  rawFields,
+  verdictFields,
+  type Call,
+  type CallRecord,
+} from '../history/record';
 
 export type RoundFacts = Pick<
   CallRecord,
@@ -26,11 +32,11 @@ export class RoundRecorder {
         ...this.facts,
         retry,
         retryOf: replaced[index]?.id,
-        callId: sent.id,
+        callId: sent.id || undefined,
         tool: tool.name,
         sentName: sent.name === tool.name ? undefined : sent.name,
         ...rawFields(sent.args),
-        options: Object.keys(options).length > 0 ? options : undefined,
+        options: optionsField(options),
         ...verdictFields(verdict),
         fate: forwarded ? 'forwarded' : 'withheld',
         gaveUp: (!forwarded && !this.facts.watched && retry >= this.maxRetries) || undefined,

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { jsonEqual } from '../engine/json';
 import type { Tool } from '../engine/types';
 import { textOf, type Message } from '../guard/conversation';
 import { runRound, type RoundListener, type RoundResult } from '../guard/guard';
 import type { Ask } from '../guard/reply';
 import { endingOf } from '../history/ending';
-import type { Source } from '../history/record';
+import { inputOf } from '../history/findings';
+import type { CallRecord, Source } from '../history/record';
 import type { ActivityItem } from './activity-item';
 import { workspacePath, type Recorder } from './recorder';
 import { RoundRecorder } from './round-recorder';
@@ -12,7 +14,8 @@ import type { SchemaCatalogue } from './schema-catalogue';
 import { guardSettings } from './settings';
 
 /** Calls whose result never comes, because the chat ended, must not pile up. */
-const MAX_AWAITED = 1000;
+const MAX_AWAITED = 200;
+const MAX_KEPT_LENGTH = 200_000;
 
 export interface RoundRequest extends Pick<RoundListener, 'onText' | 'onReasoning'> {
   readonly source: Source;
@@ -26,7 +29,7 @@ export interface RoundRequest extends Pick<RoundListener, 'onText' | 'onReasonin
 /** Runs the guard with the user's settings, and shows and records what it does. */
 export class Rounds {
   /** The record of each forwarded call whose result has not come, by chat and call id. */
-  private readonly awaited = new Map<string, string>();
+  private readonly awaited = new Map<string, { id: string; tool: string; input: unknown }>();
 
   constructor(
     private readonly recorder: Recorder,
@@ -62,8 +65,7 @@ export class Rounds {
         this.recorder.safely(() => {
           for (const call of recorder.record(attempt)) {
             this.recorder.add(call);
-            if (call.record.fate === 'forwarded')
-              this.await(`${chat} ${call.record.callId}`, call.record.id);
+            if (call.record.fate === 'forwarded') this.await(call.record);
           }
         }),
     };
@@ -74,8 +76,22 @@ export class Rounds {
     }
   }
 
-  private await(key: string, id: string): void {
-    this.awaited.set(key, id);
+  /** The record of a forwarded call that a participant now runs itself, which awaits nothing more. */
+  claim(name: string, input: object): string | undefined {
+    const [key = '', call] =
+      [...this.awaited].findLast(([, it]) => it.tool === name && jsonEqual(it.input, input)) ?? [];
+    this.awaited.delete(key);
+    return call?.id;
+  }
+
+  private await(record: CallRecord): void {
+    const { id, chat, callId, tool, raw } = record;
+    // Only a small input is worth keeping to recognise it by.
+    this.awaited.set(`${chat} ${callId}`, {
+      id,
+      tool,
+      input: raw.length < MAX_KEPT_LENGTH && inputOf(record),
+    });
     const [oldest] = this.awaited.keys();
     if (oldest && this.awaited.size > MAX_AWAITED) this.awaited.delete(oldest);
   }
@@ -85,7 +101,7 @@ export class Rounds {
     for (const message of messages.toReversed()) {
       if (message.role !== 'tool') continue;
       const key = `${chat} ${message.callId}`;
-      const id = this.awaited.get(key);
+      const id = this.awaited.get(key)?.id;
       this.awaited.delete(key);
       if (id) this.recorder.end(id, endingOf(textOf(message.content)));
     }

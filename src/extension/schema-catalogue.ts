@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Tool } from '../engine/types';
 import { modelFacingName } from '../history/tool-names';
-import type { KnownSchema } from '../importers/judge';
+import { schemasOnDisk, type FindSchema } from '../importers/schemas/known-schemas';
 
 export function registeredTool(name: string): vscode.LanguageModelToolInformation | undefined {
   return vscode.lm.tools.find((tool) => tool.name === name || modelFacingName(tool.name) === name);
@@ -15,10 +15,14 @@ export class SchemaCatalogue {
     for (const { name, inputSchema } of tools) if (inputSchema) this.offered.set(name, inputSchema);
   }
 
-  find(name: string): KnownSchema | undefined {
-    const offered = this.offered.get(name);
-    if (offered) return { schema: offered, origin: 'request' };
-    const registered = registeredTool(name)?.inputSchema;
-    return registered && { schema: registered, origin: 'editor' };
+  /** Reads the disk at most once, so get a new one for each batch of calls. */
+  lookup(): FindSchema {
+    const onDisk = schemasOnDisk();
+    return (name) => {
+      const offered = this.offered.get(name);
+      if (offered) return { schema: offered, origin: 'request' };
+      const registered = registeredTool(name)?.inputSchema;
+      return registered ? { schema: registered, origin: 'editor' } : onDisk(name);
+    };
   }
 }

@@ -2,58 +2,86 @@ import * as vscode from 'vscode';
 import { isList } from '../engine/json';
 import type { CheckOptions } from '../engine/types';
 import type { GuardSettings } from '../guard/guard';
-import type { Limits } from '../history/store/folder';
+import { DEFAULT_LIMITS, type Limits } from '../history/store/folder';
+import type { HookSettings } from '../hook/settings';
 
-function read(name: string): unknown {
-  return vscode.workspace.getConfiguration('toolmend').get(name);
-}
+type Read = (name: string) => unknown;
+
+const effective: Read = (name) => vscode.workspace.getConfiguration('toolmend').get(name);
+/** Without what a workspace sets. */
+const usersOwn: Read = (name) =>
+  vscode.workspace.getConfiguration('toolmend').inspect(name)?.globalValue;
 
 /** The editor does not validate settings, so a value of the wrong type counts as unset. */
-function readNumber(name: string, fallback: number, max = Infinity): number {
-  const value = read(name);
-  return typeof value === 'number' && value >= 0 ? Math.min(value, max) : fallback;
+function readNumber(
+  name: string,
+  fallback: number,
+  min: number,
+  max = Number.MAX_SAFE_INTEGER,
+): number {
+  const value = effective(name);
+  return typeof value === 'number' ? Math.min(Math.max(value, min), max) : fallback;
 }
 
-function readNames(name: string): string[] | undefined {
+function readNames(name: string, read = effective): string[] | undefined {
   const value = read(name);
   const names = isList(value) ? value.filter((item) => typeof item === 'string') : [];
   return names.length > 0 ? names : undefined;
 }
 
+function modeOf(read: Read): GuardSettings['mode'] {
+  return read('mode') === 'observe' ? 'observe' : 'repair';
+}
+
 /** Only what differs from the engine's defaults, since each record keeps a copy. */
-export function checkOptions(): CheckOptions {
+export function checkOptions(read = effective): CheckOptions {
   const truncation = read('truncation');
   const options: CheckOptions = {
     strict: read('strict') === true || undefined,
     truncation: truncation === 'refuse' || truncation === 'complete' ? truncation : undefined,
-    disabledRepairs: readNames('disabledRepairs'),
-    pathFields: readNames('pathFields'),
-    stateReplacingFields: readNames('stateReplacingFields'),
+    disabledRepairs: readNames('disabledRepairs', read),
+    pathFields: readNames('pathFields', read),
+    stateReplacingFields: readNames('stateReplacingFields', read),
   };
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }
 
 export function guardSettings(): GuardSettings {
   return {
-    mode: read('mode') === 'observe' ? 'observe' : 'repair',
-    maxRetries: Math.floor(readNumber('maxRetries', 2, 10)),
+    mode: modeOf(effective),
+    maxRetries: Math.floor(readNumber('maxRetries', 2, 0, 10)),
     check: checkOptions(),
-    recoverLeakedCalls: read('recoverLeakedCalls') !== false,
-    stripControlTokens: read('stripControlTokens') !== false,
+    recoverLeakedCalls: effective('recoverLeakedCalls') !== false,
+    stripControlTokens: effective('stripControlTokens') !== false,
   };
 }
 
 export function historyLimits(): Limits {
   return {
-    enabled: read('history.enabled') !== false,
-    maxBytes: Math.max(1, readNumber('history.maxMegabytes', 100)) * 1_000_000,
-    maxDays: Math.max(1, readNumber('history.maxDays', 30)),
+    enabled: effective('history.enabled') !== false,
+    maxBytes: readNumber('history.maxMegabytes', DEFAULT_LIMITS.maxBytes / 1e6, 1) * 1e6,
+    maxDays: readNumber('history.maxDays', DEFAULT_LIMITS.maxDays, 1),
   };
 }
 
 export function requestLimits(): { stallMs: number; maxDescriptionLength: number } {
   return {
-    stallMs: Math.max(1, readNumber('timeoutSeconds', 900, 86_400)) * 1000,
-    maxDescriptionLength: Math.max(1, readNumber('maxToolDescriptionLength', 10_000)),
+    stallMs: readNumber('timeoutSeconds', 900, 1, 86_400) * 1000,
+    maxDescriptionLength: readNumber('maxToolDescriptionLength', 10_000, 1),
   };
+}
+
+export function wrappedVendors(): string[] {
+  return [...new Set(readNames('wrapVendors'))].filter(
+    (vendor) => vendor !== 'toolmend' && vendor !== '',
+  );
+}
+
+export function observesLogs(): boolean {
+  return effective('observeLogs') !== false;
+}
+
+/** The hook serves every workspace, so none of them has a say. */
+export function hookSettings(): HookSettings {
+  return { mode: modeOf(usersOwn), check: checkOptions(usersOwn), limits: historyLimits() };
 }

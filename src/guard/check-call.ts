@@ -2,6 +2,7 @@ import { checkToolCall } from '../engine/check';
 import { isObject, parseJson } from '../engine/json';
 import { isEnabled } from '../engine/policy';
 import type { CheckOptions, JsonObject, Refused, Repair, Tool, Verdict } from '../engine/types';
+import { withRepairs } from '../engine/verdict';
 import { shorten } from '../engine/words';
 import type { SentCall } from './reply';
 import { findTool, refuseUnknownTool } from './tool-names';
@@ -54,14 +55,6 @@ export function checkCall(
     options,
     verdict: withRepairs(checkToolCall(tool, sent.args, options), repairs),
   };
-}
-
-function withRepairs(verdict: Verdict, earlier: readonly Repair[]): Verdict {
-  if (earlier.length === 0 || verdict.outcome === 'refused') return verdict;
-  const repairs = [...earlier, ...verdict.repairs];
-  return verdict.outcome === 'unchecked'
-    ? { ...verdict, repairs }
-    : { outcome: 'repaired', input: verdict.input, repairs };
 }
 
 function refuseCutLeak(name: string, args: string | object): Refused {

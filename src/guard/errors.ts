@@ -49,7 +49,7 @@ export function nothingUsable(
     );
   }
   const advice = cutOff
-    ? "It ended early: raise the model's output limit, or look at the server's log."
+    ? "It ended early: the server's output limit or content filter may have stopped it."
     : 'Try again, or try another model.';
   return new RoundError(`The model's reply was empty, ${tried}. ${advice}`);
 }

@@ -69,7 +69,7 @@ export function detailOf({ record, schema }: Call, attempts: readonly Attempt[])
 
 const RAW_NOTES = {
   parsed: "The arguments were already parsed, so this is not the model's own text.",
-  lost: 'The model sent text that was not JSON, and the log did not keep it.',
+  lost: 'Copilot logs {} in place of text that is not JSON, so what the model sent is lost. To see it, use a Toolmend endpoint.',
   cut: 'The model sent text that was not JSON, and the log kept only its start.',
 };
 

@@ -1,5 +1,5 @@
 import { shorten } from '../engine/words';
-import type { Ending } from './record';
+import type { Ending, Fate } from './record';
 
 const MAX_RESULT_LENGTH = 4000;
 const REJECTED =
@@ -10,5 +10,9 @@ const FAILED =
 /** The editor's tool results have no error flag, so Copilot's own wording has to tell. */
 export function endingOf(result: string): Ending {
   const fate = REJECTED.test(result) ? 'rejected' : FAILED.test(result) ? 'failed' : 'ran';
+  return endedAs(fate, result);
+}
+
+export function endedAs(fate: Fate, result: string): Ending {
   return { fate, result: shorten(result, MAX_RESULT_LENGTH) };
 }

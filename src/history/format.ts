@@ -65,10 +65,11 @@ const flag = (value: unknown): true | undefined => value === true || undefined;
 const oneOf = <T>(choices: readonly T[], value: unknown): T | undefined =>
   choices.find((it) => it === value);
 
-function readEnding({ fate, result }: JsonObject): Ending {
+function readEnding({ fate, result, model }: JsonObject): Ending {
   return {
     fate: oneOf(FATES, fate) ?? 'forwarded',
     result: typeof result === 'string' ? result : undefined,
+    ...(typeof model === 'string' && { model }),
   };
 }
 

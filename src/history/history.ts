@@ -87,6 +87,12 @@ export class History {
     return (this.loading ??= this.prune().then(() => this.enqueue(() => this.readFolder())));
   }
 
+  /** Reads what other writers have added, without waiting to be told of it. */
+  async catchUp(): Promise<void> {
+    await this.load();
+    await this.enqueue(() => this.readFolder());
+  }
+
   prune(): Promise<void> {
     return this.enqueue(() => this.pruneNow());
   }

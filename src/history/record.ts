@@ -28,13 +28,15 @@ export type SchemaOrigin = 'log' | 'request' | 'editor' | 'mcp-cache' | 'snapsho
  * What became of a call, which the engine's outcome does not tell: the editor can reject a call
  * that is valid here, and a valid call is withheld when another in its round is refused.
  */
-export const FATES = ['forwarded', 'withheld', 'rejected', 'ran', 'failed'] as const;
+export const FATES = ['forwarded', 'withheld', 'rejected', 'ran', 'failed', 'unknown'] as const;
 export type Fate = (typeof FATES)[number];
 
 export interface Ending {
   readonly fate: Fate;
   /** What the model was told, shortened. */
   readonly result?: string | undefined;
+  /** Where only a later witness of the call knows it. */
+  readonly model?: string;
 }
 
 export interface CallRecord extends Ending {
@@ -101,4 +103,13 @@ export function rawFields(args: string | object): Pick<CallRecord, 'raw' | 'rawS
   return typeof args === 'string'
     ? { raw: args }
     : { raw: JSON.stringify(args), rawState: 'parsed' };
+}
+
+export function optionsField(options: CheckOptions): CheckOptions | undefined {
+  return Object.keys(options).length > 0 ? options : undefined;
+}
+
+/** A log that lost or cut a call's text has left nothing to check. */
+export function isReplayable({ rawState }: CallRecord): boolean {
+  return rawState !== 'lost' && rawState !== 'cut';
 }

@@ -1,8 +1,9 @@
 import { checkToolCall } from '../engine/check';
 import { jsonEqual } from '../engine/json';
 import type { CheckOptions, Outcome } from '../engine/types';
+import { withRepairs } from '../engine/verdict';
 import { inputOf, type Judged } from './findings';
-import { verdictFields, type CallRecord } from './record';
+import { isReplayable, verdictFields, type CallRecord } from './record';
 
 export const SHIFTS = [
   'now refused',
@@ -22,11 +23,6 @@ export interface Replayed {
   readonly isWorse: boolean;
 }
 
-/** A log that lost or cut a call's text has left nothing to check. */
-export function isReplayable({ rawState }: CallRecord): boolean {
-  return rawState !== 'lost' && rawState !== 'cut';
-}
-
 /** Checks a recorded call again. Nothing is run. */
 export function replay(
   record: CallRecord,
@@ -34,8 +30,24 @@ export function replay(
   options: CheckOptions,
 ): Replayed {
   const { tool, raw, outcome } = record;
+  // Nothing is left to check, or still no tool of that name to check against.
+  if (!isReplayable(record) || (!schema && record.problems?.[0]?.kind === 'unknown-tool')) {
+    const { repairs, problems, retryMessage, reason } = record;
+    return {
+      now: { tool, raw, outcome, repairs, problems, retryMessage, reason },
+      shift: 'unchanged',
+      isWorse: false,
+    };
+  }
   const settings = record.options?.cutOff ? { ...options, cutOff: true } : options;
-  const verdict = checkToolCall({ name: tool, inputSchema: schema }, raw, settings);
+  // These were made before the arguments were looked at, and no schema changes them.
+  const earlier = record.repairs.filter(
+    ({ kind }) => kind === 'tool-name' || kind === 'leaked-call',
+  );
+  const verdict = withRepairs(
+    checkToolCall({ name: tool, inputSchema: schema }, raw, settings),
+    earlier,
+  );
   const now = { tool, raw, options: settings, ...verdictFields(verdict) };
   return { now, shift: shiftOf(record, now), isWorse: SEVERITY[now.outcome] > SEVERITY[outcome] };
 }

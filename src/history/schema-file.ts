@@ -2,7 +2,6 @@ import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { asObject, asObjects, asText } from '../engine/fields';
 import { isList, isObject, parseJson } from '../engine/json';
 import type { JsonObject } from '../engine/types';
-import { listOf } from '../engine/words';
 import { modelFacingName } from './tool-names';
 
 const SCHEMA_KEYS = ['inputSchema', 'input_schema', 'parameters', 'parametersJsonSchema'];
@@ -91,11 +90,4 @@ export function toolsCalled(called: string, tools: readonly FileTool[]): FileToo
   const prefixed = tools.filter(isPrefixed);
   const longest = Math.max(...prefixed.map(({ name = '' }) => name.length));
   return prefixed.filter(({ name = '' }) => name.length === longest);
-}
-
-export function namesOf(tools: readonly FileTool[]): string {
-  return listOf(
-    tools.map(({ name }) => name ?? 'an unnamed schema'),
-    'and',
-  );
 }

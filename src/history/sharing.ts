@@ -107,7 +107,8 @@ function scrub(raw: string, vocabulary: ReadonlySet<string>): string {
   );
 }
 
-function withoutProse(value: unknown, isFieldList = false): unknown {
+/** A schema with only what decides a verdict. */
+export function withoutProse(value: unknown, isFieldList = false): unknown {
   if (isList(value)) return value.map((item) => withoutProse(item));
   if (!isObject(value)) return value;
   const kept = Object.entries(value).filter(([key]) => isFieldList || !PROSE_KEYWORDS.has(key));

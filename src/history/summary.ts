@@ -7,11 +7,21 @@ const MAX_FIELDS = 20;
 /** What the tree, the filter and the statistics need of a call. */
 export interface Summary extends Pick<
   CallRecord,
-  'id' | 'request' | 'retry' | 'retryOf' | 'source' | 'model' | 'tool' | 'outcome' | 'watched'
+  | 'id'
+  | 'request'
+  | 'retry'
+  | 'retryOf'
+  | 'callId'
+  | 'chat'
+  | 'source'
+  | 'tool'
+  | 'outcome'
+  | 'watched'
 > {
   /** In milliseconds since 1970. */
   readonly time: number;
   fate: Fate;
+  model: string;
   /** Each kind of repair once, or the one reason for a refusal. */
   readonly kinds: readonly string[];
   /** The repaired or failing fields, with `[]` for any index. */
@@ -41,6 +51,8 @@ export function summaryOf(record: CallRecord): Summary {
     request,
     retry,
     retryOf,
+    callId: record.callId,
+    chat: record.chat,
     source,
     model,
     tool,
@@ -61,5 +73,5 @@ export function summaryOf(record: CallRecord): Summary {
 
 /** What the badge counts. A call that ran raises no alarm, whatever a guessed schema says. */
 export function isAlarming({ outcome, fate }: Pick<Summary, 'outcome' | 'fate'>): boolean {
-  return fate === 'rejected' || (outcome === 'refused' && fate === 'withheld');
+  return fate === 'rejected' || (outcome === 'refused' && fate !== 'ran' && fate !== 'failed');
 }

@@ -1,6 +1,6 @@
 import type { Outcome } from '../engine/types';
 import { plural } from '../engine/words';
-import type { CallRecord, Fate, Source } from './record';
+import { isReplayable, type CallRecord, type Fate, type Source } from './record';
 
 type Brief = Pick<CallRecord, 'outcome' | 'fate' | 'watched'>;
 
@@ -32,6 +32,7 @@ const FATE_CLAUSES: Record<Fate, string> = {
   rejected: 'the editor rejected it',
   ran: 'it ran',
   failed: 'the tool failed',
+  unknown: 'its fate is not in the log',
 };
 
 export function toneOf({ outcome, fate, watched }: Brief): Tone {
@@ -68,7 +69,7 @@ export function verdictSentence(record: CallRecord): string {
   const ending = `${isSurprise ? 'but' : 'and'} ${fateClause}.`;
   if (outcome === 'valid') return `The call fit the schema as sent, ${ending}`;
   if (outcome === 'unchecked')
-    return `There was no usable schema to check the call against, ${ending}`;
+    return `${isReplayable(record) ? 'There was no usable schema to check the call against' : "The log did not keep the call's text"}, ${ending}`;
   if (outcome === 'repaired') {
     const count = plural(repairs.length, 'repair');
     return watched

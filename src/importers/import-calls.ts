@@ -1,33 +1,60 @@
 import type { History } from '../history/history';
-import type { Call } from '../history/record';
+import type { Call, Ending } from '../history/record';
+import { news, Twins } from '../history/twins';
 
 /** How much text may wait to be written before reading pauses. */
 const MAX_UNWRITTEN_LENGTH = 1_000_000;
 const LENGTH_OF_FACTS = 1000;
 
-export interface ImportTally {
-  added: number;
-  known: number;
-  /** Calls that the history's limits pushed out. */
-  displaced: number;
+export interface Sink {
+  add(call: Call): unknown;
+  end(id: string, ending: Ending): void;
 }
 
-/** Adds the calls that are new, no faster than the disk takes them. */
-export async function importCalls(
-  calls: AsyncIterable<Call>,
-  history: History,
-  tally: ImportTally,
-): Promise<void> {
-  await history.load();
-  const before = history.calls.length;
-  let unwritten = 0;
-  for await (const call of calls) {
-    tally[history.add(call) ? 'added' : 'known']++;
-    unwritten += call.record.raw.length + LENGTH_OF_FACTS;
-    if (unwritten < MAX_UNWRITTEN_LENGTH) continue;
+/** Brings one log's calls into the history, so that a call that is known already appears once. */
+export class CallImport {
+  added = 0;
+  known = 0;
+  /** The record that each call of the log stands for, where that is another source's. */
+  private readonly standsFor = new Map<string, string>();
+  private readonly claimed = new Set<string>();
+
+  constructor(private readonly history: History) {}
+
+  /** No faster than the disk takes them. Can be called again as the log grows. */
+  async take(
+    calls: AsyncIterable<Call> | Iterable<Call>,
+    sink: Sink = this.history,
+  ): Promise<void> {
+    const { history } = this;
+    await history.catchUp();
+    const twins = new Twins(history);
+    let unwritten = 0;
+    for await (const call of calls) {
+      const { record } = call;
+      const isLogged = record.source === 'observed' || record.source === 'imported';
+      const id =
+        this.standsFor.get(record.id) ??
+        history.summary(record.id)?.id ??
+        (isLogged ? (await twins.find(record, this.claimed))?.id : undefined);
+      this.claimed.add(id ?? record.id);
+      if (id === undefined) {
+        sink.add(call);
+        this.added++;
+      } else await this.merge(id, call, sink);
+      unwritten += record.raw.length + (record.result?.length ?? 0) + LENGTH_OF_FACTS;
+      if (unwritten < MAX_UNWRITTEN_LENGTH) continue;
+      await history.flush();
+      unwritten = 0;
+    }
     await history.flush();
-    unwritten = 0;
   }
-  await history.flush();
-  tally.displaced = Math.max(0, before + tally.added - history.calls.length);
+
+  private async merge(id: string, { record }: Call, sink: Sink): Promise<void> {
+    this.known++;
+    if (id !== record.id) this.standsFor.set(record.id, id);
+    const known = await this.history.get(id);
+    const ending = known && news(known.record, record);
+    if (ending) sink.end(id, ending);
+  }
 }

@@ -2,35 +2,41 @@ import { checkToolCall } from '../engine/check';
 import type { CheckOptions } from '../engine/types';
 import { hashOf } from '../history/format';
 import {
+  optionsField,
   rawFields,
   verdictFields,
   type Call,
-  type SchemaOrigin,
   type VerdictFields,
 } from '../history/record';
-import type { Found, LoggedCall } from './log-format';
-
-export interface KnownSchema {
-  readonly schema: object;
-  readonly origin: SchemaOrigin;
-}
+import type { Found } from './log-format';
+import type { FindSchema } from './schemas/known-schemas';
 
 export interface Judge {
   readonly source: 'observed' | 'imported';
   readonly options: CheckOptions;
   /** For calls whose log has no schema. */
-  readonly findSchema: (tool: string) => KnownSchema | undefined;
+  readonly findSchema: FindSchema;
 }
+
+/** What is left in such a log is not what the model sent, so checking it would name false faults. */
+const UNREADABLE: VerdictFields = {
+  outcome: 'unchecked',
+  repairs: [],
+  reason: 'The log did not keep the text, so it cannot be checked.',
+};
 
 /** Makes a record that says what Toolmend would have done with a logged call. */
 export function judge(found: Found, { source, options, findSchema }: Judge): Call {
   if ('record' in found) return found;
-  const { args, schema: own, rawState, ...facts } = found;
-  const known = own ? { schema: own, origin: 'log' as const } : findSchema(found.tool);
+  const { args, schema, mayBeEmptied, rawState: loggedState, ...facts } = found;
+  const known = schema ? { schema, origin: 'log' as const } : findSchema(found.tool);
   const text = rawFields(args);
-  const verdict = rawState
-    ? unreadable(found)
-    : verdictFields(checkToolCall({ name: found.tool, inputSchema: known?.schema }, args, options));
+  const verdict = checkToolCall({ name: found.tool, inputSchema: known?.schema }, args, options);
+  const looksEmptied =
+    mayBeEmptied &&
+    text.raw === '{}' &&
+    (found.fate === 'rejected' || (found.fate === 'unknown' && verdict.outcome === 'refused'));
+  const rawState = loggedState ?? (looksEmptied ? 'lost' : undefined);
   return {
     schema: known?.schema,
     record: {
@@ -40,17 +46,11 @@ export function judge(found: Found, { source, options, findSchema }: Judge): Cal
       retry: 0,
       source,
       ...text,
-      ...(rawState && { rawState }),
-      schemaOrigin: rawState ? undefined : known?.origin,
-      options: Object.keys(options).length > 0 ? options : undefined,
+      options: optionsField(options),
       watched: true,
-      ...verdict,
+      ...(rawState
+        ? { rawState, ...UNREADABLE }
+        : { schemaOrigin: known?.origin, ...verdictFields(verdict) }),
     },
   };
-}
-
-/** What is left in such a log is not what the model sent, so checking it would name false faults. */
-function unreadable({ rawState }: LoggedCall): VerdictFields {
-  const reason = `The log has ${rawState === 'lost' ? 'lost' : 'cut'} the text, so it cannot be checked.`;
-  return { outcome: 'unchecked', repairs: [], reason };
 }

@@ -11,6 +11,8 @@ export interface LoggedCall extends Pick<
 > {
   readonly args: string | object;
   readonly rawState?: 'lost' | 'cut' | undefined;
+  /** The log writes `{}` for text that did not parse, and does not say when it has. */
+  readonly mayBeEmptied?: boolean;
   readonly schema?: object | undefined;
 }
 
@@ -19,6 +21,8 @@ export type Found = LoggedCall | Call;
 export interface LogReader {
   /** The calls that this entry completes. `undefined` if the entry is no part of the format. */
   read(entry: JsonObject): Found[] | undefined;
+  /** For a log that is still growing: the waiting calls that may never get a result. */
+  pending?(): Found[];
   /** The calls that are still waiting for their result. */
   finish(): Found[];
 }

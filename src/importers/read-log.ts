@@ -30,6 +30,10 @@ export class LogParser {
     return this.reader ? this.early.splice(0).flatMap((it) => this.read(it)) : [];
   }
 
+  pending(): Found[] {
+    return this.reader?.pending?.() ?? [];
+  }
+
   finish(): Found[] {
     return this.reader?.finish() ?? [];
   }

@@ -13,6 +13,14 @@ export class Waiting<T> {
     return displaced ? [displaced] : [];
   }
 
+  get all(): T[] {
+    return [...this.byId.values()];
+  }
+
+  get(id: string): T | undefined {
+    return this.byId.get(id);
+  }
+
   take(id: string): T | undefined {
     const call = this.byId.get(id);
     this.byId.delete(id);
@@ -26,7 +34,7 @@ export class Waiting<T> {
   }
 
   takeAll(): T[] {
-    const calls = [...this.byId.values()];
+    const calls = this.all;
     this.byId.clear();
     return calls;
   }

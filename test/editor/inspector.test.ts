@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findNotes } from './support/editor.mjs';
-import { resizeSideBar, seriousViolations, THEMES } from './support/looks';
+import { resizeSideBar, seriousViolations, THEMES } from './support/looks.mjs';
 import { useEditor } from './support/suite';
 
 // The tests follow one user's session, each starting where the last one ended.

@@ -14,8 +14,10 @@ export async function startServer(handle) {
 }
 
 export const sse = (payload) => `data: ${JSON.stringify(payload)}\n\n`;
+const completion = (fields) =>
+  sse({ id: 'chat', object: 'chat.completion.chunk', model: 'mock-7b', ...fields });
 export const chunk = (delta, finish_reason = null) =>
-  sse({ choices: [{ index: 0, delta, finish_reason }] });
+  completion({ choices: [{ index: 0, delta, finish_reason }] });
 
 /**
  * An OpenAI-compatible endpoint with one model, mock-7b. `script(...replies)` queues the answers
@@ -41,7 +43,16 @@ export async function startEndpoint() {
     response.write(chunk({ role: 'assistant', content: text }));
     for (const [index, [name, raw]] of calls.entries()) {
       response.write(
-        chunk({ tool_calls: [{ index, id: `call_${++callCount}`, function: { name } }] }),
+        chunk({
+          tool_calls: [
+            {
+              index,
+              id: `call_${++callCount}`,
+              type: 'function',
+              function: { name, arguments: '' },
+            },
+          ],
+        }),
       );
       for (const piece of raw.match(new RegExp(`[^]{1,${raw.length > 9999 ? 4096 : 16}}`, 'gu')) ??
         []) {
@@ -49,8 +60,8 @@ export async function startEndpoint() {
       }
     }
     await reply.until;
-    const usage = { prompt_tokens: 12_345, completion_tokens: 67 };
-    response.end(`${chunk({}, finish)}${sse({ choices: [], usage })}data: [DONE]\n\n`);
+    const usage = { prompt_tokens: 12_345, completion_tokens: 67, total_tokens: 12_412 };
+    response.end(`${chunk({}, finish)}${completion({ choices: [], usage })}data: [DONE]\n\n`);
   });
   const script = (...replies) => {
     queue.splice(0, Infinity, ...replies);

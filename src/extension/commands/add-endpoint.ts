@@ -21,6 +21,7 @@ const SERVERS = [
   { label: 'DeepSeek', url: 'https://api.deepseek.com/v1' },
   { label: 'Kimi', url: 'https://api.moonshot.ai/v1' },
   { label: 'GLM', url: 'https://api.z.ai/api/paas/v4' },
+  { label: 'GLM Coding Plan', url: 'https://api.z.ai/api/coding/paas/v4' },
   { label: 'MiniMax', url: 'https://api.minimax.io/anthropic/v1', api: 'anthropic' },
   { label: 'Another OpenAI-compatible server', url: '' },
   { label: 'Another Anthropic-style server', url: '', api: 'anthropic' },

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
 import { asObject, asText } from '../../engine/fields';
 import type { History } from '../../history/history';
-import type { Call } from '../../history/record';
-import { isReplayable } from '../../history/replay';
+import { isReplayable, type Call } from '../../history/record';
 import { BulkReplay } from '../replay/bulk-replay';
 import { SchemaPicker } from '../replay/schema-source';
 import { SingleReplay } from '../replay/single-replay';

@@ -33,7 +33,7 @@ export function registerHistoryCommands(
     import: (file) =>
       importFiles(
         history,
-        { source: 'imported', options: checkOptions(), findSchema: (name) => schemas.find(name) },
+        { source: 'imported', options: checkOptions(), findSchema: schemas.lookup() },
         file,
       ),
     async clearHistory() {

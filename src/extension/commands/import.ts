@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf, plural } from '../../engine/words';
 import type { History } from '../../history/history';
-import { importCalls } from '../../importers/import-calls';
+import { CallImport } from '../../importers/import-calls';
 import type { Judge } from '../../importers/judge';
 import { LogReading } from '../../importers/read-log';
 import { notice } from '../plain-text';
@@ -56,19 +56,22 @@ async function importFile(
     }
   }
   const reading = new LogReading(bytes(), judge);
-  const tally = { added: 0, known: 0, displaced: 0 };
+  const tally = new CallImport(history);
+  await history.load();
+  const before = history.calls.length;
   try {
-    await importCalls(reading.calls(), history, tally);
+    await tally.take(reading.calls());
   } catch (error) {
     if (!token.isCancellationRequested) throw error;
     return `The import was cancelled after ${plural(tally.added, 'call')}.`;
   }
+  const displaced = before + tally.added - history.calls.length;
   return [
     `Imported ${plural(tally.added, 'call')} from ${basename(file.path)}, ${reading.formatName}.`,
     tally.known > 0 && `${tally.known.toLocaleString('en-US')} already in the history.`,
     reading.skipped,
-    tally.displaced > 0 &&
-      `The history is at its size limit, so its oldest ${plural(tally.displaced, 'call')} had to go.`,
+    displaced > 0 &&
+      `The history is at its size limit, so its oldest ${plural(displaced, 'call')} had to go.`,
   ]
     .filter(Boolean)
     .join(' ');

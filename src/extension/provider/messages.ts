@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
+import { asText } from '../../engine/fields';
 import type { JsonObject } from '../../engine/types';
 import { textOf, type Content, type Message, type ToolCall } from '../../guard/conversation';
 import { textOfElement } from '../../importers/prompt-tree';
 
 /** Not in the stable enum, but what Copilot's agent sends. */
-export const SYSTEM_ROLE = 3;
+const SYSTEM_ROLE = 3;
 
 type FindState = (parts: readonly unknown[], calls: readonly ToolCall[]) => JsonObject | undefined;
 
@@ -49,4 +50,11 @@ export function readContent(parts: readonly unknown[]): Content[] {
       ? [{ type: 'text', text: new TextDecoder().decode(data) }]
       : [];
   });
+}
+
+/** The chat's id, which Copilot's agent sends along. */
+export function chatOf({
+  modelOptions,
+}: vscode.ProvideLanguageModelChatResponseOptions): string | undefined {
+  return asText(modelOptions?._conversationId) || undefined;
 }

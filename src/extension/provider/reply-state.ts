@@ -5,7 +5,7 @@ import type { JsonObject } from '../../engine/types';
 import type { ToolCall } from '../../guard/conversation';
 import { hashOf } from '../../history/format';
 
-const MARKER = 'stateful_marker';
+export const MARKER = 'stateful_marker';
 const MAX_REMEMBERED = 200;
 
 /**

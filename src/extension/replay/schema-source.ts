@@ -50,7 +50,7 @@ export class SchemaPicker {
       const uri = this.files.create(`${tool}.schema.json`, JSON.stringify(original, undefined, 2));
       return { document: await vscode.workspace.openTextDocument(uri), name, toolName: undefined };
     };
-    const [last, current] = [this.lastByTool.get(tool), this.catalogue.find(tool)?.schema];
+    const [last, current] = [this.lastByTool.get(tool), this.catalogue.lookup()(tool)?.schema];
     const choices: Choice[] = [];
     if (last && !last.document.isClosed) {
       choices.push({

@@ -25,8 +25,9 @@ export class Unseen implements vscode.Disposable {
   }
 
   consider(call: Pick<Summary, 'id' | 'outcome' | 'fate'>): void {
-    if (isAlarming(call) && !this.ids.includes(call.id))
-      this.set([...this.ids, call.id].slice(-MAX_UNSEEN));
+    // A call that turns out to have run is no alarm after all.
+    if (!isAlarming(call)) this.drop((id) => id === call.id);
+    else if (!this.ids.includes(call.id)) this.set([...this.ids, call.id].slice(-MAX_UNSEEN));
   }
 
   /** Counts the calls that pass `test` as seen. */

@@ -1,6 +1,6 @@
 import { parseJson } from '../../engine/json';
 import { FORMAT_VERSION, readLine, type Line } from '../format';
-import type { Call, CallRecord, Ending, Fate } from '../record';
+import type { Call, CallRecord, Ending } from '../record';
 import { summaryOf, type Summary } from '../summary';
 import { linesFrom, readSpan, type Span } from './file-lines';
 
@@ -20,6 +20,8 @@ export interface Location extends Span {
   readonly file: KnownFile;
 }
 
+type Progress = Pick<Ending, 'fate' | 'model'>;
+
 export interface CatalogListener {
   /** A call that was not known before, whether added here or found in a file. */
   onCall(record: CallRecord, summary: Summary): void;
@@ -30,7 +32,7 @@ export interface CatalogListener {
 export class Catalog {
   readonly summaries = new Map<string, Summary>();
   private readonly locations = new Map<string, Location>();
-  private readonly endings = new Map<string, Location & { fate: Fate }>();
+  private readonly endings = new Map<string, Location & Progress>();
   private readonly unsaved = new Map<string, Call>();
   private readonly unsavedEndings = new Map<string, Ending>();
   private readonly files = new Map<string, KnownFile>();
@@ -45,7 +47,7 @@ export class Catalog {
   end(id: string, ending: Ending): boolean {
     const summary = this.summaries.get(id);
     if (!summary) return false;
-    summary.fate = ending.fate;
+    advance(summary, ending);
     this.unsavedEndings.set(id, ending);
     return true;
   }
@@ -126,11 +128,10 @@ export class Catalog {
       if (file.isNewer) this.listener.onNewerFile(file.path);
     } else if (line.type === 'schema') file.schemas.set(line.id, { offset, length });
     else if (line.type === 'ending') {
-      const { fate } = line.ending;
-      this.endings.set(line.id, { file, offset, length, fate });
+      const { fate, model } = line.ending;
+      this.endings.set(line.id, { file, offset, length, fate, model });
       this.unsavedEndings.delete(line.id);
-      const summary = this.summaries.get(line.id);
-      if (summary) summary.fate = fate;
+      advance(this.summaries.get(line.id), line.ending);
     } else {
       this.locations.set(line.record.id, location);
       this.unsaved.delete(line.record.id);
@@ -142,7 +143,7 @@ export class Catalog {
     if (this.summaries.has(record.id)) return;
     const summary = summaryOf(record);
     // Files are read newest first, so a call's ending may have come before it.
-    summary.fate = this.endings.get(record.id)?.fate ?? summary.fate;
+    advance(summary, this.endings.get(record.id));
     this.summaries.set(record.id, summary);
     this.listener.onCall(record, summary);
   }
@@ -164,4 +165,10 @@ async function lineAt(location: Location | undefined): Promise<Line | undefined>
   return (
     location && readLine(parseJson(await readSpan(location.file.path, location).catch(() => '')))
   );
+}
+
+function advance(summary: Summary | undefined, progress: Progress | undefined): void {
+  if (!summary || !progress) return;
+  summary.fate = progress.fate;
+  summary.model = progress.model ?? summary.model;
 }

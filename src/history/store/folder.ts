@@ -10,19 +10,19 @@ export interface Limits {
   readonly maxDays: number;
 }
 
+export const DEFAULT_LIMITS: Limits = { enabled: true, maxBytes: 100_000_000, maxDays: 30 };
+
 export interface StoredFile {
   readonly path: string;
   readonly size: number;
   readonly modified: number;
 }
 
-/** The files of a folder that end in `extension`, newest first. None if there is no such folder. */
-export async function listFiles(folder: string, extension = '.jsonl'): Promise<StoredFile[]> {
+/** A folder's JSON Lines files, newest first. None if there is no such folder. */
+export async function listFiles(folder: string): Promise<StoredFile[]> {
   const names = await readdir(folder).catch(() => []);
   const files = await Promise.all(
-    names
-      .filter((name) => name.endsWith(extension))
-      .map((name) => describeFile(join(folder, name))),
+    names.filter((name) => name.endsWith('.jsonl')).map((name) => describeFile(join(folder, name))),
   );
   return files.filter((file) => file !== undefined).toSorted((a, b) => b.modified - a.modified);
 }

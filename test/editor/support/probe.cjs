@@ -35,7 +35,7 @@ exports.activate = (context) => {
       const value = await new Function(`return ${source}`)()(vscode, probe, ...args);
       response.end(JSON.stringify({ value }));
     } catch (error) {
-      response.end(JSON.stringify({ error: error.stack || error.message }));
+      response.end(JSON.stringify({ error: error?.stack || JSON.stringify(error) }));
     }
   });
   const socket = `${process.env.PROBE_FILE}-${process.pid}`;

@@ -1,0 +1,62 @@
+import { jsonEqual, parseJson } from '../engine/json';
+import type { History } from './history';
+import type { CallRecord, Ending } from './record';
+import type { Summary } from './summary';
+
+/** A log may stamp a call only when its tool has finished, or the user has confirmed it. */
+const MAX_GAP_MS = 30 * 60_000;
+
+/** The hook gets no id for a call, so its calls are known by their chat. */
+function keysOf({ tool, callId, chat }: Pick<Summary, 'tool' | 'callId' | 'chat'>): string[] {
+  return [...(callId ? [`${tool} id ${callId}`] : []), `${tool} chat ${chat}`];
+}
+
+/** Finds the record that another source has made of the same call, among those known at the start. */
+export class Twins {
+  private readonly byKey = new Map<string, Summary[]>();
+
+  constructor(private readonly history: History) {
+    for (const call of history.calls) {
+      // What the guard withheld never reached a log.
+      if (call.fate === 'withheld' && call.source !== 'hook') continue;
+      const [key = ''] = keysOf(call);
+      if (!this.byKey.get(key)?.push(call)) this.byKey.set(key, [call]);
+    }
+  }
+
+  /** `claimed` holds the records that earlier calls of the same log stand for: a model may repeat itself. */
+  async find(logged: CallRecord, claimed: ReadonlySet<string>): Promise<Summary | undefined> {
+    const gap = ({ time }: Summary): number => Math.abs(time - Date.parse(logged.time));
+    const candidates = keysOf(logged)
+      .flatMap((key) => this.byKey.get(key) ?? [])
+      .filter((call) => !claimed.has(call.id) && gap(call) <= MAX_GAP_MS)
+      .toSorted((a, b) => gap(a) - gap(b));
+    for (const candidate of candidates) {
+      const record = (await this.history.get(candidate.id))?.record;
+      if (record && hasArguments(record, parseJson(logged.raw) ?? logged.raw)) return candidate;
+    }
+    return undefined;
+  }
+}
+
+/** Whether these are the call's arguments, as they were sent or as they were passed on. */
+export function hasArguments({ raw, input }: CallRecord, args: unknown): boolean {
+  return (
+    jsonEqual(parseJson(raw.trim() || '{}') ?? raw, args) || raw === args || jsonEqual(input, args)
+  );
+}
+
+/** What a second witness adds to a record, if anything. */
+export function news(known: CallRecord, { fate, result, model }: CallRecord): Ending | undefined {
+  const isOpen = known.fate === 'forwarded' || known.fate === 'unknown';
+  const ending = {
+    fate: isOpen && fate !== 'unknown' ? fate : known.fate,
+    result: known.result ?? (known.fate === 'withheld' ? undefined : result),
+    model: known.model || model,
+  };
+  return ending.fate !== known.fate ||
+    ending.result !== known.result ||
+    ending.model !== known.model
+    ? ending
+    : undefined;
+}

@@ -1,0 +1,23 @@
+import { asText } from '../../engine/fields';
+import { toolsIn } from '../../history/schema-file';
+
+/** Logs give times as ISO text or as milliseconds. */
+export function timeOf(value: unknown): string {
+  const date = new Date(typeof value === 'number' ? value : asText(value));
+  return (Number.isNaN(date.getTime()) ? new Date(0) : date).toISOString();
+}
+
+export function argumentsOf(value: unknown): string | object {
+  return typeof value === 'string' || (typeof value === 'object' && value !== null)
+    ? value
+    : (JSON.stringify(value) ?? '');
+}
+
+/** Copilot Chat makes a model's ids unique with a suffix. */
+export function withoutSuffix(id: unknown): string {
+  return asText(id).replace(/__vscode-\d+$/, '');
+}
+
+export function schemasByName(tools: unknown): Map<string | undefined, object | undefined> {
+  return new Map(toolsIn(tools).map(({ name, inputSchema }) => [name, inputSchema]));
+}

@@ -1,0 +1,164 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { callOf, openHistory, temporaryFolder } from '../../test/support/records';
+import { CallImport } from './import-calls';
+import { LogReading } from './read-log';
+import { schemasOnDisk } from './schemas/known-schemas';
+
+const sample = (name) => readFileSync(`test/logs/${name}`, 'utf8');
+
+async function read(content, size = 997) {
+  const bytes = Buffer.from(content);
+  const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
+    bytes.subarray(at * size, (at + 1) * size),
+  );
+  const reading = new LogReading(chunks, {
+    source: 'imported',
+    options: {},
+    findSchema: schemasOnDisk(),
+  });
+  const calls = [];
+  for await (const call of reading.calls()) calls.push(call);
+  return {
+    calls,
+    records: calls.map(({ record }) => record),
+    skipped: reading.skipped,
+    format: reading.formatName,
+  };
+}
+
+const brief = ({ tool, outcome, fate, rawState }) =>
+  [tool, outcome, fate, ...(rawState === 'lost' || rawState === 'cut' ? [rawState] : [])].join(' ');
+const chat = (fate) => [
+  'read_file valid ran',
+  `read_file repaired ${fate}`,
+  `list_dir unchecked ${fate} lost`,
+  `grep_search refused ${fate}`,
+];
+const SAMPLES = [
+  [
+    'copilot-cli-events.jsonl',
+    'runtime',
+    'mock-model',
+    'snapshot',
+    [
+      'view valid ran',
+      'view refused rejected',
+      'view unchecked rejected lost',
+      'view refused rejected',
+    ],
+  ],
+  ['copilot-chat-transcript.jsonl', 'transcript', '', 'snapshot', chat('unknown')],
+  ['vscode-chat-session.jsonl', 'VS Code chat', 'scripted', 'snapshot', chat('rejected')],
+  ['vscode-export-chat.json', 'VS Code chat', 'scripted', 'snapshot', chat('rejected')],
+  ['copilot-chat-debug-export.json', 'Debug', 'scripted', 'log', chat('rejected')],
+  [
+    'claude-code-session.jsonl',
+    'Claude Code',
+    'mock-model',
+    'log',
+    ['Read valid ran', 'Read refused rejected', 'Read refused rejected', 'Read refused rejected'],
+  ],
+];
+
+test.each(SAMPLES)('reads %s', async (name, format, model, schemaOrigin, calls) => {
+  const result = await read(sample(name));
+  expect(result).toMatchObject({ format: expect.stringContaining(format), skipped: '' });
+  expect(result.records.map(brief)).toEqual(calls);
+  expect(result.records[0]).toMatchObject({ model, schemaOrigin, watched: true });
+});
+
+test.each(SAMPLES)('reads %s the same however it was saved', async (name) => {
+  const text = sample(name);
+  const utf16 = Buffer.from(`\ufeff${text}`, 'utf16le');
+  const forms = [
+    `\ufeff${text}`,
+    utf16,
+    utf16.subarray(2),
+    Buffer.from(utf16).swap16(),
+    text.replaceAll('\n', '\r\n'),
+    `\n${text.replaceAll('\n', '\n \n')}`,
+    text.trimEnd(),
+  ];
+  const { records } = await read(text);
+  for (const form of forms) expect(await read(form)).toMatchObject({ records, skipped: '' });
+});
+
+test('a call that ran is not reported as a fault, whatever a guessed schema says', async () => {
+  const { records } = await read(sample('copilot-runtime-hooked-events.jsonl'));
+  expect(records.map(brief)).toEqual([
+    'view valid ran',
+    'view refused ran',
+    'view unchecked rejected lost',
+    'view refused failed',
+    'demo-tag_items unchecked ran',
+  ]);
+});
+
+test("reads a result out of Copilot's prompt tree", async () => {
+  expect((await read(sample('vscode-export-chat.json'))).records[0].result).toBe(
+    '# Notes\nalpha\nbeta',
+  );
+});
+
+test('does not repair text that the log cut', async () => {
+  const { records } = await read(
+    sample('claude-code-session.jsonl').replace('"len":52', '"len":5000'),
+  );
+  expect(brief(records[2])).toBe('Read unchecked rejected cut');
+});
+
+test('says what it skipped', async () => {
+  const lines = sample('copilot-cli-events.jsonl').trim().split('\n');
+  const { records, skipped } = await read(
+    ['oops', '{"new":1}', ...lines, '{"type":"assistant.mess'].join('\n'),
+  );
+  expect(records).toHaveLength(4);
+  expect(skipped).toBe(`Skipped 2 damaged lines (1, ${lines.length + 3}) and 1 unknown record.`);
+});
+
+test("replays a session's changes, and none through __proto__", async () => {
+  const round = (id) => ({ id, toolCalls: [{ id, name: 'read_file', arguments: '{"a":1}' }] });
+  const lines = [
+    { kind: 0, v: { sessionId: 's', requests: [] } },
+    { kind: 2, k: ['requests'], v: [{ result: { metadata: { toolCallRounds: [round('a')] } } }] },
+    { kind: 2, k: ['requests', 0, 'result', 'metadata', 'toolCallRounds'], v: [round('b')] },
+    { kind: 1, k: ['requests', '__proto__', 'result'], v: 'polluted' },
+    { kind: 2, k: ['requests'], i: 0, v: [{}] },
+    { kind: 1, k: ['requests', 0, 'result'], v: { metadata: { toolCallRounds: [round('c')] } } },
+    { kind: 3, k: ['requests', 0, 'result'] },
+  ];
+  const { records } = await read(lines.map((line) => JSON.stringify(line)).join('\n'));
+  expect(records.map(({ callId }) => callId)).toEqual(['a', 'b', 'c']);
+  expect([].result).toBeUndefined();
+});
+
+test.each([
+  ['', /empty/],
+  ['name,size\n', /holds no JSON/],
+  ['{"name":"app"}', /JSON, but not a log/],
+  [sample('vscode-export-chat.json').slice(0, 3000), /cut off or damaged/],
+  [Buffer.from([0x1f, 0x8b, 8]), /compressed/],
+  ['{"type":"header","format":"toolmend","version":2}', /newer version/],
+])('names the cause when file %# is not a log', async (content, cause) => {
+  await expect(read(content)).rejects.toThrow(cause);
+});
+
+test('one chat in four logs is four calls, with all that any of the logs knows', async () => {
+  const history = openHistory(temporaryFolder());
+  for (const [name] of [...SAMPLES.slice(1, 5), SAMPLES[1]])
+    await new CallImport(history).take((await read(sample(name))).calls);
+  expect(history.calls.map(({ model, fate }) => `${model} ${fate}`)).toEqual([
+    'scripted ran',
+    ...Array(3).fill('scripted rejected'),
+  ]);
+  expect((await history.get(history.calls[1].id)).record.result).toContain("'filePath'");
+});
+
+test('a model that repeats a call under the same id has made two', async () => {
+  const history = openHistory(temporaryFolder());
+  history.add(callOf('{"path":"a",}', { callId: 'call_0' }));
+  const logged = () => callOf('{"path":"a"}', { callId: 'call_0', source: 'imported' });
+  await new CallImport(history).take([logged(), logged()]);
+  expect(history.calls.map(({ source }) => source)).toEqual(['endpoint', 'imported']);
+});

@@ -1,0 +1,10 @@
+import { withoutProse } from '../../src/history/sharing';
+
+/** A request's tools in the form of src/importers/schemas/, one a line. `vitest -u` rewrites those files. */
+export function snapshotOf(tools) {
+  const lines = tools.map(
+    ({ function: { name, parameters } }) =>
+      `${JSON.stringify(name)}: ${JSON.stringify(withoutProse(parameters))}`,
+  );
+  return `{\n${lines.toSorted((a, b) => (a < b ? -1 : 1)).join(',\n')}\n}\n`;
+}
