@@ -1,6 +1,7 @@
 import { build } from 'esbuild';
 import { rmSync, writeFileSync } from 'node:fs';
 import { relative, sep } from 'node:path';
+import { noticesFor } from './notices.mjs';
 import { runNodeBin } from './run.mjs';
 
 const debug = process.argv.includes('--debug');
@@ -9,6 +10,7 @@ const shared = {
   minify: !debug,
   sourcemap: debug,
   logLevel: 'warning',
+  metafile: true,
   // jsonc-parser's `main` is a UMD build that cannot be bundled.
   mainFields: ['module', 'main'],
 };
@@ -31,7 +33,13 @@ const engineExports = Object.entries(ENGINE_ENTRIES).map(
 );
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
+  build({
+    ...node,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/cli.cjs',
+    banner: { js: '#!/usr/bin/env node' },
+  }),
   build({
     ...node,
     entryPoints: ['src/extension/extension.ts'],
@@ -44,6 +52,7 @@ await Promise.all([
     stdin: { contents: engineExports.join('\n'), resolveDir: 'src' },
     outfile: 'dist/engine.cjs',
   }),
+  build({ ...node, entryPoints: ['src/hook/main.ts'], outfile: 'dist/hook.cjs' }),
   build({ ...node, entryPoints: ['src/index.ts'], outfile: 'dist/index.cjs', minify: false }),
   build({
     ...shared,
@@ -54,6 +63,7 @@ await Promise.all([
   }),
 ]);
 
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(results));
 // One implementation serves both module systems, so they share one cache of validators.
 writeFileSync('dist/index.mjs', "export { checkToolCall } from './index.cjs';\n");
 runNodeBin('typescript', 'tsc', ['-p', 'tsconfig.library.json']);

@@ -6,6 +6,7 @@ import { chromium } from 'playwright-core';
 import { root, run, runNodeBin, succeeds } from '../run.mjs';
 
 const CODE_SERVER = 'code-server@4.139.1';
+const COPILOT_CLI = `@github/copilot-${process.platform}-${process.arch}@1.0.102`;
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
 export const cache =
@@ -96,6 +97,21 @@ export function provideEditor() {
     join(folder, 'lib/vscode/node_modules/@vscode/spdlog/index.js'),
   );
   return [node, join(folder, 'out/node/entry.js')];
+}
+
+/** The Copilot runtime's command line, which the hook is tested with. */
+export function provideCopilotCli() {
+  const folder = join(cache, COPILOT_CLI.replace('@github/', ''));
+  const installed = () => existsSync(join(folder, '.ready')) && join(folder, 'copilot');
+  const install = () => {
+    unpack(COPILOT_CLI, folder);
+    writeFileSync(join(folder, '.ready'), '');
+    return installed();
+  };
+  return firstOf(
+    [installed, install],
+    `${COPILOT_CLI} could not be fetched from the npm registry.`,
+  );
 }
 
 export function provideChromium() {

@@ -1,0 +1,80 @@
+import { once } from 'node:events';
+import type { Outcome } from '../engine/types';
+
+const CODES = {
+  bold: 1,
+  dim: 2,
+  red: 31,
+  green: 32,
+  yellow: 33,
+  cyan: 36,
+  removed: '31;7',
+  added: '32;7',
+};
+const OUTCOME_STYLES = {
+  valid: 'green',
+  repaired: 'cyan',
+  refused: 'red',
+  unchecked: 'yellow',
+} as const;
+/** Whatever can move the cursor, reorder a line or hide text. */
+const UNSAFE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}]/gu;
+
+export function hasColour(): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (NO_COLOR) return false;
+  return FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb';
+}
+
+export function paint(style: keyof typeof CODES, text: string): string {
+  return hasColour() ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text;
+}
+
+export function paintOutcome(outcome: Outcome, text: string = outcome): string {
+  return paint(OUTCOME_STYLES[outcome], text);
+}
+
+function escape(char: string): string {
+  return char
+    .split('')
+    .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+    .join('');
+}
+
+/** Untrusted text, on one line. */
+export function safeLine(text: string): string {
+  return text.replace(UNSAFE, (char) => (char === '\n' ? '↵' : char === '\t' ? '→' : escape(char)));
+}
+
+/** Untrusted text, with its line breaks. */
+export function safeLines(text: string): string {
+  return text.split('\n').map(safeLine).join('\n');
+}
+
+/** JSON leaves some control characters raw. Escaping them changes no value. */
+export function safeJson(value: unknown): string {
+  return JSON.stringify(value).replace(UNSAFE, escape);
+}
+
+/** Waits for a slow reader, so that long output is not kept in memory. */
+export async function print(text: string): Promise<void> {
+  clearProgress();
+  if (!process.stdout.write(`${text}\n`)) await once(process.stdout, 'drain');
+}
+
+export function warn(message: string): void {
+  clearProgress();
+  process.stderr.write(`toolmend: ${safeLine(message)}\n`);
+}
+
+let shownProgress = '';
+
+export function showProgress(text: string): void {
+  if (!process.stderr.isTTY || text === shownProgress) return;
+  process.stderr.write(`\r\x1b[K${safeLine(text)}`);
+  shownProgress = text;
+}
+
+export function clearProgress(): void {
+  showProgress('');
+}
