@@ -32,6 +32,19 @@ const engineExports = Object.entries(ENGINE_ENTRIES).map(
   ([file, name]) => `export { ${name} } from './${file}';`,
 );
 
+/** Left alone, esbuild copies the whole editor API once for each file that imports it. */
+const oneVscodeImport = {
+  name: 'one-vscode-import',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'file' ? { path, namespace: 'api' } : { path, external: true },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'api' }, () => ({
+      contents: "export * from 'vscode';",
+    }));
+  },
+};
+
 rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([
   build({
@@ -44,8 +57,8 @@ const results = await Promise.all([
     ...node,
     entryPoints: ['src/extension/extension.ts'],
     outfile: 'dist/extension.cjs',
-    external: ['vscode', './engine.cjs'],
-    plugins: [lazyEngine],
+    external: ['./engine.cjs'],
+    plugins: [lazyEngine, oneVscodeImport],
   }),
   build({
     ...node,

@@ -18,7 +18,8 @@ async function takePictures() {
   await resizeSideBar(page, 560);
   await editor.command('notifications.clearAll');
   await (await editor.webview('demo_find_notes')).getByRole('heading', { level: 1 }).hover();
-  await page.screenshot({ path: 'media/screenshot.png' });
+  await page.locator('.monaco-sash.hover').waitFor({ state: 'detached' });
+  await page.screenshot({ path: 'media/screenshot.png', animations: 'disabled' });
 
   const drawing = readFileSync('media/activity-bar.svg', 'utf8');
   const tile =

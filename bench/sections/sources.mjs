@@ -46,7 +46,7 @@ const importing = elapsed(() => {
   result = spawnSync(
     process.execPath,
     ['--max-old-space-size=200', join(root, 'bench/import-log.mjs'), log],
-    { env, encoding: 'utf8' },
+    { env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] },
   );
 });
 

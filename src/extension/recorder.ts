@@ -3,6 +3,7 @@ import { messageOf } from '../engine/words';
 import type { History } from '../history/history';
 import { logLine } from '../history/log-line';
 import type { Call, CallRecord, Ending } from '../history/record';
+import { isAlarming } from '../history/summary';
 import { isWithin } from '../importers/follow/runtime-sessions';
 import type { Unseen } from './views/unseen';
 
@@ -34,9 +35,11 @@ export class Recorder implements vscode.Disposable {
 
   end(id: string, ending: Ending): void {
     this.safely(() => {
-      this.history.end(id, ending);
       const call = this.history.summary(id);
-      if (call) this.unseen.consider(call);
+      const wasAlarming = call && isAlarming(call);
+      this.history.end(id, ending);
+      // A second witness of the same problem does not make it unseen again.
+      if (call && isAlarming(call) !== wasAlarming) this.unseen.consider(call);
     });
   }
 

@@ -99,12 +99,15 @@ async function readReply(
 ): Promise<{ text: string; end: ReplyEnd }> {
   const { listener } = round;
   let text = '';
+  let isThinking = false;
   for await (const event of cleaned(round.ask(followUp), round)) {
     if (event.type === 'end') return { text, end: event };
     if (event.type === 'holding')
       listener.onActivity({ tool: event.name, size: event.size, retry });
-    else if (event.type === 'reasoning') listener.onReasoning(event.text);
-    else {
+    else if (event.type === 'reasoning') {
+      listener.onReasoning(retry > 0 && !isThinking ? `\n\n${event.text}` : event.text);
+      isThinking = true;
+    } else {
       listener.onText(followsText && text === '' ? `\n\n${event.text}` : event.text);
       text += event.text;
     }

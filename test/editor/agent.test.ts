@@ -24,6 +24,7 @@ describe('the demo', () => {
     expect(text).toContain('json-array-parse');
     const rows = (await editor.rowTexts()).join();
     for (const outcome of ['valid', 'repaired', 'refused']) expect(rows).toContain(outcome);
+    await editor.page.getByRole('treeitem', { name: /^demo_find_notes/, selected: true }).waitFor();
     await editor.screenshot('demo');
 
     expect(await editor.modelIds()).toEqual(['mock-7b']);

@@ -102,11 +102,23 @@ test("shows the calls that Copilot's chat hides, with no set-up", async () => {
   expect(await editor.ran()).toEqual([{ tags: ['a'] }]);
   await expectNew([
     { source: 'observed', outcome: 'valid', fate: 'ran' },
-    { outcome: 'repaired', watched: true, input: { tags: ['a'] }, schemaOrigin: 'editor' },
+    {
+      outcome: 'repaired',
+      fate: 'rejected',
+      model: other.id,
+      watched: true,
+      input: { tags: ['a'] },
+      schemaOrigin: 'editor',
+    },
     { outcome: 'unchecked', rawState: 'lost' },
-    { tool: 'grep_search', outcome: 'refused' },
+    {
+      tool: 'grep_search',
+      outcome: 'refused',
+      result: expect.stringContaining("property 'query'"),
+    },
   ]);
-  await editor.page.getByRole('button', { name: /unseen tool call/ }).click();
+  await editor.page.getByRole('button', { name: /3 unseen tool calls/ }).waitFor();
+  await editor.command('toolmend.showCall');
   const detail = await editor.webview('grep_search');
   expect(await detail.locator('main').innerText()).toMatch(
     /only watched[^]*schema that the editor listed[^]*would be told/i,

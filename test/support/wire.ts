@@ -9,7 +9,7 @@ const tool = (name, properties, required) => ({
   name,
   inputSchema: { type: 'object', properties, required },
 });
-export const tools = [
+const tools = [
   tool('read', { path: string, line: integer, tags: { type: 'array' }, all: { type: 'boolean' } }, [
     'path',
   ]),

@@ -40,6 +40,9 @@ export class Mender {
   private chooseReading(value: unknown, expected: Expectation, place: Place): Mended {
     const { shapes } = expected;
     const attempts = shapes.map((shape) => this.mendAs(value, shape, place, []));
+    const [first] = attempts;
+    if (shapes.length === 1 && first?.faults.length === 0 && expected.accepts(first.value))
+      return first;
     const faultless = attempts.filter((attempt) => attempt.faults.length === 0);
     const readings = faultless.filter((attempt) => expected.accepts(attempt.value));
     // 5 and [5] say the same. Any other pair of readings is a choice that only the model can make.
@@ -119,7 +122,8 @@ export class Mender {
       const after =
         value === undefined ? value : this.mendChild(result, value, shape.field(key), place, key);
       if (after !== value) setOwn(mended, key, after);
-      if (!shape.required.includes(key)) markOptional(result.faults, place, key);
+      if (result.faults.length > 0 && !shape.required.includes(key))
+        markOptional(result.faults, place, key);
     }
     result.value = mended;
     // Unknown fields do not block, but beside a fault they are often its cause.
@@ -155,7 +159,8 @@ export function repairsOf(
   change: Change,
 ): Repair[] {
   const { reason, value: after, inner = [] } = change;
-  return [{ kind, path: place.path, reason, before, after }, ...inner];
+  const repair = { kind, path: place.path, reason, before, after };
+  return inner.length > 0 ? [repair, ...inner] : [repair];
 }
 
 /** Lets the retry message say that the field may be left out, so that no value is made up. */

@@ -4,7 +4,7 @@ import { RoundError } from '../../guard/errors';
 import { EndpointError } from '../../wire/errors';
 
 /** In a remote window "localhost" is not the user's own machine, which is easy to forget. */
-export function explain({ message, facts }: EndpointError): string {
+function explain({ message, facts }: EndpointError): string {
   const where = ` In this remote window, Toolmend connects from the machine "${hostname()}".`;
   return facts.kind === 'unreachable' && vscode.env.remoteName && !message.endsWith(where)
     ? message + where

@@ -19,11 +19,7 @@ export class CallsTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   private rows: Promise<Row[]> | undefined;
 
   constructor(private readonly history: History) {
-    const refreshSoon = throttle(100, () => this.changed.fire());
-    this.subscription = history.onChange(() => {
-      this.rows = undefined;
-      refreshSoon();
-    });
+    this.subscription = history.onChange(throttle(100, () => this.refresh()));
   }
 
   get filter(): Filter {
@@ -48,6 +44,8 @@ export class CallsTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
 
   /** Selects a call's row, if it is among those shown. */
   async reveal(id: string): Promise<void> {
+    // The view can only select a row that it has been told of.
+    this.refresh();
     const rows = await this.getChildren();
     const row = rows.flatMap((it) => it.children ?? it).find((it) => it.callId === id);
     // A refresh in between can make this fail, which costs only the highlight.

@@ -23,7 +23,7 @@ export const findNotes = {
   },
 };
 
-export async function until(what, check, seconds = 60) {
+async function until(what, check, seconds = 60) {
   for (const end = Date.now() + seconds * 1000; Date.now() < end; await sleep(100)) {
     const value = await check();
     if (value) return value;
@@ -174,6 +174,16 @@ export async function launchEditor({ groups = [], settings = {}, prepare } = {})
       replacement,
     );
 
+  /** Read from the list, since the editor holds back toasts that come in quick succession. */
+  async function notices() {
+    await command('notifications.showList');
+    const texts = await page
+      .locator('.notifications-center .notification-list-item-message')
+      .allInnerTexts();
+    await command('notifications.hideList');
+    return texts.join('\n');
+  }
+
   async function closeEditors() {
     await command('workbench.action.files.saveAll');
     await command('workbench.action.closeAllGroups');
@@ -211,8 +221,7 @@ export async function launchEditor({ groups = [], settings = {}, prepare } = {})
         file,
         more,
       ),
-    notices: async () =>
-      (await page.locator('.notification-list-item-message').allInnerTexts()).join('\n'),
+    notices,
     clipboard: () => evaluate((vscode) => vscode.env.clipboard.readText()),
     rowTexts: () =>
       page

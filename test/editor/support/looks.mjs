@@ -1,10 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-
-const axeSource = readFileSync(
-  createRequire(import.meta.url).resolve('axe-core/axe.min.js'),
-  'utf8',
-);
+import axe from 'axe-core';
 
 export const THEMES = {
   light: ['Light Modern', 'vscode-light'],
@@ -14,7 +8,7 @@ export const THEMES = {
 };
 
 export async function seriousViolations(frame) {
-  await frame.evaluate(axeSource);
+  await frame.evaluate(axe.source);
   const { violations } = await frame.evaluate('axe.run()');
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
