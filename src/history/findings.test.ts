@@ -70,3 +70,12 @@ test('stays small for a megabyte of faults', () => {
   expect(JSON.stringify(shown).length).toBeLessThan(100_000);
   expect(shown.arguments.at(-1).skipped).toBeGreaterThan(900_000);
 });
+
+test.each([
+  { outcome: 'repaired', repairs: [{ kind: 'key-spelling', path: 'a', reason: '', before: 'a' }] },
+  { outcome: 'repaired', repairs: [{ kind: 'enum-spelling', path: 'a', reason: '', before: 1 }] },
+  { outcome: 'refused', problems: [{ kind: 'mismatch', path: '["\\x"]', message: '' }] },
+])('shows the text of an edited record whose parts do not fit: %j', (facts) => {
+  const { record, schema } = callOf('{"a":1}', { repairs: [], ...facts });
+  expect(draw(findingsOf(record, schema).arguments)).toBe('{"a":1}');
+});

@@ -34,10 +34,13 @@ export interface Findings {
 
 export function findingsOf(call: Judged, schema: object | undefined): Findings {
   const { outcome, raw, problems = [], defect, retryMessage, reason } = call;
-  const { pieces, repairs } =
-    outcome === 'refused'
-      ? { pieces: markArguments(raw, problems), repairs: [] }
-      : numberedDiff(call);
+  const { pieces, repairs } = orElse(
+    () =>
+      outcome === 'refused'
+        ? { pieces: markArguments(raw, problems), repairs: [] }
+        : numberedDiff(call),
+    { pieces: [{ text: raw }], repairs: [...call.repairs] },
+  );
   return {
     outcome,
     arguments: abridge(pieces),
@@ -52,8 +55,17 @@ export function findingsOf(call: Judged, schema: object | undefined): Findings {
     retryMessage,
     reason,
     strictObjections: strictObjections(call, schema).slice(0, MAX_LISTED),
-    schema: schema && abridge(markSchema(schema, problems)),
+    schema: schema && abridge(orElse(() => markSchema(schema, problems), [])),
   };
+}
+
+/** An edited record's repairs and paths may not fit its text. It is then shown without marks. */
+function orElse<T>(layOut: () => T, plain: T): T {
+  try {
+    return layOut();
+  } catch {
+    return plain;
+  }
 }
 
 /** The diff, with its repairs put in the order in which a reader meets them. */

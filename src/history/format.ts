@@ -78,12 +78,10 @@ function readRecord(id: string, line: JsonObject): CallRecord | undefined {
   const outcome = oneOf(OUTCOMES, line.outcome);
   if (typeof tool !== 'string' || typeof raw !== 'string' || !outcome) return undefined;
   const { fate, result } = readEnding(line);
+  const instant = typeof time === 'string' ? Date.parse(time) : NaN;
   return {
     id,
-    time:
-      typeof time === 'string' && !Number.isNaN(Date.parse(time))
-        ? time
-        : new Date(0).toISOString(),
+    time: new Date(instant || 0).toISOString(),
     request: asText(line.request) || id,
     retry: asCount(line.retry) ?? 0,
     retryOf: optional(line.retryOf),

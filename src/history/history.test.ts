@@ -10,6 +10,7 @@ import {
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { callOf, openHistory, temporaryFolder } from '../../test/support/records';
+import { callLines, endingLine } from './format';
 
 const filesIn = (folder) => readdirSync(folder).map((name) => join(folder, name));
 const note = (content = '') => callOf(JSON.stringify({ path: 'a', content }));
@@ -154,4 +155,30 @@ test('filters by any mix of outcome, tool, model and text, deep in long argument
   expect(await find({ status: 'valid', model: 'qwen' })).toEqual([0, 2]);
   expect(await find({ status: 'failed' })).toEqual([2]);
   expect(await find({ tool: 'write_note', field: 'path' })).toEqual([1]);
+});
+
+test('follows a file that was cleared and written again under its name', async () => {
+  const folder = temporaryFolder();
+  const [first, second] = [note('x'.repeat(500)), note()];
+  const write = (call) =>
+    writeFileSync(
+      join(folder, 'hook.jsonl'),
+      callLines(call, () => false),
+    );
+  write(first);
+  const history = await reopen(folder);
+  write(second);
+  await history.catchUp();
+  expect(history.calls.map(({ id }) => id)).toEqual([second.record.id]);
+});
+
+test('an older file does not undo how a call ended', async () => {
+  const folder = temporaryFolder();
+  const call = note();
+  const { id } = call.record;
+  const older = join(folder, 'older.jsonl');
+  writeFileSync(older, callLines(call, () => false) + endingLine(id, { fate: 'unknown' }));
+  utimesSync(older, new Date(), new Date(Date.now() - 60_000));
+  writeFileSync(join(folder, 'newer.jsonl'), endingLine(id, { fate: 'ran' }));
+  expect((await reopen(folder)).summary(id).fate).toBe('ran');
 });

@@ -1,14 +1,13 @@
+import { asObject } from '../engine/fields';
 import { messageOf } from '../engine/words';
 import { matches, type Filter } from './filter';
 import type { Call, CallRecord, Ending } from './record';
 import { Catalog } from './store/catalog';
-import { clearFolder, listFiles, pruneFolder, type Limits } from './store/folder';
+import { clearFolder, listFiles, maxFileSize, pruneFolder, type Limits } from './store/folder';
 import { searchText } from './store/search';
 import { Writer, type Change } from './store/writer';
 import type { Summary } from './summary';
 import { watchFolder } from './watch';
-
-const MAX_FILE_SIZE = 4_000_000;
 
 export interface HistoryOptions {
   readonly folder: string;
@@ -99,10 +98,10 @@ export class History {
 
   /** Throws if a file cannot be deleted. */
   async clear(): Promise<void> {
-    await this.flush();
-    await clearFolder(this.options.folder);
-    this.catalog.clear();
-    this.changed();
+    // In its turn, or a read that is under way would bring calls back.
+    const cleared = this.queue.then(() => this.clearNow());
+    this.queue = cleared.catch(() => {});
+    await cleared;
   }
 
   /** Resolves when all that was added has been written, or has failed to be. */
@@ -127,10 +126,11 @@ export class History {
   private async write(): Promise<void> {
     const changes = this.unwritten;
     this.unwritten = [];
-    const { enabled, maxBytes } = this.options.limits();
+    const limits = this.options.limits();
+    const { enabled } = limits;
     try {
       if (!enabled) return;
-      const path = await this.writer.append(changes, Math.min(MAX_FILE_SIZE, maxBytes / 8));
+      const path = await this.writer.append(changes, maxFileSize(limits));
       // Reading the lines back tells the catalog where they are, and frees the calls.
       await this.catalog.readFile(path);
       if (path !== this.lastFile) await this.pruneNow();
@@ -139,6 +139,12 @@ export class History {
       if (this.unwritten.length === 0 || !enabled) this.catalog.trimUnsaved();
       this.sorted = undefined;
     }
+  }
+
+  private async clearNow(): Promise<void> {
+    await clearFolder(this.options.folder);
+    this.catalog.clear();
+    this.changed();
   }
 
   private async pruneNow(): Promise<void> {
@@ -152,9 +158,11 @@ export class History {
     const files = await listFiles(this.options.folder);
     if (this.catalog.keepOnly(new Set(files.map(({ path }) => path)))) this.changed();
     for (const { path, size } of files) {
-      // One unreadable file must not hide the others.
-      if (await this.catalog.readFile(path, size).catch((error) => this.diskFailed(error)))
-        this.changed();
+      // One unreadable file must not hide the others, and one that another window pruned is no fault.
+      const hasNews = await this.catalog.readFile(path, size).catch((error) => {
+        if (asObject(error).code !== 'ENOENT') this.diskFailed(error);
+      });
+      if (hasNews) this.changed();
     }
   }
 

@@ -31,6 +31,11 @@ export type SchemaOrigin = 'log' | 'request' | 'editor' | 'mcp-cache' | 'snapsho
 export const FATES = ['forwarded', 'withheld', 'rejected', 'ran', 'failed', 'unknown'] as const;
 export type Fate = (typeof FATES)[number];
 
+/** Whether a later witness may know more. */
+export function isOpen(fate: Fate): boolean {
+  return fate === 'forwarded' || fate === 'unknown';
+}
+
 export interface Ending {
   readonly fate: Fate;
   /** What the model was told, shortened. */

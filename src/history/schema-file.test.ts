@@ -44,3 +44,9 @@ test.each([
   const tools = ['issue', 'get_issue', 'copilot_readFile'].map((name) => ({ name, inputSchema }));
   expect(toolsCalled(called, tools).map(({ name }) => name)).toEqual(names);
 });
+
+test('matches a long MCP name that the editor cut', () => {
+  const name = 'list_repository_security_advisories_for_an_organization';
+  const called = `mcp_github_server_${name}`.slice(0, 64);
+  expect(toolsCalled(called, [tool, { name, inputSchema }])).toEqual([{ name, inputSchema }]);
+});

@@ -16,6 +16,10 @@ const SCHEMA_KEYWORDS = [
   'additionalProperties',
 ];
 
+const MAX_MCP_NAME = 64;
+/** VS Code keeps 13 characters of a server's name. */
+const MAX_MCP_PREFIX = 'mcp__'.length + 13;
+
 /** The file's fault, in words for the user. */
 export class SchemaFileError extends Error {}
 
@@ -88,6 +92,14 @@ export function toolsCalled(called: string, tools: readonly FileTool[]): FileToo
     called.endsWith(name) &&
     /^(?:mcp_.+_|.+(?:__|[-./]))$/.test(called.slice(0, -name.length));
   const prefixed = tools.filter(isPrefixed);
+  if (prefixed.length === 0) return tools.filter(({ name }) => name && isCutFrom(called, name));
   const longest = Math.max(...prefixed.map(({ name = '' }) => name.length));
   return prefixed.filter(({ name = '' }) => name.length === longest);
+}
+
+/** VS Code cuts `mcp_server_tool` to its limit, which takes the end of a long name. */
+function isCutFrom(called: string, name: string): boolean {
+  if (called.length !== MAX_MCP_NAME || !called.startsWith('mcp_')) return false;
+  const joints = [...called.slice(0, MAX_MCP_PREFIX).matchAll(/_/g)].slice(1);
+  return joints.some(({ index }) => name.startsWith(called.slice(index + 1)));
 }

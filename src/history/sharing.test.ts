@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { cases } from '../../test/support/cases';
-import { callOf } from '../../test/support/records';
+import { callOf, noteSchema } from '../../test/support/records';
 import { findingsOf } from './findings';
+import { replay } from './replay';
 import { maskSecrets } from './secrets';
 import { bugReportOf, testCaseOf } from './sharing';
 
@@ -16,6 +17,14 @@ test.each([
   `postgres://app:${tail}@db/main`,
   `export DB_PASSWORD=${tail}`,
   `deploy --token ${tail}`,
+  `curl -u mira:${tail} https://example.com`,
+  `curl -H "authorization: token ${tail}"`,
+  `Cookie: theme=dark; session=${tail}`,
+  `[default]\naws_secret_access_key = ${tail}\nregion = x`,
+  `AccountKey=${tail};`,
+  `postgres://app:p@${tail}@db/main`,
+  `deploy --password "${tail}"`,
+  `-----BEGIN RSA ${'PRIVATE'} KEY-----\nProc-Type: 4,ENCRYPTED\n\n${tail}\n-----END`,
   `{"apiKey": "${tail}"}`,
   `-----BEGIN ${'PRIVATE'} KEY-----\n${tail}\n-----END`,
 ])('masks the secret in %j wherever the record repeats it', (text) => {
@@ -32,11 +41,51 @@ test.each([
   }
 });
 
+test.each([
+  { password: `a"b'${tail}` },
+  { apiKeys: ['other', tail] },
+  { env: [{ name: 'API_KEY', value: tail }] },
+  { [`sk-${tail}`]: 1, tags: 'x' },
+])('masks the secret in the arguments %j', (fields) => {
+  const masked = maskSecrets(callOf(JSON.stringify({ path: 'a', ...fields })));
+  expect(JSON.stringify(masked)).not.toContain(tail.slice(0, 8));
+  expect(JSON.parse(masked.record.raw).path).toBe('a');
+});
+
+test.each([
+  { content: 'interface Login { password: string; token: string }' },
+  { password: 'path' },
+  { password: '1234', size: 12345 },
+])('a masked call with %j still replays as it was', (fields) => {
+  const { record, schema } = maskSecrets(callOf(JSON.stringify({ path: 'a', ...fields })));
+  expect([schema, replay(record, schema, {}).shift]).toEqual([noteSchema, 'unchanged']);
+});
+
+test('masks a password with a quote in text that is not JSON', () => {
+  expect(maskSecrets(callOf('{"password":"ab\\"cdefgh",}')).record.raw).toBe(
+    '{"password":"**********",}',
+  );
+});
+
+test('masks a file of many keys in one pass', () => {
+  const keys = Array.from({ length: 20_000 }, (_, at) => `sk-proj-${at}${tail}`);
+  const masked = maskSecrets(callOf(JSON.stringify({ path: 'a', content: keys.join(' ') })));
+  expect(masked.record.raw).toMatch(/"content":"[* ]+"/);
+});
+
+test("a bug report keeps a model's tags, but not the user's or their folders", () => {
+  const raw = '{"path":"<toolbarMira><call_mira>"}</tool_call><|im_end|>';
+  const report = bugReportOf(callOf(raw, { model: '/home/mira/qwen.gguf' }), '1');
+  expect(report).not.toMatch(/mira/i);
+  expect(report).toContain('</tool_call><|im_end|>');
+});
+
 test('masks nothing in ordinary code', () => {
   const call = callOf(
     JSON.stringify({
       path: 'task-list-of-the-long-week.md',
-      content: 'const token = next(); max_tokens: 100000',
+      content:
+        'const token = next(); max_tokens: 100000 // Basic authentication, npm_package_version_major',
     }),
   );
   expect(maskSecrets(call)).toBe(call);

@@ -1,27 +1,21 @@
 import { checkToolCall } from '../engine/check';
-import { isList, isObject } from '../engine/json';
 import { foldName } from '../engine/words';
 import { inputOf } from './findings';
 import { verdictFields, type Call, type CallRecord } from './record';
+import { withoutProse, wordsOf } from './schema-words';
 import { summaryOf } from './summary';
 
 /** Words that are part of a fault's shape in any call. */
 const SYNTAX_WORDS =
   'true false null none arguments parameters args params input name type object properties function item items';
-const MARKUP = String.raw`https?:\/\/|\x60{3}json|<\/?[|｜]?(?:tool|DSML|function|invoke|parameter|arg_|think|end|call|im_)[\w▁|｜]{0,40}`;
+const TAG_WORD =
+  '(?:tools?|calls?|DSML|function|invoke|parameter|arg|argument|key|value|think|end|begin|start|sep|section|im|of|sentence|endoftext)';
+/** A model's own tags. The user's, such as `<toolbar>`, only start like them. */
+const MARKUP = String.raw`https?:\/\/|\x60{3}json|<\/?[|｜]?${TAG_WORD}(?:[_▁|｜]${TAG_WORD}){0,6}(?![\p{L}\p{N}_▁-]|[|｜][\p{L}\p{N}])`;
 const TOKEN = new RegExp(
   String.raw`(${MARKUP})|(\\u[\da-fA-F]{4})|(\\[\\"'/bfnrt])|[\p{L}\p{N}\p{M}_-]+|[^\0-\x7f“”‘’„，：｜\u00a0\ufeff\u200b]`,
   'gu',
 );
-const PROSE_KEYWORDS = new Set([
-  'description',
-  'markdownDescription',
-  'enumDescriptions',
-  'title',
-  'default',
-  'examples',
-  '$comment',
-]);
 
 /** One line in the form of test/cases/, labelled with what the engine did. */
 export function testCaseOf({ record, schema }: Call): string {
@@ -59,7 +53,8 @@ export function bugReportOf({ record, schema }: Call, version: string): string {
   const facts = {
     toolmend: version,
     tool: record.tool,
-    model: record.model,
+    // A local server may name a model by its file, in the user's home folder.
+    model: record.model.replace(/^(?:[a-z]:|~)?[\\/].*[\\/]/i, ''),
     source: record.source,
     options: record.options,
     fate: record.fate,
@@ -105,23 +100,4 @@ function scrub(raw: string, vocabulary: ReadonlySet<string>): string {
       });
     },
   );
-}
-
-/** A schema with only what decides a verdict. */
-export function withoutProse(value: unknown, isFieldList = false): unknown {
-  if (isList(value)) return value.map((item) => withoutProse(item));
-  if (!isObject(value)) return value;
-  const kept = Object.entries(value).filter(([key]) => isFieldList || !PROSE_KEYWORDS.has(key));
-  return Object.fromEntries(
-    kept.map(([key, child]) => [key, withoutProse(child, !isFieldList && key === 'properties')]),
-  );
-}
-
-function wordsOf(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return isObject(value)
-    ? Object.entries(value).flat().flatMap(wordsOf)
-    : isList(value)
-      ? value.flatMap(wordsOf)
-      : [];
 }

@@ -1,10 +1,13 @@
 import { jsonEqual, parseJson } from '../engine/json';
 import type { History } from './history';
-import type { CallRecord, Ending } from './record';
+import { isOpen, type CallRecord, type Ending } from './record';
+import { partitionPoint } from './sorted';
 import type { Summary } from './summary';
 
 /** A log may stamp a call only when its tool has finished, or the user has confirmed it. */
 const MAX_GAP_MS = 30 * 60_000;
+/** Some endpoints give every call the same id, and each candidate costs a read from disk. */
+const MAX_NEIGHBOURS = 100;
 
 /** The hook gets no id for a call, so its calls are known by their chat. */
 function keysOf({ tool, callId, chat }: Pick<Summary, 'tool' | 'callId' | 'chat'>): string[] {
@@ -26,21 +29,29 @@ export class Twins {
 
   /** `claimed` holds the records that earlier calls of the same log stand for: a model may repeat itself. */
   async find(logged: CallRecord, claimed: ReadonlySet<string>): Promise<Summary | undefined> {
-    const gap = ({ time }: Summary): number => Math.abs(time - Date.parse(logged.time));
+    const loggedTime = Date.parse(logged.time);
+    const gap = ({ time }: Summary): number => Math.abs(time - loggedTime);
+    const args = parseJson(logged.raw) ?? logged.raw;
     const candidates = keysOf(logged)
-      .flatMap((key) => this.byKey.get(key) ?? [])
+      .flatMap((key) => around(this.byKey.get(key) ?? [], loggedTime))
       .filter((call) => !claimed.has(call.id) && gap(call) <= MAX_GAP_MS)
       .toSorted((a, b) => gap(a) - gap(b));
     for (const candidate of candidates) {
       const record = (await this.history.get(candidate.id))?.record;
-      if (record && hasArguments(record, parseJson(logged.raw) ?? logged.raw)) return candidate;
+      if (record && hasArguments(record, args)) return candidate;
     }
     return undefined;
   }
 }
 
+/** Of calls that are given oldest first, those just before and after a time. */
+function around(calls: readonly Summary[], time: number): Summary[] {
+  const at = partitionPoint(calls, (call) => call.time < time);
+  return calls.slice(Math.max(0, at - MAX_NEIGHBOURS), at + MAX_NEIGHBOURS);
+}
+
 /** Whether these are the call's arguments, as they were sent or as they were passed on. */
-export function hasArguments({ raw, input }: CallRecord, args: unknown): boolean {
+function hasArguments({ raw, input }: CallRecord, args: unknown): boolean {
   return (
     jsonEqual(parseJson(raw.trim() || '{}') ?? raw, args) || raw === args || jsonEqual(input, args)
   );
@@ -48,9 +59,8 @@ export function hasArguments({ raw, input }: CallRecord, args: unknown): boolean
 
 /** What a second witness adds to a record, if anything. */
 export function news(known: CallRecord, { fate, result, model }: CallRecord): Ending | undefined {
-  const isOpen = known.fate === 'forwarded' || known.fate === 'unknown';
   const ending = {
-    fate: isOpen && fate !== 'unknown' ? fate : known.fate,
+    fate: isOpen(known.fate) && fate !== 'unknown' ? fate : known.fate,
     result: known.result ?? (known.fate === 'withheld' ? undefined : result),
     model: known.model || model,
   };

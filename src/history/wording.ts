@@ -81,10 +81,7 @@ export function verdictSentence(record: CallRecord): string {
     : `The call was not run, because ${refusalCause(record)}${record.gaveUp ? ', and no retries were left' : ''}.`;
 }
 
-export function refusalCause({
-  defect,
-  problems = [],
-}: Pick<CallRecord, 'defect' | 'problems'>): string {
+function refusalCause({ defect, problems = [] }: Pick<CallRecord, 'defect' | 'problems'>): string {
   if (defect === 'truncated') return 'its text was cut off';
   if (defect === 'truncated-and-illegal') return 'its text was cut off and is badly escaped';
   if (defect === 'illegal-characters') return 'its escaping has more than one reading';

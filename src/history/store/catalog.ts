@@ -1,6 +1,6 @@
 import { parseJson } from '../../engine/json';
 import { FORMAT_VERSION, readLine, type Line } from '../format';
-import type { Call, CallRecord, Ending } from '../record';
+import { isOpen, type Call, type CallRecord, type Ending } from '../record';
 import { summaryOf, type Summary } from '../summary';
 import { linesFrom, readSpan, type Span } from './file-lines';
 
@@ -24,7 +24,7 @@ type Progress = Pick<Ending, 'fate' | 'model'>;
 
 export interface CatalogListener {
   /** A call that was not known before, whether added here or found in a file. */
-  onCall(record: CallRecord, summary: Summary): void;
+  onCall(record: CallRecord): void;
   onNewerFile(path: string): void;
 }
 
@@ -64,6 +64,9 @@ export class Catalog {
 
   /** Reads what has been added to a file since the last look. True if there was anything. */
   async readFile(path: string, size = Infinity): Promise<boolean> {
+    // The hook names its files by the hour, so one that was cleared can come back shorter.
+    if (size < (this.files.get(path)?.size ?? 0))
+      this.keepOnly(new Set([...this.files.keys()].filter((it) => it !== path)));
     const file = this.files.get(path) ?? { path, size: 0, isNewer: false, schemas: new Map() };
     this.files.set(path, file);
     const start = file.size;
@@ -91,6 +94,8 @@ export class Catalog {
 
   clear(): void {
     for (const id of this.summaries.keys()) this.forget(id);
+    this.files.clear();
+    this.endings.clear();
   }
 
   locationOf(id: string): Location | undefined {
@@ -129,6 +134,9 @@ export class Catalog {
     } else if (line.type === 'schema') file.schemas.set(line.id, { offset, length });
     else if (line.type === 'ending') {
       const { fate, model } = line.ending;
+      // Files are read newest first, and what an older one says must not undo what came later.
+      const known = this.endings.get(line.id);
+      if (known && isOpen(fate) && !isOpen(known.fate)) return;
       this.endings.set(line.id, { file, offset, length, fate, model });
       this.unsavedEndings.delete(line.id);
       advance(this.summaries.get(line.id), line.ending);
@@ -145,7 +153,7 @@ export class Catalog {
     // Files are read newest first, so a call's ending may have come before it.
     advance(summary, this.endings.get(record.id));
     this.summaries.set(record.id, summary);
-    this.listener.onCall(record, summary);
+    this.listener.onCall(record);
   }
 
   private forget(id: string): void {

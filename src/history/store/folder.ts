@@ -12,6 +12,11 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = { enabled: true, maxBytes: 100_000_000, maxDays: 30 };
 
+/** Old calls are deleted a file at a time, so each is a small part of the whole. */
+export function maxFileSize({ maxBytes }: Limits): number {
+  return Math.min(4_000_000, maxBytes / 8);
+}
+
 export interface StoredFile {
   readonly path: string;
   readonly size: number;

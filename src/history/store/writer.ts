@@ -14,7 +14,7 @@ interface OpenFile {
   readonly isStored: (schemaId: string) => boolean;
 }
 
-export function today(): string {
+function today(): string {
   return new Date().toISOString().slice(0, 10);
 }
 
@@ -24,7 +24,7 @@ export class Writer {
 
   constructor(private readonly folder: string) {}
 
-  /** Gives the file's path. Old calls are deleted a file at a time, so files are kept small and of one day. */
+  /** Gives the file's path. A file covers one day, so that it can be deleted by age. */
   async append(changes: readonly Change[], maxFileSize: number): Promise<string> {
     const { file: current } = this;
     // The file is gone if another window has cleared the history.
