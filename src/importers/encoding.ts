@@ -8,6 +8,14 @@ export function decoderFor(start: Uint8Array): TextDecoder {
   return new TextDecoder();
 }
 
-export function decodeText(bytes: Uint8Array): string {
-  return decoderFor(bytes).decode(bytes);
+/** `undefined` for another encoding, whose letters would all be misread as one. */
+export function decodeText(bytes: Uint8Array): string | undefined {
+  const decoder = decoderFor(bytes);
+  try {
+    // As a stream, since text that was cut off may end within a character.
+    new TextDecoder(decoder.encoding, { fatal: true }).decode(bytes, { stream: true });
+  } catch {
+    return undefined;
+  }
+  return decoder.decode(bytes);
 }

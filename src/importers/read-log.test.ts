@@ -137,6 +137,7 @@ test.each([
   ['', /empty/],
   ['name,size\n', /holds no JSON/],
   ['{"name":"app"}', /JSON, but not a log/],
+  [sample('vscode-chat-session.jsonl').slice(1), /Skipped 1 damaged line \(1\)/],
   [sample('vscode-export-chat.json').slice(0, 3000), /cut off or damaged/],
   [Buffer.from([0x1f, 0x8b, 8]), /compressed/],
   ['{"type":"header","format":"toolmend","version":2}', /newer version/],
@@ -161,4 +162,54 @@ test('a model that repeats a call under the same id has made two', async () => {
   const logged = () => callOf('{"path":"a"}', { callId: 'call_0', source: 'imported' });
   await new CallImport(history).take([logged(), logged()]);
   expect(history.calls.map(({ source }) => source)).toEqual(['endpoint', 'imported']);
+});
+
+test.each(['copilot-cli-events.jsonl', 'vscode-chat-session.jsonl', 'toolmend-v1.jsonl'])(
+  'reads %s as jq or a formatter leaves it',
+  async (name) => {
+    const entries = sample(name)
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    const indent = (value) => JSON.stringify(value, undefined, 2);
+    const { records } = await read(sample(name));
+    for (const form of [JSON.stringify(entries), indent(entries), entries.map(indent).join('\n')])
+      expect(await read(form)).toMatchObject({ records, skipped: '' });
+  },
+);
+
+test('reads times in seconds', async () => {
+  const text = sample('vscode-export-chat.json').replace(/("timestamp": \d{10})\d{3}/g, '$1');
+  expect((await read(text)).records[0].time).toBe('2026-12-25T05:09:47.000Z');
+});
+
+test('reads calls that have only the documented fields, each once', async () => {
+  const line = JSON.stringify({ tool: 't', raw: '{}', outcome: 'valid', repairs: [], model: 'm' });
+  const { records } = await read(`${line}\n${line}`);
+  expect(new Set(records.map(({ id }) => id)).size).toBe(2);
+});
+
+test('arguments that are nested without end cost one call, not the file', async () => {
+  const deep = `"arguments":{"a":${'['.repeat(1e5)}${']'.repeat(1e5)},`;
+  const { records } = await read(sample('copilot-cli-events.jsonl').replace('"arguments":{', deep));
+  expect(records.slice(-3).map(brief)).toEqual(SAMPLES[0][4].slice(1));
+});
+
+test('reads a session of very many requests in linear time', async () => {
+  const lines = Array.from({ length: 10_000 }, (_, at) => [
+    { kind: 2, k: ['requests'], v: [{ requestId: `r${at}` }] },
+    {
+      kind: 1,
+      k: ['requests', at, 'result'],
+      v: { metadata: { toolCallRounds: [{ toolCalls: [{ id: 'a', name: 't' }] }] } },
+    },
+  ]);
+  const entries = [{ kind: 0, v: { sessionId: 's', requests: [] } }, ...lines.flat()];
+  const { records } = await read(entries.map((it) => JSON.stringify(it)).join('\n'), 65_536);
+  expect(records).toHaveLength(10_000);
+});
+
+test('tells apart two built-in tools of one name', () => {
+  expect(schemasOnDisk('runtime')('session_store_sql').schema.required).toContain('query');
+  expect(schemasOnDisk()('session_store_sql').schema.required).not.toContain('query');
 });

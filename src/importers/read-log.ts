@@ -53,13 +53,15 @@ export class LogReading {
 
   /** Throws a `LogError` if the file is not a log. */
   async *calls(): AsyncGenerator<Call> {
+    let lastLine = 0;
     for await (const { line, entry } of readEntries(this.bytes)) {
-      if (entry) for (const found of this.parser.read(entry)) yield judge(found, this.settings);
-      else if (++this.damaged <= MAX_LISTED_LINES) this.damagedLines.push(line);
+      lastLine = line;
+      if (entry) yield* this.judged(line, () => this.parser.read(entry));
+      else this.countDamaged(line);
       if (++this.entries > MAX_UNRECOGNISED && !this.parser.format) break;
     }
     if (!this.parser.format) throw this.notALog();
-    for (const found of this.parser.finish()) yield judge(found, this.settings);
+    yield* this.judged(lastLine, () => this.parser.finish());
   }
 
   get formatName(): string {
@@ -76,6 +78,28 @@ export class LogReading {
     return parts.length > 0 ? `Skipped ${listOf(parts, 'and')}.` : '';
   }
 
+  private *judged(line: number, read: () => Found[]): Generator<Call> {
+    for (const found of this.attempt(line, read) ?? []) {
+      const call = this.attempt(line, () => judge(found, this.settings));
+      if (call) yield call;
+    }
+  }
+
+  /** JSON can be parsed at a depth at which it cannot be walked. That costs one call, not the file. */
+  private attempt<T>(line: number, work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      this.countDamaged(line);
+      return undefined;
+    }
+  }
+
+  private countDamaged(line: number): void {
+    if (++this.damaged <= MAX_LISTED_LINES) this.damagedLines.push(line);
+  }
+
   private notALog(): LogError {
     if (this.entries === 0) return new LogError('It is empty.');
     const expected = listOf(
@@ -86,6 +110,8 @@ export class LogReading {
       this.damaged === this.entries
         ? 'It holds no JSON objects'
         : 'It is JSON, but not a log that Toolmend knows';
-    return new LogError(`${cause}. Expected ${expected}.`);
+    // The damaged line may be the one that would have told the format.
+    const skipped = this.damaged < this.entries ? this.skipped : '';
+    return new LogError(`${cause}. Expected ${expected}. ${skipped}`.trim());
   }
 }

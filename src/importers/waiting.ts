@@ -1,16 +1,25 @@
 /** A result follows its call closely, so a call that has waited behind this many gets none. */
 const MAX_WAITING = 200;
+const MAX_WAITING_LENGTH = 8_000_000;
 
 /** Holds calls until their results come, without growing with the log. */
 export class Waiting<T> {
   private readonly byId = new Map<string, T>();
+  private length = 0;
+
+  /** @param lengthOf The text that a call holds, for logs in which many large ones wait. */
+  constructor(private readonly lengthOf: (call: T) => number = () => 0) {}
 
   /** Gives the calls that have to stop waiting to make room. */
   add(id: string, call: T): T[] {
-    const [oldest = ''] = this.byId.keys();
-    const displaced = this.take(this.byId.size >= MAX_WAITING && !this.byId.has(id) ? oldest : id);
+    const displaced = [this.take(id)];
+    for (const oldest of this.byId.keys()) {
+      if (this.byId.size < MAX_WAITING && this.length <= MAX_WAITING_LENGTH) break;
+      displaced.push(this.take(oldest));
+    }
     this.byId.set(id, call);
-    return displaced ? [displaced] : [];
+    this.length += this.lengthOf(call);
+    return displaced.filter((it) => it !== undefined);
   }
 
   get all(): T[] {
@@ -24,10 +33,11 @@ export class Waiting<T> {
   take(id: string): T | undefined {
     const call = this.byId.get(id);
     this.byId.delete(id);
+    if (call) this.length -= this.lengthOf(call);
     return call;
   }
 
-  /** Changes a call without moving it in the queue. */
+  /** Changes a call without moving it in the queue or changing its length. */
   update(id: string, change: (call: T) => T): void {
     const call = this.byId.get(id);
     if (call) this.byId.set(id, change(call));
@@ -36,6 +46,7 @@ export class Waiting<T> {
   takeAll(): T[] {
     const calls = this.all;
     this.byId.clear();
+    this.length = 0;
     return calls;
   }
 }

@@ -25,33 +25,55 @@ export const chatSession: LogFormat = {
 
 class SessionReader implements LogReader {
   private chat: string | undefined;
-  private requests: JsonObject[] = [];
+  private readonly requests: JsonObject[] = [];
+  private readonly withResult = new Set<JsonObject>();
   /** A result can be written more than once. */
   private readonly reported = new Set<string>();
 
   read(entry: JsonObject): LoggedCall[] | undefined {
-    const { kind, k: path, v: value } = entry;
+    const changed = this.apply(entry);
+    const calls = changed?.flatMap((request) => this.newCallsOf(request));
+    for (const request of changed ?? []) if (request.result) this.withResult.add(request);
+    for (const request of this.withResult) {
+      if (this.withResult.size <= KEPT_RESULTS) break;
+      request.result = undefined;
+      this.withResult.delete(request);
+    }
+    return calls;
+  }
+
+  /** Gives only the requests that the entry changed, so that a long session takes linear time. */
+  private apply(entry: JsonObject): JsonObject[] | undefined {
+    const { kind, k: path, v: value, i: length } = entry;
     const state = isState(entry) ? entry : kind === STATE ? asObject(value) : undefined;
     if (state) {
       this.chat = asText(state.sessionId) || undefined;
-      this.requests = asObjects(state.requests).map(slim);
-    } else if (
-      isList(path) &&
-      [SET, APPEND, DELETE].some((it) => it === kind) &&
-      !path.includes('__proto__')
-    ) {
-      const [root, , key] = path;
-      if (root !== 'requests' || (path.length > 2 && !KEPT_KEYS.includes(asText(key)))) return [];
-      const holder = { requests: this.requests };
-      change(holder, path, entry);
-      this.requests = isList(holder.requests)
-        ? Array.from(holder.requests, (it) => slim(asObject(it)))
-        : [];
-    } else return undefined;
+      return this.splice(0, state.requests);
+    }
+    const isChange = [SET, APPEND, DELETE].some((it) => it === kind);
+    if (!isChange || !isList(path) || path.includes('__proto__')) return undefined;
+    const [root, position, key] = path;
+    if (root !== 'requests') return [];
+    if (path.length === 1) {
+      const kept = typeof length === 'number' ? length : this.requests.length;
+      return this.splice(kind === APPEND ? kept : 0, value);
+    }
+    const index = Number(position);
+    // A damaged line must not be able to make a list of any length it likes.
+    if (!Number.isInteger(index) || index < 0 || index > this.requests.length) return [];
+    if (path.length === 2) return [(this.requests[index] = slim(value))];
+    const request = this.requests[index];
+    if (!request || !KEPT_KEYS.includes(asText(key))) return [];
+    change(request, path.slice(2), entry);
+    return [request];
+  }
 
-    const calls = this.requests.flatMap((request) => this.newCallsOf(request));
-    for (const request of this.requests.slice(0, -KEPT_RESULTS)) request.result = undefined;
-    return calls;
+  /** Replaces the requests from `start` on. */
+  private splice(start: number, requests: unknown): JsonObject[] {
+    const added = isList(requests) ? requests.map(slim) : [];
+    this.requests.splice(start);
+    for (const request of added) this.requests.push(request);
+    return added;
   }
 
   finish(): [] {
@@ -88,8 +110,8 @@ class SessionReader implements LogReader {
   }
 }
 
-function slim(request: JsonObject): JsonObject {
-  return Object.fromEntries(KEPT_KEYS.map((key) => [key, request[key]]));
+function slim(request: unknown): JsonObject {
+  return Object.fromEntries(KEPT_KEYS.map((key) => [key, asObject(request)[key]]));
 }
 
 function change(
@@ -104,7 +126,6 @@ function change(
     state,
   );
   if (typeof parent !== 'object' || parent === null) return;
-  // A damaged line must not be able to make a list of any length it likes.
   if (isList(parent) && !(Number(last) <= parent.length)) return;
   const holder = parent as JsonObject;
   const old = getOwn(holder, last);

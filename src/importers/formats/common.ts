@@ -1,9 +1,10 @@
 import { asText } from '../../engine/fields';
 import { toolsIn } from '../../history/schema-file';
 
-/** Logs give times as ISO text or as milliseconds. */
+/** Logs give times as ISO text or as a number. As milliseconds, a small one would be before 1974. */
 export function timeOf(value: unknown): string {
-  const date = new Date(typeof value === 'number' ? value : asText(value));
+  const time = typeof value === 'number' ? value * (value < 1e11 ? 1000 : 1) : asText(value);
+  const date = new Date(time);
   return (Number.isNaN(date.getTime()) ? new Date(0) : date).toISOString();
 }
 

@@ -11,14 +11,20 @@ export interface KnownSchema {
 
 export type FindSchema = (tool: string) => KnownSchema | undefined;
 
-/** The schemas that can be had without an editor. The MCP cache is read once, on first need. */
-export function schemasOnDisk(): FindSchema {
+/**
+ * The schemas that can be had without an editor. The MCP cache is read once, on first need.
+ *
+ * @param caller Whose tool is meant where Copilot Chat and the runtime each have one of a name.
+ */
+export function schemasOnDisk(caller: 'chat' | 'runtime' = 'chat'): FindSchema {
   let mcpTools: ReadonlyMap<string, object> | undefined;
   return (tool) => {
     const cached = tool.includes('-') ? (mcpTools ??= readMcpCache()).get(tool) : undefined;
     if (cached) return { schema: cached, origin: 'mcp-cache' };
     // The runtime shows some models its `grep` as `rg`.
-    const schema = getOwn(chatTools, tool) ?? getOwn(runtimeTools, tool === 'rg' ? 'grep' : tool);
+    const ofRuntime = getOwn(runtimeTools, tool === 'rg' ? 'grep' : tool);
+    const ofChat = getOwn(chatTools, tool);
+    const schema = caller === 'runtime' ? (ofRuntime ?? ofChat) : (ofChat ?? ofRuntime);
     return isObject(schema) ? { schema, origin: 'snapshot' } : undefined;
   };
 }

@@ -2,15 +2,17 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { asObject, asObjects, asText } from '../../engine/fields';
 import { isObject, parseJson } from '../../engine/json';
+import type { JsonObject } from '../../engine/types';
 import { copilotCache } from '../copilot-folders';
 
 /** The MCP tools that the Copilot runtime has cached, by the names that it shows the model. */
 export function readMcpCache(): Map<string, object> {
   const folder = join(copilotCache(), 'mcp-tools');
+  const updated = (file: JsonObject): number => Date.parse(asText(file.updatedAt)) || 0;
   const files = (attempt(() => readdirSync(folder)) ?? [])
     .filter((name) => name.endsWith('.json'))
     .map((name) => asObject(attempt(() => parseJson(readFileSync(join(folder, name), 'utf8')))))
-    .toSorted((a, b) => Date.parse(asText(a.updatedAt)) - Date.parse(asText(b.updatedAt)));
+    .toSorted((a, b) => updated(a) - updated(b));
   // A server can have several files, of which the newest holds.
   const servers = new Map(files.map((file) => [asText(file.serverName), asObjects(file.tools)]));
   return new Map(
