@@ -1,10 +1,11 @@
-import { appendFile, mkdir, readFile } from 'node:fs/promises';
+import { appendFileSync } from 'node:fs';
+import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { parseJson } from '../engine/json';
 import { callLines, headerLine } from '../history/format';
 import type { Call } from '../history/record';
-import { pruneFolder, type Limits } from '../history/store/folder';
+import { describeFile, maxFileSize, pruneFolder, type Limits } from '../history/store/folder';
 import { historyFolder, PRIVATE_FILE, PRIVATE_FOLDER } from '../history/store/home';
 import { schemasOnDisk } from '../importers/schemas/known-schemas';
 import { decide } from './decide';
@@ -17,7 +18,7 @@ export async function runHook(): Promise<void> {
     const settings = readHookSettings();
     const decision = decide(
       parseJson((await text(process.stdin)).trim()),
-      schemasOnDisk(),
+      schemasOnDisk('runtime'),
       settings,
     );
     if (decision?.answer) process.stdout.write(JSON.stringify(decision.answer));
@@ -27,14 +28,24 @@ export async function runHook(): Promise<void> {
   }
 }
 
-/** Each call is a process of its own. They share a file an hour, and add to it in single writes. */
+/** Each call is a process of its own. They share a file an hour, or several if it is a busy one. */
 async function record(call: Call, limits: Limits): Promise<void> {
   const folder = historyFolder();
-  const file = join(folder, `${new Date().toISOString().slice(0, 13)}-hook.jsonl`);
   await mkdir(folder, { recursive: true, mode: PRIVATE_FOLDER });
+  const file = await fileWithRoom(folder, limits);
   const stored = await readFile(file).catch(() => Buffer.alloc(0));
   const start = stored.length === 0 ? headerLine() : stored.at(-1) === 0x0a ? '' : '\n';
   const lines = callLines(call, (id) => stored.includes(`"schemaId":"${id}"`));
-  await appendFile(file, start + lines, { mode: PRIVATE_FILE });
+  // In one write. The asynchronous form makes several of a long text, and parallel calls would mix.
+  appendFileSync(file, start + lines, { mode: PRIVATE_FILE });
   if (stored.length === 0) await pruneFolder(folder, limits);
+}
+
+async function fileWithRoom(folder: string, limits: Limits): Promise<string> {
+  const hour = new Date().toISOString().slice(0, 13);
+  for (let part = 0; ; part++) {
+    const file = join(folder, `${hour}-hook${part === 0 ? '' : `-${part}`}.jsonl`);
+    const known = await describeFile(file);
+    if (!known || known.size < maxFileSize(limits)) return file;
+  }
 }

@@ -24,7 +24,12 @@ export function settingsFile(): string {
 export function readHookSettings(): HookSettings {
   const defaults: HookSettings = { mode: 'repair', check: {}, limits: DEFAULT_LIMITS };
   try {
-    return { ...defaults, ...asObject(parseJson(readFileSync(settingsFile(), 'utf8'))) };
+    const { mode, check, limits } = asObject(parseJson(readFileSync(settingsFile(), 'utf8')));
+    return {
+      mode: mode === 'observe' ? mode : defaults.mode,
+      check: asObject(check),
+      limits: { ...defaults.limits, ...asObject(limits) },
+    };
   } catch {
     return defaults;
   }
