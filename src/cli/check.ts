@@ -3,7 +3,7 @@ import { plural } from '../engine/words';
 import { findingsOf, type Findings } from '../history/findings';
 import type { Piece } from '../history/pieces';
 import { optionsOf, type EngineFlags } from './engine-flags';
-import { readText, readTools, STDIN } from './input';
+import { readText, readTools, rejectSharedStdin, STDIN } from './input';
 import { hasColour, paint, paintOutcome, print, safeJson, safeLine, safeLines } from './terminal';
 import { chooseTool } from './tool-choice';
 import { EXIT, UsageError } from './usage-error';
@@ -16,6 +16,7 @@ export interface CheckFlags extends EngineFlags {
 }
 
 export async function check(file: string | undefined, flags: CheckFlags): Promise<number> {
+  rejectSharedStdin([flags.schema, file ?? STDIN]);
   const { name = 'the tool', inputSchema } = chooseTool(
     flags.schema,
     await readTools(flags.schema),

@@ -1,12 +1,11 @@
 import { Argument, Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { asObject } from '../engine/fields';
 import { check, type CheckFlags } from './check';
 import { withEngineFlags } from './engine-flags';
 import { hook } from './hook';
 import { replay, type ReplayFlags } from './replay';
 import { stats } from './stats';
-import { warn } from './terminal';
+import { handleClosedOutput, warn } from './terminal';
 import { EXIT, UsageError } from './usage-error';
 
 const SCHEMA_HELP = 'a schema, a tool, a list of tools, an MCP tools/list reply or a package.json';
@@ -72,11 +71,7 @@ function createProgram(): Command {
   return program;
 }
 
-// A reader such as `head` has seen enough.
-process.stdout.on('error', (error) => {
-  if (asObject(error).code !== 'EPIPE') warn(`The output could not be written: ${error.message}`);
-  process.exit(asObject(error).code === 'EPIPE' ? EXIT.fine : EXIT.unusable);
-});
+handleClosedOutput();
 
 createProgram()
   .parseAsync()

@@ -6,7 +6,7 @@ import { isReplayable, OUTCOMES, type CallRecord } from '../history/record';
 import { describeShifts, replay as replayCall, type Replayed, type Shift } from '../history/replay';
 import { toolsCalled } from '../history/schema-file';
 import { optionsOf, type EngineFlags } from './engine-flags';
-import { aboutFile, readCalls } from './input';
+import { aboutFile, readCalls, rejectSharedStdin } from './input';
 import { junitReport, type TestCase } from './junit';
 import { createMatcher } from './schema-matcher';
 import { paint, paintOutcome, print, safeJson, safeLine } from './terminal';
@@ -26,72 +26,79 @@ interface Result extends Replayed {
   readonly strict: readonly string[];
 }
 
-/** All that is kept of a call once it has been printed. */
-interface Tallied extends TestCase {
-  readonly outcome: Outcome;
-  readonly shift: Shift;
-  readonly isStrictlyRefused: boolean;
+/** All that is kept of the calls once they have been printed. */
+interface Tally {
+  readonly outcomes: Outcome[];
+  readonly shifts: Shift[];
+  strictlyRefused: number;
+  otherCalls: number;
+  readonly otherTools: Set<string>;
 }
 
 export async function replay(files: readonly string[], flags: ReplayFlags): Promise<number> {
+  rejectSharedStdin([flags.schema, ...files]);
   const matcher =
     flags.schema === undefined ? undefined : await createMatcher(flags.schema, flags.tool, files);
-  const wanted =
+  const only =
     flags.tool === undefined ? undefined : [{ name: flags.tool, inputSchema: undefined }];
   const options = optionsOf(flags);
-  const tallied: Tallied[] = [];
-  const otherTools: string[] = [];
+  const tally: Tally = {
+    outcomes: [],
+    shifts: [],
+    strictlyRefused: 0,
+    otherCalls: 0,
+    otherTools: new Set(),
+  };
+  const testCases: TestCase[] = [];
+  let hasFailed = false;
   for await (const { record, schema: captured } of readCalls(files)) {
-    const tool = matcher
-      ? matcher.match(record.tool)
-      : wanted
-        ? toolsCalled(record.tool, wanted)[0]
-        : record;
-    if (!tool) {
-      otherTools.push(record.tool);
+    const tool = matcher?.match(record.tool);
+    if (matcher ? !tool : only && toolsCalled(record.tool, only).length === 0) {
+      tally.otherCalls++;
+      tally.otherTools.add(record.tool);
       continue;
     }
-    const schema = matcher && 'inputSchema' in tool ? tool.inputSchema : captured;
+    const schema = tool ? tool.inputSchema : captured;
     const replayed = replayCall(record, schema, options);
-    const result = {
-      record,
-      ...replayed,
-      strict: matcher && isReplayable(record) ? strictObjections(replayed.now, schema) : [],
-    };
-    tallied.push(tally(result, flags));
+    const strict = tool && isReplayable(record) ? strictObjections(replayed.now, schema) : [];
+    const result = { record, ...replayed, strict };
+    const fails = flags.failOnWorse ? result.isWorse : result.now.outcome === 'refused';
+    hasFailed ||= fails;
+    tally.outcomes.push(result.now.outcome);
+    tally.shifts.push(result.shift);
+    if (strict.length > 0) tally.strictlyRefused++;
+    if (flags.junit) testCases.push(testCaseOf(result, fails));
     const text = flags.json ? jsonLine(result) : describe(result);
     if (text) await print(text);
   }
 
-  if (tallied.length === 0 && (matcher ?? wanted)) {
-    const names = listNames((matcher?.tools ?? wanted ?? []).map(({ name }) => name));
-    throw new UsageError(
-      `No call matched ${names}. ${otherTools.length > 0 ? `The calls are to ${listNames(otherTools)}.` : 'There are no calls.'}`,
-    );
+  const wanted = matcher?.tools ?? only;
+  if (wanted && tally.outcomes.length === 0) {
+    const { otherTools } = tally;
+    const found =
+      otherTools.size > 0 ? `The calls are to ${listNames(otherTools)}.` : 'There are no calls.';
+    throw new UsageError(`No call matched ${listNames(wanted.map(({ name }) => name))}. ${found}`);
   }
-  if (!flags.json) await print(summary(tallied, otherTools.length));
-  const { junit } = flags;
-  if (junit)
-    await writeFile(junit, junitReport(tallied)).catch((error) =>
-      Promise.reject(aboutFile(junit, error)),
-    );
-  return tallied.some(({ failure }) => failure) ? EXIT.refused : EXIT.fine;
+  if (!flags.json) await print(summary(tally));
+  if (flags.junit) await writeReport(flags.junit, testCases);
+  return hasFailed ? EXIT.refused : EXIT.fine;
 }
 
-function tally(
-  { record, now, shift, isWorse, strict }: Result,
-  { failOnWorse, junit }: ReplayFlags,
-): Tallied {
-  const fails = failOnWorse ? isWorse : now.outcome === 'refused';
-  const detail = junit ? (now.retryMessage ?? causeOf(now)) : '';
+async function writeReport(file: string, testCases: readonly TestCase[]): Promise<void> {
+  try {
+    await writeFile(file, junitReport(testCases));
+  } catch (error) {
+    throw aboutFile(file, error);
+  }
+}
+
+function testCaseOf({ record, now }: Result, fails: boolean): TestCase {
+  const message = `was ${record.outcome}, now ${now.outcome}`;
   return {
     tool: record.tool,
     name: `${record.time} ${record.callId ?? record.id}`,
-    failure: fails ? { message: `was ${record.outcome}, now ${now.outcome}`, detail } : undefined,
+    failure: fails ? { message, detail: now.retryMessage ?? causeOf(now) } : undefined,
     isSkipped: now.outcome === 'unchecked' && !fails,
-    outcome: now.outcome,
-    shift,
-    isStrictlyRefused: strict.length > 0,
   };
 }
 
@@ -129,15 +136,15 @@ function describe({ record, now, shift, strict }: Result): string | undefined {
   return [head, ...lines.filter(Boolean).map((line) => `  ${safeLine(line)}`), ''].join('\n');
 }
 
-function summary(tallied: readonly Tallied[], others: number): string {
-  const count = (test: (it: Tallied) => boolean): number => tallied.filter(test).length;
-  const outcomes = OUTCOMES.map((outcome) => `${count((it) => it.outcome === outcome)} ${outcome}`);
-  const strict = count((it) => it.isStrictlyRefused);
+function summary({ outcomes, shifts, strictlyRefused, otherCalls }: Tally): string {
+  const counts = OUTCOMES.map(
+    (it) => `${outcomes.filter((outcome) => outcome === it).length} ${it}`,
+  );
   return [
-    `${plural(tallied.length, 'call')}: ${outcomes.join(', ')}`,
-    describeShifts(tallied.map(({ shift }) => shift)),
-    strict > 0 && `--strict would refuse ${strict} more, as Copilot's agent does`,
-    others > 0 && `${plural(others, 'call')} to other tools left out`,
+    `${plural(outcomes.length, 'call')}: ${counts.join(', ')}`,
+    describeShifts(shifts),
+    strictlyRefused > 0 && `--strict would refuse ${strictlyRefused} more, as Copilot's agent does`,
+    otherCalls > 0 && `${plural(otherCalls, 'call')} to other tools left out`,
   ]
     .filter(Boolean)
     .join('\n');

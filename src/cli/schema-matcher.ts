@@ -19,18 +19,27 @@ export async function createMatcher(
   const isBare = all.length === 1 && all[0]?.name === undefined;
   const name = wanted ?? (isBare ? await onlyToolIn(logs, schemaFile) : undefined);
   const tools = name === undefined ? all : [chooseTool(schemaFile, all, name)];
+  if (!tools.some(({ inputSchema }) => inputSchema)) {
+    const names = listNames(tools.map((tool) => tool.name));
+    throw new UsageError(
+      `${schemaFile} has no "inputSchema", "input_schema" or "parameters" for ${names}.`,
+    );
+  }
   // The others stay in the running, so that a call to `get_issue` is never taken for one to `issue`.
   const rivals = isBare ? tools : all;
+  const usable = new Set<FileTool>();
   return {
     tools,
     match(called) {
       const [match] = toolsCalled(called, rivals);
       const tool = match && tools.find((it) => it.name === match.name);
-      const verdict =
-        tool?.inputSchema && checkToolCall({ name: called, inputSchema: tool.inputSchema }, {});
-      // A check that cannot fail must not pass for one that did not.
-      if (verdict?.outcome === 'unchecked')
-        throw new UsageError(`${schemaFile}: ${verdict.reason}`);
+      if (tool?.inputSchema && !usable.has(tool)) {
+        const verdict = checkToolCall({ name: called, inputSchema: tool.inputSchema }, {});
+        // A check that cannot fail must not pass for one that did not.
+        if (verdict.outcome === 'unchecked')
+          throw new UsageError(`${schemaFile}: ${verdict.reason}`);
+        usable.add(tool);
+      }
       return tool;
     },
   };
@@ -41,7 +50,7 @@ async function onlyToolIn(
   schemaFile: string,
 ): Promise<string | undefined> {
   const names = new Set<string>();
-  for await (const { record } of readCalls(logs, { isQuiet: true }))
+  for await (const { record } of readCalls(logs, { isFirstPass: true }))
     if (record.tool) names.add(record.tool);
   if (names.size <= 1) return [...names][0];
   throw new UsageError(

@@ -1,5 +1,7 @@
 import { once } from 'node:events';
+import { asObject } from '../engine/fields';
 import type { Outcome } from '../engine/types';
+import { EXIT } from './usage-error';
 
 const CODES = {
   bold: 1,
@@ -48,7 +50,7 @@ export function safeLine(text: string): string {
 
 /** Untrusted text, with its line breaks. */
 export function safeLines(text: string): string {
-  return text.split('\n').map(safeLine).join('\n');
+  return text.split(/\r?\n/).map(safeLine).join('\n');
 }
 
 /** JSON leaves some control characters raw. Escaping them changes no value. */
@@ -56,10 +58,24 @@ export function safeJson(value: unknown): string {
   return JSON.stringify(value).replace(UNSAFE, escape);
 }
 
+let isClosed = false;
+
+/** When a reader such as `head` has seen enough, the work goes on unseen, so that the status is true. */
+export function handleClosedOutput(): void {
+  process.stderr.on('error', () => {});
+  process.stdout.on('error', (error) => {
+    isClosed = true;
+    if (asObject(error).code === 'EPIPE') return;
+    warn(`The output could not be written: ${error.message}`);
+    process.exit(EXIT.unusable);
+  });
+}
+
 /** Waits for a slow reader, so that long output is not kept in memory. */
 export async function print(text: string): Promise<void> {
   clearProgress();
-  if (!process.stdout.write(`${text}\n`)) await once(process.stdout, 'drain');
+  if (isClosed || process.stdout.write(`${text}\n`)) return;
+  await once(process.stdout, 'drain').catch(() => {});
 }
 
 export function warn(message: string): void {

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { callLines } from '../../src/history/format';
@@ -147,8 +147,13 @@ test.each([
   ],
   ['replay bare.json', /not a log/],
   ['replay calls.jsonl --junit no/folder.xml', /no\/folder.xml/],
+  ['check --schema -', /only one file/],
+  ['check --schema bare.json latin.json', /latin.json: It is not UTF-8/],
+  ['replay calls.jsonl --schema typo.json', /has no "inputSchema".* for write_note/],
   ['chek', /Did you mean check/],
 ])('%s exits 2 with the cause and no stack trace', (args, cause) => {
+  write('latin.json', Buffer.from('{"path":"größe"}', 'latin1'));
+  write('typo.json', [{ name: 'write_note', inputShema: noteSchema }]);
   write('remote.json', { $ref: 'https://example.com/schema.json' });
   const { status, stderr } = toolmend(args, '{}');
   expect([status, stderr]).toEqual([2, expect.stringMatching(cause)]);
@@ -180,10 +185,27 @@ test('ends quietly when its reader has seen enough', () => {
   writeCalls(Array.from({ length: 2000 }, () => callOf('{}')));
   const { stdout, stderr } = spawnSync(
     'sh',
-    ['-c', '"$0" "$1" replay calls.jsonl | head -1', process.execPath, cli],
+    ['-c', '("$0" "$1" replay calls.jsonl; echo $? > status) | head -1', process.execPath, cli],
     { cwd: folder, encoding: 'utf8' },
   );
   expect([stdout, stderr]).toEqual([expect.stringContaining('write_note'), '']);
+  expect(readFileSync(join(folder, 'status'), 'utf8')).toBe('1\n');
+});
+
+test.each(['-', '/dev/stdin'])('replay reads a pipe, as %s, against a bare schema', (file) => {
+  writeCalls([callOf('{"path":"a"}')]);
+  const command = `cat calls.jsonl | "$0" "$1" replay ${file} --schema bare.json`;
+  const { stdout } = spawnSync('sh', ['-c', command, process.execPath, cli], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
+  expect(stdout).toContain('1 call: 1 valid');
+});
+
+test('the hook starts a new file when one is full, so that the size limit holds', () => {
+  const event = JSON.stringify({ toolName: 'create', toolArgs: { path: 'x'.repeat(2_500_000) } });
+  for (let run = 0; run < 3; run++) toolmend('hook', event, { TOOLMEND_HOME: folder });
+  expect(readdirSync(join(folder, 'history')).length).toBeGreaterThan(1);
 });
 
 test('has help with examples, and a version', () => {
