@@ -8,7 +8,7 @@ export default defineConfig({
           name: 'unit',
           include: ['src/**/*.test.ts', 'test/**/*.test.ts'],
           exclude: ['test/editor/**', 'test/packaged/**'],
-          testTimeout: 60_000,
+          testTimeout: process.env.PROPERTY_RUNS ? 0 : 60_000,
           expect: { poll: { timeout: 10_000 } },
         },
       },
