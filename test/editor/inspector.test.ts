@@ -77,15 +77,13 @@ test('works by keyboard, from the tree to a copy', async () => {
 
 test('filters by outcome and by text, and says when nothing matches', async () => {
   const { editor } = suite;
-  await editor.begin('toolmend.filter');
-  await editor.pick('tool failed');
+  const filterBy = (text) => Promise.all([editor.command('toolmend.filter'), editor.pick(text)]);
+  await filterBy('tool failed');
   await expect.poll(editor.rowTexts).toEqual([expect.stringContaining('tool failed')]);
-  await editor.begin('toolmend.filter');
-  await editor.pick('zzz');
+  await filterBy('zzz');
   await editor.page.getByText('No call matches the filter.').waitFor();
   await editor.command('toolmend.clearFilter');
-  await editor.begin('toolmend.filter');
-  await editor.pick('"limit": 99');
+  await filterBy('"limit": 99');
   await expect.poll(editor.rowTexts).toEqual([expect.stringContaining('rejected')]);
   await editor.command('toolmend.clearFilter');
   await expect.poll(editor.rowTexts).toHaveLength(6);

@@ -31,7 +31,10 @@ const suite = useEditor(({ url }) => ({
     cpSync('examples/participant', join(extensions, 'example.toolmend-example-participant-1.0.0'), {
       recursive: true,
     });
-    const events = readFileSync('test/logs/copilot-cli-events.jsonl', 'utf8');
+    const events = readFileSync('test/logs/copilot-cli-events.jsonl', 'utf8').replaceAll(
+      '"2026-',
+      '"2020-',
+    );
     writeFile(
       join(home, '.copilot/session-state/ours/events.jsonl'),
       events.replaceAll('/home/dev/project', workspace),

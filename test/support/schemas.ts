@@ -1,6 +1,6 @@
-import { withoutProse } from '../../src/history/sharing';
+import { withoutProse } from '../../src/history/schema-words';
 
-/** A request's tools in the form of src/importers/schemas/, one a line. `vitest -u` rewrites those files. */
+/** A request's tools in the form of src/importers/schemas/, one a line. */
 export function snapshotOf(tools) {
   const lines = tools.map(
     ({ function: { name, parameters } }) =>

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import { startCodeServer } from '../../../scripts/editor/code-server.mjs';
@@ -138,8 +138,9 @@ export async function launchEditor({ groups = [], settings = {}, prepare } = {})
   /** Chooses from the open quick pick, by keyboard. */
   async function pick(text) {
     await page.locator('.quick-input-widget input:visible').first().fill(text);
-    await page.locator('.quick-input-list .monaco-list-row.focused').waitFor();
-    await sleep(300);
+    await page
+      .locator('.quick-input-list .monaco-list-row.focused', { hasText: basename(text) })
+      .waitFor();
     await page.keyboard.press('Enter');
   }
 
