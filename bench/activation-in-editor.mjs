@@ -10,11 +10,15 @@ const editor = await launchEditor({
   prepare: ({ toolmendHome }) => fillHistory(join(toolmendHome, 'history')),
 });
 
+// The list of running extensions draws only the rows that fit.
+await editor.page.setViewportSize({ width: 1000, height: 2400 });
+
 /** The editor's own figures, which cover loading the bundle and running `activate`. */
 async function measure(peer, beforeReading) {
   const samples = [[], []];
   for (let run = 0; run < RUNS; run++) {
     await editor.reload();
+    await sleep(4000);
     await beforeReading?.();
     await editor.command('workbench.action.showRuntimeExtensions');
     for (const [side, name] of ['Toolmend', peer].entries()) {
@@ -38,7 +42,6 @@ const manifest = JSON.parse(readFileSync(file, 'utf8'));
 writeFileSync(file, JSON.stringify({ ...manifest, activationEvents: [] }));
 rmSync(join(editor.userData, 'CachedProfilesData'), { recursive: true, force: true });
 const alone = await measure('Reference Search View', async () => {
-  await sleep(4000);
   await editor.evaluate(async (vscode) => {
     for (const id of ['toolmend.toolmend', 'vscode.references-view']) {
       const extension = vscode.extensions.getExtension(id);

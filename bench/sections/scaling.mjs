@@ -20,7 +20,7 @@ const GROWING = {
   'nothing but quotes': (size) => withContent(fill('"', size)),
   'invalid escapes': (size) => withContent(fill('match \\d+ or ', size)),
   'extra braces': (size) => withContent('') + fill('}', size),
-  'repeated empty objects': (size) => fill('{}        ', size) + withContent(''),
+  'repeated empty objects': (size) => fill('{}'.padEnd(16), size) + withContent(''),
   'repairable items': (size) => withLines(fill('"123456789012",', size)),
   'items beyond repair': (size) => withLines(fill('"seventy",', size)),
 };

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { asObject } from '../engine/fields';
 import type { Outcome } from '../engine/types';
+import { unicodeEscape } from '../engine/words';
 import { EXIT } from './usage-error';
 
 const CODES = {
@@ -36,16 +37,11 @@ export function paintOutcome(outcome: Outcome, text: string = outcome): string {
   return paint(OUTCOME_STYLES[outcome], text);
 }
 
-function escape(char: string): string {
-  return char
-    .split('')
-    .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-    .join('');
-}
-
 /** Untrusted text, on one line. */
 export function safeLine(text: string): string {
-  return text.replace(UNSAFE, (char) => (char === '\n' ? '↵' : char === '\t' ? '→' : escape(char)));
+  return text.replace(UNSAFE, (char) =>
+    char === '\n' ? '↵' : char === '\t' ? '→' : unicodeEscape(char),
+  );
 }
 
 /** Untrusted text, with its line breaks. */
@@ -55,7 +51,7 @@ export function safeLines(text: string): string {
 
 /** JSON leaves some control characters raw. Escaping them changes no value. */
 export function safeJson(value: unknown): string {
-  return JSON.stringify(value).replace(UNSAFE, escape);
+  return JSON.stringify(value).replace(UNSAFE, unicodeEscape);
 }
 
 let isClosed = false;

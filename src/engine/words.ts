@@ -38,3 +38,8 @@ function letterPairs(name: string): Set<string> {
   const padded = ` ${foldName(name.slice(0, 100))} `;
   return new Set(Array.from({ length: padded.length - 1 }, (_, at) => padded.slice(at, at + 2)));
 }
+
+/** A character as JSON's `\uXXXX` escapes, which make it visible without changing a JSON value. */
+export function unicodeEscape(char: string): string {
+  return char.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}

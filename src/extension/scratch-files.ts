@@ -21,9 +21,13 @@ export class ScratchFiles implements vscode.FileSystemProvider, vscode.Disposabl
   /** `name` may come from a model. */
   create(name: string, text: string, { isReadonly = false } = {}): vscode.Uri {
     // Unique across reloads, so that a restored editor never shows another call's text.
-    const path = `/${Date.now().toString(36)}${++this.count}/${name.slice(-80).replace(/[^\w.-]/g, '_')}`;
-    this.files.set(path, { bytes: Buffer.from(text), mtime: Date.now(), isReadonly });
-    return vscode.Uri.from({ scheme: SCHEME, path });
+    const query = `${Date.now()}-${++this.count}`;
+    this.files.set(query, { bytes: Buffer.from(text), mtime: Date.now(), isReadonly });
+    return vscode.Uri.from({
+      scheme: SCHEME,
+      path: `/${name.slice(-80).replace(/[^\w.-]/g, '_')}`,
+      query,
+    });
   }
 
   stat(uri: vscode.Uri): vscode.FileStat {
@@ -36,12 +40,12 @@ export class ScratchFiles implements vscode.FileSystemProvider, vscode.Disposabl
     return this.find(uri).bytes;
   }
 
-  writeFile({ path }: vscode.Uri, bytes: Uint8Array): void {
-    this.files.set(path, { bytes, mtime: Date.now(), isReadonly: false });
+  writeFile({ query }: vscode.Uri, bytes: Uint8Array): void {
+    this.files.set(query, { bytes, mtime: Date.now(), isReadonly: false });
   }
 
-  delete({ path }: vscode.Uri): void {
-    this.files.delete(path);
+  delete({ query }: vscode.Uri): void {
+    this.files.delete(query);
   }
 
   watch(): vscode.Disposable {
@@ -53,7 +57,7 @@ export class ScratchFiles implements vscode.FileSystemProvider, vscode.Disposabl
   }
 
   createDirectory(): void {
-    // Folders exist only as parts of paths.
+    // There are no folders.
   }
 
   rename(uri: vscode.Uri): never {
@@ -65,7 +69,7 @@ export class ScratchFiles implements vscode.FileSystemProvider, vscode.Disposabl
   }
 
   private find(uri: vscode.Uri): { bytes: Uint8Array; mtime: number; isReadonly: boolean } {
-    const file = this.files.get(uri.path);
+    const file = this.files.get(uri.query);
     if (!file) throw vscode.FileSystemError.FileNotFound(uri);
     return file;
   }

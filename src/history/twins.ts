@@ -34,7 +34,9 @@ export class Twins {
     const args = parseJson(logged.raw) ?? logged.raw;
     const candidates = keysOf(logged)
       .flatMap((key) => around(this.byKey.get(key) ?? [], loggedTime))
-      .filter((call) => !claimed.has(call.id) && gap(call) <= MAX_GAP_MS)
+      .filter(
+        (call) => !claimed.has(call.id) && gap(call) <= MAX_GAP_MS && !isOtherChat(call, logged),
+      )
       .toSorted((a, b) => gap(a) - gap(b));
     for (const candidate of candidates) {
       const record = (await this.history.get(candidate.id))?.record;
@@ -42,6 +44,12 @@ export class Twins {
     }
     return undefined;
   }
+}
+
+/** Logs agree on a chat's id. A provider may be given another, as for a subagent. */
+function isOtherChat({ source, chat }: Summary, logged: CallRecord): boolean {
+  const isLogged = source === 'observed' || source === 'imported';
+  return isLogged && chat !== undefined && logged.chat !== undefined && chat !== logged.chat;
 }
 
 /** Of calls that are given oldest first, those just before and after a time. */

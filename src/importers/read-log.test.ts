@@ -213,3 +213,13 @@ test('tells apart two built-in tools of one name', () => {
   expect(schemasOnDisk('runtime')('session_store_sql').schema.required).toContain('query');
   expect(schemasOnDisk()('session_store_sql').schema.required).not.toContain('query');
 });
+
+test('the same call in two chats is two calls', async () => {
+  const history = openHistory(temporaryFolder());
+  for (const chat of ['one', 'two']) {
+    await new CallImport(history).take([
+      callOf('{"path":"a"}', { callId: 'call_0', source: 'imported', chat }),
+    ]);
+  }
+  expect(history.calls).toHaveLength(2);
+});

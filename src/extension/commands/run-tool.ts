@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { isObject } from '../../engine/json';
 import type { JsonObject } from '../../engine/types';
-import { messageOf, shorten } from '../../engine/words';
+import { messageOf, shorten, unicodeEscape } from '../../engine/words';
 import { textOf } from '../../guard/conversation';
 import { inputOf, type Judged } from '../../history/findings';
 import { DEMO_TOOLS } from '../demo/demo-tools';
@@ -22,12 +22,7 @@ export async function runTool(call: Judged, files: ScratchFiles): Promise<void> 
     );
   const run = runnerFor(call.tool);
   // Invisible characters could make the input look other than it is.
-  const text = JSON.stringify(input, undefined, 2).replace(/[\p{Cf}\p{Zl}\p{Zp}]/gu, (char) =>
-    char
-      .split('')
-      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-      .join(''),
-  );
+  const text = JSON.stringify(input, undefined, 2).replace(/[\p{Cf}\p{Zl}\p{Zp}]/gu, unicodeEscape);
   const isLong = text.length > MAX_DIALOG_LENGTH;
   if (isLong)
     await vscode.window.showTextDocument(
