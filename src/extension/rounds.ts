@@ -2,14 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { jsonEqual } from '../engine/json';
 import type { Tool } from '../engine/types';
 import { textOf, type Message } from '../guard/conversation';
-import { runRound, type RoundListener, type RoundResult } from '../guard/guard';
+import { runRound, type Attempt, type RoundListener, type RoundResult } from '../guard/guard';
 import type { Ask } from '../guard/reply';
 import { endingOf } from '../history/ending';
 import { inputOf } from '../history/findings';
 import type { CallRecord, Source } from '../history/record';
 import type { ActivityItem } from './activity-item';
 import { workspacePath, type Recorder } from './recorder';
-import { RoundRecorder } from './round-recorder';
+import { recordOf, replacedBy } from './records';
 import type { SchemaCatalogue } from './schema-catalogue';
 import { guardSettings } from './settings';
 
@@ -53,21 +53,36 @@ export class Rounds {
     const request = randomUUID();
     const workspace = workspacePath();
     const watched = settings.mode === 'observe' || undefined;
-    const recorder = new RoundRecorder(
-      { request, source, model, chat, workspace, watched },
-      settings.maxRetries,
-    );
+    let previous: CallRecord[] = [];
+    const record = ({ retry, calls }: Attempt): void => {
+      const replaced = replacedBy(
+        calls.map(({ tool }) => tool.name),
+        previous,
+      );
+      const isLast = !watched && retry >= settings.maxRetries;
+      previous = calls.map((checked, index) => {
+        const gaveUp = (isLast && !checked.forwarded) || undefined;
+        const call = recordOf(checked, {
+          request,
+          retry,
+          retryOf: replaced[index],
+          source,
+          model,
+          chat,
+          workspace,
+          watched,
+          gaveUp,
+        });
+        this.recorder.add(call);
+        if (checked.forwarded) this.awaitResult(call.record);
+        return call.record;
+      });
+    };
     const listener: RoundListener = {
       onText,
       onReasoning,
       onActivity: (activity) => this.activity.show(request, activity, settings.maxRetries),
-      onAttempt: (attempt) =>
-        this.recorder.safely(() => {
-          for (const call of recorder.record(attempt)) {
-            this.recorder.add(call);
-            if (call.record.fate === 'forwarded') this.await(call.record);
-          }
-        }),
+      onAttempt: (attempt) => this.recorder.safely(() => record(attempt)),
     };
     try {
       return await runRound({ ask, tools, settings, listener });
@@ -84,7 +99,7 @@ export class Rounds {
     return call?.id;
   }
 
-  private await(record: CallRecord): void {
+  private awaitResult(record: CallRecord): void {
     const { id, chat, callId, tool, raw } = record;
     // Only a small input is worth keeping to recognise it by.
     this.awaited.set(`${chat} ${callId}`, {

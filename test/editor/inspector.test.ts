@@ -96,7 +96,7 @@ test('replays a call as its arguments and schema are edited, and runs it only wh
   const replay = await editor.webview(/^Replay of find_notes/);
   await expect.poll(textOf(replay, 'status')).toMatch(/Was\s+refused, now\s+refused/);
 
-  await editor.page.locator('.monaco-editor[data-uri$="arguments.json"] .view-lines').click();
+  await editor.page.locator('.monaco-editor[data-uri*="arguments.json"] .view-lines').click();
   for (const key of ['Control+Home', 'ArrowRight']) await editor.page.keyboard.press(key);
   await editor.page.keyboard.insertText('"tags": "a", ');
   await expect.poll(textOf(replay, 'status')).toMatch(/now\s+repaired/);

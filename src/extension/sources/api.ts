@@ -8,7 +8,7 @@ import { endedAs } from '../../history/ending';
 import type { InvokeOptions, ToolmendApi } from '../api-types';
 import { readContent } from '../provider/messages';
 import { workspacePath, type Recorder } from '../recorder';
-import { RoundRecorder } from '../round-recorder';
+import { recordOf } from '../records';
 import type { Rounds } from '../rounds';
 import { guardSettings } from '../settings';
 
@@ -30,29 +30,20 @@ export function createApi(recorder: Recorder, rounds: Rounds): ToolmendApi {
     };
     const { verdict } = call;
     const watched = mode === 'observe' || undefined;
-    const input = watched
-      ? inputAsSent(call)
-      : verdict.outcome === 'refused'
-        ? undefined
-        : verdict.input;
+    const mended = verdict.outcome === 'refused' ? undefined : verdict.input;
+    const input = watched ? inputAsSent(call) : mended;
 
     // A call that came through a Toolmend model has its record already.
     let id = input && verdict.repairs.length === 0 ? rounds.claim(name, input) : undefined;
     recorder.safely(() => {
       if (id) return;
-      const facts = {
-        request: randomUUID(),
-        source: 'api',
-        model,
-        workspace: workspacePath(),
-        watched,
-      } as const;
-      const [recorded] = new RoundRecorder(facts, Infinity).record({
-        retry: 0,
-        calls: [{ ...call, forwarded: input !== undefined }],
-      });
-      if (recorded) recorder.add(recorded);
-      id = recorded?.record.id;
+      const facts = { request: randomUUID(), retry: 0, model, workspace: workspacePath(), watched };
+      const recorded = recordOf(
+        { ...call, forwarded: input !== undefined },
+        { ...facts, source: 'api' },
+      );
+      recorder.add(recorded);
+      id = recorded.record.id;
     });
     if (!input) {
       const told =
@@ -62,7 +53,7 @@ export function createApi(recorder: Recorder, rounds: Rounds): ToolmendApi {
       return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(told)]);
     }
     try {
-      // A copy where it was repaired, so that a tool that changes its input cannot change the record.
+      // A copy, so that a tool that changes its input cannot change the record.
       const result = await vscode.lm.invokeTool(
         name,
         { ...options, input: input === args ? input : structuredClone(input) },
