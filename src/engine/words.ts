@@ -43,3 +43,8 @@ function letterPairs(name: string): Set<string> {
 export function unicodeEscape(char: string): string {
   return char.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
+
+/** A server's words for an error. As code, since the chat renders Markdown and a server may quote its model. */
+export function quoteComplaint(complaint: string | undefined): string {
+  return complaint ? ` It said: \`${complaint.replaceAll('`', "'")}\`` : '';
+}

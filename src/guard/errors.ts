@@ -1,4 +1,4 @@
-import { listOf, plural, shorten } from '../engine/words';
+import { listOf, plural, quoteComplaint, shorten } from '../engine/words';
 import type { CheckedCall } from './check-call';
 import type { ReplyEnd } from './reply';
 
@@ -43,9 +43,8 @@ export function nothingUsable(
 ): RoundError {
   const tried = `after ${plural(attempts, 'attempt')}`;
   if (isCallLost) {
-    const said = complaint ? ` It said: \`${complaint.replaceAll('`', "'")}\`` : '';
     return new RoundError(
-      `The server could not read its own model's tool call, ${tried}. Try another model, or update the server.${said}`,
+      `The server could not read its own model's tool call, ${tried}. Try another model, or update the server.${quoteComplaint(complaint)}`,
     );
   }
   const advice = cutOff

@@ -150,13 +150,13 @@ export class History {
   private async pruneNow(): Promise<void> {
     const { folder, limits } = this.options;
     if (!(await pruneFolder(folder, limits()))) return;
-    this.catalog.keepOnly(new Set((await listFiles(folder)).map(({ path }) => path)));
+    this.catalog.keepOnly(await listFiles(folder));
     this.changed();
   }
 
   private async readFolder(): Promise<void> {
     const files = await listFiles(this.options.folder);
-    if (this.catalog.keepOnly(new Set(files.map(({ path }) => path)))) this.changed();
+    if (this.catalog.keepOnly(files)) this.changed();
     for (const { path, size } of files) {
       // One unreadable file must not hide the others, and one that another window pruned is no fault.
       const hasNews = await this.catalog.readFile(path, size).catch((error) => {

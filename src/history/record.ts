@@ -118,3 +118,8 @@ export function optionsField(options: CheckOptions): CheckOptions | undefined {
 export function isReplayable({ rawState }: CallRecord): boolean {
   return rawState !== 'lost' && rawState !== 'cut';
 }
+
+/** Whether the call was read from another program's log, and not seen as it happened. */
+export function isLogged({ source }: Pick<CallRecord, 'source'>): boolean {
+  return source === 'observed' || source === 'imported';
+}

@@ -1,3 +1,4 @@
+import { addTo } from '../engine/groups';
 import { hasStatus, STATUSES, type Filter, type Status } from './filter';
 import type { Summary } from './summary';
 
@@ -91,7 +92,7 @@ export function tally(
 ): [string, Summary[]][] {
   const groups = new Map<string, Summary[]>();
   for (const call of calls) {
-    for (const key of keysOf(call)) if (!groups.get(key)?.push(call)) groups.set(key, [call]);
+    for (const key of keysOf(call)) addTo(groups, key, call);
   }
   return [...groups].toSorted(([, a], [, b]) => b.length - a.length);
 }

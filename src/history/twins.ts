@@ -1,6 +1,7 @@
+import { addTo } from '../engine/groups';
 import { jsonEqual, parseJson } from '../engine/json';
 import type { History } from './history';
-import { isOpen, type CallRecord, type Ending } from './record';
+import { isLogged, isOpen, type CallRecord, type Ending } from './record';
 import { partitionPoint } from './sorted';
 import type { Summary } from './summary';
 
@@ -23,7 +24,7 @@ export class Twins {
       // What the guard withheld never reached a log.
       if (call.fate === 'withheld' && call.source !== 'hook') continue;
       const [key = ''] = keysOf(call);
-      if (!this.byKey.get(key)?.push(call)) this.byKey.set(key, [call]);
+      addTo(this.byKey, key, call);
     }
   }
 
@@ -47,9 +48,9 @@ export class Twins {
 }
 
 /** Logs agree on a chat's id. A provider may be given another, as for a subagent. */
-function isOtherChat({ source, chat }: Summary, logged: CallRecord): boolean {
-  const isLogged = source === 'observed' || source === 'imported';
-  return isLogged && chat !== undefined && logged.chat !== undefined && chat !== logged.chat;
+function isOtherChat(call: Summary, logged: CallRecord): boolean {
+  const { chat } = call;
+  return isLogged(call) && chat !== undefined && logged.chat !== undefined && chat !== logged.chat;
 }
 
 /** Of calls that are given oldest first, those just before and after a time. */

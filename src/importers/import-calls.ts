@@ -1,5 +1,5 @@
 import type { History } from '../history/history';
-import type { Call, Ending } from '../history/record';
+import { isLogged, type Call, type Ending } from '../history/record';
 import { news, Twins } from '../history/twins';
 
 /** How much text may wait to be written before reading pauses. */
@@ -32,11 +32,10 @@ export class CallImport {
     let unwritten = 0;
     for await (const call of calls) {
       const { record } = call;
-      const isLogged = record.source === 'observed' || record.source === 'imported';
       const id =
         this.standsFor.get(record.id) ??
         history.summary(record.id)?.id ??
-        (isLogged ? (await twins.find(record, this.claimed))?.id : undefined);
+        (isLogged(record) ? (await twins.find(record, this.claimed))?.id : undefined);
       this.claimed.add(id ?? record.id);
       if (id === undefined) {
         sink.add(call);

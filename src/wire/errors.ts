@@ -1,6 +1,6 @@
 import { asObject, asText } from '../engine/fields';
 import { isList, parseJson } from '../engine/json';
-import { messageOf, shorten } from '../engine/words';
+import { messageOf, quoteComplaint, shorten } from '../engine/words';
 
 interface Facts {
   /** `transient` is worth sending again as it is, `rejected-call` worth asking the model again. */
@@ -75,11 +75,6 @@ function kindOf(complaint: string, isTransient: boolean): Facts['kind'] {
   return isTransient ? 'transient' : undefined;
 }
 
-/** As code, since the chat renders errors as Markdown and a server may quote its model. */
-function quoted(complaint: string): string {
-  return complaint && ` It said: \`${complaint.replaceAll('`', "'")}\``;
-}
-
 export function statusError(
   server: Server,
   status: number,
@@ -91,7 +86,7 @@ export function statusError(
     server,
   );
   const isTransient = status === 408 || status === 429 || (status >= 500 && status !== 501);
-  return new EndpointError(explain(server, status, complaint) + quoted(complaint), {
+  return new EndpointError(explain(server, status, complaint) + quoteComplaint(complaint), {
     kind: kindOf(complaint, isTransient),
     status,
     complaint,
@@ -105,7 +100,7 @@ export function payloadError(server: Server, payload: unknown): EndpointError {
   const body = asObject(payload);
   const code = Number(asObject(body.error).code ?? body.code);
   const isTransient = code === 429 || (code >= 500 && code < 600) || TRANSIENT.test(complaint);
-  return new EndpointError(`${server.url} failed while it answered.${quoted(complaint)}`, {
+  return new EndpointError(`${server.url} failed while it answered.${quoteComplaint(complaint)}`, {
     kind: kindOf(complaint, isTransient),
     complaint,
   });

@@ -1,7 +1,5 @@
-import { keepsDigits } from '../text/numbers';
+import { JSON_NUMBER, keepsDigits } from '../text/numbers';
 import type { FieldRule } from './rule';
-
-const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 
 /** Not "none", which may be a setting of its own, as in a timeout of none. */
 export function spellsNull(value: unknown): boolean {
@@ -26,7 +24,7 @@ export const scalarFromString: FieldRule = {
 function scalarOf(text: string): number | boolean | null | undefined {
   if (/^(?:true|false)$/i.test(text)) return text.length === 'true'.length;
   if (spellsNull(text)) return null;
-  if (!NUMBER.test(text) || !keepsDigits(text)) return undefined;
+  if (!JSON_NUMBER.test(text) || !keepsDigits(text)) return undefined;
   // "1.000" is a thousand in half of the world.
   if (/^-?[1-9]\d{0,2}\.000$/.test(text)) return undefined;
   return Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER ? Number(text) : undefined;

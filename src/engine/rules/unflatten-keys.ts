@@ -1,3 +1,4 @@
+import { addTo } from '../groups';
 import { getOwn, setOwn } from '../json';
 import type { Key } from '../place';
 import type { Shape } from '../schema/shape';
@@ -20,7 +21,7 @@ export const unflattenKeys: ObjectRule = {
       const [field = ''] = segmentsOf(key);
       const nests = (it: Shape): boolean => it.wants('object') || it.wants('array');
       if (!shape.fields.has(field) || !shape.field(field).shapes.some(nests)) continue;
-      if (!keysByField.get(field)?.push(key)) keysByField.set(field, [key]);
+      addTo(keysByField, field, key);
     }
     if (keysByField.size === 0) return undefined;
 

@@ -1,6 +1,6 @@
 import { getOwn, isObject } from '../json';
 import { Place } from '../place';
-import type { Shape } from '../schema/shape';
+import { declares, type Shape } from '../schema/shape';
 import { readEmbeddedJson } from '../text/embedded-json';
 import type { JsonObject } from '../types';
 import type { Call, RootRule } from './rule';
@@ -34,10 +34,6 @@ export const unwrapEnvelope: RootRule = {
     return readEmbeddedJson(value[key], '{', reason, { place: Place.root, shapes, call });
   },
 };
-
-function declares(shapes: readonly Shape[], key: string): boolean {
-  return shapes.some((shape) => shape.fieldsSpelledLike(key).length > 0);
-}
 
 function wrapperOfCall(
   envelope: JsonObject,

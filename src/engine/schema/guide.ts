@@ -1,5 +1,5 @@
 import type { Place } from '../place';
-import type { Shape } from './shape';
+import { declares, type Shape } from './shape';
 
 /** The schema's view of text that is still being read, which starts at `origin`. */
 export class Guide {
@@ -18,7 +18,7 @@ export class Guide {
   }
 
   declares(place: Place, key: string): boolean {
-    return this.shapesAt(place).some((shape) => shape.fieldsSpelledLike(key).length > 0);
+    return declares(this.shapesAt(place), key);
   }
 
   private below(parent: Place, key: string | number): readonly Shape[] {

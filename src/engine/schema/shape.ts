@@ -117,6 +117,11 @@ export class Shape {
   }
 }
 
+/** Whether any of the shapes has this field, in any spelling. */
+export function declares(shapes: readonly Shape[], key: string): boolean {
+  return shapes.some((shape) => shape.fieldsSpelledLike(key).length > 0);
+}
+
 function intersect<T>(lists: readonly (readonly T[] | undefined)[]): readonly T[] | undefined {
   const [first, ...rest] = lists.filter((list) => list !== undefined);
   return first?.filter((item) => rest.every((list) => list.some((it) => jsonEqual(it, item))));

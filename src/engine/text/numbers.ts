@@ -1,6 +1,8 @@
 import { visit } from 'jsonc-parser';
 import type { Key } from '../place';
 
+export const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+
 /** Whether the number that `spelling` parses to still has every digit that was written. */
 export function keepsDigits(spelling: string): boolean {
   const value = Number(spelling);

@@ -10,11 +10,11 @@ import {
   skipGap,
 } from '../rules/relaxed-syntax';
 import type { Cursor } from './cursor';
+import { JSON_NUMBER } from './numbers';
 import { quoteStyleAt } from './quotes';
 import { readQuotedKey, readString } from './read-string';
 
 const BARE_TOKEN = /(?:[^\s,，}\]｝］/\\]|\/(?![/*]))+/y;
-const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 
 /** Reads one value by JSON's grammar. Wherever the text departs from it, a rule decides. */
 export function readValue(cursor: Cursor, place: Place): void {
@@ -63,7 +63,7 @@ function readEntries(cursor: Cursor, place: Place, closer: string, readEntry: ()
 function readBareValue(cursor: Cursor, place: Place): void {
   const token = cursor.peek(BARE_TOKEN);
   const isLiteral = token === 'true' || token === 'false' || token === 'null';
-  const isNumber = NUMBER.test(token);
+  const isNumber = JSON_NUMBER.test(token);
   const isLast = cursor.at + token.length === cursor.text.length;
   // "3" may be the start of "365".
   if (isLast && !isLiteral && !(isNumber && mayComplete(cursor))) {

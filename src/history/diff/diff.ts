@@ -1,3 +1,4 @@
+import { addTo } from '../../engine/groups';
 import { editsOf } from '../../engine/text/edits';
 import type { Repair, RepairKind, TextEdit } from '../../engine/types';
 import { align } from './align';
@@ -43,8 +44,7 @@ function textEdits(
   const sharing = new Map<string, Repair[]>();
   const spanOf = ({ start, end }: TextEdit): string => `${start}-${end}`;
   for (const repair of repairs) {
-    if (repair.edit && !sharing.get(spanOf(repair.edit))?.push(repair))
-      sharing.set(spanOf(repair.edit), [repair]);
+    if (repair.edit) addTo(sharing, spanOf(repair.edit), repair);
   }
   return editsOf(repairs).flatMap((edit) => {
     const candidates = sharing.get(spanOf(edit)) ?? [];

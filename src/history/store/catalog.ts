@@ -65,8 +65,7 @@ export class Catalog {
   /** Reads what has been added to a file since the last look. True if there was anything. */
   async readFile(path: string, size = Infinity): Promise<boolean> {
     // The hook names its files by the hour, so one that was cleared can come back shorter.
-    if (size < (this.files.get(path)?.size ?? 0))
-      this.keepOnly(new Set([...this.files.keys()].filter((it) => it !== path)));
+    if (size < (this.files.get(path)?.size ?? 0)) this.forgetFiles((it) => it === path);
     const file = this.files.get(path) ?? { path, size: 0, isNewer: false, schemas: new Map() };
     this.files.set(path, file);
     const start = file.size;
@@ -82,13 +81,18 @@ export class Catalog {
     return file.size > start;
   }
 
-  /** Forgets the calls of every file that is not among `paths`. True if there were any. */
-  keepOnly(paths: ReadonlySet<string>): boolean {
-    const gone = [...this.files.keys()].filter((path) => !paths.has(path));
+  /** Forgets the calls of every file that is not among `files`. True if there were any. */
+  keepOnly(files: readonly { path: string }[]): boolean {
+    const paths = new Set(files.map(({ path }) => path));
+    return this.forgetFiles((path) => !paths.has(path));
+  }
+
+  private forgetFiles(isGone: (path: string) => boolean): boolean {
+    const gone = [...this.files.keys()].filter(isGone);
     if (gone.length === 0) return false;
     for (const path of gone) this.files.delete(path);
-    for (const [id, { file }] of this.locations) if (!paths.has(file.path)) this.forget(id);
-    for (const [id, { file }] of this.endings) if (!paths.has(file.path)) this.endings.delete(id);
+    for (const [id, { file }] of this.locations) if (isGone(file.path)) this.forget(id);
+    for (const [id, { file }] of this.endings) if (isGone(file.path)) this.endings.delete(id);
     return true;
   }
 

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { addTo } from '../../engine/groups';
 import { parseJson } from '../../engine/json';
 import { patternFor } from '../filter';
 import { readLine } from '../format';
@@ -21,8 +22,7 @@ export async function searchText(
       const location = catalog.locationOf(call.id);
       if (!location) {
         if (pattern.test((await catalog.get(call.id))?.record.raw ?? '')) found.add(call);
-      } else if (!byFile.get(location.file.path)?.push([call, location]))
-        byFile.set(location.file.path, [[call, location]]);
+      } else addTo(byFile, location.file.path, [call, location]);
     }
   }
 
