@@ -27,11 +27,12 @@ const LAZY_BUNDLES = {
     'hosts/vscode/commands/test-endpoint',
     'hosts/vscode/lint/installed-tools',
   ],
-  'extension-gateway.cjs': ['gateway/server', 'agents/launch'],
+  'extension-gateway.cjs': ['gateway/server', 'agents/set-up-text'],
   'extension-parts.cjs': [
     'agents/copilot-chat/results',
     'agents/identify',
     'agents/known-schemas',
+    'agents/launch',
     'agents/log-locations',
     'agents/stored-results',
     'agents/tools-called',

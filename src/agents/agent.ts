@@ -1,6 +1,7 @@
 import type { CallResult, SchemaOrigin } from '../history/record';
 import type { FileInfo } from '../util/files';
 import { getOwn, isObject, type JsonObject } from '../util/json';
+import type { Launcher } from './launcher';
 import type { LogFormat } from './log-format';
 import type { ToolOutput } from './results';
 
@@ -48,10 +49,16 @@ export interface Agent {
   readonly logFormats: readonly LogFormat[];
   /** The logs to follow as they are written. */
   logLocations?(workspace: Workspace): LogLocation[];
+  /** For a program outside the editor: the logs of a folder that `logLocations` finds only inside it. */
+  findEditorLogs?(folder: string): Promise<LogLocation[]>;
   /** The schemas of its tools. What is on disk is read at most once for each call of this. */
   schemas?(): FindSchema;
   /** The name that it shows the model for a tool that is registered under another. */
   modelFacingName?(registeredName: string): string;
+  /** Left out if it cannot be pointed at a gateway. */
+  readonly launcher?: Launcher;
+  /** The header, in lower case, in which its requests to a model name their chat. */
+  readonly chatHeader?: string;
 }
 
 /** Looks a tool up in a snapshot of an agent's built-in tools. */

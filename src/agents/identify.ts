@@ -20,6 +20,15 @@ export function agentOffering(tools: readonly Tool[]): Agent | undefined {
   return most >= MIN_BUILT_IN ? AGENTS[counts.indexOf(most)] : undefined;
 }
 
+/** The chat that a request to a model names, in any agent's header. */
+export function chatNamedIn(
+  headers: Readonly<Record<string, string | string[] | undefined>>,
+): string | undefined {
+  return AGENTS.map(({ chatHeader }) => chatHeader && headers[chatHeader]?.toString()).find(
+    Boolean,
+  );
+}
+
 /** Any program may have a `read_file`, an `edit` and a `glob`, so the fields must agree too. */
 function isBuiltIn({ inputSchema }: Tool, known: KnownSchema | undefined): boolean {
   if (known?.origin !== 'snapshot') return false;

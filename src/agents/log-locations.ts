@@ -5,3 +5,11 @@ import type { LogLocation, Workspace } from './agent';
 export function logLocationsOf(workspace: Workspace): LogLocation[] {
   return AGENTS.flatMap((agent) => agent.logLocations?.(workspace) ?? []);
 }
+
+/** The same for a folder, from outside the editor. */
+export async function findLogLocations(folder: string): Promise<LogLocation[]> {
+  const inEditor = await Promise.all(
+    AGENTS.flatMap((agent) => agent.findEditorLogs?.(folder) ?? []),
+  );
+  return [...logLocationsOf({ folders: [folder] }), ...inEditor.flat()];
+}

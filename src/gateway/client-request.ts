@@ -1,4 +1,5 @@
 import { applyEdits, findNodeAtLocation, parseTree, type Edit, type Node } from 'jsonc-parser';
+import { chatNamedIn } from '../agents/identify';
 import { textOf } from '../agents/log-fields';
 import type { Tool } from '../engine/types';
 import type { Message } from '../guard/conversation';
@@ -13,7 +14,6 @@ import { cutAt } from '../util/text';
 import type { Wire } from '../wire/relay';
 import type { HeaderFields } from './http-reply';
 
-const CHAT_HEADERS = ['x-claude-code-session-id', 'session-id', 'x-session-id'];
 /** How agents tell their model where they work. */
 const WORKSPACE =
   /(?:(?:[Ww]orking directory|working in the directory): *|<cwd>)((?:\/|[A-Za-z]:\\)[^\n<]{0,1000})/;
@@ -86,12 +86,11 @@ export class ClientRequest {
     const firstReply = entries.findIndex(({ role }) => role === undefined || role === 'assistant');
     const opening = entries.slice(0, firstReply < 0 ? undefined : firstReply);
     const prompts = [system, instructions, ...opening.map(({ content }) => content)].map(textOf);
-    const named = CHAT_HEADERS.map((name) => headers[name]?.toString()).find(Boolean);
     return {
       messages: entries.flatMap(messagesIn),
       // Without a header, a chat is known by how its user began it.
       chat:
-        named ??
+        chatNamedIn(headers) ??
         hashOf(
           opening
             .flatMap((it) => (it.role === 'user' ? [textOf(it.content).slice(-2000)] : []))

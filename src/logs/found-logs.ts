@@ -1,17 +1,10 @@
-import { chatLogLocations } from '../agents/copilot-chat/log-locations';
-import { editorStorageFor } from '../agents/copilot-chat/workspace-storage';
-import { logLocationsOf } from '../agents/log-locations';
+import { findLogLocations } from '../agents/log-locations';
 import { listFiles, type FileInfo } from '../util/files';
 
 /** The logs of any agent's work in a folder, oldest first. */
 export async function findLogsOf(folder: string): Promise<FileInfo[]> {
-  const folders = [folder];
-  const locations = [
-    ...logLocationsOf({ folders }),
-    ...(await editorStorageFor(folder)).flatMap((editor) => chatLogLocations({ folders, editor })),
-  ];
   const found = new Map<string, FileInfo>();
-  for (const location of locations) {
+  for (const location of await findLogLocations(folder)) {
     const listing = await location.list();
     // The editor can be set to keep a chat as one JSON document.
     const lists = await Promise.all(listing.folders.map((it) => listFiles(it, /\.jsonl?$/)));

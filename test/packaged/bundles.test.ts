@@ -25,6 +25,11 @@ test('the hook, which only writes to the history, does not load its catalogue', 
   expect(matching('hook.cjs', /catalog\.ts/)).toEqual([]);
 });
 
+test.each(['extension.cjs', 'hook.cjs'])('%s does not load how agents are launched', (bundle) => {
+  expect(matching('extension-parts.cjs', /agents\/.*\/launcher/)).not.toEqual([]);
+  expect(matching(bundle, /agents\/.*\/launcher/)).toEqual([]);
+});
+
 test.each([/node_modules\/diff\//, /redact\/secrets/, /agents\/.*\.json/])(
   'nor does it load %s',
   (pattern) => {

@@ -1,5 +1,6 @@
 import { fromSnapshot, type Agent } from '../agent';
 import { WorkspaceSessions } from '../workspace-sessions';
+import { launcher } from './launcher';
 import { sessionLayout } from './layout';
 import { readClaudeResult } from './results';
 import { sessionLog } from './session-log';
@@ -12,4 +13,6 @@ export const claudeCode: Agent = {
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(), workspace)],
   // Older versions call the `Agent` tool `Task`.
   schemas: () => (tool) => fromSnapshot(tools, tool === 'Task' ? 'Agent' : tool),
+  launcher,
+  chatHeader: 'x-claude-code-session-id',
 };

@@ -1,5 +1,6 @@
 import { fromSnapshot, type Agent } from '../agent';
 import { WorkspaceSessions } from '../workspace-sessions';
+import { launcher } from './launcher';
 import { sessionLayout } from './layout';
 import { readCodexResult } from './results';
 import { rollout } from './rollout';
@@ -11,4 +12,6 @@ export const codex: Agent = {
   logFormats: [rollout],
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(workspace), workspace)],
   schemas: () => (tool) => fromSnapshot(tools, tool),
+  launcher,
+  chatHeader: 'session-id',
 };

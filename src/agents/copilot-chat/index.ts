@@ -8,6 +8,7 @@ import { readChatResult, readStoredResult } from './results';
 import { modelFacingName } from './tool-names';
 import tools from './tools.json';
 import { transcript } from './transcript';
+import { findEditorLogs } from './workspace-storage';
 
 /** Copilot Chat's Local harness, which runs inside the editor. */
 export const copilotChat: Agent = {
@@ -16,6 +17,7 @@ export const copilotChat: Agent = {
   readStored: readStoredResult,
   logFormats: [transcript, chatSession, chatDebugExport],
   logLocations: chatLogLocations,
+  findEditorLogs,
   schemas: () => (tool) => fromSnapshot(tools, tool) ?? fromSnapshot(optionalTools, tool),
   modelFacingName,
 };

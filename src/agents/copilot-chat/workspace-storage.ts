@@ -6,22 +6,21 @@ import { parse } from 'jsonc-parser';
 import { asObject, asObjects, asText } from '../../util/fields';
 import { readSpan } from '../../util/file-lines';
 import { isWithin, listFiles, realPath } from '../../util/files';
-import type { Workspace } from '../agent';
+import type { LogLocation } from '../agent';
 import { chatLogLocations } from './log-locations';
-
-type EditorStorage = NonNullable<Workspace['editor']>;
 
 /** So much of the start of a workspace's newest logs is searched for a folder's path. */
 const SEARCHED = { files: 10, length: 500_000 };
 
-/** The editor's storage for each workspace that is in a folder, for a program outside the editor. */
-export async function editorStorageFor(folder: string): Promise<EditorStorage[]> {
-  const found: EditorStorage[] = [];
+/** The logs in the editor's storage of each workspace that is in a folder, for a program outside the editor. */
+export async function findEditorLogs(folder: string): Promise<LogLocation[]> {
+  const found: LogLocation[] = [];
   for (const user of userFolders()) {
     const [root, globalStorage] = [join(user, 'workspaceStorage'), join(user, 'globalStorage')];
     for (const name of await readdir(root).catch(() => [])) {
       const editor = { storage: join(root, name), globalStorage, isRemote: false };
-      if (await belongsTo(folder, editor.storage)) found.push(editor);
+      if (await belongsTo(folder, editor.storage))
+        found.push(...chatLogLocations({ folders: [folder], editor }));
     }
   }
   return found;

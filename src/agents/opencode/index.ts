@@ -1,4 +1,5 @@
 import { fromSnapshot, type Agent } from '../agent';
+import { launcher } from './launcher';
 import { readOpencodeResult } from './results';
 import tools from './tools.json';
 
@@ -7,4 +8,6 @@ export const opencode: Agent = {
   readResult: readOpencodeResult,
   logFormats: [],
   schemas: () => (tool) => fromSnapshot(tools, tool),
+  launcher,
+  chatHeader: 'x-session-id',
 };

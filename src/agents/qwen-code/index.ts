@@ -1,6 +1,7 @@
 import { fromSnapshot, type Agent } from '../agent';
 import { WorkspaceSessions } from '../workspace-sessions';
 import { chatLog } from './chat-log';
+import { launcher } from './launcher';
 import { sessionLayout } from './layout';
 import { readQwenResult } from './results';
 import tools from './tools.json';
@@ -11,4 +12,5 @@ export const qwenCode: Agent = {
   logFormats: [chatLog],
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(), workspace)],
   schemas: () => (tool) => fromSnapshot(tools, tool),
+  launcher,
 };

@@ -1,7 +1,9 @@
 import { inspect } from 'node:util';
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
+import { agentLaunchers } from '../../agents/launch';
 import { isTarget, TARGETS, type Target } from '../../tools/lint/targets';
+import { listOf } from '../../util/text';
 import { DIALECTS } from '../../wire/dialects';
 import { check, type CheckFlags } from './check';
 import { doctor, type DoctorFlags } from './doctor';
@@ -140,7 +142,7 @@ function createProgram(): Command {
       .usage('--upstream <url> [options] -- <command...>')
       .argument(
         '<command...>',
-        'claude, codex, opencode, qwen, copilot or another program, with its arguments',
+        `${listOf([...agentLaunchers().map(({ program }) => program), 'another program'], 'or')}, with its arguments`,
       )
       .option('--model <id>', 'the model for the agent to use')
       .option('--keep-login', "send the agent's own key or login, and not TOOLMEND_API_KEY"),

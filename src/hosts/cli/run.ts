@@ -1,4 +1,5 @@
-import { launcherFor, placeholderKey, type Launch } from '../../agents/launch';
+import { launcherFor, placeholderKey } from '../../agents/launch';
+import type { Launch } from '../../agents/launcher';
 import { asObject, asObjects, asText } from '../../util/fields';
 import { plural } from '../../util/text';
 import { startChild, statusOf } from './child';

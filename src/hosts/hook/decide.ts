@@ -1,6 +1,6 @@
 import type { FindSchema } from '../../agents/agent';
-import { copilotCli } from '../../agents/copilot-cli';
 import { hookAnswer, readHookEvent } from '../../agents/copilot-cli/hook';
+import { COPILOT_CLI } from '../../agents/copilot-cli/id';
 import { checkCall } from '../../guard/check-call';
 import { recordOf } from '../../history/build-record';
 import type { RecordedCall } from '../../history/record';
@@ -21,7 +21,7 @@ export function decide(
   const event = readHookEvent(input);
   if (!event) return undefined;
   const { tool: name, args, ...facts } = event;
-  const known = findSchema(name, copilotCli.id);
+  const known = findSchema(name, COPILOT_CLI);
   const call = checkCall(
     { id: '', name, args },
     [{ name, inputSchema: known?.schema }],
@@ -36,7 +36,7 @@ export function decide(
     answer: watched ? undefined : hookAnswer(call.verdict),
     call: recordOf(
       { ...call, watched },
-      { ...facts, source: 'hook', agent: copilotCli.id, schemaOrigin: known?.origin, fate },
+      { ...facts, source: 'hook', agent: COPILOT_CLI, schemaOrigin: known?.origin, fate },
     ),
   };
 }

@@ -1,4 +1,4 @@
-import { copilotCli } from '../../agents/copilot-cli';
+import { runtimeSchemas } from '../../agents/copilot-cli/schemas';
 import { wasJustForwarded } from '../../history/forwarded';
 import { historyFolder } from '../../history/home';
 import { HistoryWriter } from '../../history/writer';
@@ -12,7 +12,7 @@ export async function runHook(): Promise<void> {
   try {
     const settings = await readHookSettings();
     const input = (await process.stdin.setEncoding('utf8').toArray()).join('');
-    const decision = decide(parseJson(input.trim()), copilotCli.schemas(), settings);
+    const decision = decide(parseJson(input.trim()), runtimeSchemas(), settings);
     if (decision?.answer) process.stdout.write(JSON.stringify(decision.answer));
     if (!decision || !settings.limits.enabled) return;
     const folder = historyFolder();

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { allLaunchers, placeholderKey, setUpText } from '../../../agents/launch';
+import { allLaunchers, placeholderKey } from '../../../agents/launch';
+import { setUpText } from '../../../agents/set-up-text';
 import type { GatewayHost } from '../../../gateway/gateway';
 import { startGateway, type RunningGateway } from '../../../gateway/server';
 import { shownUrl } from '../../../upstream/endpoint';
