@@ -153,6 +153,7 @@ describe('chat completions', () => {
       deltas(part(0, 'x', 'read', '{"path":"b"')) + chunk({}, 'length') + done('stop'),
     ],
     ['a call cut before its arguments', deltas(part(0, 'x', 'list', '')) + done('length')],
+    ['a call cut after its placeholder', deltas(part(0, 'x', 'list', '{}')) + done('length')],
     ['all arguments lost', deltas(part(0, 'x', 'read', '')) + done()],
     ['two objects in one call', deltas(part(0, 'x', 'read', B), part(0, _, _, A)) + done()],
     ['a finish for calls, and none', done()],

@@ -38,6 +38,10 @@ const REPLIES = {
     ],
   ],
   'lines that begin like a call': [20_000, (count) => times(count, () => text('<tool_call>\n'))],
+  'calls with words between them': [
+    2000,
+    (count) => times(count, () => text('Let me see.\n<tool_call>write(content="a")</tool_call>\n')),
+  ],
   'lines that open a value': [
     20_000,
     (count) => times(count, () => text('<function=write><parameter=content>\n')),

@@ -61,6 +61,10 @@ export function notRun(stopped: readonly RoundCall[]): string {
   return `The model's ${call} did not run, and the model has not sent it again.`;
 }
 
+export function leftAsText(doubtful: readonly RoundCall[]): string {
+  return `The call to ${describeAll(doubtful)} in the model's text did not run, since it may only be quoted.`;
+}
+
 export function lostCall(end: ReplyEnd, attempts: number): RoundError {
   return new RoundError(
     `The model's tool call did not run, after ${plural(attempts, 'attempt')}. ${explainLoss(end)}`,

@@ -8,7 +8,9 @@ import { isInterrupted } from './stops';
 export interface RoundCall extends CheckedCall {
   readonly repetition?: Repetition | undefined;
   /** Set if the call is held back though it was not refused: what the model or the user is told. */
-  readonly held?: { readonly cause: 'suspect' | 'lost'; readonly message: string } | undefined;
+  readonly held?:
+    | { readonly cause: 'suspect' | 'maybe-quoted' | 'lost'; readonly message: string }
+    | undefined;
 }
 
 /** What the model is told of a call that must not run. Nothing for one that may. */
@@ -17,6 +19,9 @@ export function toldAbout({ verdict, repetition, held }: RoundCall): string | un
     ? verdict.retryMessage
     : (repetition?.message ?? held?.message);
 }
+
+export const QUOTE_QUESTION =
+  'Your reply has a tool call in its text, and it is not plain whether you meant it to run or only quoted or considered it. Nothing was run. Send each call that you do mean now, and end your reply there. If you mean none, say so in one sentence. Do not repeat your text.';
 
 const isStopped = ({ verdict, repetition }: RoundCall): boolean =>
   verdict.outcome === 'refused' || repetition?.message !== undefined;
@@ -57,6 +62,15 @@ export function nudgeFor(text: string, end: ReplyEnd, isLost: boolean): Message[
     : isInterrupted(end) || stop === 'error'
       ? `Your reply was interrupted on its way, through no fault of yours, so nothing was run. Send your tool calls again, unchanged.${again}`
       : `Your tool call could not be read, so nothing was run${complaint ? ` (${complaint})` : ''}. Send it again, with its arguments as one complete JSON object.${again}`;
+  return exchange(text, state, nudge);
+}
+
+/** For a reply whose text holds calls that may only be quoted. As tool calls, they would suggest the answer. */
+export function questionFor(text: string, { state }: ReplyEnd): Message[] {
+  return exchange(text, state, QUOTE_QUESTION);
+}
+
+function exchange(text: string, state: JsonObject | undefined, nudge: string): Message[] {
   return [
     // Some servers insist that an assistant's turn follows a tool's result.
     { role: 'assistant', text: text.trim() || '(no reply)', calls: [], state },

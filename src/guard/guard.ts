@@ -2,12 +2,20 @@ import { isEnabled } from '../engine/policy';
 import type { CheckOptions, Tool } from '../engine/types';
 import type { JsonObject } from '../util/json';
 import type { CheckedCall, Mode } from './check-call';
-import { checkReply, lostCalls } from './check-reply';
+import { checkReply, doubtfulCalls, lostCalls } from './check-reply';
 import { stripControlTokens } from './control-tokens';
 import type { Message, ToolCall } from './conversation';
-import { emptyReply, gaveUp, lostCall, notForwarded, notRun, RoundError } from './errors';
+import {
+  emptyReply,
+  gaveUp,
+  leftAsText,
+  lostCall,
+  notForwarded,
+  notRun,
+  RoundError,
+} from './errors';
 import { Finishes } from './finishes';
-import { followUpFor, nudgeFor, toldAbout, type RoundCall } from './follow-up';
+import { followUpFor, nudgeFor, questionFor, toldAbout, type RoundCall } from './follow-up';
 import { readChannels } from './leaks/channels';
 import { recoverLeakedCalls } from './leaks/recover';
 import { LoopDetector } from './loops';
@@ -104,6 +112,8 @@ class RoundGuard {
   private readonly finishes: Finishes;
   /** The calls that the latest attempt with any calls was asked to send again. */
   private stopped: RoundCall[] = [];
+  /** The model has been asked whether it meant a call in its text. That happens once in a round. */
+  private wasQuestioned = false;
 
   constructor(private readonly round: Round) {
     this.shown = new RetryText((text) => round.listener.onText(text));
@@ -128,7 +138,8 @@ class RoundGuard {
       this.record(reply, calls, 'forwarded');
       return { calls: acceptedOf(calls), usage: end.usage };
     }
-    if (isRelayed && retry === 0 && !hasCalls && !hasLostCall(end))
+    const doubtful = doubtfulCalls(end, tools, settings.check);
+    if (isRelayed && retry === 0 && !hasCalls && doubtful.length === 0 && !hasLostCall(end))
       return { calls: [], usage: end.usage };
 
     const explanation = explainStop(end);
@@ -137,7 +148,12 @@ class RoundGuard {
       throw new RoundError(hasCalls ? `${explanation} No tool call was run.` : explanation);
     }
     if (hasLostCall(end) && tools.length > 0) return this.retryLostCall(reply);
-    if (!hasCalls && text.trim() === '') return this.retryEmptyReply(reply);
+    if (doubtful.length > 0) {
+      if (!this.wasQuestioned && !reply.isLast) return this.question(reply, doubtful);
+      this.leaveAsText(reply, doubtful);
+    }
+    const meansNone = this.stopped.some(({ held }) => held?.cause === 'maybe-quoted');
+    if (!hasCalls && text.trim() === '' && !meansNone) return this.retryEmptyReply(reply);
     if (!hasCalls) {
       if (explanation && end.stop === 'error') throw new RoundError(explanation);
       // The model may now say that it has done what it never did.
@@ -168,6 +184,20 @@ class RoundGuard {
     }
     this.record(reply, checked, 'retried');
     return this.askAgain(reply, followUpFor(text, checked, end.state), first.tool.name);
+  }
+
+  private question(reply: Reply, doubtful: readonly RoundCall[]): undefined {
+    this.wasQuestioned = true;
+    this.stopped = [...doubtful, ...checkCalls(this.round, reply.end)];
+    this.record(reply, this.stopped, 'retried');
+    return this.askAgain(reply, questionFor(reply.text, reply.end), 'call in text');
+  }
+
+  private leaveAsText(reply: Reply, doubtful: readonly RoundCall[]): void {
+    // Those that were asked about are on record already.
+    if (!this.wasQuestioned) this.record(reply, doubtful, 'gave-up');
+    this.stopped = [];
+    this.shown.note(leftAsText(doubtful));
   }
 
   private retryLostCall(reply: Reply): undefined {

@@ -43,6 +43,8 @@ export type Stop =
 export interface ReplyEnd {
   readonly type: 'end';
   readonly calls: readonly SentCall[];
+  /** Calls that stay in the text, since the model may only have quoted or considered them. */
+  readonly doubtful?: readonly SentCall[];
   /** The reply did not end in order, so whatever is unfinished in it may have been cut. */
   readonly cutOff: boolean;
   readonly stop?: Stop | undefined;

@@ -66,6 +66,8 @@ export const CAUSES = [
   'repeated',
   // Toolmend held it back, to ask the model about a warning.
   'suspect',
+  // Toolmend held it back, because it stood in the reply's text and may only have been quoted.
+  'maybe-quoted',
   // The server or the connection lost it, or the server stopped the reply that held it.
   'lost',
   'other',

@@ -55,7 +55,11 @@ export const REASONS: Record<Reason, { readonly name: string; readonly advice: s
   },
   suspect: {
     name: 'looked damaged',
-    advice: 'If the model keeps sending such calls unchanged, set toolmend.suspectCalls to "show".',
+    advice: 'If the model keeps sending such calls unchanged, have suspect calls only shown.',
+  },
+  'maybe-quoted': {
+    name: 'maybe quoted',
+    advice: "If it was an example, all is well. If not, turn on the server's tool-call parser.",
   },
   lost: {
     name: 'call lost',
@@ -70,6 +74,11 @@ export const REASONS: Record<Reason, { readonly name: string; readonly advice: s
     advice: "The tool's own error text is all that is known. Read it for the cause.",
   },
 };
+
+/** A call that was declined, or may only have been an example, did not run and did not fail. */
+export function isFailure(reason: Reason | undefined): reason is Reason {
+  return reason !== undefined && reason !== 'declined' && reason !== 'maybe-quoted';
+}
 
 /** Nothing for a call that worked, or of which that is not known. */
 export function reasonOf({

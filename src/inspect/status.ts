@@ -30,6 +30,7 @@ export function hasStatus(call: CallState, status: Status): boolean {
 export function statusOf(call: CallState): Status {
   const { outcome, fate, cause, watched } = call;
   if (fate === 'rejected' || fate === 'failed' || fate === 'declined') return fate;
+  if (cause === 'maybe-quoted') return 'withheld';
   if (cause === 'suspect' || (fate !== 'withheld' && isSuspect(call))) return 'suspect';
   if (fate === 'withheld') return outcome === 'refused' || cause || watched ? 'refused' : fate;
   if (fate !== 'ran') return outcome === 'valid' || outcome === 'unchecked' ? 'unknown' : outcome;

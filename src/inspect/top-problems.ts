@@ -1,7 +1,7 @@
 import type { ReplyCost } from '../history/record';
 import type { Summary } from '../history/summary';
 import { addTo } from '../util/groups';
-import { reasonOf, type Reason } from './causes';
+import { isFailure, reasonOf, type Reason } from './causes';
 
 /** The failures of one tool for one reason. */
 export interface TopProblem {
@@ -26,7 +26,7 @@ const replyOf = ({ request, retry }: CountedCall): string => `${retry} ${request
 
 /**
  * Failures by tool and reason, dearest first. A failed call costs an extra round, which is priced as
- * the reply that made it, shared among that reply's calls. A declined call is no failure.
+ * the reply that made it, shared among that reply's calls.
  */
 export function topProblems(calls: readonly CountedCall[]): TopProblem[] {
   const groups = new Map<string, { call: CountedCall; reason: Reason }[]>();
@@ -34,7 +34,7 @@ export function topProblems(calls: readonly CountedCall[]): TopProblem[] {
   for (const call of calls) {
     callsInReply.set(replyOf(call), (callsInReply.get(replyOf(call)) ?? 0) + 1);
     const reason = reasonOf(call);
-    if (reason && reason !== 'declined') addTo(groups, `${reason} ${call.tool}`, { call, reason });
+    if (isFailure(reason)) addTo(groups, `${reason} ${call.tool}`, { call, reason });
   }
   const problems = [...groups.values()].map((group): TopProblem => {
     const shares = (costOf: (cost: ReplyCost) => number | undefined): number[] =>

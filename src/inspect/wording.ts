@@ -43,6 +43,8 @@ const CAUSE_SENTENCES: Record<Cause, string> = {
   'invalid-call': 'The call was not run, because the agent or the server rejected it.',
   repeated: 'Toolmend stopped a loop: it held the call back, because the same call kept failing.',
   suspect: 'Toolmend held the call back, to ask the model whether it was what it meant.',
+  'maybe-quoted':
+    "The call was not run: it stands in the reply's text, where the model may only have quoted it.",
   lost: 'The call was not run, because the reply that held it was lost, damaged or stopped on its way.',
   other: 'The tool reported an error.',
 };

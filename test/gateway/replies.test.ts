@@ -106,6 +106,17 @@ describe.each(
     });
   });
 
+  test('asks about a call that may only be quoted, and keeps it in the text', async () => {
+    const text = `Voici.\n${hermes('read', A)}\nVoilà.`;
+    const quoted = await play([{ text }, { text: 'An example.' }]);
+    expect(quoted).toMatchObject({ calls: [], bodies: { length: 2 } });
+    expect(quoted.text).toContain(`${text}\n\nAn example.`);
+    expect(await play([{ text }, { calls: [['read', A]] }])).toMatchObject({
+      text,
+      calls: [readA],
+    });
+  });
+
   test('asks again in private, with the same body and the exchange at its end', async () => {
     const bad = {
       reasoning: 'Hm.',

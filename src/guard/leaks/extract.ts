@@ -1,10 +1,12 @@
 import type { Tool } from '../../engine/types';
 import { execAt, matchAt } from '../../util/match';
 import type { SentCall } from '../reply';
+import { readAttempt } from './attempt';
 import type { Run } from './format';
 import { LEAK_FORMATS } from './formats';
+import { intentOf, type Surroundings } from './intent';
 import { ReplyPosition } from './position';
-import { isEnd, NEXT_PLACE } from './scan';
+import { isEnd, NEXT_PLACE, skipSpace } from './scan';
 import { findEnd } from './thoughts';
 import { readWholeAnswer } from './unmarked';
 
@@ -12,10 +14,8 @@ import { readWholeAnswer } from './unmarked';
 const NOISE = ']<]minimax[>[';
 /** Each may search to the end of the text. More come only from a model that repeats itself. */
 const MAX_FALSE_STARTS = 50;
-const ANNOUNCES_EXAMPLE =
-  /\b(?:for (?:example|instance)|e\.g\.|an example(?: call| of \w+)?|(?:format|syntax) (?:is|looks like(?: this)?))[:,]?\s*$/i;
-const MAY_ANNOUNCE_EXAMPLE =
-  /\b(?:like (?:this|so)|looks? like|as follows|would (?:be|send|call|write|use)|could (?:send|call|write|use)|format|syntax|example)\b[^.\n]{0,40}\s*$/i;
+/** Enough of the text after a call for its first sentence. */
+const FOLLOWING_LENGTH = 200;
 /** A tag that announces a call, and any more tags after it. */
 const MARKERS =
   /(?!<[^<>]{0,25}[_▁]end\W)(?=[<[]{1,2}[^<>\s]{0,20}(?:call|function|python|action))(?:(?:<<?[^<>\s]{1,40}>>?|\[\w{1,40}\])\s*){1,20}/iy;
@@ -23,9 +23,11 @@ const MARKERS =
 const SENTENCE_END = /[.!:。！：]$/;
 const WORD = /\p{L}/uy;
 
-interface Extracted {
+export interface Extracted {
   readonly calls: readonly SentCall[];
-  /** The text without them. */
+  /** Those that may only be quoted. They stay in the text. */
+  readonly doubtful: readonly SentCall[];
+  /** The text without the calls. */
   readonly rest: string;
   /** How many of the calls no more text follows. */
   readonly trailing: number;
@@ -47,12 +49,13 @@ export function extractCalls(
   const shown = position.before;
   const text = shown + source.replaceAll(NOISE, '');
   let calls: SentCall[] = [];
+  let doubtful: SentCall[] = [];
   let [rest, trailing, falseStarts, callEnd] = ['', 0, 0, -1];
   let [isAnswerStart, mayThoughtEnd] = [shown === '', true];
   for (let at = shown.length; at < text.length;) {
     if (isAnswerStart && falseStarts++ < MAX_FALSE_STARTS) {
       const whole = readWholeAnswer(text.slice(at), tools);
-      if (whole.length > 0) return { calls: whole, rest, trailing: whole.length };
+      if (whole.length > 0) return { calls: whole, doubtful, rest, trailing: whole.length };
     }
     isAnswerStart = false;
     if (position.thought && mayThoughtEnd) {
@@ -62,15 +65,18 @@ export function extractCalls(
     const tagLength = position.passThoughtEnd(text, at);
     if (tagLength > 0) {
       at += tagLength;
-      [calls, rest, trailing, isAnswerStart] = [[], text.slice(shown.length, at), 0, true];
+      [calls, doubtful, trailing] = [[], [], 0];
+      [rest, isAnswerStart] = [text.slice(shown.length, at), true];
       continue;
     }
     const mayStart =
       falseStarts < MAX_FALSE_STARTS &&
       position.markdown.isInProse &&
       openers.some((it) => text.startsWith(it, at));
-    const run = mayStart ? firstRun(text, at, tools) : undefined;
-    if (run && run.calls.length > 0 && isMeant(run, text, position, tools)) {
+    const run = mayStart ? readCalls(text, at, position, tools) : undefined;
+    const intent = run?.calls.length ? intentOf(surroundingsOf(run, text, position)) : undefined;
+    if (run && intent === 'doubtful') doubtful = doubtful.concat(run.calls);
+    if (run && intent === 'meant') {
       for (const call of run.calls) calls.push(call);
       trailing += run.calls.length;
       at = callEnd = isEnd(text, run.end) ? text.length : run.end;
@@ -79,7 +85,7 @@ export function extractCalls(
     }
     const markers = mayStart && !run ? matchAt(MARKERS, text, at) : undefined;
     if (markers && isEnd(text, at + markers.length) && (at === callEnd || announcesCall(position)))
-      return { calls, rest, trailing, isDangling: true };
+      return { calls, doubtful, rest, trailing, isDangling: true };
     // Models also write the opening tag in place of the closing one.
     if (at === callEnd && markers?.endsWith('\n') && matchAt(WORD, text, at + markers.length)) {
       at += markers.length;
@@ -94,7 +100,7 @@ export function extractCalls(
     rest += piece;
     at += piece.length;
   }
-  return { calls, rest: calls.length > 0 ? rest : source, trailing };
+  return { calls, doubtful, rest: calls.length > 0 ? rest : source, trailing };
 }
 
 function firstRun(text: string, at: number, tools: readonly Tool[]): Run | undefined {
@@ -105,28 +111,43 @@ function firstRun(text: string, at: number, tools: readonly Tool[]): Run | undef
   return undefined;
 }
 
-/** A call that the answer ends with was meant, unless it is introduced as an example. */
-function isMeant(
-  run: Run,
+/** The calls that follow each other from here on, in whichever formats. */
+function readCalls(
   text: string,
-  { before, markdown, thought }: ReplyPosition,
+  at: number,
+  position: ReplyPosition,
   tools: readonly Tool[],
-): boolean {
-  const lead = before.slice(0, before.length - (run.overlap ?? 0));
-  if (ANNOUNCES_EXAMPLE.test(lead)) return false;
-  if (markdown.isAtLineStart && !thought && !MAY_ANNOUNCE_EXAMPLE.test(lead)) return true;
-  let next: Run | undefined = run;
-  while (next && next.calls.length > 0 && !isEndOfCalls(text, next.end))
-    next = firstRun(text, next.end, tools);
-  return next !== undefined && next.calls.length > 0;
+): Run | undefined {
+  const first = firstRun(text, at, tools);
+  if (!first?.calls.length)
+    return (announcesCall(position) ? readAttempt(text, at, tools) : undefined) ?? first;
+  const calls = [...first.calls];
+  for (let { end } = first; ;) {
+    const next = firstRun(text, end, tools);
+    if (!next?.calls.length) return { ...first, calls, end };
+    for (const call of next.calls) calls.push(call);
+    end = next.end;
+  }
 }
 
-function isEndOfCalls(text: string, at: number): boolean {
-  return isEnd(text, at + (matchAt(MARKERS, text, at)?.length ?? 0));
+function surroundingsOf(
+  { end, overlap = 0 }: Run,
+  text: string,
+  { lead, markdown, thought }: ReplyPosition,
+): Surroundings {
+  const after = end + (matchAt(MARKERS, text, end)?.length ?? 0);
+  const start = skipSpace(text, after);
+  return {
+    lead: lead.slice(0, Math.max(0, lead.length - overlap)),
+    following: isEnd(text, after) ? '' : text.slice(start, start + FOLLOWING_LENGTH),
+    standsApart: markdown.isAtLineStart && !thought,
+  };
 }
 
 /** Whether a marker here was to open a call, and is not a word in a sentence about it. */
-function announcesCall({ before, markdown }: ReplyPosition): boolean {
-  if (ANNOUNCES_EXAMPLE.test(before) || MAY_ANNOUNCE_EXAMPLE.test(before)) return false;
-  return markdown.isAtLineStart || SENTENCE_END.test(before);
+function announcesCall({ lead, markdown }: ReplyPosition): boolean {
+  return (
+    (markdown.isAtLineStart || SENTENCE_END.test(lead.trimEnd())) &&
+    intentOf({ lead, following: '', standsApart: true }) === 'meant'
+  );
 }

@@ -8,6 +8,10 @@ export class ReplyPosition {
   markdown = new MarkdownPosition();
   /** The end of the text since the last thought, from its first character that is no space. */
   before = '';
+  /** The same since the last calls that were taken out. */
+  lead = '';
+  /** A tag has ended a thought, so what follows is the answer. */
+  hasThoughtEnded = false;
   /** The thought that the text has opened and not yet closed. */
   thought: Thought | undefined;
   /** The start of that text. */
@@ -27,6 +31,7 @@ export class ReplyPosition {
   note(text: string): void {
     const piece = this.before === '' ? text.trimStart() : text;
     this.before = (this.before + piece.slice(-KEPT_LENGTH)).slice(-KEPT_LENGTH);
+    this.lead = (this.lead + piece.slice(-KEPT_LENGTH)).slice(-KEPT_LENGTH);
     if (this.head.length >= KEPT_LENGTH) return;
     const head = (this.head += piece.slice(0, KEPT_LENGTH));
     this.thought ??= THOUGHTS.find(({ starts }) => starts.some((it) => head.startsWith(it)));
@@ -36,6 +41,7 @@ export class ReplyPosition {
   passCalls(): void {
     this.markdown.advance('\n');
     this.head += '\n';
+    this.lead = '';
   }
 
   /** Steps over the tag that ends a thought, if one stands there, and gives its length. */
@@ -43,7 +49,8 @@ export class ReplyPosition {
     const tag = this.thoughtEnds.find((it) => text.startsWith(it, at));
     if (!tag) return 0;
     this.markdown = new MarkdownPosition();
-    [this.before, this.head, this.thought] = ['', '', undefined];
+    [this.before, this.lead, this.head, this.thought] = ['', '', '', undefined];
+    this.hasThoughtEnded = true;
     return tag.length;
   }
 }

@@ -93,6 +93,8 @@ function play(chunks, { type = 'text', end = {}, ...settings } = {}) {
 }
 const retried = { calls: [], checked: [{ verdict: { outcome: 'refused' } }] };
 const recovered = expect.objectContaining({ kind: 'leaked-call' });
+const K3_PATH =
+  '<|open|>argument key="path" type="string"<|sep|>a<|close|>argument<|sep|><|close|>call<|sep|>';
 const readA = ['read', { path: 'a' }];
 
 describe.each(Object.entries(FORMATS))('%s', (format, write) => {
@@ -124,6 +126,17 @@ describe.each(Object.entries(FORMATS))('%s', (format, write) => {
       });
     }
   });
+
+  // Without its first tokens, Kimi's call has no marker to be known by.
+  test.skipIf(format.endsWith('bare'))(
+    'is asked for again if its arguments are words',
+    async () => {
+      const [head, tail] = write('read', { QQ: 'ZZ' }).split(/(?<=read)[^]*ZZ/);
+      const text = `Let me see.\n${head} path=a ${tail}`;
+      for (const chunks of [text, text.split('')])
+        expect(await play(chunks)).toMatchObject(retried);
+    },
+  );
 
   test('gives several calls, and the text around them', async () => {
     const { text, calls } = await play(
@@ -225,6 +238,12 @@ test.each([
   ['the name as the key', '{"read": {"path": "a"}}'],
   ['the name as the key, in a list', "```JSON\n[{'read': {'path': 'a'}}]\n```"],
   ['the name as the key, in tags', '<tool_call>{"read": {"path": "a"}}</tool_call>'],
+  ['Kimi K3 without its wrapper', `<|open|>call tool="read"<|sep|>${K3_PATH}`],
+  [
+    'Kimi K3 with its words run together',
+    `<|open|>toolscall tool="read" index="1"<|sep|>${K3_PATH}`,
+  ],
+  ['Harmony from its channel on', '<|channel|>commentary to=functions.read<|message|>{"path":"a"}'],
   ['a fence of plain text', '```plaintext\n[read(path="a")]\n```'],
   ['Python without brackets', "read(path='a')"],
   ['Python with triple quotes', '[read(path="""a""")]'],
@@ -235,12 +254,16 @@ test.each([
   ],
   ["MiniMax's noise", invoke(...readA).replaceAll('<', ']<]minimax[>[<')],
 ])('recovers %s', async (_name, text) => {
-  expect(await play(text.split(''))).toMatchObject({ text: '', calls: [readA] });
+  for (const chunks of [text, text.split('')])
+    expect(await play(chunks)).toMatchObject({ text: '', calls: [readA] });
 });
 
 test.each([
   ['a call inside an unknown one', invoke('launch', { text: `\n${invoke(...readA)}\n` })],
   ['prose after a tag', '<function=read>\nOpens.\n'],
+  ['words about markers', 'The marker [TOOL_CALLS]read[ARGS] is how Mistral starts one.'],
+  ['a sketch of a format', 'The format is:\n<function=read>...</function>'],
+  ['an unreadable call to no tool', '<function=launch>path: a</function>'],
   ['JSON that names no tool', '{"name":"my-app","arguments":{}}'],
   ['a name alone', '{"name":"list"}'],
   ["a tool's definition", '{"name":"read","description":"Reads.","parameters":{}}'],
@@ -276,6 +299,18 @@ test.each([
     invoke('write', { content: 'a</parameter><parameter name="content">b' }),
     {},
   ],
+  ['YAML in Qwen XML', '<function=read>path: a</function>', {}],
+  ['a keyword after Mistral', '[TOOL_CALLS]read[ARGS]path=a', {}],
+  ['a bare value after Mistral', '[TOOL_CALLS]read[ARGS]a.txt', {}],
+  ['words in Hermes tags', 'I will look.<tool_call>read path=a</tool_call>', {}],
+  ['a bare value in <invoke>', '<invoke name="read">a.txt</invoke>', {}],
+  [
+    'a bare value in Harmony',
+    '<|channel|>commentary to=functions.read<|message|>a.txt<|call|>',
+    {},
+  ],
+  ['fields beside the name', '<function_call>{"name": "read", "path": "a"}', {}],
+  ['brackets in Gemma', '<|tool_call>call:read(path:a)<tool_call|>', {}],
   ['a value without a name', '[read("a")]', {}],
   ['a variable', '[read(path=name)]', {}],
   ['a lambda', '[write(content=lambda x: x)]', {}],
@@ -304,7 +339,8 @@ test.each([
     { cutOff: true },
   ],
 ])('asks again about %s', async (_name, text, end) => {
-  expect(await play(text, { end })).toMatchObject(retried);
+  for (const chunks of [text, text.split('')])
+    expect(await play(chunks, { end })).toMatchObject(retried);
 });
 
 test.each([
@@ -433,7 +469,7 @@ describe.each([
   });
 
   test(`ends at a bare ${close} only if that closes nothing else`, async () => {
-    const { calls } = await play(`Perhaps\n${considered}\nNo.\n${close}\n${hermes(...readA)}`);
+    const { calls } = await play(`Let me see.\n${considered}\nNo.\n${close}\n${hermes(...readA)}`);
     expect(calls).toEqual(close === '<|end|>' ? [['list', {}], readA] : [readA]);
   });
 });

@@ -2,7 +2,7 @@ import { addTo } from '../../util/groups';
 import { canonicalJson, isObject, parseJson } from '../../util/json';
 import type { Tool } from '../../engine/types';
 import { eventsOf, type ReplyEnd, type ReplyEvent, type SentCall } from '../reply';
-import { extractCalls } from './extract';
+import { extractCalls, type Extracted } from './extract';
 import { LEAK_FORMATS } from './formats';
 import { CallWatcher } from './watcher';
 
@@ -20,22 +20,24 @@ export async function* recoverLeakedCalls(
       yield* eventsOf('text', watcher.read(event.text));
       if (watcher.isHolding) yield { type: 'holding', name: '', size: watcher.held.length };
     } else if (event.type === 'end') {
-      const isCut = event.cutOff && event.stop !== 'unstated';
       const { held, position } = watcher;
-      const { calls, rest, trailing, isDangling } = extractCalls(held, tools, openers, position);
+      const found = extractCalls(held, tools, openers, position);
+      const isCut = event.cutOff && event.stop !== 'unstated';
       // Reasoning that was cut off could have gone on to think better of its call.
-      const isInCutThought = isCut && (position.thought !== undefined || !hasText);
-      yield* eventsOf('text', isInCutThought ? held : rest);
-      if (isInCutThought) yield event;
-      else if (!hasText && event.calls.length === 0)
-        yield withCalls(event, callsEnding(reasoning, tools, openers));
-      else if (isDangling && calls.length + event.calls.length === 0)
+      if (isCut && (position.thought !== undefined || !hasText)) {
+        yield* [...eventsOf('text', held), event];
+        continue;
+      }
+      // So could text, if its opening tag was in the prompt and the closing one has not come.
+      const mayBeThought =
+        reasoning === '' && !position.hasThoughtEnded && position.before.trim() !== '';
+      const settled = isCut ? afterCut(found, held, event, mayBeThought) : found;
+      const calls =
+        hasText || event.calls.length > 0 ? settled.calls : callsEnding(reasoning, tools, openers);
+      yield* eventsOf('text', settled.rest);
+      if (found.isDangling && found.calls.length + event.calls.length === 0)
         yield { ...event, isCallLost: true };
-      else
-        yield withCalls(
-          event,
-          isCut && (trailing === 0 || isDangling) ? withLastCut(calls) : calls,
-        );
+      else yield withCalls(event, calls, settled.doubtful);
     } else {
       if (event.type === 'reasoning') reasoning += event.text;
       yield event;
@@ -56,10 +58,22 @@ function openersFor(names: readonly string[]): readonly string[] {
   return latest.openers;
 }
 
-/** The tag that seemed to close the last call may have been part of a value that was cut. */
-function withLastCut(calls: readonly SentCall[]): readonly SentCall[] {
+/** What is left of the calls of a reply that was cut off. */
+function afterCut(
+  found: Extracted,
+  text: string,
+  { stop }: ReplyEnd,
+  mayBeThought: boolean,
+): Extracted {
+  const { calls, doubtful, trailing, isDangling } = found;
   const last = calls.at(-1);
-  return last?.leak ? calls.with(-1, { ...last, leak: { ...last.leak, isCut: true } }) : calls;
+  if (!last?.leak || last.leak.isCut) return found;
+  // The tag that seemed to close the last call may have been part of a value that was cut.
+  if (trailing === 0 || isDangling)
+    return { ...found, calls: calls.with(-1, { ...last, leak: { ...last.leak, isCut: true } }) };
+  // Some servers end every reply without a finish. `Finishes` tells those from a cut.
+  if (!mayBeThought || stop === 'unfinished') return found;
+  return { calls: [], doubtful: [...doubtful, ...calls], rest: text, trailing: 0 };
 }
 
 /** A call that more reasoning follows was only considered. */
@@ -73,22 +87,32 @@ function callsEnding(
 }
 
 /** A server may report a leaked call as well, whole or with its arguments lost. */
-function withCalls(end: ReplyEnd, leaked: readonly SentCall[]): ReplyEnd {
-  if (leaked.length === 0) return end;
+function withCalls(
+  end: ReplyEnd,
+  meant: readonly SentCall[],
+  doubtful: readonly SentCall[],
+): ReplyEnd {
+  if (meant.length + doubtful.length === 0) return end;
   const calls = [...end.calls];
   const keyOf = (name: string, value: unknown): string => canonicalJson([name, value]);
   const reported = new Map<string, number[]>();
   for (const [index, call] of calls.entries())
     addTo(reported, keyOf(call.name, valueOf(call)), index);
-  for (const call of leaked) {
-    if (reported.size > 0 && reported.has(keyOf(call.name, valueOf(call)))) continue;
+  const isNew = (call: SentCall): boolean =>
+    reported.size === 0 || !reported.has(keyOf(call.name, valueOf(call)));
+  for (const call of meant.filter(isNew)) {
     const emptied = reported.get(keyOf(call.name, {}))?.shift();
     if (emptied === undefined) calls.push(call);
     else calls[emptied] = { ...call, id: calls[emptied]?.id ?? '' };
   }
   // A server that only says that there was a call, and gives none, has left it in the text.
-  const isFound = !end.cutOff && end.complaint === undefined;
-  return { ...end, calls, ...(isFound && { isCallLost: false }) };
+  const isFound = meant.length > 0 && !end.cutOff && end.complaint === undefined;
+  return {
+    ...end,
+    calls,
+    doubtful: doubtful.filter(isNew),
+    ...(isFound && { isCallLost: false }),
+  };
 }
 
 /** The arguments without regard to typing or padding, in which two readers of markup may differ. */

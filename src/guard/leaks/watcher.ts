@@ -1,14 +1,15 @@
 import type { Tool } from '../../engine/types';
 import { execAt } from '../../util/match';
+import { readHead } from './attempt';
 import { ReplyPosition } from './position';
 import { NEXT_PLACE } from './scan';
 import { couldStartUnmarked } from './unmarked';
 
 /** Enough of a call to tell how it starts. */
 const START_LENGTH = 250;
-/** Words after the opening tag or name, where a call would have more markup. */
+/** Words after the opening tag or name, where a call would have more markup or an attribute. */
 const PROSE =
-  /^(?:(?:<<?[^<>\n]*>>?|\[\w+\])(?!assistant)\s*[\p{L}\d.,;:)'"`-]+[ \t]+[\p{L}\d`]|[\w.-]+:\d*\s*[^\s<\d]|to=(?!f|$))/u;
+  /^(?:(?:<<?[^<>\n]*>>?|\[\w+\])(?!assistant)\s*[\p{L}\d.,;:)'"`-]+[ \t]+(?:`|[\p{L}\d]+[^\p{L}\d=])|[\w.-]+:\d*\s*[^\s<\d]|to=(?!f|$))/u;
 
 /** Lets text through up to the first place that starts like a call, and holds it from there on. */
 export class CallWatcher {
@@ -51,7 +52,9 @@ export class CallWatcher {
     }
     if (!markdown.isInProse || !(markdown.isAtLineStart || '<[]'.includes(start.charAt(0))))
       return false;
-    this.isHolding = this.openers.some((it) => start.startsWith(it)) && !PROSE.test(start);
+    this.isHolding =
+      this.openers.some((it) => start.startsWith(it)) &&
+      (!PROSE.test(start) || readHead(start, 0, this.tools) !== undefined);
     return this.isHolding || this.openers.some((it) => it.startsWith(start));
   }
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { knownTime } from '../../../history/record';
 import { targetOf, type Summary } from '../../../history/summary';
-import { reasonOf } from '../../../inspect/causes';
+import { isFailure, reasonOf } from '../../../inspect/causes';
 import type { ChatGroup } from '../../../inspect/chats';
 import { newestRequests, type RequestGroup } from '../../../inspect/requests';
 import { rowTextOf, targetText, type RowText } from '../../../inspect/row-text';
@@ -155,7 +155,7 @@ function appearance(text: RowText, status: Status, spoken: readonly string[]): R
 }
 
 function countsOf(calls: readonly Summary[]): string {
-  const failures = calls.filter((call) => (reasonOf(call) ?? 'declined') !== 'declined').length;
+  const failures = calls.filter((call) => isFailure(reasonOf(call))).length;
   const all = plural(calls.length, 'call');
   return failures > 0 ? `${failures} of ${all} failed` : all;
 }

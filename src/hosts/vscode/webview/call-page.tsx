@@ -9,6 +9,9 @@ import { CommandButton, Icon, Section, StatusLabel } from './parts';
 import type { Part } from './protocol';
 import { VerdictSections, Warnings } from './verdict-sections';
 
+/** Their error text is Toolmend's message to the model. */
+const TOLD_REASONS = new Set<CallDetail['reason']>(['repeated', 'suspect', 'maybe-quoted']);
+
 export function CallPage({ call }: { call: CallDetail }): JSX.Element {
   const { id, verdict } = call;
   const copy = (part: Part): JSX.Element => (
@@ -32,7 +35,7 @@ export function CallPage({ call }: { call: CallDetail }): JSX.Element {
         </p>
       )}
       <p class="verdict">{call.sentence}</p>
-      {call.error && (call.reason === 'repeated' || call.reason === 'suspect') && call.wasTold && (
+      {call.error && TOLD_REASONS.has(call.reason) && call.wasTold && (
         <p class="caption">The model was told</p>
       )}
       {call.error && (
