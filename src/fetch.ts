@@ -1,5 +1,6 @@
 import type { CheckOptions } from './engine/types';
 import { Gateway, wireOf } from './gateway/gateway';
+import { patientFetch } from './gateway/patient-fetch';
 import { fromResponse, toResponse } from './gateway/web-response';
 import { historyFolder } from './history/home';
 import { HistoryQueue } from './history/queue';
@@ -9,7 +10,7 @@ type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Resp
 
 /** The engine's options, and the layers around it. Each is named after its setting. */
 export interface GuardFetchOptions extends Omit<CheckOptions, 'cutOff' | 'warnings'> {
-  /** What sends the requests. By default, the global `fetch`. */
+  /** What sends the requests. By default, the global `fetch`, without Node's limit on a model's silence. */
   readonly fetch?: Fetch;
   readonly mode?: 'repair' | 'observe';
   readonly maxRetries?: number;
@@ -42,6 +43,7 @@ export function guardFetch(
 
 function createFetch(options: GuardFetchOptions): Fetch {
   const { fetch: send = (input, init) => fetch(input, init), onError = () => {} } = options;
+  const sendToModel = options.fetch ?? patientFetch;
   const values = new Map(
     Object.entries({ ...options, 'history.enabled': options.history === true }),
   );
@@ -82,7 +84,7 @@ function createFetch(options: GuardFetchOptions): Fetch {
           const body = typeof init?.body === 'string' ? new TextDecoder().decode(bytes) : bytes;
           const { redirect } = request;
           return fromResponse(
-            await send(address, { redirect, ...init, method, headers, body, signal }),
+            await sendToModel(address, { redirect, ...init, method, headers, body, signal }),
           );
         },
       });
