@@ -6,12 +6,21 @@ export function setUpText(
   { env, args = [] }: Launch,
   isPowerShell: boolean,
 ): string {
-  const quote = (text: string): string =>
-    `'${text.replaceAll("'", isPowerShell ? "''" : "'\\''")}'`;
+  const quote = isPowerShell ? quoteForPowerShell : quoteForSh;
   const lines = Object.entries(env).map(([name, value]) => {
     if (isPowerShell) return `$env:${name} = ${value === undefined ? '$null' : quote(value)}`;
     return value === undefined ? `unset ${name}` : `export ${name}=${quote(value)}`;
   });
   const command = [program, ...args.map((it) => (/^[\w=-]+$/.test(it) ? it : quote(it)))];
   return [...lines, command.join(' ')].join('\n').trim();
+}
+
+function quoteForSh(text: string): string {
+  const readsBetterInDouble = text.includes("'") && !/["$`\\!]/.test(text);
+  return readsBetterInDouble ? `"${text}"` : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** PowerShell also ends a string at a typographic quote, and a model's id comes from the server. */
+function quoteForPowerShell(text: string): string {
+  return `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;
 }

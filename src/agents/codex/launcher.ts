@@ -1,14 +1,19 @@
 import type { Launcher } from '../launcher';
 
+/** In single quotes where it can be, since Windows PowerShell drops the double ones in an argument. */
+function tomlString(text: string): string {
+  return /['\p{Cc}]/u.test(text) ? JSON.stringify(text) : `'${text}'`;
+}
+
 export const launcher: Launcher = {
   name: 'Codex',
   program: 'codex',
   launch({ url, key, model }) {
-    const login = key ? 'env_key="OPENAI_API_KEY"' : 'requires_openai_auth=true';
+    const login = key ? "env_key='OPENAI_API_KEY'" : 'requires_openai_auth=true';
     const settings = [
       'model_provider=toolmend',
-      `model_providers.toolmend={name="Toolmend",base_url="${url}/v1",${login}}`,
-      ...(model ? [`model=${JSON.stringify(model)}`] : []),
+      `model_providers.toolmend={name='Toolmend',base_url='${url}/v1',${login}}`,
+      ...(model ? [`model=${tomlString(model)}`] : []),
     ];
     return {
       env: key ? { OPENAI_API_KEY: key } : {},
