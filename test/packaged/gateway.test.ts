@@ -1,16 +1,19 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { allLaunchers } from '../../src/agents/launch';
 import { TOOLS } from '../gateway/clients';
 import { temporaryFolder } from '../support/records';
-import { requestOn, startUpstream } from '../support/upstream.mjs';
+import { requestOn, ROUTES, startUpstream } from '../support/upstream.mjs';
 
 const NOWHERE = 'http://127.0.0.1:1';
 
-function toolmend(args, env = {}) {
+function toolmend(args, env = {}, cwd = '.') {
   const home = temporaryFolder();
-  const child = spawn(process.execPath, ['dist/cli.cjs', ...args], {
+  const child = spawn(process.execPath, [resolve('dist/cli.cjs'), ...args], {
+    cwd,
     env: { TOOLMEND_HOME: home, ...env },
   });
   onTestFinished(() => child.kill());
@@ -98,3 +101,130 @@ test('run passes on a signal, and exits as a shell would', async () => {
   child.kill('SIGTERM');
   expect(await ended).toMatchObject({ code: 143, stderr: expect.stringContaining('0 tool calls') });
 });
+
+async function upstreamWith(...replies) {
+  const upstream = await startUpstream(...replies);
+  onTestFinished(upstream.close);
+  return upstream;
+}
+
+/** The source of a program that sends a request on each of these wires to the gateway that it is given. */
+function clientOf(wires, tools = TOOLS) {
+  const requests = wires.map((wire) => [ROUTES[wire], JSON.stringify(requestOn(wire, tools))]);
+  return `(async () => {
+    const [url] = /http:[/\\d.:]+\\d/.exec(JSON.stringify([process.argv, process.env]));
+    for (const [route, body] of ${JSON.stringify(requests)})
+      await (await fetch(url + '/v1' + route, { method: 'POST', body })).text();
+  })()`;
+}
+
+const runClient = (upstream, source, flags = []) =>
+  toolmend(['run', '--upstream', upstream.url, ...flags, '--', process.execPath, '-e', source]);
+
+test.each([
+  [20, [], []],
+  [
+    21,
+    [],
+    [expect.stringMatching(/^Not shown: 1 more problem\. `toolmend why`.*`toolmend export`/)],
+  ],
+  [
+    25,
+    ['--no-history'],
+    ['Not shown: 5 more problems. Run without --no-history to keep the calls.'],
+  ],
+])('run prints the first 20 of %i problems, with %j', async (count, flags, note) => {
+  const calls = Array.from({ length: count }, (_, at) => ['read', `{"path":"file-${at}",}`]);
+  const { home, ended } = runClient(await upstreamWith({ calls }), clientOf(['chat']), flags);
+  expect((await ended).stderr.replaceAll('toolmend: ', '').trim().split('\n')).toEqual([
+    ...Array.from({ length: 20 }, (_, at) => `repaired: file-${at} (read, relaxed-syntax)`),
+    ...note,
+    `${count} tool calls: ${count} repaired.`,
+  ]);
+  const { stdout } = await toolmend(['export'], { TOOLMEND_HOME: home }).ended;
+  expect(stdout.includes(`file-${count - 1}`)).toBe(flags.length === 0);
+});
+
+test('run prints each error once, and counts those past 20', async () => {
+  const replies = [0, 0, ...Array(22).keys()].map(
+    (at) => (it) => it.writeHead(404).end(`No ${at}`),
+  );
+  const { ended } = runClient(await upstreamWith(...replies), clientOf(replies.map(() => 'chat')));
+  expect((await ended).stderr.trim().split('\n')).toEqual([
+    ...Array.from({ length: 20 }, (_, at) => expect.stringContaining(`"No ${at}"`)),
+    'toolmend: Not shown: 2 more errors.',
+    'toolmend: 0 tool calls.',
+  ]);
+});
+
+test.each(Object.keys(ROUTES))('--%s-upstream takes that wire, and no other', async (wire) => {
+  const [main, own] = [await upstreamWith(), await upstreamWith()];
+  const flags = [`--${wire}-upstream`, `${own.origin}/own`];
+  await runClient(main, clientOf(Object.keys(ROUTES)), flags).ended;
+  const others = Object.values(ROUTES).filter((it) => it !== ROUTES[wire]);
+  expect([own, main].map(({ requests }) => requests.map(({ url }) => url))).toEqual([
+    [`/own/v1${ROUTES[wire]}`],
+    others.map((it) => `/v1${it}`),
+  ]);
+});
+
+test.each([
+  [[], 5000],
+  [['--max-tool-description-length', '30'], 30],
+])('with %j, a description reaches the server with %i characters', async (flags, length) => {
+  const upstream = await upstreamWith();
+  const tools = [{ ...TOOLS[0], description: 'a'.repeat(5000) }];
+  await runClient(upstream, clientOf(Object.keys(ROUTES), tools), flags).ended;
+  const sent = upstream.requests.map(
+    ({
+      body: {
+        tools: [it],
+      },
+    }) => (it.function ?? it).description,
+  );
+  expect(sent).toEqual(Array(3).fill('a'.repeat(length)));
+});
+
+const USERS_FILES = [
+  '.claude/settings.json',
+  '.claude.json',
+  '.codex/config.toml',
+  '.config/opencode/opencode.json',
+  '.copilot/config.json',
+  '.qwen/settings.json',
+  '.bashrc',
+  'project/.env',
+  'project/opencode.json',
+];
+
+/** The time of change also shows a file that was put back, or made and removed. */
+function snapshotOf(home) {
+  const paths = ['.', ...readdirSync(home, { recursive: true })].filter(
+    (it) => !it.startsWith('.toolmend'),
+  );
+  return paths.map((it) => [it, statSync(join(home, it), { bigint: true }).ctimeNs]);
+}
+
+// A stand-in for the agent, since a real one writes files of its own.
+test.skipIf(process.platform === 'win32').each(allLaunchers())(
+  "run changes none of the user's files for $name",
+  async ({ program }) => {
+    const [home, bin] = [temporaryFolder(), temporaryFolder()];
+    for (const file of [...USERS_FILES, '.toolmend/other']) {
+      mkdirSync(dirname(join(home, file)), { recursive: true });
+      writeFileSync(join(home, file), '{}');
+    }
+    const agent = join(bin, program || 'other');
+    writeFileSync(agent, `#!${process.execPath}\n${clientOf(['chat'])}`, { mode: 0o755 });
+    const upstream = await upstreamWith({ calls: [['read', '{"path":"a",}']] });
+    const before = snapshotOf(home);
+    const env = { HOME: home, TOOLMEND_HOME: join(home, '.toolmend') };
+    const words = ['run', '--upstream', upstream.url, '--', agent];
+    expect(await toolmend(words, env, join(home, 'project')).ended).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('1 tool call: 1 repaired.'),
+    });
+    expect(snapshotOf(home)).toEqual(before);
+    expect(readdirSync(join(home, '.toolmend'))).toContain('history');
+  },
+);

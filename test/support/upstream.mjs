@@ -238,9 +238,9 @@ export async function startUpstream(...replies) {
   return { ...server, requests };
 }
 
-function toolOn(wire, { name, inputSchema }) {
-  if (wire === 'messages') return { name, input_schema: inputSchema };
-  const tool = { name, parameters: inputSchema };
+function toolOn(wire, { inputSchema, ...fields }) {
+  if (wire === 'messages') return { ...fields, input_schema: inputSchema };
+  const tool = { ...fields, parameters: inputSchema };
   return wire === 'chat' ? typed('function', { function: tool }) : typed('function', tool);
 }
 

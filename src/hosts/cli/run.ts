@@ -1,13 +1,12 @@
 import { launcherFor, placeholderKey } from '../../agents/launch';
 import type { Launch } from '../../agents/launcher';
 import { asObject, asObjects, asText } from '../../util/fields';
-import { plural } from '../../util/text';
 import { startChild, statusOf } from './child';
+import { FirstLines } from './first-lines';
 import type { GatewayFlags } from './gateway-flags';
 import { withGateway } from './serve';
 import { warn } from './terminal';
 
-const MAX_LINES = 20;
 const LIST_TIMEOUT_MS = 10_000;
 
 export interface RunFlags extends GatewayFlags {
@@ -22,19 +21,14 @@ export async function run(
 ): Promise<number> {
   const { model, keepLogin } = flags;
   const key = keepLogin ? undefined : process.env.TOOLMEND_API_KEY?.trim() || placeholderKey();
-  const lines: string[] = [];
-  const errors = new Set<string>();
-  let lineCount = 0;
+  const [calls, errors] = [new FirstLines(), new FirstLines()];
   const use = {
     port: 0,
     key,
     workspace: process.cwd(),
-    onLine(line: string): void {
-      if (lineCount++ < MAX_LINES) lines.push(line);
-    },
-    onError(message: string): void {
-      if (errors.size < MAX_LINES) errors.add(message);
-    },
+    onLine: (line: string) => calls.add(line),
+    // A server that is down gives the same error to every request.
+    onError: (message: string) => errors.has(message) || errors.add(message),
   };
   const [status, summary] = await withGateway(flags, use, async (gateway) => {
     const { url } = gateway;
@@ -51,8 +45,11 @@ export async function run(
       );
     return code;
   });
-  if (lineCount > MAX_LINES) lines.push(`and ${plural(lineCount - MAX_LINES, 'more line')}`);
-  for (const line of [...errors, ...lines, summary]) warn(line);
+  const where = flags.history
+    ? "`toolmend why` explains the calls that did not work. `toolmend export` and the editor's panel have all calls."
+    : 'Run without --no-history to keep the calls.';
+  for (const line of [...errors.shown('error'), ...calls.shown('problem', where), summary])
+    warn(line);
   return status;
 }
 
