@@ -38,9 +38,11 @@ export class ClientRequest {
       name ? [{ name, inputSchema }] : [],
     );
     this.otherNames = new Set(listed.filter((it) => !isPlain(it)).map(({ name }) => name));
-    this.hasUnlisted = listed.some(
-      (it) => it.defer_loading || /tool_?search/i.test(`${asText(it.type)} ${asText(it.name)}`),
-    );
+    this.hasUnlisted = listed
+      .flatMap((it) => [it, asObject(it.function)])
+      .some(
+        (it) => it.defer_loading || /tool_?search/i.test(`${asText(it.type)} ${asText(it.name)}`),
+      );
   }
 
   get isGuarded(): boolean {

@@ -230,6 +230,38 @@ describe.each(
     expect(bodies).toHaveLength(1);
   });
 
+  test.each([
+    [{}, 'Looking.'],
+    [{ stripControlTokens: false }, 'Looking.<|im_end|>'],
+  ])('with %j, text that ends in a control token is %j', async (options, text) => {
+    const reply = { text: 'Looking.<|im_end|>', calls: [['read', A]], pieceSize: 3 };
+    expect(await play([reply], options)).toMatchObject({ text, calls: [readA] });
+    expect(await play([{ ...reply, calls: [] }], options)).toMatchObject({ text, calls: [] });
+  });
+
+  describe.each([
+    ['a deferred tool', (tools) => [tools[0], { ...tools[1], defer_loading: true }]],
+    ["the server's tool search", (tools) => [...tools, { type: 'tool_search' }]],
+    [
+      'a dated tool search',
+      (tools) => [...tools, { type: 'tool_search_tool_regex_20251119', name: 'search' }],
+    ],
+    [
+      "the agent's own tool search",
+      (tools) => [...tools, ...requestOn(wire, [{ name: 'ToolSearch', inputSchema: {} }]).tools],
+    ],
+  ])('beside %s', (_name, change) => {
+    const tools = change(requestOn(wire, TOOLS).tools);
+
+    test("a name that is close to a listed one is another tool's, and is left alone", async () => {
+      const reply = { calls: [['Read', '{"path":"a","line":"3"}']] };
+      expect((await play([reply])).calls).toEqual([{ name: 'read', raw: '{"path":"a","line":3}' }]);
+      const { calls, bodies } = await play([reply], {}, { tools });
+      expect(calls).toEqual([{ name: 'Read', raw: '{"path":"a","line":"3"}' }]);
+      expect(bodies.map((it) => JSON.parse(it).tools)).toEqual([tools]);
+    });
+  });
+
   test('gives the original reply if the check itself fails', async () => {
     vi.spyOn(checking, 'checkReply').mockImplementation(() => {
       throw new Error('A fault.');
