@@ -74,6 +74,7 @@ const ALLOWED = {
     'logs/requests/messages',
     'node:events',
     'node:http',
+    'node:net',
     'node:stream',
     'node:zlib',
     '@hono/node-server',

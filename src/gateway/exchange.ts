@@ -18,6 +18,8 @@ export interface Exchange {
   /** Nothing may be changed. */
   readonly isObserving: boolean;
   resend(followUp: readonly Message[]): Promise<HttpReply>;
+  /** An error's message, without the request's keys. */
+  describe(error: unknown): string;
   /** Toolmend's own fault, after which the reply goes out unchecked. */
   onError(this: void, error: unknown): void;
 }

@@ -9,6 +9,7 @@ import { WIRES } from '../wire/wires';
 import { ClientRequest, withShortDescriptions } from './client-request';
 import type { Exchange } from './exchange';
 import { contentTypeOf, type HeaderFields, type HttpReply } from './http-reply';
+import { RequestKeys } from './keys';
 import { StreamedReply } from './streamed';
 import { wholeReply } from './whole';
 
@@ -60,7 +61,7 @@ export class Gateway {
       send(body),
       new Promise(setImmediate)
         .then(() => this.exchangeFor(wire, { ...forwarded, body }))
-        .catch(this.onFault),
+        .catch((error: unknown) => this.onFault(forwarded, error)),
     ]);
     if (!exchange || first.status >= 300) return first;
     const type = contentTypeOf(first);
@@ -83,6 +84,7 @@ export class Gateway {
     const parsed = parseJson(text);
     const request = isObject(parsed) ? new ClientRequest(wire, text, parsed) : undefined;
     if (!request?.isGuarded) return undefined;
+    const keys = new RequestKeys(url, headers);
     const run = session.prepareRound({
       ...request.read(headers),
       source: 'gateway',
@@ -91,6 +93,7 @@ export class Gateway {
       tools: request.tools,
       isRelayed: true,
       keepsText: request.constrainsReply,
+      mask: keys.mask,
     });
     return {
       wire,
@@ -100,13 +103,15 @@ export class Gateway {
       isObserving: host.settings().mode === 'observe',
       guard: (ask, onText) => run({ ask, onText, onReasoning() {}, onActivity() {} }),
       resend: (followUp) => send(Buffer.from(request.withFollowUp(followUp))),
-      onError: this.onFault,
+      describe: (error) => keys.hide(messageOf(error)),
+      onError: (error) => this.onFault({ url, headers }, error),
     };
   }
 
-  private readonly onFault = (error: unknown): undefined => {
-    this.host.onError(`A reply went out unchecked, because Toolmend failed: ${messageOf(error)}`);
-  };
+  private onFault({ url, headers }: Pick<Forwarded, 'url' | 'headers'>, error: unknown): undefined {
+    const cause = new RequestKeys(url, headers).hide(messageOf(error));
+    this.host.onError(`A reply went out unchecked, because Toolmend failed: ${cause}`);
+  }
 }
 
 function textOf({ buffer, byteOffset, length }: Uint8Array): string {

@@ -7,13 +7,14 @@ import {
   type IncomingMessage,
   ServerResponse,
 } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import type { Readable } from 'node:stream';
 import { readKey } from '../upstream/endpoint';
 import { connectionError, EndpointError } from '../upstream/errors';
-import { asCount, asObject } from '../util/fields';
+import { asObject } from '../util/fields';
 import { messageOf, shorten } from '../util/text';
 import { errorReply } from './errors';
-import { Gateway, wireOf, type GatewayHost } from './gateway';
+import { Gateway, wireOf, type Forwarded, type GatewayHost } from './gateway';
 import { sendRequest } from './http-client';
 import {
   contentTypeOf,
@@ -23,6 +24,7 @@ import {
   type HeaderFields,
   type HttpReply,
 } from './http-reply';
+import { RequestKeys } from './keys';
 import { Upstreams, type UpstreamUrls } from './upstreams';
 import { toResponse } from './web-response';
 
@@ -45,6 +47,9 @@ const HOP_HEADERS = new Set([
 ]);
 
 const KEY_HEADERS = ['x-api-key', 'api-key', 'x-goog-api-key'];
+
+/** A request as it goes to the upstream. */
+type Target = Pick<Forwarded, 'url' | 'headers'>;
 
 export interface ServerOptions {
   readonly upstream: UpstreamUrls;
@@ -76,7 +81,8 @@ export async function startGateway({
   let requestCount = 0;
 
   async function handle(
-    { method, url: asked }: Request,
+    method: string,
+    target: Target,
     incoming: Readable & Pick<IncomingMessage, 'headers'>,
     signal: AbortSignal,
   ): Promise<HttpReply> {
@@ -84,15 +90,16 @@ export async function startGateway({
     if (refusal) return refusal;
     const body = await readBody(incoming);
     if (!body) return errorReply(413, "The request is larger than Toolmend's limit of 64 MiB.");
-    const url = upstreams.urlFor(new URL(asked));
+    const { url, headers } = target;
     const address = url.origin + url.pathname;
+    const fail = (status: number, message: string): HttpReply =>
+      errorReply(status, `Toolmend: ${report(target, message)}`);
     if (url.origin === origin) return fail(400, `The upstream, ${address}, is the gateway itself.`);
-    const headers = forwardedHeaders(incoming.headers, key);
     const wire = wireOf(method, url.pathname);
     const send = async (bytes: Uint8Array): Promise<HttpReply> => {
       const reply = await sendRequest(url, { method, headers, body: bytes, signal });
       if (!wire || !isWrongUrl(reply)) return reply;
-      return fail(reply.status >= 400 ? reply.status : 502, await wrongUrlMessage(address, reply));
+      return fail(reply.status >= 400 ? reply.status : 502, await wrongUrlMessage(target, reply));
     };
     try {
       if (!wire) return await send(body);
@@ -105,9 +112,11 @@ export async function startGateway({
     }
   }
 
-  function fail(status: number, message: string): HttpReply {
-    host.onError(message);
-    return errorReply(status, `Toolmend: ${message}`);
+  /** Tells the host, and gives the message as it may be shown. */
+  function report({ url, headers }: Target, message: string): string {
+    const shown = new RequestKeys(url, headers).hide(message);
+    host.onError(shown);
+    return shown;
   }
 
   const listener = getRequestListener(
@@ -115,12 +124,13 @@ export async function startGateway({
       const controller = new AbortController();
       const { signal } = controller;
       outgoing.once('close', () => outgoing.writableEnded || controller.abort());
-      const reply = await handle(request, incoming, signal);
+      const url = upstreams.urlFor(new URL(request.url));
+      const target = { url, headers: forwardedHeaders(incoming.headers, key) };
+      const reply = await handle(request.method, target, incoming, signal);
       if (isWhole(reply.body) || !(outgoing instanceof ServerResponse)) return toResponse(reply);
       // The library would take a web stream, which costs more than the check itself.
       await writeStream(reply, outgoing, signal).catch(() => {
-        const { origin: server, pathname } = upstreams.urlFor(new URL(request.url));
-        if (!signal.aborted) host.onError(`${server}${pathname} dropped the connection.`);
+        if (!signal.aborted) report(target, `${url.origin}${url.pathname} dropped the connection.`);
         outgoing.destroy();
       });
       return RESPONSE_ALREADY_SENT;
@@ -136,7 +146,8 @@ export async function startGateway({
         : `Could not listen on port ${port}: ${messageOf(error)}`,
     );
   });
-  const origin = `http://127.0.0.1:${asCount(asObject(server.address()).port)}`;
+  const bound = server.address() as AddressInfo;
+  const origin = `http://${bound.address}:${bound.port}`;
   return {
     url: origin,
     upstream: upstreams.address,
@@ -203,8 +214,12 @@ function isWrongUrl(reply: HttpReply): boolean {
   return status < 300 ? type.includes('html') : status < 400;
 }
 
-async function wrongUrlMessage(address: string, response: HttpReply): Promise<string> {
-  const text = (await readText(response)).trim();
+async function wrongUrlMessage({ url, headers }: Target, response: HttpReply): Promise<string> {
+  // Hidden first, since the start of a key that is cut would not be recognised.
+  const text = new RequestKeys(url, headers)
+    .hide(await readText(response))
+    .replace(/\s+/g, ' ')
+    .trim();
   const said = text === '' || text.startsWith('<') ? '' : ` It said: "${shorten(text, 200)}"`;
-  return `${address} answered with HTTP ${response.status}, but not as a model API does. Check the upstream URL, and that the server speaks this API.${said}`;
+  return `${url.origin}${url.pathname} answered with HTTP ${response.status}, but not as a model API does. Check the upstream URL, and that the server speaks this API.${said}`;
 }

@@ -5,7 +5,6 @@ import { noteText } from '../guard/retry-text';
 import { damagedStream, isTransientStatus, notAnApi } from '../upstream/errors';
 import { asObject, asText } from '../util/fields';
 import { parseJson, type JsonObject } from '../util/json';
-import { messageOf } from '../util/text';
 import type { ReplyReader } from '../wire/chat-request';
 import { carriesReply, failureIn, readFrames, type Frame } from '../wire/payloads';
 import { frameText, type StreamRelay, type WireError } from '../wire/relay';
@@ -64,7 +63,10 @@ export class StreamedReply {
       if (!relay && error instanceof Dropped) return outbox.abort(error);
       relay?.say(round.takeText());
       if (error instanceof RoundError) relay?.say(noteText(error.note, this.hasText));
-      relay?.fail(await wireErrorOf(error), error instanceof Reported ? error.frame : undefined);
+      relay?.fail(
+        await wireErrorOf(error, this.exchange),
+        error instanceof Reported ? error.frame : undefined,
+      );
     }
     outbox.close();
   }
@@ -167,9 +169,9 @@ function throwIfFailed(frame: Frame<JsonObject>, address: string): void {
     throw new UpstreamFault(notAnApi(address).message);
 }
 
-async function wireErrorOf(error: unknown): Promise<WireError> {
+async function wireErrorOf(error: unknown, exchange: Exchange): Promise<WireError> {
   if (error instanceof RoundError) return GAVE_UP;
-  const fault = serverFault(messageOf(error));
+  const fault = serverFault(exchange.describe(error));
   if (!(error instanceof Rejected)) return fault;
   const { status } = error.response;
   const said = asObject(asObject(parseJson(await readText(error.response).catch(() => ''))).error);

@@ -3,7 +3,6 @@ import { RoundError } from '../guard/errors';
 import type { ReplyEvent } from '../guard/reply';
 import { readAll } from '../upstream/http';
 import { isObject, parseJson, type JsonObject } from '../util/json';
-import { messageOf } from '../util/text';
 import { failureIn } from '../wire/payloads';
 import { errorReply, GAVE_UP } from './errors';
 import { Rejected, resend, textChunks, type Exchange } from './exchange';
@@ -54,6 +53,6 @@ export async function wholeReply(first: HttpReply, exchange: Exchange): Promise<
     signal.throwIfAborted();
     if (error instanceof Rejected) return error.response;
     if (error instanceof RoundError) return errorReply(400, error.message, GAVE_UP.code);
-    return errorReply(502, `Toolmend: ${messageOf(error)}`);
+    return errorReply(502, `Toolmend: ${exchange.describe(error)}`);
   }
 }

@@ -165,7 +165,7 @@ export interface CallRecord extends CallResult {
   /** Set when `raw` is no JSON to check: the little that a log shows of the arguments, or free-form text. */
   readonly rawKind?: 'partial' | 'free-form' | undefined;
   readonly schemaOrigin?: SchemaOrigin | undefined;
-  /** An export has overwritten keys or tokens in it. */
+  /** An export or the gateway has overwritten keys or tokens in it. */
   readonly masked?: boolean | undefined;
   /** The engine's options, where they were not the defaults. */
   readonly options?: CheckOptions | undefined;

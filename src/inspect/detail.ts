@@ -162,6 +162,6 @@ function notesOn({ rawState, schemaOrigin, masked, reason }: CallRecord): string
     reason && shorten(reason, 1000),
     rawState && RAW_NOTES[rawState],
     schemaOrigin && SCHEMA_NOTES[schemaOrigin],
-    masked && 'Keys or tokens in this call were masked when it was exported.',
+    masked && 'Keys or tokens in this call were masked when it was recorded or exported.',
   ].filter((note) => typeof note === 'string');
 }

@@ -20,6 +20,9 @@ interface AwaitedCall {
   readonly input: unknown;
 }
 
+/** Gives back the same record if there is nothing to overwrite in it. */
+type Mask = (record: CallRecord) => CallRecord;
+
 export type RoundFacts = Pick<
   CallRecord,
   'source' | 'agent' | 'endpoint' | 'request' | 'model' | 'chat' | 'workspace'
@@ -47,7 +50,7 @@ export class Recorder {
   }
 
   /** Gives what records each attempt of one round, with its calls linked to those that they replace. */
-  startRound(facts: RoundFacts): (attempt: Attempt) => void {
+  startRound(facts: RoundFacts, mask?: Mask): (attempt: Attempt) => void {
     let previous: CallRecord[] = [];
     const record = ({ retry, calls, isLast, usage, milliseconds }: Attempt): void => {
       const cost = {
@@ -60,19 +63,23 @@ export class Recorder {
         previous,
       );
       previous = calls.map(({ forwarded, repetition, held, ...call }, index) => {
-        const added = this.add(call, {
-          ...facts,
-          retry,
-          retryOf: replaced[index],
-          fate: forwarded ? 'forwarded' : 'withheld',
-          gaveUp: (!forwarded && !call.watched && isLast) || undefined,
-          cost,
-          failedBefore: repetition?.failedBefore,
-          ranBefore: repetition?.ranBefore,
-          rawKind: held?.cause === 'lost' ? 'partial' : undefined,
-          ...(held && resultOf('withheld', held.message, held.cause)),
-          ...(repetition?.message && resultOf('withheld', repetition.message, 'repeated')),
-        });
+        const added = this.add(
+          call,
+          {
+            ...facts,
+            retry,
+            retryOf: replaced[index],
+            fate: forwarded ? 'forwarded' : 'withheld',
+            gaveUp: (!forwarded && !call.watched && isLast) || undefined,
+            cost,
+            failedBefore: repetition?.failedBefore,
+            ranBefore: repetition?.ranBefore,
+            rawKind: held?.cause === 'lost' ? 'partial' : undefined,
+            ...(held && resultOf('withheld', held.message, held.cause)),
+            ...(repetition?.message && resultOf('withheld', repetition.message, 'repeated')),
+          },
+          mask,
+        );
         if (forwarded) this.awaitResult(added);
         return added;
       });
@@ -102,10 +109,11 @@ export class Recorder {
     return key && this.stopAwaiting(key)?.id;
   }
 
-  private add(call: CheckedCall, facts: CallFacts): CallRecord {
-    const recorded = recordOf(call, facts);
-    this.sink.add(recorded);
-    return recorded.record;
+  private add(call: CheckedCall, facts: CallFacts, mask?: Mask): CallRecord {
+    const { record, schema } = recordOf(call, facts);
+    const masked = mask?.(record) ?? record;
+    this.sink.add({ record: masked === record ? record : { ...masked, masked: true }, schema });
+    return record;
   }
 
   private awaitResult(record: CallRecord): void {

@@ -40,6 +40,8 @@ export interface RoundRequest {
   readonly isRelayed?: boolean;
   /** No call is to be recovered from the text, whatever the settings say. */
   readonly keepsText?: boolean;
+  /** Is applied to each record and result before the sink gets it. */
+  readonly mask?: <T extends CallResult>(stored: T) => T;
 }
 
 /** Where a round's replies come from, and where they go. */
@@ -81,10 +83,11 @@ export class Session {
     workspace = this.host.workspace(),
     isRelayed,
     keepsText,
+    mask = (stored) => stored,
   }: RoundRequest): (channel: RoundChannel) => Promise<RoundResult> {
     const { host, recorder } = this;
     const agent = host.agentFor(tools);
-    recorder.addResults(chat, messages, agent.readResult);
+    recorder.addResults(chat, messages, (output) => mask(agent.readResult(output)));
     const usual = guardSettingsOf(host.settings());
     const settings = {
       ...usual,
@@ -101,7 +104,7 @@ export class Session {
       chat,
       workspace,
     };
-    const onAttempt = recorder.startRound(facts);
+    const onAttempt = recorder.startRound(facts, mask);
     const turn = turnOf(chat, messages);
     const pastCalls = pastCallsOf(messages, agent.readResult);
     return async ({ ask, ...listener }) => {

@@ -67,7 +67,7 @@ export function addressOf({ bases: [base = ''] }: Endpoint): string {
 
 /** A URL as it was typed, without the parts that may hold a key. */
 export function shownUrl(url: string): string {
-  return url.replace(/\?.*|(?<=\/\/).*@/g, '');
+  return url.replace(/\?.*|(?<=\/\/)[^?]*@/g, '');
 }
 
 /** Whatever a server might echo that must not be shown. */

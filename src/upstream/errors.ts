@@ -104,7 +104,7 @@ function wordsOf(message: unknown): string {
 }
 
 /** A stand-in key such as `x` is hidden only as a word of its own, or nothing could be read. */
-function hide(text: string, secret: string): string {
+export function hide(text: string, secret: string): string {
   if (secret.length >= 8 || /\W/.test(secret)) return text.replaceAll(secret, '[hidden]');
   return text.replace(/\w+/g, (word) => (word === secret ? '[hidden]' : word));
 }

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { provideAgents } from '../../scripts/editor/provision.mjs';
 import { root } from '../../scripts/run.mjs';
 import { TOOLS } from '../gateway/clients';
@@ -89,4 +89,55 @@ test('after a reload it gets the same address, says when the server is down, and
   await editor.command('toolmend.stopGateway');
   await item().waitFor({ state: 'detached' });
   await expect(post()).rejects.toThrow('fetch failed');
+});
+
+async function type(prompt, text) {
+  const box = editor.page.locator('.quick-input-widget', { hasText: prompt });
+  await box.locator('input:visible').first().fill(text);
+  await editor.page.keyboard.press('Enter');
+}
+
+test('a typed URL serves the copied set-ups of Codex and opencode, and its key is shown nowhere', async () => {
+  const key = 'Zq7Xw2Vt9Rp4Mn6L';
+  const typed = await startUpstream(
+    { calls: [['exec_command', '{"cmd":"echo from-codex",}']] },
+    { text: 'It ran.' },
+    { calls: [['bash', '{"command":"echo from-opencode",}']] },
+    { text: 'It ran.' },
+    (it) => it.writeHead(404).end(`No route for ${it.req.url}`),
+  );
+  onTestFinished(typed.close);
+  await editor.begin('toolmend.startGateway');
+  await editor.pick('Another URL');
+  await type("The URL of the model's server", `${typed.origin}?key=${key}`);
+  address = (await item().innerText()).trim();
+
+  const programs = provideAgents();
+  for (const [name, program, args] of [
+    ['Codex', 'codex', 'exec Go. --skip-git-repo-check --sandbox danger-full-access'],
+    ['opencode', 'opencode', 'run Go.'],
+  ]) {
+    await item().click();
+    await editor.pick(name);
+    await type("The model's id", 'mock-7b');
+    await expect.poll(editor.clipboard).toContain(`\n${program}`);
+    const env = {
+      PATH: `${dirname(programs[program])}:${dirname(programs.node)}:/usr/bin:/bin`,
+      HOME: editor.home,
+      OPENCODE_DISABLE_MODELS_FETCH: '1',
+    };
+    const script = `${await editor.clipboard()} ${args} </dev/null`;
+    const { stdout } = await run('bash', ['-c', script], { cwd: editor.workspace, env });
+    expect(stdout).toContain('It ran.');
+    await rows().toContain(`repaired: echo from-${program}`);
+  }
+  expect(typed.requests[0].url).toBe(`/v1/responses?key=${key}`);
+
+  await post();
+  await editor.command('toolmend.showLog');
+  const page = () => editor.page.locator('body').innerHTML();
+  await expect.poll(page).toContain('[hidden]');
+  await editor.tooltipOf(item(), `gateway to ${typed.url}.`);
+  expect([await page(), await editor.notices()].join()).not.toContain(key);
+  await editor.screenshot('gateway-typed');
 });

@@ -1,42 +1,18 @@
-import { once } from 'node:events';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { EventEmitter, once } from 'node:events';
 import { request as httpRequest } from 'node:http';
+import { Server } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import codexTools from '../../src/agents/codex/tools.json';
+import opencodeTools from '../../src/agents/opencode/tools.json';
 import { startGateway } from '../../src/gateway/server';
-import { readSettings } from '../../src/session/settings';
 import { chunk } from '../support/endpoint';
-import { requestOn, responseOf, startUpstream } from '../support/upstream.mjs';
+import { requestOn, responseOf, ROUTES } from '../support/upstream.mjs';
 import { TOOLS } from './clients';
-
-const EVENTS = { 'content-type': 'text/event-stream' };
-
-async function setUp(replies = [], { urlsOf = ({ url }) => ({ url }), ...options } = {}) {
-  const upstream = await startUpstream(...replies);
-  const [records, errors] = [[], []];
-  const sink = {
-    add: ({ record }) => records.push({ ...record }),
-    addResult: (id, result) =>
-      Object.assign(
-        records.find((it) => it.id === id),
-        result,
-      ),
-  };
-  const host = {
-    sink,
-    settings: () => readSettings(() => {}),
-    workspace() {},
-    onError: (it) => errors.push(it),
-  };
-  const gateway = await startGateway({ upstream: urlsOf(upstream), port: 0, host, ...options });
-  onTestFinished(() => [gateway, upstream].forEach((it) => it.close()));
-  const post = ({
-    path = '/v1/chat/completions',
-    body = requestOn('chat', TOOLS, { stream: true }),
-    ...init
-  } = {}) => fetch(gateway.url + path, { method: 'POST', body: JSON.stringify(body), ...init });
-  return { upstream, gateway, host, records, errors, post };
-}
+import { EVENTS, setUp } from './set-up';
 
 test('passes on headers, queries and unknown routes, and gives a wire its own URL', async () => {
   const urlsOf = ({ origin }) => ({ url: origin, messages: `${origin}/anthropic` });
@@ -110,6 +86,60 @@ test('stops a call that has failed twice', async () => {
   expect([upstream.requests.length, records[0].cause]).toEqual([2, 'repeated']);
 });
 
+describe.each([
+  {
+    wire: 'chat',
+    agent: 'opencode',
+    tools: opencodeTools,
+    call: ['read', '{"filePath":"/a"}'],
+    worked: '<path>/a</path>',
+    failed: 'File not found: /a',
+    exchangeOf: ({ choices: [{ message }] }, content) => [
+      message,
+      { role: 'tool', tool_call_id: message.tool_calls[0].id, content },
+    ],
+  },
+  {
+    wire: 'responses',
+    agent: 'codex',
+    tools: codexTools,
+    call: ['view_image', '{"path":"/a.png"}'],
+    worked: 'Attached.',
+    failed: 'unable to locate image at `/a.png`: No such file or directory (os error 2)',
+    exchangeOf: ({ output: [item] }, output) => [
+      item,
+      { type: 'function_call_output', call_id: item.call_id, output },
+    ],
+  },
+])('$agent on $wire', ({ wire, agent, tools, call, worked, failed, exchangeOf }) => {
+  /** The model makes the same call three times, and the first two get this result. */
+  async function repeat(result) {
+    const { records, post } = await setUp(Array.from({ length: 3 }, () => ({ calls: [call] })));
+    const offered = Object.entries(tools).map(([name, inputSchema]) => ({ name, inputSchema }));
+    const body = requestOn(wire, offered);
+    const send = () => post({ path: `/v1${ROUTES[wire]}`, body });
+    for (let turn = 0; turn < 2; turn++)
+      (body.input ?? body.messages).push(...exchangeOf(await (await send()).json(), result));
+    return { records, isPassedOn: (await (await send()).text()).includes(`"${call[0]}"`) };
+  }
+
+  test('gets the fate of a call from the next request, and may repeat one that ran', async () => {
+    const ran = { agent, fate: 'ran', result: worked };
+    expect(await repeat(worked)).toMatchObject({
+      records: [ran, ran, { fate: 'forwarded' }],
+      isPassedOn: true,
+    });
+  });
+
+  test('does not get a call that has failed twice', async () => {
+    const failure = { agent, fate: 'failed', cause: 'path-not-found' };
+    expect(await repeat(failed)).toMatchObject({
+      records: [failure, failure, { fate: 'withheld', cause: 'repeated' }],
+      isPassedOn: false,
+    });
+  });
+});
+
 test('reads a compressed reply', async () => {
   const bytes = gzipSync(
     await responseOf('chat', { calls: [['read', '{"path":"a",}']] }, true).text(),
@@ -135,6 +165,58 @@ test.each([
   );
   expect(response.statusCode).toBe(status);
 });
+
+test('listens on loopback only, and gives the address of its socket', async () => {
+  const listen = vi.spyOn(Server.prototype, 'listen');
+  onTestFinished(() => listen.mockRestore());
+  const { gateway } = await setUp();
+  const { address, port } = listen.mock.contexts.at(-1).address();
+  expect([address, gateway.url]).toEqual(['127.0.0.1', `http://127.0.0.1:${port}`]);
+});
+
+test.each(['before its headers', 'in its stream'])(
+  'waits for a server that is silent %s',
+  async (when) => {
+    const sockets = {};
+    const channels = {
+      'http.server.request.start': ({ socket }) => (sockets.client ??= socket),
+      'http.client.request.start': ({ request }) => (sockets.upstream = request.socket),
+    };
+    for (const [name, listener] of Object.entries(channels)) {
+      subscribe(name, listener);
+      onTestFinished(() => unsubscribe(name, listener));
+    }
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'] });
+    // Fake timers do not reach this one.
+    const deadline = vi.spyOn(AbortSignal, 'timeout');
+    onTestFinished(() => {
+      vi.useRealTimers();
+      deadline.mockRestore();
+    });
+    const script = new EventEmitter();
+    const { gateway, errors } = await setUp([(it) => script.emit('request', it)]);
+    const request = httpRequest(`${gateway.url}/v1/chat/completions`, {
+      method: 'POST',
+      agent: false,
+    });
+    const answered = once(request, 'response');
+    request.end(JSON.stringify(requestOn('chat', TOOLS, { stream: true })));
+    const [upstream] = await once(script, 'request');
+    upstream.setHeader('content-type', EVENTS['content-type']);
+    if (when === 'in its stream') {
+      upstream.write(chunk({ content: 'Half' }));
+      await answered;
+    }
+
+    await vi.advanceTimersByTimeAsync(60 * 60_000);
+    // Nor do they reach a socket's timer. Node's agent sets one, which must have no effect.
+    sockets.upstream.emit('timeout');
+    expect([sockets.client.timeout || 0, deadline.mock.calls]).toEqual([0, []]);
+    upstream.end(chunk({ content: 'Late' }, 'stop'));
+    const [response] = await answered;
+    expect([await text(response), errors]).toEqual([expect.stringContaining('Late'), []]);
+  },
+);
 
 test('answers 413 past its limit', async () => {
   const response = await (await setUp()).post({ body: 'x'.repeat(2 ** 26) });

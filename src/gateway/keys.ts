@@ -1,0 +1,110 @@
+import type { CallResult } from '../history/record';
+import { hide } from '../upstream/errors';
+import { isObject } from '../util/json';
+import type { HeaderFields } from './http-reply';
+
+const KEY_NAME = /key|token|secret|passw|auth|cred|cookie|^(?:sig|signature|code)$/i;
+const MIN_KEY_LENGTH = 8;
+/** From this length, a value counts as a key whatever its name and its characters. */
+const LONG_KEY_LENGTH = 20;
+/** An excerpt or a cut leaves only part of a key. That is masked too, from this length. */
+const PART_LENGTH = 12;
+/** Any such part covers one of the pieces of this length into which a text divides. */
+const STEP = PART_LENGTH / 2;
+
+/** The keys that a request takes to the upstream. Whatever is printed or stored about it goes through here. */
+export class RequestKeys {
+  /** All that a message must not repeat. */
+  private readonly suspected: readonly string[];
+  /** Without stand-ins such as `placeholder`, which the text of a call may well hold. */
+  private readonly real: readonly string[];
+  private pieces: ReadonlySet<string> | undefined;
+
+  constructor(
+    private readonly url: URL,
+    headers: HeaderFields,
+  ) {
+    const query = url.search.slice(1).split('&').map(readParameter);
+    const named = [
+      ...Object.entries(headers).flatMap(([name, value = []]) =>
+        KEY_NAME.test(name) ? [value].flat().flatMap(keysInHeader) : [],
+      ),
+      ...query.flatMap(([name, values]) => (KEY_NAME.test(name) ? values : [])),
+    ];
+    const others = query.flatMap(([, values]) => values);
+    const isLongEnough = (key: string): boolean => key.length >= MIN_KEY_LENGTH;
+    this.suspected = spellingsOf([...named, ...others.filter(isLongEnough)]);
+    this.real = spellingsOf([
+      ...named.filter((key) => isLongEnough(key) && /\d/.test(key)),
+      ...[...named, ...others].filter(({ length }) => length >= LONG_KEY_LENGTH),
+    ]);
+  }
+
+  /** For a message. The server's address stays, since a stand-in key such as `ollama` may be its name too. */
+  hide(text: string): string {
+    const { origin } = this.url;
+    const parts = text.split(origin).map((it) => this.maskText(this.suspected.reduce(hide, it)));
+    return parts.join(origin);
+  }
+
+  /** For a record or a result. Gives back the same one if it holds no key. */
+  readonly mask = <T extends CallResult>(stored: T): T => {
+    if (this.real.length === 0) return stored;
+    const json = JSON.stringify(stored);
+    if (this.maskText(json) === json) return stored;
+    return JSON.parse(json, (_name, value: unknown) => {
+      if (typeof value === 'string') return this.maskText(value);
+      if (!isObject(value)) return value;
+      return Object.fromEntries(
+        Object.entries(value).map(([name, it]) => [this.maskText(name), it]),
+      );
+    }) as T;
+  };
+
+  /** The text keeps its length, so that the positions of a call's repairs stay right. */
+  private maskText(text: string): string {
+    const { real } = this;
+    const pieces = (this.pieces ??= new Set(real.flatMap(piecesOf)));
+    let [masked, end] = ['', 0];
+    for (let at = 0; at < text.length; at += STEP) {
+      if (!pieces.has(text.slice(at, at + STEP))) continue;
+      for (let start = Math.max(0, at - STEP + 1); start <= at; start++) {
+        const part = text.slice(start, start + PART_LENGTH);
+        if (part.length < PART_LENGTH || !real.some((key) => key.includes(part))) continue;
+        masked = (masked + text.slice(end, start)).padEnd(start + PART_LENGTH, '*');
+        end = masked.length;
+      }
+    }
+    return real.reduce(
+      (rest, key) => rest.replaceAll(key, '*'.repeat(key.length)),
+      masked + text.slice(end),
+    );
+  }
+}
+
+/** Its name, and its value as sent and as decoded. A parameter without a name is all value. */
+function readParameter(text: string): [string, string[]] {
+  const at = text.indexOf('=');
+  const value = text.slice(at + 1);
+  return [
+    text.slice(0, Math.max(0, at)),
+    [value, new URLSearchParams(`a=${value}`).get('a') ?? ''],
+  ];
+}
+
+/** Without a scheme such as `Bearer`, or the names of cookies. */
+function keysInHeader(value: string): string[] {
+  const [, login] = /^Basic +(\S+)$/i.exec(value) ?? [];
+  if (login) return [login, Buffer.from(login, 'base64').toString().replace(/^.*?:/, '')];
+  return value.split(/; */).map((it) => it.replace(/^\w+ +|^[\w.-]+=(?=[^=])/, ''));
+}
+
+/** As a server may repeat them. The longest come first, since one key may hold another. */
+function spellingsOf(keys: readonly string[]): string[] {
+  const spellings = keys.flatMap((it) => [it, encodeURIComponent(it), it.replaceAll('/', '\\/')]);
+  return [...new Set(spellings)].filter(Boolean).toSorted((a, b) => b.length - a.length);
+}
+
+function piecesOf(key: string): string[] {
+  return Array.from({ length: key.length - STEP + 1 }, (_, at) => key.slice(at, at + STEP));
+}
