@@ -1,10 +1,10 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { appendFileSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { runCopilot } from './support/copilot-cli';
 import { OTHER_MODEL, useEditor, withOtherModel } from './support/suite';
 
-// One chat goes on through all of these, so its logs hold every earlier call.
+// A chat goes on through several of these, so its logs hold the earlier calls.
 const suite = useEditor(withOtherModel);
 const call = (tag) => ({ calls: [['find_notes', JSON.stringify({ tags: [`tag-${tag}`] })]] });
 const tagsIn = (text) => [...text.matchAll(/"raw":"[^\n]*?tag-(\w+)/g)].map(([, tag]) => tag);
@@ -15,6 +15,17 @@ function onDisk() {
     .map((name) => readFileSync(join(folder, name), 'utf8'))
     .join('');
 }
+
+/** The chats' own logs and Copilot's transcripts. */
+function logs() {
+  const storage = join(suite.editor.userData, 'User/workspaceStorage');
+  return readdirSync(storage, { recursive: true })
+    .filter((name) => name.endsWith('.jsonl'))
+    .map((name) => join(storage, name));
+}
+
+const chatLogWith = (tag) =>
+  logs().find((it) => it.includes('chatSessions') && readFileSync(it, 'utf8').includes(tag));
 
 async function exported() {
   const file = join(suite.editor.home, 'export.jsonl');
@@ -93,17 +104,53 @@ test('after a reload, logs that are written anew bring nothing back', async () =
   const { editor } = suite;
   await editor.reload();
   await editor.wakeCopilot();
-  const storage = join(editor.userData, 'User/workspaceStorage');
-  for (const name of readdirSync(storage, { recursive: true }).filter((it) =>
-    it.endsWith('.jsonl'),
-  )) {
-    const text = readFileSync(join(storage, name), 'utf8');
-    writeFileSync(join(storage, name.replace('.jsonl', '-copy.jsonl')), text);
-  }
+  for (const log of logs()) writeFileSync(log.replace('.jsonl', '-copy.jsonl'), readFileSync(log));
   await goOn(call('g'));
   await expectCalls(['b', 'c', 'f', 'g']);
   await editor.command('toolmend.calls.focus');
   await editor.screenshot('after-clearing');
+});
+
+test('a log that the editor rewrites as one line brings nothing back', async () => {
+  const { editor, endpoint } = suite;
+  await clear();
+  endpoint.script(call('h'));
+  await editor.ask('Find my notes.', OTHER_MODEL);
+  await expectCalls(['h']);
+  await clear();
+
+  // The editor replaces a log of over 1,024 changes with a snapshot. It counts them when it loads the chat.
+  const log = chatLogWith('tag-h');
+  appendFileSync(log, '{"kind":1,"k":["hasPendingEdits"],"v":false}\n'.repeat(1024));
+  await editor.reloadWindow();
+  await editor.wakeCopilot();
+  await goOn(call('i'));
+  await expectCalls(['i']);
+  const lines = readFileSync(log, 'utf8').split('\n');
+  expect(lines.length).toBeLessThan(1024);
+  expect(lines[0]).toContain('tag-h');
+});
+
+test('a log that leaves the newest 20 and comes back brings nothing back', async () => {
+  const { editor, endpoint } = suite;
+  await clear();
+  const others = [...new Set(logs().map(dirname))].flatMap((folder) =>
+    Array.from({ length: 20 }, (_, at) => join(folder, `other-${at}.jsonl`)),
+  );
+  const dateOthers = (hours) => {
+    const time = new Date(Date.now() + hours * 3_600_000);
+    for (const file of others) utimesSync(file, time, time);
+  };
+  for (const file of others) writeFileSync(file, '');
+  dateOthers(1);
+  await goOn(call('j'));
+  // A later call from elsewhere shows that the folders were read, and the chat's logs left out.
+  await runCopilot(editor, endpoint, [['view', '{"path":"/tag-k"}']]);
+  await expect.poll(async () => tagsIn(await exported())).toEqual(['k']);
+
+  dateOthers(-1);
+  await goOn(call('l'));
+  await expectCalls(['j', 'k', 'l'], ['k', 'j', 'l']);
 });
 
 test('an import still brings old calls, and says so when the history is off', async () => {

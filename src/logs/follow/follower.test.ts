@@ -55,6 +55,19 @@ test('after a restart, reports only what is new', async () => {
   expect((await follow(root, first.progress)).ids).toEqual(ALL.slice(2));
 });
 
+test('after a restart, reads a log that was rewritten as one longer line', async () => {
+  const root = temporaryFolder();
+  const chat = JSON.parse(readFileSync('test/logs/vscode-export-chat.json', 'utf8'));
+  const snapshot = (requests) => `${JSON.stringify({ kind: 0, v: { ...chat, requests } })}\n`;
+  const file = writeLog(root, 'chats', snapshot([]));
+  const first = await follow(root);
+  first.follower.dispose();
+  writeFileSync(file, snapshot(chat.requests));
+  const { ids } = await follow(root);
+  expect(ids).not.toEqual([]);
+  expect((await follow(root, first.progress)).ids).toEqual(ids);
+});
+
 test('leaves an old log until it is written again, and reads one that was written anew', async () => {
   const root = temporaryFolder();
   const file = writeLog(root, 'chats', events);

@@ -33,13 +33,15 @@ export class LogTail {
     const items: LogItem[] = [];
     for await (const lines of linesFrom(this.path, this.offset)) {
       for (const { text, offset, length } of lines) {
-        if (text === undefined && offset >= this.reported)
+        // A line that reaches past what was reported is the snapshot of a log that was written anew.
+        const isNew = offset + length >= this.reported;
+        if (text === undefined && isNew)
           this.onError(new DecodeError(`${this.path} has a line whose bytes are not UTF-8.`));
         this.line++;
         const entry = parseJson(text ?? '');
-        if (isObject(entry) && offset >= this.reported) this.callLines.note(entry, this.line);
+        if (isObject(entry) && isNew) this.callLines.note(entry, this.line);
         const calls = isObject(entry) ? this.callsIn(entry) : [];
-        if (offset >= this.reported) for (const call of calls) items.push(this.withPlace(call));
+        if (isNew) for (const call of calls) items.push(this.withPlace(call));
         this.offset = offset + length + 1;
       }
     }
