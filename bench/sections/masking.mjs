@@ -1,3 +1,6 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from '../../scripts/run.mjs';
 import { elapsed, goal, median, printTable, race, time } from '../measure.mjs';
 import { loadSource } from '../source.mjs';
 
@@ -28,6 +31,9 @@ const GROWING = {
   'keys that start alike': numbered((at) => `token="${'a1'.repeat(40)}${at}"\n`),
   'one long secret, nearly repeated': (size) =>
     `token="${repeated('a1')(size / 2)}b" ${repeated('a1-')(size / 2)}`,
+  'words that may be variables': numbered((at) => `  token = word${'abcdefghij'[at % 10]}\n`),
+  'declarations in a row': (size) => `token = word\n${repeated('def f(a, (b, const {c, ')(size)}`,
+  'secrets that decide the verdict': (size) => `${repeated('token="a,b;c(d!e=" ')(size)}pwd=a1b=`,
   'one long name': repeated('password'),
   'names without values': repeated('password: '),
   'names in a chain': repeated('token=$a.'),
@@ -43,6 +49,8 @@ const GROWING = {
 
 function measure(content) {
   const call = callWith(content);
+  // Without its last brace, a call that ends in `=` looks cut off, so several masks are tried.
+  if (content.endsWith('b=')) call.record.raw = call.record.raw.slice(0, -1);
   const runs = Array.from({ length: 5 }, () => {
     globalThis.gc();
     return elapsed(() => maskSecrets(call));
@@ -72,4 +80,24 @@ printTable(
   'Masking one call',
   ['Arguments', 'Time'],
   Object.entries(times).map(([name, taken]) => [name, time(taken)]),
+);
+
+const NAMED = /passw|token|secret|api_?key|credential/i;
+const sources = readdirSync(join(root, 'node_modules'), { recursive: true, withFileTypes: true })
+  .filter((entry) => entry.isFile() && /\.(?:[cm]?js|ts)$/.test(entry.name))
+  .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'utf8'))
+  .filter((text) => text.length < 200_000 && NAMED.test(text));
+const tally = { files: 0, lines: 0, named: 0, changed: 0 };
+for (const text of new Set(sources)) {
+  const lines = text.split('\n');
+  const masked = JSON.parse(maskSecrets(callWith(text)).record.raw).content.split('\n');
+  tally.files++;
+  tally.lines += lines.length;
+  tally.named += lines.filter((line) => NAMED.test(line)).length;
+  tally.changed += lines.filter((line, at) => line !== masked[at]).length;
+}
+printTable(
+  'Masking the source files in node_modules that name a secret',
+  ['Files', 'Lines', 'Lines with such a name', 'Lines changed'],
+  [Object.values(tally).map((count) => count.toLocaleString('en-US'))],
 );

@@ -16,6 +16,12 @@ const OPTIONS: readonly (readonly [programs: string, lead: string])[] = [
   ['ldap(?:search|add|modify|delete)', `-w${GAP}`],
   ['curl', `(?:-[a-zA-Z]{0,4}u|--user|--proxy-user)(?:${GAP}|=)?["']?[^\\s:"']{0,200}:`],
   ['smbclient', `-U${GAP}?["']?[^\\s%"']{1,200}%`],
+  ['nmcli', `(?:password|[\\w.-]{0,30}psk)${GAP}`],
+  ['net(?= user )', `user [^\\s/]{1,200} (?!/)`],
+  ['lftp', `-u${GAP}["']?[^\\s,"']{1,200},`],
+  ['security(?= add-)', `-w${GAP}`],
+  ['rabbitmqctl', `(?:add_user|change_password) \\S{1,200} `],
+  ['snmp-server', 'community '],
   ['htpasswd', `-\\w{0,4}b\\w{0,4} \\S{1,200} \\S{1,200} `],
 ];
 

@@ -1,6 +1,11 @@
 import { matchAt } from '../util/match';
 import type { Span, Unescaped } from './unescaped';
 
+export interface Literal extends Span {
+  /** It may be a variable or an ordinary word, so the same word elsewhere is left alone. */
+  readonly isDoubtful?: boolean;
+}
+
 /** With the prefixes of Python, C, C#, Rust and SQL. */
 const OPENING_QUOTE = /(?:[bruf]{1,2}|u8|[LNE@$]|r#)?(?:"""|'''|["'`“‘])/y;
 const CLOSERS: Record<string, string> = { '“': '”', '‘': '’' };
@@ -12,7 +17,7 @@ const MAX_BACKTICK_LENGTH = 4000;
 export function quotedAt(view: Unescaped, at: number): Span | undefined {
   const { text, levels, closing } = view;
   const opening = matchAt(OPENING_QUOTE, text, at);
-  if (!opening) return undefined;
+  if (!opening) return bracketedAt(text, at);
   const start = at + opening.length;
   const mark = opening.slice(-1);
   const isTriple = opening.endsWith(mark.repeat(3));
@@ -21,7 +26,8 @@ export function quotedAt(view: Unescaped, at: number): Span | undefined {
   const closer = isTriple ? mark.repeat(3) : (CLOSERS[mark] ?? mark);
   const level = levels[start - 1] ?? 0;
   const limit = mark in CLOSERS || mark === '`' ? start + MAX_BACKTICK_LENGTH : Infinity;
-  let hasDouble = false;
+  // One bit for each level at which the string has had a double quote.
+  let doubles = 0;
   let end = start;
   for (; end < text.length && end < limit; end++) {
     const char = text[end];
@@ -30,18 +36,29 @@ export function quotedAt(view: Unescaped, at: number): Span | undefined {
     if (char === opening.at(-1) && mark in CLOSERS) break;
     if (char === '\n' && !isTriple && (isOuter || mark !== '"')) break;
     if (char !== '"') continue;
+    const bit = 1 << (levels[end] ?? 0);
     // The string that holds this one ends here.
     if (mark === '"' && (levels[end] ?? 0) < level) break;
     if (
       mark !== '"' &&
       closing[end] &&
-      !hasDouble &&
+      !(doubles & bit) &&
       matchAt(AFTER_STRING, text, end + 1) !== undefined
     )
       break;
-    hasDouble = true;
+    doubles |= bit;
   }
   return end === text.length || !/\s/.test(text.slice(start, end)) ? { start, end } : undefined;
+}
+
+/** The strings of Perl, Ruby, Elixir and Lua that have brackets or slashes for quotes. */
+const BRACKETED =
+  /(?:qq?|%[qQ]|~[sS])(?:\{([^\s{}"]{1,400})\}|\(([^\s()",]{1,400})\)(?![\w.(])|\[([^\s[\]"]{1,400})\])|(?:qq?|%[qQ]|~[sS])\/([^\s/"]{1,400})\/|\[\[([^\s[\]"',]{1,400})\]\]/dy;
+
+function bracketedAt(text: string, at: number): Span | undefined {
+  BRACKETED.lastIndex = at;
+  const [start, end] = BRACKETED.exec(text)?.indices?.slice(1).find(Boolean) ?? [];
+  return start && end ? { start, end } : undefined;
 }
 
 /** What a sticky pattern takes for a value without quotes, less the punctuation around it. */

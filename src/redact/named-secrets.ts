@@ -1,16 +1,18 @@
 import { matchAt } from '../util/match';
+import type { Literal } from './literals';
 import { kindOfName, NAME_HINT } from './secret-names';
 import { isSecret } from './secret-values';
-import type { Span, Unescaped } from './unescaped';
+import type { Unescaped } from './unescaped';
 import { assignment, tuple } from './forms/assignments';
-import { element, pair } from './forms/fields';
+import { element, pair, row } from './forms/fields';
 import { REACH, type Name } from './forms/form';
-import { argument, option, statement } from './forms/words';
+import { statement } from './forms/statements';
+import { argument, option } from './forms/words';
 
 /** The literals that belong to the names of secrets. */
-export function namedSecrets(view: Unescaped): Span[] {
+export function namedSecrets(view: Unescaped): Literal[] {
   const { text } = view;
-  const found: Span[] = [];
+  const found: Literal[] = [];
   const hints = new RegExp(NAME_HINT);
   for (let hint = hints.exec(text); hint; hint = hints.exec(text)) {
     const name = nameAt(text, hint.index, hints.lastIndex);
@@ -38,22 +40,21 @@ function nameAt(text: string, hint: number, end: number): Name | undefined {
   const before = window.slice(window.lastIndexOf('\n') + 1);
   // In a query or an environment, a key is rarely anything else.
   const isQuery = /[?&]$/.test(before) && /^(?:key|sig|auth)$/.test(name);
-  const isVariable =
-    /^[A-Z\d_]+_KEY$/.test(name) && !matchAt(/=["']?[a-z]+\b(?![\w-])/y, text, end);
+  const isVariable = /^[A-Z\d_]+_KEY$/.test(name);
   if (kind === 'possible' && text[end] === '=' && (isQuery || isVariable)) kind = 'token';
   return { start, end, text: name, kind, before };
 }
 
-function literalsOf(view: Unescaped, name: Name): Span[] {
-  for (const form of [pair, element, tuple, assignment, option, argument, statement]) {
+function literalsOf(view: Unescaped, name: Name): Literal[] {
+  for (const form of [pair, element, row, tuple, assignment, option, argument, statement]) {
     const literals = form(view, name);
     if (literals) return literals;
   }
   return [];
 }
 
-function withoutScheme(text: string, span: Span): Span {
+function withoutScheme(text: string, span: Literal): Literal {
   const scheme =
     matchAt(/(?:bearer|basic|token|bot)(?: +|(?=["'`]))|pass:/iy, text, span.start) ?? '';
-  return { start: Math.min(span.end, span.start + scheme.length), end: span.end };
+  return { ...span, start: Math.min(span.end, span.start + scheme.length) };
 }

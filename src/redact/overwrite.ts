@@ -1,18 +1,7 @@
 import { matchAt } from '../util/match';
 import { parseJson } from '../util/json';
+import type { Filler } from './fillers';
 import type { Span, Unescaped } from './unescaped';
-
-/** What stands for a character of a secret. */
-export type Filler = (char: string) => string;
-
-export const asterisks: Filler = () => '*';
-
-/** For a schema that wants digits, letters or a UUID. */
-export const lookalikes: Filler = (char) => {
-  if (/\d/.test(char)) return '1';
-  if (/[A-Z]/.test(char)) return 'A';
-  return /[_.-]/.test(char) ? char : 'a';
-};
 
 /** The source with its secrets overwritten. It keeps its length and its lines, and JSON stays JSON. */
 export function overwrite(view: Unescaped, spans: readonly Span[], fill: Filler): string {
@@ -32,9 +21,12 @@ export function overwrite(view: Unescaped, spans: readonly Span[], fill: Filler)
       if (at < span.start || isBareQuote || char < ' ') continue;
       const isOutside = isNumber || (isJson && !isInString);
       if (isOutside && !/\d/.test(char)) continue;
+      const filler = isOutside ? '1' : fill(char);
+      // A mark that is kept needs its escape.
+      if (filler === char && /[^*\w]/.test(char)) continue;
       // A backslash that escapes nothing is a fault of the call, and a replay must find it.
       const end = char === '\\' && levels[at] === 0 ? to - ((to - from) % 2) : to;
-      const code = (isOutside ? '1' : fill(char)).charCodeAt(0);
+      const code = filler.charCodeAt(0);
       for (let offset = from; offset < end; offset++) codes.writeUInt16LE(code, offset * 2);
     }
   }

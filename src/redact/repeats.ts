@@ -60,6 +60,8 @@ function isRepeat(text: string, { start, end }: Span, isMessage: boolean): boole
   const isFieldName = text.startsWith('":', end) && /^[a-z_-]+$/i.test(secret);
   if (isFieldName) return false;
   if (isDistinctive(secret)) return !isInWord || (secret.length >= 8 && /\d/.test(secret));
+  // In broken arguments a secret can be read as a key, and so become a problem's path.
+  if (isMessage && !isInWord && text.endsWith('"path":"', start)) return true;
   const isOtherField =
     /["']\s?[:：]\s?\[?["']?$/.test(text.slice(Math.max(0, start - 6), start)) &&
     matchAt(/["']|\s{0,80}[,，}\]]|$/y, text, end) !== undefined;

@@ -1,6 +1,6 @@
 /**
  * What a name says of its value. A `password` is chosen by a person, so it can look like anything.
- * A `token` is issued, so a bare word is not one. A `possible` secret must look generated.
+ * A `token` is mostly issued, so a phrase is not one. A `possible` secret must look generated.
  */
 export type SecretKind = 'password' | 'token' | 'possible';
 
@@ -9,7 +9,7 @@ export const NAME_HINT =
   /(?:key|pass|pw|pin|psk|otp|token|secret|cred|auth|cookie|session|jwt|bearer|sig|salt|pepper|mnemonic|_pat)[\w-]*/gi;
 
 const PASSWORD =
-  /(?:passw(?:or)?ds?|passphrase|passcode|(?:db|ssh|require|store|key|user|admin|root)(?:pass|pwd))$|^(?:pwd|pw|psk|mnemonic|masterauth)$/;
+  /(?:passw(?:or)?ds?|passphrase|passcode|(?:db|ssh|require|store|key|user|admin|root)(?:pass|pwd)|(?:bind|root)pw)$|^(?:pwd|pw|psk|mnemonic|masterauth)$/;
 const TOKEN =
   /(?:token|secrets?|(?:api|access|secret|private|auth|app|master)keys?)$|^(?:credentials?|authorization|jwt|bearer)$/;
 const POSSIBLE = /^(?:auth|creds?|cookies?|sessionid|sig|signature|salt|pepper|pat|otp|pin)$/;

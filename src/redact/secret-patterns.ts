@@ -1,5 +1,7 @@
-import { isStandIn, looksGenerated } from './secret-values';
+import type { Literal } from './literals';
+import { isStandIn } from './secret-values';
 import type { Span } from './unescaped';
+import { userOfUrl } from './url-users';
 
 /**
  * Each finds a secret in its first group, or else in the whole match. Lengths are bounded, since a
@@ -27,25 +29,22 @@ const PATTERNS = [
   /set password (?:for [^\s=]{1,80} ?)?= ?(?:password\()?'([^'"\n]{1,200})'/dgi,
   /-pass(?:in|out) ["']?pass:([^\s"']{1,200})/dg,
   /ConvertTo-SecureString (?:-String |-AsPlainText |-Force ){0,3}["']([^"'\n]{1,200})["']/dgi,
-  /(?:auth ?= ?|(?:BasicAuth|NetworkCredential|PasswordCredentials?|basic_auth))\(["'][^"'\n]{0,80}["'], ?["']([^"'\n]{1,200})["']/dg,
-  /echo (?:-n )?["']?([^\s"'|]{1,200})["']? ?\| ?(?:sudo -S|chpasswd|[^\n|]{0,120}--(?:password-stdin|with-token))/dg,
+  /(?:auth ?= ?|(?:BasicAuth|NetworkCredential|PasswordCredentials?|basic_auth|\.login|\.auth))\(["'][^"'\n]{0,80}["'], ?["']([^"'\n]{1,200})["']/dg,
+  /(?:jwt\.(?:sign|verify|encode|decode)\((?:[\w.]{1,80}|\{[^{}]{0,200}\})|createHmac\(["']\w{1,20}["']), ?["']([^"'\n]{1,200})["']/dg,
+  // Redis's command, with or without a user.
+  /(?<=^|["\n]|> )AUTH (?!(?:PLAIN|LOGIN|TLS|SSL)\b)(?:\w{1,60} )?([^\s"']{3,200})(?=$|["\r\n])/dg,
+  /echo (?:-n )?["']?(?:\w{1,60}:(?=\S{1,200} ?\| ?chpasswd))?([^\s"'|]{1,200})["']? ?\| ?(?:sudo -S|chpasswd|[^\n|]{0,120}--(?:password-stdin|with-token))/dg,
 ];
 
-/** With no password beside it, the user of a URL is a token unless it reads as a name. */
-const URL_USER = /:\/\/([^\s:/@"'`]{8,400})(?::(?:x-oauth-basic)?)?@/dg;
+/** A URL's user with no password beside it. */
+const URL_USER = /:\/\/([^\s:/@"'`]{3,400})(?::(?:x-oauth-basic)?)?@/dg;
 
 /** The secrets that are known by their own form or by that of their surroundings, not by a name. */
-export function patternSecrets(text: string): Span[] {
+export function patternSecrets(text: string): Literal[] {
   const valueOf = ({ start, end }: Span): string => text.slice(start, end);
-  const users = spansOf(URL_USER, text).filter((span) => isToken(valueOf(span)));
+  const users = spansOf(URL_USER, text).flatMap((span) => userOfUrl(text, span) ?? []);
   return [...PATTERNS.flatMap((pattern) => spansOf(pattern, text)), ...users].filter(
     (span) => !isStandIn(valueOf(span)),
-  );
-}
-
-function isToken(user: string): boolean {
-  return (
-    user.length >= 16 || (looksGenerated(user) && !/^[a-z._-]*\d{0,4}(?:-[a-z]+)?$/.test(user))
   );
 }
 

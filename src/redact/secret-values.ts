@@ -8,10 +8,13 @@ const VARIABLE =
 const PLACEHOLDER =
   /^(?:<[\w .-]+>|\[[a-z _-]+\]|x+|(?:\w{1,8}[-_])?(?:x{4,}|\.{3}|…)|(?:your|insert|enter|replace)[-_ ][a-z_ -]+|[a-z_ -]+[-_ ]here|redacted|placeholder|todo|tbd)$/i;
 const KEYWORD =
-  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|string|str|number|int|integer|float|bool|boolean|bytes|object|array|any|unknown|never|void|text|required|optional|include|omit|same-origin|inherit|bearer|basic|token|password|hidden|read|write)$/i;
+  /^(?:true|false|null|nil|none|n\/a|undefined|yes|no|on|off|string|str|number|int|integer|float|bool|boolean|bytes|object|function|array|any|unknown|never|void|text|required|optional|include|omit|same-origin|inherit|bearer|basic|token|password|hidden|read|write)$/i;
 /** A version, a colour or a URN. */
 const OTHER_VALUE = /^(?:[\^~]?\d+\.\d+\.\d+|#[\da-f]{6}|urn:.*)$/i;
 const PATH = /^(?:~|\.{1,2})?\/(?:[a-z._-]+\d?\/)+[\w.-]*$|^\.{1,2}\/|^[A-Z]:\\|^https?:\/\//;
+
+/** Punctuation alone is a password from this length. */
+export const MIN_MARKS_LENGTH = 6;
 
 /** Whether a literal only stands for a secret: a variable, a placeholder, a keyword or a mask. */
 export function isStandIn(value: string): boolean {
@@ -38,7 +41,7 @@ export function isSecret(value: string, name: string, kind: SecretKind): boolean
     return isLong && looksGenerated(value) && !(/^keys?$/i.test(name) && /[/.:]/.test(value));
   }
   if (value.length > 200) return true;
-  if (!/[\p{L}\p{N}]/u.test(value)) return kind === 'password' && value.length >= 6;
+  if (!/[\p{L}\p{N}]/u.test(value)) return kind === 'password' && value.length >= MIN_MARKS_LENGTH;
   return !isLabel(value, name, kind);
 }
 

@@ -4,6 +4,7 @@ import { validCall } from '../../test/support/arbitraries';
 import { losslessTextFaults } from '../../test/support/faults';
 import { forAll } from '../../test/support/property';
 import { callOf } from '../../test/support/records';
+import { WITH_SECRET, WITHOUT_SECRET } from '../../test/support/secret-forms';
 import { replay } from '../inspect/replay';
 import { bugReportOf } from './bug-report';
 import { maskSecrets } from './secrets';
@@ -12,157 +13,43 @@ import { maskSecrets } from './secrets';
 const SECRET = ['Zq7', 'vK2m', 'Xw9r', 'T4b'].join('');
 const KEY = ['sk', 'proj', SECRET + SECRET].join('-');
 
-const lines = (text) =>
-  text
-    .trim()
-    .split('\n')
-    .map((it) => it.replaceAll('⏎', '\n'));
 const wrap = (content) => JSON.stringify({ path: 'a', content });
 /** The text as it is, in JSON, in JSON in JSON in JSON, and in JSON that is broken. */
 const forms = (text) => [text, wrap(text), wrap(wrap(wrap(text))), wrap(text).replace(/\}$/, ',}')];
 const maskedRaw = (raw) => maskSecrets(callOf(raw)).record.raw;
 
-/** `§` is the secret. These say enough for a plain word to be taken for one. */
-const CERTAIN = lines(`
-const apiKey: string = "§"
-api_key: str = "§"
-password: Optional[str] = '§'
-token = \`§\`
-os.environ["API_KEY"] = "§"
-const secret = process.env.JWT_SECRET || '§';
-const password = process.env.DB ?? "§";
-os.getenv("DB_PASSWORD", "§")
-password = os.environ.get("P", "§")
-#define WIFI_PASSWORD "§"
-const char password[] = "§";
-const API_KEY: &'static str = "§";
-let token = String::from("§");
-var apiKey string = "§"
-secret := []byte("§")
-public string Password { get; set; } = "§";
-source.setPassword("§");
-define('DB_PASSWORD', '§');
-['password' => '§']
-$env:API_KEY = "§"
-$p = ConvertTo-SecureString "§" -AsPlainText
-if (password === "§") {
-password: str = Field(default="§")
-user, password := "mira", "§"
-<Login password={"§"} />
-SET PASSWORD FOR 'a'@'b' = '§';
-openssl enc -pass pass:§
-kubectl create secret generic a --from-literal=password=§
-password = """§"""
-const apiKey =⏎  '§';
-CREATE USER a WITH PASSWORD '§';
-CREATE USER a IDENTIFIED BY '§';
-password:    §
-db:⏎  password: § # ours⏎  port: 5432
-password: |⏎  §⏎port: 1
-- name: DB_PASSWORD⏎  value: §
-[db]⏎password = §⏎port = 1
-spring.datasource.password=§
-<password>§</password>
-<password><![CDATA[§]]></password>
-<add key="ApiKey" value="§" />
-<user name="a" password="§"/>
-<key>Password</key>⏎<string>§</string>
-run<arg_key>api_key</arg_key><arg_value>§</arg_value>
-<parameter=password>⏎§⏎</parameter>
-variable "db_password" {⏎  default = "§"⏎}
-Server=db;Uid=sa;Pwd=§;
-Pwd=§;
-host=db password=§ dbname=a
-PGPASSWORD=§ psql
-ENV API_TOKEN §
-echo \${DB_PASSWORD:-§}
-machine example.com login mira password §
-//registry.example.com/:_authToken=§
-requirepass §
-mysql -u root -p§ shop
-mysql -u root -p'§' shop
-["mysql","-u","root","-p§"]
-sshpass -p § ssh a
-docker login -u a -p § example.com
-redis-cli -a § ping
-curl -u mira:§ https://example.com
-["--password","§"]
-deploy --api-key=§ now
-https://example.com/a?key=§&page=2
-redis://:§@db
-Authorization: Bearer §
-{"value":"§","name":"API_KEY"}
-{"Authorization":"Basic §"}
-`);
-/** These are secrets only by a value that looks generated. */
-const LIKELY = lines(`
-STRIPE_KEY=§
-password:⏎  §
-std::string password{"§"};
-ENV.fetch("API_KEY") { "§" }
-gh secret set API_KEY --body §
-{"secrets":{"user":"mira2024","db":"§"}}
-mapsKey: "§"
-https://§@example.com/a.git
-curl -H "X-Api-Key: §" example.com
-token = §
-apiKeys:⏎  - §
-the password is § now
-aws configure set aws_secret_access_key §§
-`);
-
-test.each([
-  ...CERTAIN.flatMap((text) => [SECRET, 'swordfish', 'p4$s!w0rd'].map((it) => [text, it])),
-  ...LIKELY.map((text) => [text, SECRET]),
-])('masks only the secret in %j, when it is %s, at any level of escaping', (text, secret) => {
+test.each(WITH_SECRET)('masks only the secret in %j, at any level of escaping', (text) => {
   const filled = (value) => forms(text.replaceAll('§', () => value));
-  expect(filled(secret).map(maskedRaw)).toEqual(filled('*'.repeat(secret.length)));
+  for (const secret of [SECRET, 'swordfish', 'Swordfish', 'hunter2', 'lion', 'p4$s!w0rd'])
+    expect(filled(secret).map(maskedRaw)).toEqual(filled('*'.repeat(secret.length)));
 });
 
-test.each(
-  lines(`
-def login(password: Optional[str] = None, token: str = ""):
-run(token: CancellationToken): void
-  token: CancellationToken⏎  password: SecretStr
-TOKEN=$GITHUB_TOKEN
-password: \${{ secrets.DB_PASSWORD }}
-password: "{{ vault_password }}"
-PASSWORD=$(cat file)
-API_KEY=<your-key>
-apiKey: "YOUR_API_KEY"
-apiKey: process.env.OPENAI_API_KEY,
-connect(password=password, token=args.token)
-self.password = password
-const token = await getToken("scope");
-const url = "a?password=" + typed + "&b=" + other;
-type={shown ? "password" : "text"}
-{"label":"password=","next":"something"}
-{"required":["password","username"]}
-sortKey: "created2024x", primary_key = "user2024id"
-{"maxTokens":100000,"token_count":123456,"key":"user2024"}
-password_file: /run/secrets/db
-PWD=/home/mira
-password: "Enter your password"
-password: The password of the user
-if (token === "function") return;
-Authorization: Bearer $TOKEN
-postgres://app:\${DB_PASSWORD}@db
-ssh://git@example.com/a.git
-mysql -u root -p shop
-mkdir -p build && ssh -p2222 host
-def check(user, password):⏎    """Checks it."""
-{"@types/jsonwebtoken":"^9.0.0","pass":"all values are valid"}
-n.key=e,r.hasKey=!1,t(e,r2)
-  --password   sets it
-def __init__(self, password: bytes):
-jwt = jwt.encode("utf-8")
-user_pass = '%s:%s' % pair
-Pass \`password\` or \`salt\`.
-credentials = standard_b64encode(pair).decode()
-usage: login <user> <password> [options]
-fetch(url, { credentials: 'include' })
-`),
-)('masks nothing in %j', (text) => {
+test('leaves no plain word in the messages and repairs that quote it', () => {
+  const leaks = WITH_SECRET.map((text) => text.replaceAll('§', 'zucchini'))
+    .flatMap((text) => [
+      text,
+      ...['limit', 'tags'].map((key) => JSON.stringify({ path: 'a', [key]: text })),
+    ])
+    .filter((raw) => JSON.stringify(maskSecrets(callOf(raw))).includes('zucc'));
+  expect(leaks).toEqual([]);
+});
+
+test('masks the value of a name that may be no secret only if it looks generated', () => {
+  expect(maskedRaw(`mapsKey: "${SECRET}"`)).toBe(`mapsKey: "${'*'.repeat(SECRET.length)}"`);
+});
+
+test.each(['token = §', 'https://§@example.com', 'git config github.token §'])(
+  'masks the doubtful word in %j only there',
+  (form) => {
+    const text = (value) => wrap(`${form.replace('§', value)}\nrun currentBranch`);
+    const call = callOf(text('currentBranch'), { fate: 'ran', result: 'ran currentBranch' });
+    const { record } = maskSecrets(call);
+    expect(record.raw).toBe(text('*'.repeat(13)));
+    expect(record.result).toBe(call.record.result);
+  },
+);
+
+test.each(WITHOUT_SECRET)('masks nothing in %j', (text) => {
   expect(forms(text).map(maskedRaw)).toEqual(forms(text));
 });
 
@@ -176,6 +63,7 @@ test.each([
   ['{"pass\\u0077ord":"h\\u00e9llo"}', '{"pass\\u0077ord":"**********"}'],
   [`{'password':'ab1\\\\','a':'b'}`, `{'password':'*****','a':'b'}`],
   [`{'a':'"','password':'ab"cd'}`, `{'a':'"','password':'**"**'}`],
+  [`{'password':'ab="cd'}`, `{'password':'***"**'}`],
   ['{"password":"cut off he', '{"password":"**********'],
   ['{"content":"apiKey = "abcd1234";"}', '{"content":"apiKey = "********";"}'],
 ])('%s becomes %s', (raw, want) => {
@@ -209,6 +97,26 @@ test.each([
   expect(replay({ record, schema }, schema, {}).change).toBe('unchanged');
 });
 
+test.each([
+  ['array', '{"token":"ab,cd!234x"}', '{"token":"**,*******"}'],
+  ['array', '{"token":"[abcd-234x"}', '{"token":"[*********"}'],
+  ['array', '{"token":"[\\"ab-1\\",\\"cd-2\\"]"}', '{"token":"[\\"****\\",\\"****\\"]"}'],
+  ['string', '{"token":"ab(cd1234x="', '{"token":"**********="'],
+  ['string', '{"token":"a1-cd(f"', '{"token":"bbbbb(b"'],
+  ['string', '{"token":"ab,cd1234x="}', '{"token":"***********"}'],
+  ['integer', '{"token":"8473.0"}', '{"token":"111111"}'],
+])('for a wanted %s, %s keeps its verdict as %s', (type, raw, want) => {
+  const call = callOf(raw, {}, { properties: { token: { type, items: { type: 'string' } } } });
+  const masked = maskSecrets(call);
+  expect(masked.record.raw).toBe(want);
+  expect(replay(masked, masked.schema, {}).change).toBe('unchanged');
+});
+
+test('hides a secret that has nothing but the deciding mark', () => {
+  const call = callOf('{"password":",,,,,,"}', {}, { properties: { password: { type: 'array' } } });
+  expect(maskSecrets(call).record.raw).toBe('{"password":"******"}');
+});
+
 test('masks a secret that only the repaired arguments show by its name', () => {
   const { record } = maskSecrets(callOf(`{'path':'a','content':'requirepass horse'}`));
   expect(record.raw).toBe(`{'path':'a','content':'requirepass *****'}`);
@@ -235,25 +143,21 @@ test('a bug report has no key from the names or the schema', () => {
 
 const secrets = fc.oneof(
   fc.stringMatching(/^[!-~]{3,20}$/),
+  fc.stringMatching(/^[ab1 ,;=([\]{"'\\]{4,8}$/),
   fc.integer({ min: 1000, max: 99_999_999 }),
   fc.constantFrom(SECRET, KEY, 'path', '1234', 'a"b\\c', 'é秘密1'),
 );
 
 // Hiding a secret must change a verdict only where the schema asks for more than a type of the
-// value that holds it, where two keys differ only by their secrets, or where the verdict rests
-// on its punctuation.
+// value that holds it, or where two keys differ only by their secrets.
 test('masking changes no verdict', () => {
   forAll(
     validCall,
     secrets,
-    fc.constantFrom(...CERTAIN, ...LIKELY),
+    fc.constantFrom(...WITH_SECRET),
     fc.constantFrom('string', 'integer', 'array'),
     fc.constantFrom((json) => json, ...Object.values(losslessTextFaults)),
     ({ schema, value }, password, text, type, fault) => {
-      // Whether a string is one item or a list in disguise depends on its punctuation.
-      fc.pre(type !== 'array' || /^[\w-]+$/.test(password));
-      // So does whether text without its last brace was cut off inside that string.
-      fc.pre(fault !== losslessTextFaults['no closing brace'] || /^[\w-]+$/.test(password));
       const script = text.replaceAll('§', () => String(password));
       const raw = fault(JSON.stringify({ ...value, password, script, same: password }));
       const added = { password: { type }, script: { type: 'string' }, same: { type } };

@@ -1,15 +1,16 @@
 import { matchAt } from '../../util/match';
-import { bareAt, itemsAt, linesBelow, quotedAt, SHELL_WORD } from '../literals';
+import { bareAt, itemsAt, linesBelow, quotedAt, SHELL_WORD, type Literal } from '../literals';
 import type { Span, Unescaped } from '../unescaped';
 import { bareValue } from './bare-values';
+import { unlessName } from './doubtful';
 import { ifGenerated, asList, type Form, type Name } from './form';
 
-const NAME_END = /(?:["'`”][\])]{0,2}|\])?(?:\[\w{0,20}\])?/y;
+const NAME_END = /(?:["'`”][\])]{0,2}|\]|\*\*|\.(?:Text|value)\b)?(?:\[\w{0,20}\])?/y;
 const OPERATOR =
-  /[ \t]{0,80}(?:[!=]==?|(?:\|\||\?\?)=?|[:?+]=|=>|<-|\?:|:-(?=\S)|or(?= )|=|:(?!:|\/\/)|：)[ \t]{0,80}/y;
+  /[ \t]{0,80}(?:[!=]==?|(?:\|\||\?\?)=?|[:?+]=|=>|<-|\?:|:-(?=\S)|or(?= )|=|:\*\*(?= )|:(?!:|\/\/)|：)[ \t]{0,80}/y;
 /** A type between the name and `=`, in TypeScript, Python, Rust, Go, SQL, Visual Basic or C#. */
 const ANNOTATION =
-  /(?:[?!]?\s?:\s?(?:[\w.&'?| ]|[[<][\w.,;| [\]<>]{1,60}[\]>]){1,60}| (?:As String|string|\[\]byte|n?(?:var)?char\(\w{1,4}\)|\{ get;[\w; ]{0,20}\}) ?)=(?!=)\s{0,80}/iy;
+  /(?:[?!]?\s?:\s?(?:[\w.&?| ]|(?<=&)'|[[<][\w.,;| [\]<>]{1,60}[\]>]){1,60}| (?:As String|string|\[\]byte|n?(?:var)?char\(\w{1,4}\)|\{ get;[\w; ]{0,20}\}) ?)=(?!=)\s{0,80}/iy;
 
 /** `name = …` and `name: …`, with a type, as an index, as a fallback or in a comparison. */
 export const assignment: Form = (view, name) => {
@@ -23,7 +24,8 @@ export const assignment: Form = (view, name) => {
   const link = matchAt(OPERATOR, text, at);
   if (!link) return undefined;
   const start = at + link.length;
-  if (/[!=]=/.test(link) && name.kind !== 'password')
+  // A lexer compares its tokens with words, and a map its keys.
+  if (/[!=]=/.test(link) && (name.kind === 'possible' || isLexers(name)))
     return ifGenerated(view, quotedAt(view, start)) ?? [];
   // Two names in Markdown.
   if (link.includes('or') && text[start] === '`') return [];
@@ -31,12 +33,19 @@ export const assignment: Form = (view, name) => {
   return valueAt(view, name, link.trim() === ':-' ? '=' : link, start) ?? [];
 };
 
-const TUPLE_END = /(?:, ?\w{1,40}){0,9} :?= /y;
+function isLexers({ text, before }: Name): boolean {
+  const isQualified = /(?:api|auth|access|admin|bearer|secret|bot|session)[_-]?tokens?$/i.test(
+    text,
+  );
+  return before.endsWith('typeof ') || (/token/i.test(text) && !isQualified);
+}
+
+const TUPLE_END = /(?:, ?\w{1,40}){0,9}(?: :?= |\] = (?:\[|useState\())/y;
 
 /** `user, password = "…", "…"`. */
 export const tuple: Form = (view, name) => {
   const link = matchAt(TUPLE_END, view.text, name.end);
-  const earlier = link && /(?:^|"|\b(?:var|const|local) )\s*((?:\w+, ?)*)$/.exec(name.before);
+  const earlier = link && /(?:^|"|\b(?:var|const|local) )\s*\[?((?:\w+, ?)*)$/.exec(name.before);
   if (!link || !earlier || !`${earlier[1]}${link}`.includes(',')) return undefined;
   const position = (earlier[1] ?? '').split(',').length - 1;
   return asList(itemsAt(view, name.end + link.length, position + 1)[position]);
@@ -44,7 +53,7 @@ export const tuple: Form = (view, name) => {
 
 /** What turns a string into another type, or puts it on the next line. */
 const WRAPPER =
-  /\s{0,80}(?:(?:new )?(?:String(?:::from|\.from)?|Some|Secret\w{0,12}(?:::new)?|\[\]byte|bytes|str|Buffer\.from|[\w.]{0,30}GetBytes|Field|_T|TEXT)?\(\s{0,80}(?:default=)?|\{(?=["'`][^"'`\n]{1,200}["'`]\})|ConvertTo-SecureString (?:-String )?|[&!]{1,2}\w{1,30} )?/y;
+  /\s{0,80}(?:(?:new )?(?:String(?:::from|\.from)?|Some|Secret\w{0,12}(?:::new|::from)?|\[\]byte|bytes|str|Buffer\.from|[\w.]{0,30}GetBytes|Field|_T|TEXT)?\(\s{0,80}(?:default=)?|\{(?=["'`][^"'`\n]{1,200}["'`]\})|ConvertTo-SecureString (?:-String )?|[&!]{1,2}\w{1,30} )?/y;
 /** What stands before a default value: `env.KEY || …` or `getenv("KEY", …)`. */
 const BEFORE_DEFAULT =
   /[\w$.:?]{1,80}(?:[[(]["']\w{1,80}["'][\])])?\s{0,20}(?:\|\||\?\?|\?:|or |\.unwrap_or\()\s{0,20}|[\w.!]{1,40} \? |[\w.:]{0,40}(?:env|get|fetch)\w{0,20}\(["'][\w.]{1,80}["'],\s{0,20}(?:default=)?/iy;
@@ -60,7 +69,12 @@ function codeLiterals(view: Unescaped, at: number): Span[] | undefined {
   return isOther ? undefined : asList(quoted);
 }
 
-export function valueAt(view: Unescaped, name: Name, link: string, at: number): Span[] | undefined {
+export function valueAt(
+  view: Unescaped,
+  name: Name,
+  link: string,
+  at: number,
+): Literal[] | undefined {
   const { text } = view;
   if (link.includes(':')) {
     const indent = /[ -]*$/.exec(name.before)?.[0].length ?? 0;
@@ -68,21 +82,23 @@ export function valueAt(view: Unescaped, name: Name, link: string, at: number): 
     if (block) return linesBelow(view, at + block.length, indent + 1);
     if (matchAt(/\r?\n {0,80}- /y, text, at)) return yamlItems(view, at, indent);
     const below = matchAt(/\r?\n {1,80}(?=[\w+/=!@&$-]{1,200}(?:$|[\r\n"]))/y, text, at);
-    if (below) return ifGenerated(view, bareAt(view, at + below.length, SHELL_WORD));
+    // After `if password:`, the next line is a statement.
+    const weigh = /(?:^|")[\s-]*$/.test(name.before) ? unlessName : ifGenerated;
+    if (below) return weigh(view, bareAt(view, at + below.length, SHELL_WORD));
   }
-  const literals = codeLiterals(view, at);
-  return literals ?? asList(bareValue(view, name, link, at));
+  const anchor = (link.includes(':') && matchAt(/&[\w-]{1,40} (?=\w)/y, text, at)) || '';
+  return codeLiterals(view, at) ?? asList(bareValue(view, name, link, at + anchor.length));
 }
 
-function yamlItems(view: Unescaped, at: number, indent: number): Span[] {
-  const items: Span[] = [];
+function yamlItems(view: Unescaped, at: number, indent: number): Literal[] {
+  const items: Literal[] = [];
   for (let next = at; ;) {
     const dash = matchAt(/["']?\r?\n {0,80}- /y, view.text, next);
     if (!dash || dash.length - 3 < indent) return items;
     const start = next + dash.length;
     const item = quotedAt(view, start) ?? bareAt(view, start, SHELL_WORD);
-    if (!item) return items;
-    items.push(...(ifGenerated(view, item) ?? []));
+    if (!item || view.text[item.end] === ':') return items;
+    items.push(...(unlessName(view, item) ?? []));
     next = item.end;
   }
 }

@@ -1,9 +1,11 @@
 import { matchAt } from '../../util/match';
-import { bareAt, quotedAt } from '../literals';
+import { bareAt, quotedAt, SHELL_WORD, type Literal } from '../literals';
 import { kindOfName } from '../secret-names';
-import type { Span, Unescaped } from '../unescaped';
+import type { Unescaped } from '../unescaped';
 import { valueAt } from './assignments';
+import { unlessName } from './doubtful';
 import { ifGenerated, asList, REACH, type Form } from './form';
+import { isProse } from './prose';
 
 const NAME_FIELD = /(?:name|key|header|variable|field|label|id)["']?\s*[:=]\s*["']?$/i;
 const VALUE_FIELD =
@@ -21,7 +23,8 @@ export const pair: Form = (view, name) => {
   const group =
     name.kind !== 'possible' && name.text.endsWith('s') && matchAt(GROUP, text, name.end);
   if (group) return fieldValues(view, name.end + group.length);
-  if (!NAME_FIELD.test(name.before.slice(-30))) return undefined;
+  const isInput = name.text === 'password' && name.before.endsWith(' type="');
+  if (!isInput && !NAME_FIELD.test(name.before.slice(-30))) return undefined;
   const link = matchAt(VALUE_FIELD, text, name.end);
   if (link) return valueAt(view, { ...name, before: '' }, ': ', name.end + link.length);
   const from = Math.max(0, name.start - 4 * REACH);
@@ -33,8 +36,8 @@ const GROUP = /["']?\s?[:=]\s?\{/y;
 const FIELD = /["']?[\s,]{0,80}["']?[\w.-]{1,60}["']?\s?:\s{0,9}/y;
 
 /** The values of `secrets: { db: "…" }`, except those that say whose a secret is. */
-function fieldValues(view: Unescaped, first: number): Span[] | undefined {
-  const values: Span[] = [];
+function fieldValues(view: Unescaped, first: number): Literal[] | undefined {
+  const values: Literal[] = [];
   for (let at = first; ;) {
     const field = matchAt(FIELD, view.text, at);
     const value = field && quotedAt(view, at + field.length);
@@ -42,7 +45,7 @@ function fieldValues(view: Unescaped, first: number): Span[] | undefined {
     // The search goes on from the last value, so it must still reach a field with a name of its own.
     if (kindOfName(field)) return values;
     if (!/user|name|id|host|region|type|mail|url/i.test(field))
-      values.push(...(ifGenerated(view, value) ?? []));
+      values.push(...(unlessName(view, value) ?? []));
     at = value.end;
   }
 }
@@ -57,10 +60,27 @@ export const element: Form = (view, name) => {
     /(?:^|\W|[^A-Z]\w)<(?:\w+:)?$|<[\w:｜|]+(?:=| [^<>]*\b(?:name|key)=["'])$|^\w?<$/.test(
       name.before,
     );
+  const attribute = isInTag && matchAt(/ value=/iy, view.text, name.end);
+  if (attribute) return asList(quotedAt(view, name.end + attribute.length));
   const link = matchAt(isInTag ? TAG_END : NEXT_TAG, view.text, name.end);
   const content = link ? bareAt(view, name.end + link.length, CONTENT) : undefined;
   if (!content) return undefined;
   // `<password>` is also how a usage line stands for one.
   const isClosed = matchAt(/\s{0,80}(?:<\/|\]\]>)/y, view.text, content.end);
-  return isClosed ? [content] : ifGenerated(view, content);
+  if (isClosed) return [content];
+  const isCutOff = /^>\w/.test(view.text.slice(content.start - 1, content.start + 1));
+  const word = bareAt(view, content.start, SHELL_WORD);
+  return isCutOff ? unlessName(view, word) : ifGenerated(view, word);
+};
+
+const CELL_GAP = /[`*]{0,2} {0,80}\| {0,80}`?/y;
+const LAST_CELL = /[^\s|`"]{1,200}(?=`? {0,80}\|(?:$|[\r\n"]))/y;
+
+/** `| password | … |`, in a Markdown table of two columns. */
+export const row: Form = (view, name) => {
+  const gap = /(?:^|")\|[\w `*]*$/.test(name.before) && matchAt(CELL_GAP, view.text, name.end);
+  const cell = gap ? bareAt(view, name.end + gap.length, LAST_CELL) : undefined;
+  return cell && !isProse(view.text.slice(cell.start, cell.end))
+    ? unlessName(view, cell)
+    : undefined;
 };

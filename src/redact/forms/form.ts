@@ -1,3 +1,4 @@
+import type { Literal } from '../literals';
 import type { SecretKind } from '../secret-names';
 import { looksGenerated } from '../secret-values';
 import type { Span, Unescaped } from '../unescaped';
@@ -14,11 +15,11 @@ export interface Name extends Span {
 export const REACH = 120;
 
 /** Gives the literals that belong to a name, if the text around it has one form. */
-export type Form = (view: Unescaped, name: Name) => Span[] | undefined;
+export type Form = (view: Unescaped, name: Name) => Literal[] | undefined;
 
-export const asList = (span: Span | undefined): Span[] | undefined => span && [span];
+export const asList = (span: Literal | undefined): Literal[] | undefined => span && [span];
 
-/** For a form that other things share, such as two strings in a row. */
+/** For a form in which a word is seldom a secret, such as two strings in a list. */
 export function ifGenerated({ text }: Unescaped, span: Span | undefined): Span[] | undefined {
   return span && looksGenerated(text.slice(span.start, span.end)) ? [span] : undefined;
 }

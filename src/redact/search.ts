@@ -1,0 +1,29 @@
+import { withoutProse, wordsOf } from '../tools/schema-words';
+import { commandSecrets } from './command-secrets';
+import type { Literal } from './literals';
+import { namedSecrets } from './named-secrets';
+import { patternSecrets } from './secret-patterns';
+import { unescaped, type Unescaped } from './unescaped';
+
+/** A text, and the secrets in it. */
+export interface Searched {
+  readonly view: Unescaped;
+  readonly spans: readonly Literal[];
+}
+
+/** Finds the secrets in the texts of a call to a tool with this schema. */
+export function searcherFor(schema: object | undefined): (source: string) => Searched {
+  let words: Set<string> | undefined;
+  // Masking a field's name or a choice of the schema would change the verdict on replay.
+  const isSchemaWord = (value: string): boolean =>
+    /^[a-z_-]{1,20}$/i.test(value) && (words ??= new Set(wordsOf(withoutProse(schema)))).has(value);
+  return (source) => {
+    const view = unescaped(source);
+    const spans = [...patternSecrets(view.text), ...commandSecrets(view), ...namedSecrets(view)];
+    return { view, spans: spans.filter((it) => !isSchemaWord(view.text.slice(it.start, it.end))) };
+  };
+}
+
+export function valuesOf({ view, spans }: Searched): string[] {
+  return spans.map(({ start, end }) => view.text.slice(start, end));
+}
