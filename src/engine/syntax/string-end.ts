@@ -1,3 +1,4 @@
+import { execAt } from '../../util/match';
 import type { JsonPath } from '../json-path';
 import { AMBIGUOUS_QUOTE, EXPRESSION } from '../refusal/ambiguity';
 import type { Refusal } from '../refusal/refusal';
@@ -19,6 +20,10 @@ const OPERATION = /\s*(?:[*+%]\s*[\w.()]+\s*\+|\+)\s*\\?["']/y;
 const BEFORE_VALUE = /(?:([,，;])\s*|\s)["']?([\w-]+)["']?\s*[:：=]\s*[rbf]?$/;
 /** A quote after a word, unless that is a prefix or an escape, or before an operator. */
 const ENDS_OPERAND = /(?<=\w)(?<!\\[nt]|\W[rbfu])["']|["'](?: ?[*+%] ?\w|\.\w|\[)/y;
+const LONE_SINGLE_QUOTE = /\p{L}['’]\p{L}|"'"/uy;
+const LONE_DOUBLE_QUOTE = /'"'[^"]|\/"\/g|\d"(?:[ )]|x\d)/y;
+/** A quote, perhaps a separator, and a key, which is the first group. */
+const KEY_AFTER_QUOTE = /["'”]\s{0,80}(?:[,，;]\s{0,80})?["'“]?([\w-]{1,80})["'”]?\s{0,80}[:：=]/y;
 
 /** Whether what follows the first bare quote of a string, at `at`, lets it close the string. */
 export function endsString(cursor: Cursor, path: JsonPath, at: number, style: QuoteStyle): boolean {
@@ -110,6 +115,7 @@ function opensNextValue(cursor: Cursor, path: JsonPath, open: number, close: num
   const { text } = cursor;
   if (isEscaped(text, open) || isEscaped(text, close)) return false;
   const between = text.slice(Math.max(open + 1, close - 80), close);
+  if (!/[,:：=]/.test(between)) return false;
   const [, comma, key] = BEFORE_VALUE.exec(between) ?? [];
   const mayEnd = cursor.peek(ENDS_OPERAND, open) !== '';
   if (path.isListItem) return mayEnd && /,\s*$/.test(between);
@@ -120,12 +126,12 @@ function opensNextValue(cursor: Cursor, path: JsonPath, open: number, close: num
 
 /** An inch mark, an apostrophe, a quote that the code quotes, or the end of a curly quotation. */
 function standsAlone(text: string, previous: number, at: number): boolean {
-  const around = text.slice(at - 1, at + 3);
-  if (text[at] !== '"') return /^(?:\p{L}['’]\p{L}|"'")/u.test(around);
-  if (/^(?:'"'[^"]|\/"\/g)/.test(around) || /^\d"(?:[ )]|x\d)/.test(around)) return true;
+  if (text[at] !== '"') return execAt(LONE_SINGLE_QUOTE, text, at - 1) !== undefined;
+  if (execAt(LONE_DOUBLE_QUOTE, text, at - 1)) return true;
   const before = text.slice(Math.max(previous, at - 200), at);
+  if (before === '' || !/[„“]/.test(before)) return false;
   const opened = Math.max(before.lastIndexOf('„'), before.lastIndexOf('“'));
-  return opened >= 0 && !before.includes('”', opened) && !/„.*“/.test(before);
+  return !before.includes('”', opened) && !/„.*“/.test(before);
 }
 
 /** Not so in `"a".upper()` or `"a""b"`, where the string really did end. */
@@ -154,8 +160,6 @@ function isDoublyQuoted(body: string, style: QuoteStyle): boolean {
 
 /** As in `"x", b="y"` or `"x" "b":"y"`: the string ended, and the punctuation after it is broken. */
 function startsAbsentField(cursor: Cursor, path: JsonPath, at: number): boolean {
-  const key = /^["'”]\s*[,，;]?\s*["'“]?([\w-]+)["'”]?\s*[:：=]/.exec(
-    cursor.text.slice(at, at + 80),
-  )?.[1];
+  const key = execAt(KEY_AFTER_QUOTE, cursor.text, at)?.[1];
   return key !== undefined && cursor.awaits(path.parent ?? path, key);
 }

@@ -2,7 +2,7 @@ import type { JsonPath } from '../json-path';
 import type { Cursor } from './cursor';
 import { KEY_AND_COLON } from './quotes';
 
-const SPACE = /\s*/y;
+const SPACE = /\s+/y;
 const ITEM_START = /["'“[]/y;
 
 /**
@@ -15,13 +15,13 @@ export function structureAfter(
   from: number,
 ): 'declared' | 'undeclared' | 'none' {
   const { text, closers } = cursor;
-  const skipSpace = (at: number): number => at + cursor.peek(SPACE, at).length;
-  let [at, value] = [from, path];
+  let at = from;
+  let value = path;
   for (let level = closers.length - 1; level >= 0; level--) {
     const container = value.parent ?? value;
-    at = skipSpace(at);
+    at = skipSpace(text, at);
     const hasComma = text[at] === ',' || text[at] === '，';
-    if (hasComma) at = skipSpace(at + 1);
+    if (hasComma) at = skipSpace(text, at + 1);
     if (text[at] === closers[level]) [at, value] = [at + 1, container];
     else if (!hasComma) return 'none';
     else if (closers[level] === '}') {
@@ -29,13 +29,18 @@ export function structureAfter(
       if (key === undefined) return 'none';
       return cursor.awaits(container, key) ? 'declared' : 'undeclared';
     } else if (text[at] === '{') {
-      const key = keyAt(text, skipSpace(at + 1));
+      const key = keyAt(text, skipSpace(text, at + 1));
       const isDeclared = key !== undefined && cursor.context.lookup.declares(value, key);
       return isDeclared ? 'declared' : 'undeclared';
     } else return value === path && cursor.peek(ITEM_START, at) !== '' ? 'declared' : 'none';
   }
   // Only text without quotes may follow the call, so these brackets may be the string's own.
   return cursor.lastQuote < at ? 'declared' : 'none';
+}
+
+function skipSpace(text: string, at: number): number {
+  SPACE.lastIndex = at;
+  return SPACE.test(text) ? SPACE.lastIndex : at;
 }
 
 function keyAt(text: string, at: number): string | undefined {

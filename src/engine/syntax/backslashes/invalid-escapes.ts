@@ -14,6 +14,11 @@ const NOT_WINDOWS_PATH = /[/*?"<>|\n]/;
 const PATTERN_TOOL = /\b(?:e?grep|rg|sed|awk)\b/;
 const SHELL_GROUP = / \\\( [^\n]{1,500} \\\)/;
 
+/** Before a letter or a digit, it is `text` wherever it stands, unless it may start a Unicode escape. */
+export function isAlwaysText(next: string): boolean {
+  return /[\da-tv-z]/i.test(next);
+}
+
 /** For a backslash that JSON cannot read: `text` only where the text's language wants it. */
 export function meaningOfInvalid(site: Site): Meaning {
   const { next, before, after, literal, facts } = site;

@@ -3,7 +3,7 @@ import type { CheckOptions } from '../../types';
 import { escapesIn, isLegalEscape } from '../escapes';
 import type { SentString } from '../sent-string';
 import { literalsIn, type InnerLiteral } from './inner-literals';
-import { meaningOfInvalid } from './invalid-escapes';
+import { isAlwaysText, meaningOfInvalid } from './invalid-escapes';
 import { meaningOfEscape } from './json-escapes';
 import { StringFacts, type Meaning } from './site';
 import { isBarePath } from './windows-paths';
@@ -44,8 +44,13 @@ export function survey(string: SentString, options: CheckOptions): Survey {
     while (ahead && ahead.from + ahead.text.length <= at) ahead = literals.next().value;
     const next = body.charAt(at + 1);
     const isLegal = isLegalEscape(body, at) || next === style.open;
+    if (!isLegal && isAlwaysText(next)) {
+      backslashes.push({ at, next, isLegal, meaning: 'text' });
+      continue;
+    }
     const literal = ahead && ahead.from <= at ? ahead : undefined;
-    const [before, after] = [body.slice(Math.max(0, at - 60), at), body.slice(at + 2, at + 40)];
+    const before = body.slice(Math.max(0, at - 60), at);
+    const after = body.slice(at + 2, at + 40);
     const site = { at, next, before, after, literal, facts };
     const meaning = isLegal ? meaningOfEscape(site) : meaningOfInvalid(site);
     backslashes.push({ at, next, isLegal, meaning });

@@ -129,7 +129,7 @@ function readingOf(surveyed: Survey, evidence: Evidence): BackslashReading | Bac
   if (unclear) return unclear;
 
   const legal = backslashes.filter(({ isLegal }) => isLegal);
-  const disputed = legal.find(couldBeText(surveyed, evidence));
+  const disputed = legal.length > 0 && legal.find(couldBeText(surveyed, evidence));
   if (!disputed) return isOverEscaped ? 'over-escaped' : 'escaped';
   return !isOverEscaped && isVerbatim(string, legal, evidence) ? 'verbatim' : disputed;
 }
