@@ -343,3 +343,14 @@ test("the Markdown has no key, and a model's words stay text", async () => {
   expect(markdown).toContain('    write_file ```\n    # Hi');
   expect(markdown).not.toContain('sk-secret-key');
 });
+
+test.each([
+  ['llamacpp', '--jinja'],
+  ['vllm', '--enable-auto-tool-choice'],
+  ['sglang', '--tool-call-parser'],
+  ['library', '"tools" tag'],
+])('says how to turn tools on for %s, and for no other server', async (owner, flag) => {
+  const { trial } = await doctor(() => ({ text: 'I would read it.' }), { owner });
+  expect(trial('plain').diagnosis.fix).toContain(flag);
+  expect(trial('plain').diagnosis.fix).not.toContain('LM Studio');
+});

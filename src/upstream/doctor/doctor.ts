@@ -88,7 +88,7 @@ export function describePlan(plan: Plan): string {
 }
 
 /** What has been found of one model so far. */
-interface Findings {
+interface ModelProgress {
   readonly model: ModelInfo;
   readonly finishes: Finishes;
   readonly tasks: readonly { readonly task: Task; readonly trials: Trial[] }[];
@@ -101,16 +101,16 @@ interface Findings {
  */
 export async function examine(endpoint: Endpoint, plan: Plan, host: DoctorHost): Promise<Report> {
   const { runs, hasLongPrompt } = plan;
-  const findings = plan.models.map((model): Findings => ({
+  const progress = plan.models.map((model): ModelProgress => ({
     model: withReplyLimit(model, endpoint),
     finishes: new Finishes(),
     tasks: tasksOf(plan).map((task) => ({ task, trials: [] })),
   }));
-  const stopped = await runTasks(endpoint, findings, runs, host).catch((error: unknown) => {
+  const stopped = await runTasks(endpoint, progress, runs, host).catch((error: unknown) => {
     if (!host.signal.aborted) throw error;
     return 'cancelled' as const;
   });
-  const models = findings.map((it) => modelReportOf(it, runs));
+  const models = progress.map((it) => modelReportOf(it, runs));
   return {
     endpoint: addressOf(endpoint),
     server: kindOf(endpoint),
@@ -121,15 +121,15 @@ export async function examine(endpoint: Endpoint, plan: Plan, host: DoctorHost):
   };
 }
 
-/** Adds to `findings`, and gives the reason if it ends early. */
+/** Adds to `progress`, and gives the reason if it ends early. */
 async function runTasks(
   endpoint: Endpoint,
-  findings: readonly Findings[],
+  progress: readonly ModelProgress[],
   runs: number,
   host: DoctorHost,
 ): Promise<Report['stopped']> {
   const settings = { ...host.settings, mode: 'repair' } as const;
-  const work = findings.flatMap((found) =>
+  const work = progress.flatMap((found) =>
     Array.from({ length: runs }, () => found.tasks.map((it) => ({ found, ...it }))).flat(),
   );
   for (const [done, { found, task, trials }] of work.entries()) {
@@ -168,7 +168,7 @@ function outcomeOf({ isRight, isRightAsSent }: Judgement): Trial['outcome'] {
 }
 
 /** A model that fails the plain call would miss the long prompt's marker in any context. */
-function likeliestCause({ cause }: Judgement, { tasks }: Findings): CauseId | undefined {
+function likeliestCause({ cause }: Judgement, { tasks }: ModelProgress): CauseId | undefined {
   const plain = tasks[0]?.trials.at(-1);
   const missedMarker = cause === 'context-cut' || cause === 'loses-track';
   return missedMarker && plain?.outcome === 'wrong' ? plain.diagnosis?.id : cause;
@@ -210,7 +210,7 @@ function recordCalls(
   });
 }
 
-function modelReportOf({ model, tasks, obstacle }: Findings, runs: number): ModelReport {
+function modelReportOf({ model, tasks, obstacle }: ModelProgress, runs: number): ModelReport {
   const all = tasks.flatMap(({ trials }) => trials);
   const wrongIn = (list: readonly Trial[]): number =>
     list.filter(({ outcome }) => outcome === 'wrong').length;
