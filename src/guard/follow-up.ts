@@ -66,8 +66,14 @@ export function nudgeFor(text: string, end: ReplyEnd, isLost: boolean): Message[
 }
 
 /** For a reply whose text holds calls that may only be quoted. As tool calls, they would suggest the answer. */
-export function questionFor(text: string, { state }: ReplyEnd): Message[] {
-  return exchange(text, state, QUOTE_QUESTION);
+export function questionFor(
+  text: string,
+  calls: readonly RoundCall[],
+  state: JsonObject | undefined,
+): Message[] {
+  const faults = calls.filter(isStopped).flatMap((call) => toldAbout(call) ?? []);
+  const advice = faults.length > 0 ? ['If you do mean a call, mind this:', ...faults] : [];
+  return exchange(text, state, [QUOTE_QUESTION, ...advice].join('\n\n'));
 }
 
 function exchange(text: string, state: JsonObject | undefined, nudge: string): Message[] {

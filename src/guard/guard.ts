@@ -190,7 +190,8 @@ class RoundGuard {
     this.wasQuestioned = true;
     this.stopped = [...doubtful, ...checkCalls(this.round, reply.end)];
     this.record(reply, this.stopped, 'retried');
-    return this.askAgain(reply, questionFor(reply.text, reply.end), 'call in text');
+    const question = questionFor(reply.text, this.stopped, reply.end.state);
+    return this.askAgain(reply, question, 'call in text');
   }
 
   private leaveAsText(reply: Reply, doubtful: readonly RoundCall[]): void {

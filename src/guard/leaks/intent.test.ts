@@ -96,6 +96,14 @@ test.each([
   });
 });
 
+test('tells the model in the same message what is wrong with a call', async () => {
+  const { asked } = await play([
+    [DOUBTFUL, { calls: [{ id: 'x', name: 'write', args: '{}' }] }],
+    '',
+  ]);
+  expect(asked[1][1].content[0].text).toMatch(/Nothing was run[^]*"content" is required/);
+});
+
 test('takes silence for an answer', async () => {
   expect(await play([DOUBTFUL, ''])).toMatchObject({ calls: [], asked: { length: 2 } });
 });
