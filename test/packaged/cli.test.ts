@@ -287,6 +287,22 @@ test.skipIf(process.platform !== 'linux')('the installed hook can match a patter
   ]);
 });
 
+test('the hook honours a byte-order mark, and changes no call whose bytes do not decode', () => {
+  const event = JSON.stringify({
+    toolName: 'view',
+    toolArgs: { path: '/café', view_range: '[1,2]' },
+  });
+  const hook = (text, encoding) => toolmend('hook', Buffer.from(text, encoding));
+  expect(linesOf(hook(`\ufeff${event}`, 'utf16le'))).toEqual([
+    { modifiedArgs: { path: '/café', view_range: [1, 2] } },
+  ]);
+  expect(hook(event, 'latin1')).toMatchObject({
+    status: 0,
+    stdout: '',
+    stderr: expect.stringContaining('not UTF-8'),
+  });
+});
+
 test('the hook starts a new file when one is full, so that the size limit holds', () => {
   const event = JSON.stringify({ toolName: 'create', toolArgs: { path: 'x'.repeat(2_500_000) } });
   for (let run = 0; run < 3; run++) toolmend('hook', event, { TOOLMEND_HOME: folder });

@@ -1,25 +1,29 @@
+import { buffer } from 'node:stream/consumers';
 import { runtimeSchemas } from '../../agents/copilot-cli/schemas';
 import { wasJustForwarded } from '../../history/forwarded';
 import { historyFolder } from '../../history/home';
 import { HistoryWriter } from '../../history/writer';
+import { DecodeError, decodeText } from '../../util/decode';
 import { parseJson } from '../../util/json';
 import { decide } from './decide';
 import { readHookSettings } from './settings';
 
-/** The runtime denies a call whose hook fails, so whatever happens this ends quietly with status 0. */
+/** The runtime denies a call whose hook fails, so whatever happens this ends with status 0. */
 export async function runHook(): Promise<void> {
   process.stdout.on('error', () => {});
   try {
     const settings = await readHookSettings();
-    const input = (await process.stdin.setEncoding('utf8').toArray()).join('');
-    const decision = decide(parseJson(input.trim()), runtimeSchemas(), settings);
+    const input = decodeText(await buffer(process.stdin));
+    const decision = decide(parseJson(input), runtimeSchemas(), settings);
     if (decision?.answer) process.stdout.write(JSON.stringify(decision.answer));
     if (!decision || !settings.limits.enabled) return;
     const folder = historyFolder();
     // A call that came through an endpoint has its record, to which an idle hook adds nothing.
     if (!decision.answer && (await wasJustForwarded(folder, decision.call.record))) return;
     await new HistoryWriter(folder).append([decision.call], settings.limits);
-  } catch {
+  } catch (error) {
     // The call goes on as it would without the hook.
+    if (error instanceof DecodeError)
+      console.error(`Toolmend did not check this call, because of its input. ${error.message}`);
   }
 }

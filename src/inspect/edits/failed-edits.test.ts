@@ -110,3 +110,9 @@ test('shows the places of a text that is not unique', async () => {
     [5, 'c\n  [go()];\nd'],
   ]);
 });
+
+test('says so when the file on disk does not decode', async () => {
+  const [found] = await examine([edit({ oldString: WANTED })], { isUndecodable: true });
+  expect(found.nearest).toBeUndefined();
+  expect(found.note).toBe('The file on disk is not UTF-8 or UTF-16 text, so it was not compared.');
+});

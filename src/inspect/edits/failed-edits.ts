@@ -3,7 +3,7 @@ import type { CallRecord } from '../../history/record';
 import { shorten } from '../../util/text';
 import { abridge, type Piece } from '../pieces';
 import { compareWithNearest, type Difference } from './compare';
-import { fileTextsOf, type FileText, type ReadFile } from './file-texts';
+import { fileTextsOf, type FileText, type FileTexts, type ReadFile } from './file-texts';
 import { findPlaces, type Match } from './places';
 import { searchesIn } from './searches';
 
@@ -39,14 +39,15 @@ export async function failedEditsOf(
   if (fate !== 'failed' || (cause !== 'edit-not-found' && cause !== 'edit-not-unique')) return [];
   const examine = cause === 'edit-not-found' ? findNearestText : findMatches;
   const searches = searchesIn(record);
-  const textsByPath = new Map<string, FileText[]>();
+  const textsByPath = new Map<string, FileTexts>([['', { texts: [], isUndecodable: false }]]);
   const edits: (FailedEdit & Finding)[] = [];
   for (const [at, { path = '', text }] of searches.slice(0, MAX_SEARCHES).entries()) {
-    const texts =
-      textsByPath.get(path) ?? (path ? await fileTextsOf(record, path, history, readFile) : []);
-    textsByPath.set(path, texts);
+    const known = textsByPath.get(path) ?? (await fileTextsOf(record, path, history, readFile));
+    textsByPath.set(path, known);
+    const finding = examine(text, known.texts);
     const title = `Edit ${at + 1} of ${searches.length}${path && `, in ${shorten(path, 200)}`}`;
-    edits.push({ ...examine(text, texts), title: searches.length > 1 ? title : undefined });
+    const note = known.isUndecodable ? withUndecodable(finding.note) : finding.note;
+    edits.push({ ...finding, note, title: searches.length > 1 ? title : undefined });
   }
   const culprits = edits.filter(({ explainsFailure }) => explainsFailure);
   return (culprits.length > 0 ? culprits : edits).slice(0, MAX_SHOWN);
@@ -54,6 +55,11 @@ export async function failedEditsOf(
 
 const NO_TEXT =
   "The file's text is not known: this chat has no recorded read or write of it, and it is no small text file in the open workspace.";
+
+function withUndecodable(note: string | undefined): string {
+  const sentence = 'The file on disk is not UTF-8 or UTF-16 text, so it was not compared.';
+  return note === undefined || note === NO_TEXT ? sentence : `${note} ${sentence}`;
+}
 
 function findNearestText(wanted: string, texts: readonly FileText[]): Finding {
   const holder = texts.find(({ text }) => text.includes(wanted));

@@ -23,8 +23,16 @@ export interface FileText {
   readonly callId?: string;
 }
 
+export interface FileTexts {
+  readonly texts: readonly FileText[];
+  /** The file on disk is not among them, because its bytes did not decode. */
+  readonly isUndecodable: boolean;
+}
+
 /** The text of a file on disk, if the host may read it. */
-export type ReadFile = (path: string, record: CallRecord) => Promise<string | undefined>;
+export type DiskText = string | { readonly isUndecodable: true } | undefined;
+
+export type ReadFile = (path: string, record: CallRecord) => Promise<DiskText>;
 
 /** What the chat had read or written of a file before a call, newest first, and then the disk's. */
 export async function fileTextsOf(
@@ -32,7 +40,7 @@ export async function fileTextsOf(
   path: string,
   history: History,
   readFile: ReadFile,
-): Promise<FileText[]> {
+): Promise<FileTexts> {
   const texts: FileText[] = [];
   let wasEdited = false;
   for (const { id } of earlierCalls(record, path, history.calls)) {
@@ -58,7 +66,8 @@ export async function fileTextsOf(
   }
   const text = await readFile(path, record);
   const origin = 'the file as it is on disk now, which may have changed since the call';
-  return text === undefined ? texts : [...texts, { text, firstLine: 1, origin }];
+  if (typeof text === 'string') texts.push({ text, firstLine: 1, origin });
+  return { texts, isUndecodable: typeof text === 'object' };
 }
 
 function earlierCalls({ id, chat }: CallRecord, path: string, all: readonly Summary[]): Summary[] {

@@ -1,5 +1,7 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { isAbsolute, resolve } from 'node:path';
+import type { DiskText } from '../../../inspect/edits/file-texts';
+import { decodeText } from '../../../util/decode';
 import { describeFile, isWithin } from '../../../util/files';
 
 const MAX_SIZE = 1_000_000;
@@ -14,7 +16,21 @@ export async function readWorkspaceFile(
   path: string,
   base: string | undefined,
   folders: readonly string[],
-): Promise<string | undefined> {
+): Promise<DiskText> {
+  const bytes = await readBytes(path, base, folders);
+  try {
+    const text = bytes && decodeText(bytes);
+    return text?.includes('\0') ? undefined : text;
+  } catch {
+    return { isUndecodable: true };
+  }
+}
+
+async function readBytes(
+  path: string,
+  base: string | undefined,
+  folders: readonly string[],
+): Promise<Uint8Array | undefined> {
   if (!isAbsolute(path) && !isAbsolute(base ?? '')) return undefined;
   try {
     const realFolders = await Promise.all(folders.map((it) => realpath(it).catch(() => it)));
@@ -22,8 +38,7 @@ export async function readWorkspaceFile(
     if (!isWithin(named, [...folders, ...realFolders])) return undefined;
     const real = await realpath(named);
     const file = isWithin(real, realFolders) ? await describeFile(real) : undefined;
-    const text = file && file.size <= MAX_SIZE ? await readFile(real, 'utf8') : undefined;
-    return text?.includes('\0') ? undefined : text;
+    return file && file.size <= MAX_SIZE ? await readFile(real) : undefined;
   } catch {
     return undefined;
   }
