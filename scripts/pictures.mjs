@@ -17,7 +17,7 @@ async function takePictures() {
   await editor.webview(/Statistics/);
   await resizeSideBar(page, 560);
   await editor.command('notifications.clearAll');
-  await editor.rows().filter({ hasText: 'text not found' }).click();
+  await editor.rows().filter({ hasText: 'not found' }).click();
   await (await editor.webview('replace_string_in_file')).getByRole('heading', { level: 1 }).hover();
   await page.locator('.monaco-sash.hover').waitFor({ state: 'detached' });
   await page.screenshot({ path: 'media/screenshot.png', animations: 'disabled' });

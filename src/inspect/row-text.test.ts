@@ -22,15 +22,29 @@ test.each([
   [
     '{"path":"src/customer-order-service.ts"}',
     { fate: 'failed', cause: 'edit-not-found' },
-    'text not found: customer-order-service.ts',
+    'not found: customer-order-service.ts',
     ['write_note', 'src/customer-order-service.ts'],
   ],
   [
     '{"path":"a","command":"cd /work/project && npm\\n test"}',
     { fate: 'failed', cause: 'command-failed' },
-    'command failed: npm test',
+    'failed: npm test',
     ['write_note'],
   ],
 ])('%s with %j reads %j', (raw, facts, label, details) => {
-  expect(rowTextOf(summaryOf(callOf(raw, facts).record))).toEqual({ label, details });
+  expect(rowTextOf(summaryOf(callOf(raw, facts).record))).toMatchObject({ label, details });
+});
+
+test.each([
+  ['multi_replace_string_in_file', 'edit'],
+  ['run_in_terminal', 'run'],
+  ['semantic_search', 'search'],
+  ['Bash', 'Bash'],
+  ['NotebookEdit', 'Edit'],
+  ['mcp__my_list__create_issue', 'create'],
+  ['mcp_github_merge_pull_request', 'merge'],
+  ['internationalise', 'internat…'],
+])('a narrow row calls %s "%s"', (tool, briefTool) => {
+  const summary = summaryOf({ ...callOf('{"path":"a"}').record, tool });
+  expect(rowTextOf(summary)).toMatchObject({ briefTool, details: [tool] });
 });

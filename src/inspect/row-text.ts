@@ -6,11 +6,16 @@ import { statusOf } from './status';
 import { outcomeWord, resultWord } from './wording';
 
 const MAX_TEXT_LENGTH = 40;
+const MAX_TOOL_LENGTH = 9;
+const VERB =
+  /^(?:read|write|create|edit|replace|insert|patch|delete|move|run|exec|list|grep|search|find|fetch|get|update)$/i;
 /** What agents put before nearly every command, and so tells none from another. */
 const COMMAND_PREFIX = /^(?:(?:\S*\/)?(?:ba|z)?sh -l?c )?(?:cd (?:"[^"]*"|\S+) *(?:&&|;) *)?/;
 
 /** Shorter than a cause's own name, or more telling than "refused". */
 const BRIEF_CAUSES = new Map([
+  ['edit-not-found', 'not found'],
+  ['command-failed', 'failed'],
   ['edit-not-unique', 'not unique'],
   ['not-read-first', 'not read first'],
   ['truncated', 'cut off'],
@@ -24,6 +29,8 @@ const BRIEF_CAUSES = new Map([
 
 /** A narrow row loses its end, so the cause and the target come first. */
 export interface RowText {
+  /** One word of the tool's name, where the label names a target in its place. */
+  readonly briefTool?: string | undefined;
   readonly label: string;
   readonly details: readonly string[];
 }
@@ -34,6 +41,7 @@ export function rowTextOf(call: Summary, word = causeWord(call)): RowText {
   const brief = target && briefTargetText(target);
   const verdict = outcomeWord(call);
   return {
+    briefTool: brief ? briefToolName(tool) : undefined,
     label: `${word}: ${brief || tool || '(no name)'}`,
     details: [
       call.warnings?.join(', ') ?? '',
@@ -43,6 +51,18 @@ export function rowTextOf(call: Summary, word = causeWord(call)): RowText {
       target?.kind === 'path' && brief !== targetText(target) ? shortTargetText(target) : '',
     ].filter(Boolean),
   };
+}
+
+/** The word that says what the tool does: `edit` for `multi_replace_string_in_file`. */
+function briefToolName(tool: string): string {
+  const words = tool
+    .slice(0, 200)
+    .replace(/^mcp__.+?__|^mcp_[^_]+_/, '')
+    .split(/[^\p{L}\d]+|(?<=\p{Ll})(?=\p{Lu})/u)
+    .filter(Boolean);
+  const word = words.find((it) => VERB.test(it)) ?? words[0] ?? '';
+  // A longer word would crowd out the file's name.
+  return /^replace$/i.test(word) ? 'edit' : shorten(word, MAX_TOOL_LENGTH);
 }
 
 function causeWord(call: Summary): string {

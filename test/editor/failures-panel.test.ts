@@ -65,26 +65,26 @@ async function show(id, tool = 'replace_string_in_file') {
   return editor.webview(tool);
 }
 
-test('each row shows its cause and ten characters of its target within 250 px, and only one that worked is green', async () => {
+test('each row shows its tool, its cause and seven characters of its target within 250 px, and only one that worked is green', async () => {
   await expect
     .poll(labels)
     .toEqual([
-      'loop stopped: order-service.ts',
-      'text not found: order-service.ts',
-      'not unique: order-service.ts',
-      'declined: git push',
-      'result unknown: src',
-      'ran: total',
-      'repaired: late.ts',
-      'command failed: npm test',
-      'text not found: outside.ts',
+      'edit · loop stopped: order-service.ts',
+      'edit · not found: order-service.ts',
+      'edit · not unique: order-service.ts',
+      'run · declined: git push',
+      'list · result unknown: src',
+      'grep · ran: total',
+      'create · repaired: late.ts',
+      'Bash · failed: npm test',
+      'edit · not found: outside.ts',
     ]);
   await editor.screenshot('failures-rows');
   const isLegible = (label) => {
     const text = document.createTreeWalker(label, NodeFilter.SHOW_TEXT).nextNode();
     const range = new Range();
     range.setStart(text, 0);
-    range.setEnd(text, Math.min(text.length, text.data.indexOf(': ') + 12));
+    range.setEnd(text, Math.min(text.length, text.data.indexOf(': ') + 9));
     const box = label.closest('.monaco-icon-label-container').getBoundingClientRect();
     return range.getBoundingClientRect().right <= box.right;
   };
@@ -126,18 +126,19 @@ test('Statistics opens with the top problems, and each leads to its calls', asyn
   expect(await problems.first().innerText()).toMatch(
     /^text not found · replace_string_in_file\s+2 calls · 9,000 tokens for 1 of them · 2.5 s/,
   );
+  expect(await problems.first().innerText()).toContain('Have the model read the file again');
   await problems.first().getByRole('button', { name: '2 calls' }).click();
   await expect.poll(labels).toHaveLength(2);
   await page.locator('.headline').getByRole('button', { name: '1 call' }).click();
-  await expect.poll(labels).toEqual(['repaired: late.ts']);
+  await expect.poll(labels).toEqual(['create · repaired: late.ts']);
 
   for (const [choice, row] of [
     ['text not unique', 'not unique'],
-    ['Local', 'text not found'],
+    ['Local', 'not found'],
   ]) {
     await editor.command('toolmend.clearFilter');
     await Promise.all([editor.command('toolmend.filter'), editor.pick(choice)]);
-    await expect.poll(labels).toEqual([`${row}: order-service.ts`]);
+    await expect.poll(labels).toEqual([`edit · ${row}: order-service.ts`]);
   }
   await editor.command('toolmend.clearFilter');
 });

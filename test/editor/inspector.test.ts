@@ -41,11 +41,11 @@ test('lists calls newest first, groups a call with its retry, and counts unseen 
     .toMatch(/rejected it[^]*ERROR: Your input[^]*"limit" must be at most 50/);
   await expect.poll(() => badge.innerText()).toBe('2');
   expect(await editor.rowTexts()).toEqual([
-    'repaired: one twofind_notes',
+    'find · repaired: one twofind_notes',
     'rejected: find_notes',
-    'failed: brokenfind_notes',
+    'find · failed: brokenfind_notes',
     'refused → ran: find_notes',
-    'field missing: workfind_notes · refused',
+    'find · field missing: workfind_notes · refused',
     '↳ ran: find_notesretry 1',
   ]);
   expect(await editor.rows().first().getAttribute('aria-label')).toMatch(
@@ -84,7 +84,7 @@ test('filters by outcome and by text, and says when nothing matches', async () =
   const { editor } = suite;
   const filterBy = (text) => Promise.all([editor.command('toolmend.filter'), editor.pick(text)]);
   await filterBy('tool failed');
-  await expect.poll(editor.rowTexts).toEqual([expect.stringMatching(/^failed/)]);
+  await expect.poll(editor.rowTexts).toEqual([expect.stringMatching(/^find · failed/)]);
   await filterBy('zzz');
   await editor.page.getByText('No call matches the filter.').waitFor();
   await editor.command('toolmend.clearFilter');
@@ -170,7 +170,9 @@ test('counts real calls apart from the demo, and a figure leads to its calls', a
   expect(await page.locator('.cards button').first().innerText()).toMatch(/^5\s+calls/);
   expect(await textOf(page)()).toContain('1 of 1 retries were accepted');
   await page.getByRole('button', { name: 'bare-string-wrap' }).click();
-  await expect.poll(editor.rowTexts).toEqual([expect.stringMatching(/^repaired.*find_notes/)]);
+  await expect
+    .poll(editor.rowTexts)
+    .toEqual([expect.stringMatching(/^find · repaired.*find_notes/)]);
   await editor.command('toolmend.clearFilter');
 });
 

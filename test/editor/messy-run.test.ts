@@ -122,6 +122,17 @@ describe.each([
       expect.stringMatching(`${tool}, ${cause}\\b.*${target}`),
     );
     await expect.poll(names).toEqual(matchers.toReversed());
+    const labels = await editor.rows().locator('.label-name').allInnerTexts();
+    expect(labels.slice(0, 8).toReversed()).toEqual([
+      'read · ran: total.js',
+      'edit · not found: total.js',
+      'edit · not unique: total.js',
+      'read · no such path: missing.js',
+      'read · relative path: total.js',
+      'read · no such path: gone.txt',
+      'write · declined: new.txt',
+      'read · ran: errors.log',
+    ]);
     await editor.rows().nth(6).click();
     const detail = await editor.webview(/^replace_string_in_file/);
     await expect.poll(() => detail.locator('main').innerText()).toMatch(/nearest[^]*items/i);

@@ -111,6 +111,7 @@ function requestRow({ request, retryChains }: RequestGroup, parent?: Row): Row |
   };
   for (const call of calls) {
     const own = rowTextOf(call);
+    // The rows above a retry name its tool.
     const retry = { label: `↳ ${own.label}`, details: [`retry ${call.retry}`, ...own.details] };
     children.push(callRow(call, call.retryOf === undefined ? own : retry, row));
   }
@@ -141,8 +142,8 @@ function callRow(call: Summary, text: RowText, parent: Row | undefined): Row {
 
 function appearance(text: RowText, status: Status, spoken: readonly string[]): Row {
   return {
-    label: label(text.label),
-    description: lineOf(text.details),
+    label: lineOf([text.briefTool, text.label]),
+    description: lineOf(text.details.filter((it) => it !== text.briefTool)),
     iconPath: new vscode.ThemeIcon(
       STATUS_ICONS[status],
       new vscode.ThemeColor(STATUS_COLOURS[status] ?? 'descriptionForeground'),
