@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { describeRejections } from '../../../tools/lint/finding';
 import { fixedText, lintManifest, type ManifestFinding } from '../../../tools/lint/manifest';
 import { throttle } from '../../../util/throttle';
+import { hasTab } from '../views/tabs';
 
 const SELECTOR = { pattern: '**/package.json' };
 const DELAY_MS = 200;
@@ -10,9 +11,12 @@ const DELAY_MS = 200;
 export function watchManifests(): vscode.Disposable {
   const diagnostics = vscode.languages.createDiagnosticCollection('toolmend');
   const changed = new Set<vscode.TextDocument>();
+  // The editor may keep a document for minutes after its last tab has closed.
+  const wasShown = new WeakSet<vscode.TextDocument>();
   const updateSoon = throttle(DELAY_MS, () => {
     for (const document of changed) {
-      const findings = document.isClosed ? [] : findingsIn(document);
+      const isClosed = document.isClosed || (wasShown.has(document) && !hasTab(document.uri));
+      const findings = isClosed ? [] : findingsIn(document);
       diagnostics.set(
         document.uri,
         findings.map((it) => diagnosticOf(document, it)),
@@ -25,6 +29,7 @@ export function watchManifests(): vscode.Disposable {
     const { scheme, path } = document.uri;
     if (scheme === 'git' || !path.endsWith('/package.json') || path.includes('/node_modules/'))
       return;
+    if (hasTab(document.uri)) wasShown.add(document);
     changed.add(document);
     updateSoon();
   };
@@ -33,6 +38,9 @@ export function watchManifests(): vscode.Disposable {
     diagnostics,
     vscode.workspace.onDidOpenTextDocument(onChange),
     vscode.workspace.onDidCloseTextDocument(onChange),
+    vscode.window.tabGroups.onDidChangeTabs(({ opened, closed }) => {
+      if (opened.length + closed.length > 0) vscode.workspace.textDocuments.forEach(onChange);
+    }),
     vscode.workspace.onDidChangeTextDocument(({ document }) => onChange(document)),
     vscode.languages.registerCodeActionsProvider(
       SELECTOR,
