@@ -13,6 +13,12 @@ export interface Break {
   readonly message: string;
 }
 
+export const REMOVED: Break = { path: '', message: 'The tool is no longer in the schema file.' };
+export const SCHEMA_GONE: Break = {
+  path: '',
+  message: 'The tool has no "inputSchema". Is the key misspelt?',
+};
+
 /** A break, from the value that is being compared. */
 interface Narrowing {
   readonly keys: readonly (string | null)[];

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { addExtension, writeFile } from '../../scripts/editor/profile.mjs';
@@ -133,6 +134,31 @@ test('Replay All agrees with the command on a removed field', async () => {
   await editor.closeEditors();
 });
 
+test('and on a tool that is gone, or whose key is misspelt', async () => {
+  const { editor } = suite;
+  toolmend('lint', '--save', 'gone.json', '--', process.execPath, NOTES);
+  const path = join(editor.workspace, 'gone.json');
+  writeFileSync(path, readFileSync(path, 'utf8').replace('"search_notes"', '"seek_notes"'));
+  await editor.command('toolmend.showCall');
+  await editor.begin('toolmend.replayAll');
+  await editor.pick('schema file');
+  await editor.page.locator('.quick-input-list').getByText('gone.json').waitFor();
+  await editor.pick(path);
+  await editor.pick('the tool is gone');
+  const table = await editor.webview('All calls of search_notes');
+  const text = () => table.locator('main').innerText();
+  await expect.poll(text).toMatch(/2 now broken[^]*no longer in the schema file/);
+  await table.getByRole('button', { name: /inbox/ }).click();
+  await (await editor.webview('Replay of search_notes')).getByText('no longer').first().waitFor();
+  await editor.screenshot('replay-removed');
+
+  await editor.edit('gone.json', '"seek_notes"', '"search_notes"');
+  await expect.poll(text).toContain('2 unchanged');
+  await editor.edit('gone.json', '"inputSchema"', '"inputShema"');
+  await expect.poll(text).toMatch(/2 now broken[^]*Is the key misspelt/);
+  await editor.closeEditors();
+});
+
 test('a package.json is linted as it is typed, also after a reload, and a quick fix repairs it', async () => {
   const { editor } = suite;
   const path = join(editor.workspace, 'package.json');
@@ -174,4 +200,7 @@ test('a package.json is linted as it is typed, also after a reload, and a quick 
   await expect.poll(codes).toEqual(['name-characters']);
   await editor.closeEditors();
   await expect.poll(codes).toEqual([]);
+  await editor.withFile('vscode.open', path);
+  await expect.poll(codes).not.toEqual([]);
+  await editor.closeEditors();
 });

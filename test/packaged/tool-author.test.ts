@@ -61,6 +61,8 @@ test('from recording a zod server to a check that fails on each breaking change'
     'Exported 12 calls',
   );
   expect(read('calls.jsonl')).not.toContain(KEY);
+  expect(toolmend('lint tools.json --calls calls.jsonl').stdout).toContain('9 of 10 calls sent');
+  expect(toolmend('lint tools.json').stdout).not.toContain('calls sent');
 
   function check(change, flags = '') {
     if (change) expect(toolmend('lint --save next.json -- node', SERVER, change).status).toBe(0);
@@ -87,6 +89,14 @@ test('from recording a zod server to a check that fails on each breaking change'
     status: 1,
     stdout: expect.stringContaining('"inputShema"'),
   });
+  writeFileSync(join(cwd, 'next.json'), read('tools.json').replaceAll('inputSchema', 'inputShema'));
+  expect(check()).toMatchObject(failing('12 now broken'));
+  // A file that cannot be used must not leave the last run's report in place.
+  for (const text of ['{"tools":[]}', '{"tools":']) {
+    expect(check('harmless')).toMatchObject({ failures: false });
+    writeFileSync(join(cwd, 'next.json'), text);
+    expect(check()).toMatchObject({ status: 2, failures: true });
+  }
 });
 
 test('the recipes in examples/ repair a call, and tell the model of one that they cannot', async () => {

@@ -1,5 +1,5 @@
 import { generalPath } from '../../engine/json-path';
-import { breakingChanges, type Break } from '../../tools/breaking-changes';
+import { breakingChanges, REMOVED, SCHEMA_GONE, type Break } from '../../tools/breaking-changes';
 import type { ToolDefinition } from '../../tools/definitions';
 import { asObject } from '../../util/fields';
 import { messageOf, plural } from '../../util/text';
@@ -9,16 +9,6 @@ import type { SchemaMatcher } from './schema-matcher';
 import { paint, print, safeJson, safeLine } from './terminal';
 import { requireUsable } from './tool-file';
 import { UsageError } from './usage-error';
-
-export const REMOVED: Break = { path: '', message: 'The tool is no longer in the schema file.' };
-export const SEEMS_REMOVED: Break = {
-  path: '',
-  message: `${REMOVED.message} If it is another server's, --baseline tells them apart.`,
-};
-export const SCHEMA_GONE: Break = {
-  path: '',
-  message: 'The tool has no "inputSchema". Is the key misspelt?',
-};
 
 /** The breaking changes between the old tools and the new, less those that a call has shown. */
 export class BaselineCheck {

@@ -1,11 +1,13 @@
 import { writeFile } from 'node:fs/promises';
 import { readCheckOptions } from '../../engine/options';
 import type { CheckOptions } from '../../engine/types';
-import { inputOf, isReplayable, type RecordedCall } from '../../history/record';
+import { isReplayable, type RecordedCall } from '../../history/record';
 import { replay as replayCall } from '../../inspect/replay';
+import { brokenBy, replayTool } from '../../inspect/replay-tool';
 import { strictErrors } from '../../inspect/verdict-view';
-import { asObject } from '../../util/fields';
-import { BaselineCheck, REMOVED, SCHEMA_GONE, SEEMS_REMOVED } from './baseline';
+import { REMOVED, type Break } from '../../tools/breaking-changes';
+import { messageOf } from '../../util/text';
+import { BaselineCheck } from './baseline';
 import { aboutFile, rejectSharedStdin } from './input';
 import { junitReport, type TestCase } from './junit';
 import { readCalls } from './log-input';
@@ -29,7 +31,23 @@ export interface ReplayFlags extends CheckOptions, MatchFlags {
   readonly json?: boolean;
 }
 
+const SEEMS_REMOVED: Break = {
+  path: '',
+  message: `${REMOVED.message} If it is another server's, --baseline tells them apart.`,
+};
+
 export async function replay(files: readonly string[], flags: ReplayFlags): Promise<number> {
+  try {
+    return await replayAll(files, flags);
+  } catch (error) {
+    // Or CI would show the report of an earlier run.
+    const failure = { message: 'the calls could not be checked', detail: messageOf(error) };
+    if (flags.junit) await writeReport(flags.junit, [{ tool: 'replay', name: 'calls', failure }]);
+    throw error;
+  }
+}
+
+async function replayAll(files: readonly string[], flags: ReplayFlags): Promise<number> {
   const { schema: file, baseline: oldFile, tool, server } = flags;
   rejectSharedStdin([file, oldFile, ...files]);
   if (oldFile !== undefined && file === undefined)
@@ -77,16 +95,11 @@ export async function replay(files: readonly string[], flags: ReplayFlags): Prom
   }
 
   matcher?.warnOfServers();
-  if (tally.outcomes.length === 0 && !baseline && (matcher ?? tool ?? server) !== undefined) {
-    const error = noMatch(
+  if (tally.outcomes.length === 0 && !baseline && (matcher ?? tool ?? server) !== undefined)
+    throw noMatch(
       { tools: matcher?.tools.map(({ name }) => name) ?? [tool], server },
       tally.otherTools,
     );
-    // Or CI would show the report of an earlier run.
-    const failure = { message: 'no call matched', detail: error.message };
-    if (flags.junit) await writeReport(flags.junit, [{ tool: 'replay', name: 'calls', failure }]);
-    throw error;
-  }
   const uncovered = (await baseline?.report(flags.json === true)) ?? [];
   if (!flags.json) await print([summary(tally), baseline?.summary].filter(Boolean).join('\n'));
   if (flags.junit) await writeReport(flags.junit, [...testCases, ...uncovered]);
@@ -95,27 +108,14 @@ export async function replay(files: readonly string[], flags: ReplayFlags): Prom
 
 function judge(
   { record, schema: recorded }: RecordedCall,
-  { tool, old }: Match,
+  match: Match,
   options: CheckOptions,
 ): Result {
+  const { tool, old } = match;
   const call = { record, schema: recorded ?? old?.inputSchema };
-  const schema = tool?.inputSchema;
-  const replayed = replayCall(call, schema, options, true);
-  const strict = isReplayable(record) ? strictErrors(replayed.now, schema) : [];
-  // A tool that takes no input needs no schema.
-  const needsSchema = [inputOf(record), asObject(call.schema).properties].some(
-    (it) => Object.keys(asObject(it)).length > 0,
-  );
-  const loss = !tool
-    ? old
-      ? REMOVED
-      : SEEMS_REMOVED
-    : !schema && needsSchema
-      ? SCHEMA_GONE
-      : undefined;
-  if (!loss) return { record, ...replayed, strict };
-  const now = { tool: record.tool, raw: record.raw, outcome: 'unchecked', repairs: [] } as const;
-  return { record, now, change: 'now broken', isWorse: true, breaks: [loss], strict };
+  const replayed = tool || old ? replayTool(call, match, options) : brokenBy(SEEMS_REMOVED, call);
+  const strict = isReplayable(record) ? strictErrors(replayed.now, tool?.inputSchema) : [];
+  return { record, ...replayed, strict };
 }
 
 async function writeReport(file: string, testCases: readonly TestCase[]): Promise<void> {

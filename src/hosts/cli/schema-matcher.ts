@@ -1,5 +1,6 @@
 import { hasMark, markOf, nameOnServer, toolFor, type Called } from '../../agents/tool-servers';
 import type { RecordedCall } from '../../history/record';
+import type { NextTool } from '../../inspect/replay-tool';
 import type { ToolDefinition } from '../../tools/definitions';
 import { listOf } from '../../util/text';
 import { nameOf } from './input';
@@ -16,9 +17,7 @@ export interface MatchFlags {
   readonly failOnWorse?: boolean | undefined;
 }
 
-export interface Match {
-  /** Nothing if it has been removed. */
-  readonly tool: ToolDefinition | undefined;
+export interface Match extends NextTool {
   /** The same tool in the baseline. */
   readonly old: ToolDefinition | undefined;
 }
@@ -43,7 +42,8 @@ export async function createMatcher(
   // The tool that `--tool` names in the baseline may be gone from the new file.
   const oldName = wanted && old?.tools[0]?.name;
   const next = await readToolFile(schemaFile, oldName ?? wanted, calls, oldName !== undefined);
-  if (!old && !next.tools.some(({ inputSchema }) => inputSchema)) {
+  // With either flag, a tool without a schema is a change to judge, and not a mistake in the command.
+  if (!old && !failOnWorse && !next.tools.some(({ inputSchema }) => inputSchema)) {
     const names = listNames(next.tools.map(({ name }) => name));
     throw new UsageError(
       `${nameOf(schemaFile)} has no "inputSchema", "input_schema" or "parameters" for ${names}.`,
@@ -73,8 +73,7 @@ export async function createMatcher(
       const { server: named } = markOf(call.record, name);
       servers.set(serverKey(named), named);
       if (tool) requireUsable(schemaFile, tool);
-      const isUnseen = named !== '' && next.oddlyKeyed.includes(name);
-      return { tool: isUnseen ? { name, inputSchema: undefined } : tool, old: oldTool };
+      return { tool, old: oldTool, isOddlyKeyed: next.oddlyKeyed.includes(name) };
     },
     warnOfServers() {
       if (server !== undefined || servers.size < 2) return;

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import { toolsCalled } from '../../../agents/tools-called';
 import type { CheckOptions } from '../../../engine/types';
-import { readSchemaFile, SchemaFileError } from '../../../tools/schema-file';
-import { shorten } from '../../../util/text';
+import type { NextTool } from '../../../inspect/replay-tool';
+import { definitionOf, hasOddKey } from '../../../tools/definitions';
+import { readToolEntries, SchemaFileError } from '../../../tools/schema-file';
 import { checkOptions, currentSettings } from '../settings';
 import type { SchemaSource } from './replay-uris';
 
@@ -15,23 +16,24 @@ export async function documentText(uri: vscode.Uri): Promise<string | undefined>
   }
 }
 
-/** The schema that a source now has for the tool `called`, or why it has none. */
+/** What a source now has for the tool `called`, or why it cannot be read. */
 export async function readSource(
   { uri, toolName }: SchemaSource,
   called: string,
-): Promise<{ schema?: object; error?: string }> {
+): Promise<NextTool & { readonly error?: string }> {
   const text = await documentText(vscode.Uri.parse(uri));
-  if (text === undefined) return { error: 'Its file is gone, or cannot be opened.' };
+  if (text === undefined)
+    return { tool: undefined, error: 'Its file is gone, or cannot be opened.' };
   try {
-    const tools = readSchemaFile(text);
+    const entries = readToolEntries(text);
+    const tools = entries.map(definitionOf);
     const tool =
       tools.find(({ name }) => name === toolName) ??
       (toolName === undefined ? toolsCalled(called, tools)[0] : undefined);
-    const name = shorten(toolName ?? called, 200);
-    if (!tool) return { error: `It no longer has a tool named ${name}.` };
-    return tool.inputSchema ? { schema: tool.inputSchema } : { error: `It has none for ${name}.` };
+    const entry = tool && entries[tools.indexOf(tool)];
+    return { tool, isOddlyKeyed: entry && hasOddKey(entry, entries) };
   } catch (error) {
-    if (error instanceof SchemaFileError) return { error: error.message };
+    if (error instanceof SchemaFileError) return { tool: undefined, error: error.message };
     throw error;
   }
 }

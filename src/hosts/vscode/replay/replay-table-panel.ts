@@ -4,7 +4,8 @@ import type { CheckOptions } from '../../../engine/types';
 import type { History } from '../../../history/history';
 import { isReplayable, knownTime, type RecordedCall } from '../../../history/record';
 import { filterCalls } from '../../../inspect/filter';
-import { describeChanges, replay, REPLAY_CHANGES } from '../../../inspect/replay';
+import { describeChanges, REPLAY_CHANGES } from '../../../inspect/replay';
+import { replayTool, type NextTool } from '../../../inspect/replay-tool';
 import { verdictSummary } from '../../../inspect/verdict-view';
 import { hashOf } from '../../../util/hash';
 import { canonicalJson } from '../../../util/json';
@@ -79,11 +80,11 @@ export class ReplayTablePanel implements vscode.Disposable {
     const { history, entries, subject } = this;
     const run = ++this.run;
     await history.load();
-    const { schema, error } = await readSource(subject.source, subject.tool);
+    const { error, ...next } = await readSource(subject.source, subject.tool);
     if (run !== this.run) return;
     const options = replayOptions();
-    const schemaKey = keyOf(schema);
-    const against = JSON.stringify([schema, options]);
+    const schemaKey = keyOf(next.tool?.inputSchema);
+    const against = JSON.stringify([next, options]);
     if (against !== this.checkedAgainst) this.revision++;
     this.checkedAgainst = against;
     for (const id of entries.keys()) if (!history.summary(id)) entries.delete(id);
@@ -100,7 +101,7 @@ export class ReplayTablePanel implements vscode.Disposable {
         continue;
       }
       if (!entry.row || entry.revision !== this.revision) {
-        entry.row = rowOf(entry, schema, options, entry.schemaKey !== schemaKey);
+        entry.row = rowOf(entry, next, options, entry.schemaKey !== schemaKey);
         entry.revision = this.revision;
         if (++checked % CALLS_PER_TURN === 0) await yieldToEditor();
       }
@@ -145,12 +146,12 @@ const keyOf = (schema: object | undefined): string => hashOf(canonicalJson(schem
 
 function rowOf(
   call: RecordedCall,
-  schema: object | undefined,
+  next: NextTool,
   options: CheckOptions,
   isChosen: boolean,
 ): ReplayRow {
   const { record } = call;
-  const { now, change, breaks } = replay(call, schema, options, isChosen);
+  const { now, change, breaks } = replayTool(call, next, options, isChosen);
   return {
     id: record.id,
     time: knownTime(record.time),

@@ -106,18 +106,17 @@ async function openFile(called: string): Promise<SchemaSource | undefined> {
     const tools = readSchemaFile(document.getText());
     const candidates = isBareSchema(tools) ? tools : toolsCalled(called, tools);
     if (candidates.length === 1) return { uri, name, toolName: candidates[0]?.name };
-    const choices = tools.map((tool) => ({
-      label: label(tool.name ?? 'unnamed'),
-      toolName: tool.name,
+    const choices = tools.map(({ name: toolName }) => ({
+      label: label(toolName ?? 'unnamed'),
+      source: { uri, name: `${shorten(toolName ?? 'the unnamed tool', 200)} in ${name}`, toolName },
     }));
+    const removed = { label: '$(trash) No, the tool is gone', source: { uri, name } };
     const title =
       candidates.length === 0
         ? `${name} has no tool named ${label(called)}. Use another tool's schema?`
         : `Which tool in ${name}?`;
-    const choice = await vscode.window.showQuickPick(choices, { title });
-    if (!choice) return undefined;
-    const { toolName } = choice;
-    return { uri, name: `${shorten(toolName ?? 'the unnamed tool', 200)} in ${name}`, toolName };
+    const all = candidates.length === 0 ? [removed, ...choices] : choices;
+    return (await vscode.window.showQuickPick(all, { title }))?.source;
   } catch (error) {
     throw new UserError(`${name} cannot be used. ${messageOf(error)}`);
   }

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { History } from '../../../history/history';
 import { knownTime, type CallRecord, type CheckedArguments } from '../../../history/record';
-import { replay } from '../../../inspect/replay';
+import { replayTool } from '../../../inspect/replay-tool';
 import { withArguments } from '../../../inspect/sent-call';
 import { verdictViewOf } from '../../../inspect/verdict-view';
 import { jsonEqual } from '../../../util/json';
@@ -123,10 +123,11 @@ export class SingleReplay implements vscode.Disposable {
     if (!record) return undefined;
     const text = argumentsUri && (await documentText(argumentsUri));
     const isEdited = text !== undefined && asInEditor(text) !== asInEditor(record.raw);
-    const { schema, error } = await readSource(source, record.tool);
+    const { error, ...next } = await readSource(source, record.tool);
+    const schema = next.tool?.inputSchema;
     const call = { record: isEdited ? withArguments(record, text) : record, schema: captured };
     const isChosen = isEdited || !jsonEqual(schema, captured);
-    const { now, breaks = [] } = error ? {} : replay(call, schema, replayOptions(), isChosen);
+    const { now, breaks = [] } = error ? {} : replayTool(call, next, replayOptions(), isChosen);
     const result = {
       id: callId,
       tool: shorten(record.tool, 200),
