@@ -42,6 +42,10 @@ const REPLIES = {
     2000,
     (count) => times(count, () => text('Let me see.\n<tool_call>write(content="a")</tool_call>\n')),
   ],
+  'calls that cannot be read': [
+    20_000,
+    (count) => times(count, () => text('<tool_call>write content=a\n')),
+  ],
   'lines that open a value': [
     20_000,
     (count) => times(count, () => text('<function=write><parameter=content>\n')),

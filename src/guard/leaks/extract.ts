@@ -4,7 +4,7 @@ import type { SentCall } from '../reply';
 import { readAttempt } from './attempt';
 import type { Run } from './format';
 import { LEAK_FORMATS } from './formats';
-import { intentOf, type Surroundings } from './intent';
+import { intentOf, type Intent, type Surroundings } from './intent';
 import { ReplyPosition } from './position';
 import { isEnd, NEXT_PLACE, skipSpace } from './scan';
 import { findEnd } from './thoughts';
@@ -51,7 +51,7 @@ export function extractCalls(
   let calls: SentCall[] = [];
   let doubtful: SentCall[] = [];
   let [rest, trailing, falseStarts, callEnd] = ['', 0, 0, -1];
-  let [isAnswerStart, mayThoughtEnd] = [shown === '', true];
+  let [isAnswerStart, mayThoughtEnd, followsQuote] = [shown === '', true, false];
   for (let at = shown.length; at < text.length;) {
     if (isAnswerStart && falseStarts++ < MAX_FALSE_STARTS) {
       const whole = readWholeAnswer(text.slice(at), tools);
@@ -65,7 +65,7 @@ export function extractCalls(
     const tagLength = position.passThoughtEnd(text, at);
     if (tagLength > 0) {
       at += tagLength;
-      [calls, doubtful, trailing] = [[], [], 0];
+      [calls, doubtful, trailing, followsQuote] = [[], [], 0, false];
       [rest, isAnswerStart] = [text.slice(shown.length, at), true];
       continue;
     }
@@ -74,9 +74,12 @@ export function extractCalls(
       position.markdown.isInProse &&
       openers.some((it) => text.startsWith(it, at));
     const run = mayStart ? readCalls(text, at, position, tools) : undefined;
-    const intent = run?.calls.length ? intentOf(surroundingsOf(run, text, position)) : undefined;
+    const around = run?.calls.length ? surroundingsOf(run, text, position) : undefined;
+    const intent: Intent | undefined = around && intentOf({ ...around, followsQuote });
+    followsQuote ||= intent === 'quoted';
     if (run && intent === 'doubtful') doubtful = doubtful.concat(run.calls);
     if (run && intent === 'meant') {
+      if (run.calls.some(({ leak }) => leak?.isUnreadable)) falseStarts++;
       for (const call of run.calls) calls.push(call);
       trailing += run.calls.length;
       at = callEnd = isEnd(text, run.end) ? text.length : run.end;

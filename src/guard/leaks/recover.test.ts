@@ -335,7 +335,7 @@ test.each([
   ['an open value that goes on', '<function=write>\n<parameter=content>\na </function> b', {}],
   [
     'a cut value that seems closed',
-    `${invoke('write', { content: 'a' })} ends a call, and`,
+    `${invoke('write', { content: 'a' })} ends it, and`,
     { cutOff: true },
   ],
 ])('asks again about %s', async (_name, text, end) => {
