@@ -63,20 +63,6 @@ test('runs a call that leaked as text under a misspelt name, and shows only the 
   expect(assistantsIn(endpoint.requests[1])[0].content.trim()).toBe('Let me look.');
 });
 
-test('runs no call from the middle of an explanation, and shows why', async () => {
-  const { editor, endpoint } = suite;
-  const call = '<tool_call>{"name":"find_notes","arguments":{"query":"x"}}</tool_call>';
-  endpoint.script({ text: `Voici un appel.\n${call}\nÀ vous de jouer.` }, { text: 'Un exemple.' });
-  await editor.ask('Comment cherche-t-on ?');
-  expect(await editor.ran()).toEqual([]);
-  expect(endpoint.requests[1].messages.at(-1).content).toContain('Nothing was run.');
-  await editor.page.getByText('did not run, and the model has not sent it again').last().waitFor();
-  await editor.command('toolmend.calls.focus');
-  await editor.rows().filter({ hasText: 'maybe quoted' }).click();
-  await (await editor.webview('find_notes')).getByText('may only have quoted it').waitFor();
-  await editor.screenshot('maybe-quoted');
-});
-
 test('Add Endpoint leads past a wrong key to an Anthropic-style model whose thinking survives', async () => {
   const { editor } = suite;
   const requests = [];

@@ -94,7 +94,7 @@ test('Show Latest Problem says when there is none', async () => {
 test('a call without a time is given no date', async () => {
   await expect.poll(pages).toMatch(/path\s+undated/);
   expect(await pages()).not.toMatch(/19(69|70)/);
-  await expect.poll(editor.rowTexts).toEqual(['result unknown: undatedwrite_note']);
+  await expect.poll(editor.rowTexts).toEqual(['write · result unknown: undatedwrite_note']);
 });
 
 test('each figure opens as many calls as it says, under a filter that can be seen', async () => {

@@ -24,6 +24,22 @@ test('shows an example, and runs nothing', async () => {
   expect(await suite.editor.ran()).toEqual([]);
 });
 
+test('asks about a call between words, and runs it only if the model sends it again', async () => {
+  const { editor } = suite;
+  const call = '<tool_call>{"name":"find_notes","arguments":{"tags":["a"]}}</tool_call>';
+  const text = `Voici un appel.\n${call}\nÀ vous de jouer.`;
+  await (await chatAfter({ text }, { text: 'Un exemple.' })).toMatch(/Un exemple[^]*did not run/);
+  expect(await editor.ran()).toEqual([]);
+  await editor.command('toolmend.calls.focus');
+  await editor.rows().filter({ hasText: 'maybe quoted' }).click();
+  await (await editor.webview('find_notes')).getByText('may only have quoted it').waitFor();
+
+  await (await chatAfter({ text }, { text: call })).not.toContain('did not run');
+  expect(await editor.ran()).toEqual([{ tags: ['a'] }]);
+  await expect.poll(async () => (await editor.rowTexts())[0]).toContain('maybe quoted → repaired');
+  await editor.screenshot('maybe-quoted');
+});
+
 test('says that an answer was cut off, and what to do', async () => {
   await (
     await chatAfter({ text: 'First, delete the', finish: 'length' })
@@ -57,6 +73,7 @@ test('a lost call ends in an error, and stays in the panel after a reload with t
   endpoint.close();
   await editor.reloadWindow();
   await newestRow();
+  await expect.poll(async () => (await editor.rowTexts()).join()).toContain('maybe quoted');
   await editor.wakeCopilot();
   await (await chatAfter()).toContain('Nothing is listening there');
   await editor.screenshot('lost-call-reloaded');
