@@ -21,10 +21,13 @@ export function quotedAt(view: Unescaped, at: number): Span | undefined {
   const start = at + opening.length;
   const mark = opening.slice(-1);
   const isTriple = opening.endsWith(mark.repeat(3));
-  if (!isTriple && closing[start - 1] && matchAt(AFTER_STRING, text, start) !== undefined)
-    return undefined;
-  const closer = isTriple ? mark.repeat(3) : (CLOSERS[mark] ?? mark);
   const level = levels[start - 1] ?? 0;
+  // After a quoted key a value opens, whatever a stray quote has done to the count.
+  const key = at - (text[at - 1] === ' ' ? 3 : 2);
+  const isValue = text.startsWith(`${mark}:`, key) && levels[key] === level;
+  const isEnd = closing[start - 1] && matchAt(AFTER_STRING, text, start) !== undefined;
+  if (isEnd && !isTriple && !isValue) return undefined;
+  const closer = isTriple ? mark.repeat(3) : (CLOSERS[mark] ?? mark);
   const limit = mark in CLOSERS || mark === '`' ? start + MAX_BACKTICK_LENGTH : Infinity;
   // One bit for each level at which the string has had a double quote.
   let doubles = 0;

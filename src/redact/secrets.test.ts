@@ -64,6 +64,7 @@ test.each([
   [`{'password':'ab1\\\\','a':'b'}`, `{'password':'*****','a':'b'}`],
   [`{'a':'"','password':'ab"cd'}`, `{'a':'"','password':'**"**'}`],
   [`{'password':'ab="cd'}`, `{'password':'***"**'}`],
+  [`{'a':'"','password':')b1!'}`, `{'a':'"','password':'****'}`],
   ['{"password":"cut off he', '{"password":"**********'],
   ['{"content":"apiKey = "abcd1234";"}', '{"content":"apiKey = "********";"}'],
 ])('%s becomes %s', (raw, want) => {
