@@ -31,6 +31,8 @@ export async function* readEntries(
   let start = 0;
   /** Once it is known to be `lines`, a torn line cannot pass for the start of a document. */
   let layout: 'lines' | 'documents' | undefined;
+  /** All so far is one line that starts an object and does not end it. */
+  let isCutLine: boolean | undefined;
 
   function* entriesIn(texts: readonly string[]): Generator<Entry> {
     for (const text of texts) {
@@ -38,6 +40,7 @@ export async function* readEntries(
       // Files that were joined keep their byte-order marks, which `trim` removes.
       const trimmed = text.trim();
       if (trimmed === '' && document.length === 0) continue;
+      isCutLine = isCutLine === undefined && /^\{\s*"/.test(trimmed) && depthChange(trimmed) > 0;
       if (isUndecoded(trimmed)) {
         if (document.length > 0)
           throw new LogError(`Line ${line} is not UTF-8 text. Save it as UTF-8.`);
@@ -65,6 +68,7 @@ export async function* readEntries(
   }
 
   for await (const texts of readLines(bytes)) yield entriesIn(texts);
+  if (isCutLine) throw damagedDocument();
   if (document.length === 0) return;
   if (!layout) throw damagedDocument();
   yield [{ line: start, entry: undefined }];

@@ -160,6 +160,7 @@ test.each([
     /No call matched write_note and note. The calls are to view/,
   ],
   ['replay bare.json', /not a log/],
+  ['why cut.json', /cut off or damaged/],
   ['replay calls.jsonl --junit no/folder.xml', /no\/folder.xml/],
   ['check --schema -', /only one file/],
   ['check --schema bare.json latin.json', /latin.json: It is not UTF-8/],
@@ -167,11 +168,27 @@ test.each([
   ['chek', /Did you mean check/],
 ])('%s exits 2 with the cause and no stack trace', (args, cause) => {
   write('latin.json', Buffer.from('{"path":"größe"}', 'latin1'));
+  write('cut.json', '{"messages":[{"role":"user","content":"Hel');
   write('typo.json', [{ name: 'write_note', inputShema: noteSchema }]);
   write('remote.json', { $ref: 'https://example.com/schema.json' });
   const { status, stderr } = toolmend(args, '{}');
   expect([status, stderr]).toEqual([2, expect.stringMatching(cause)]);
   expect(stderr).not.toMatch(/\n\s+at /);
+});
+
+test('a call that may only be quoted is no failure', () => {
+  writeCalls([callOf('{"path":"a"}', { fate: 'withheld', cause: 'maybe-quoted' })]);
+  expect(toolmend('why calls.jsonl').stdout).toContain('No failure in 1 call');
+  expect(toolmend('replay calls.jsonl').stdout).not.toContain('failed');
+});
+
+test("lint advises a bare schema only from the named server's calls", () => {
+  const stderrFor = (server) =>
+    toolmend(`lint bare.json --calls calls.jsonl --server ${server}`).stderr;
+  expect([stderrFor('notes'), stderrFor('other')]).toEqual([
+    '',
+    expect.stringContaining('no advice'),
+  ]);
 });
 
 test('no control character from a model reaches the terminal', () => {

@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises';
-import { toolFor } from '../../agents/tool-servers';
+import { nameOnServer, toolFor } from '../../agents/tool-servers';
 import { CallAdvice } from '../../inspect/call-advice';
 import { definitionOf, entriesIn, type ToolEntry } from '../../tools/definitions';
 import { describeRejections, type Finding } from '../../tools/lint/finding';
@@ -108,6 +108,7 @@ async function adviceOn(
     ...(history ? [readHistory()] : []),
   ]) {
     for await (const { record } of source) {
+      if (bare && server !== undefined && nameOnServer(record, server) === undefined) continue;
       const tool = bare ?? toolFor(record, tools, server);
       if (tool) matched++;
       if (tool) advice.get(tool)?.add(record);

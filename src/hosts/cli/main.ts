@@ -52,8 +52,13 @@ const EXAMPLES = {
 };
 
 const USUAL_STATUSES = '0 all is well, 1 something refused or found, 2 unusable input\nor usage';
+const DONE_STATUSES = '0 done, 2 unusable input or usage';
 const STATUSES: { readonly [name in keyof typeof EXAMPLES]?: string } = {
-  doctor: '0 tools work, 1 they do not, 2 that could not be tested',
+  doctor: '0 tools work, 1 they do not, 2 that could not be tested,\n130 cancelled',
+  serve: DONE_STATUSES,
+  export: DONE_STATUSES,
+  stats: DONE_STATUSES,
+  hook: DONE_STATUSES,
   lint: '0 no errors, 1 errors, 2 unusable input or usage',
   run: "the agent's, or 2 if it could not be started",
   mcp: "the server's, or 2 if it could not be started",
@@ -118,7 +123,7 @@ function createProgram(): Command {
     .argument('<url>', "the model's server. Its key, if it needs one, comes from TOOLMEND_API_KEY")
     .option(
       '--model <id>',
-      "the model to test, by default the server's first; repeat it to compare",
+      'the model to test, by default the first that may have tools; repeat it to compare',
       repeated,
     )
     .option('--runs <count>', 'how often to give each task', wholeNumber(1, 100), 1)

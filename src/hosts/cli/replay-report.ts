@@ -1,7 +1,7 @@
 import type { Outcome } from '../../engine/types';
 import { causeFor } from '../../history/build-record';
 import { inputOf, isReplayable, knownTime, OUTCOMES, type CallRecord } from '../../history/record';
-import { REASONS } from '../../inspect/causes';
+import { isFailure, REASONS } from '../../inspect/causes';
 import { describeChanges, type ReplayChange, type Replayed } from '../../inspect/replay';
 import { verdictSummary } from '../../inspect/verdict-view';
 import { plural, shorten } from '../../util/text';
@@ -68,7 +68,7 @@ export function jsonLine({ record, now, change, strict, breaks, isWorse }: Resul
 /** Why the call did not work when it was made, whatever its verdict. */
 export function failureOf({ fate, cause }: CallRecord): string | undefined {
   const known = causeFor(fate, cause);
-  return known && known !== 'declined' ? REASONS[known].name : undefined;
+  return isFailure(known) ? REASONS[known].name : undefined;
 }
 
 /** Nothing for a call that was valid, still is, looks sound and did not fail. */
