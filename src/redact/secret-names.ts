@@ -49,7 +49,9 @@ function kindOfWords(last: string, before: string, name: string): SecretKind | u
     return before ? 'password' : 'token';
   }
   if (last === 'key' || last === 'keys') {
-    if (BEFORE_SECRET_KEY.test(before)) return 'token';
+    // Java's `-D` runs into the name, as in `-Dapi.key`.
+    if (BEFORE_SECRET_KEY.test(before) || BEFORE_SECRET_KEY.test(before.replace(/^d/, '')))
+      return 'token';
     if (BEFORE_OTHER_KEY.test(before)) return undefined;
     return 'possible';
   }

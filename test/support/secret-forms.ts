@@ -155,6 +155,7 @@ setx OPENAI_API_KEY § /M
 set "DB_PASSWORD=§"
 ansible-playbook a.yml -e "vault_token=§ env=prod"
 mvn deploy -Dsonar.token=§
+java -Dapi.key=§ -jar a.jar
 psql "host=db user=a password=§"
 mongosh "mongodb://mira:§@db/shop"
 lftp -u mira,§ example.com
