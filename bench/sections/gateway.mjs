@@ -70,6 +70,16 @@ async function serveGateway(url) {
   return (await startGateway({ upstream: { url }, port: 0, host })).url;
 }
 
+/** The least that any proxy does. */
+async function serveBareProxy(url) {
+  const server = createServer((incoming, outgoing) => {
+    const options = { method: incoming.method, headers: incoming.headers };
+    incoming.pipe(request(url + incoming.url, options, (reply) => reply.pipe(outgoing)));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
 async function round(url, headers = {}) {
   const start = performance.now();
   const sent = request(`${url}/v1/chat/completions`, { method: 'POST', headers }).end(body);
@@ -94,22 +104,27 @@ async function start(...args) {
 async function measure() {
   const model = await start('model');
   const gateway = await start('gateway', model.url);
+  const bare = await start('bare', model.url);
   async function timeRows(server, headers) {
     const samples = [];
     for (let run = 0; run < WARM_UP + SAMPLES; run++)
-      samples.push([await round(model.url, headers), await round(gateway.url, headers)]);
+      samples.push([
+        await round(model.url, headers),
+        await round(bare.url, headers),
+        await round(gateway.url, headers),
+      ]);
     return [
       ['first text', 'firstText', 2],
       ['calls', 'calls', 5],
     ].map(([name, key, limit]) => {
-      const [plain, ours] = [0, 1].map((side) =>
+      const [plain, piped, ours] = [0, 1, 2].map((side) =>
         median(samples.slice(WARM_UP).map((it) => it[side][key])),
       );
       return [
         server,
         name,
         time(plain),
-        time(ours),
+        time(piped - plain),
         time(ours - plain),
         goal(`${limit} ms`, ours - plain <= limit),
       ];
@@ -127,7 +142,7 @@ async function measure() {
   const growth = (later.heap - before.heap) / LONG_RUN;
   printTable(
     `The gateway, with a request of ${Math.round(body.length / 1000)} KB and 40 tools`,
-    ['The server answers', 'Time to', 'Direct', 'Through the gateway', 'Added', 'Goal'],
+    ['The server answers', 'Time to', 'Direct', 'A bare proxy adds', 'The gateway adds', 'Goal'],
     [
       ...(await timeRows('at once', {})),
       ...(await timeRows(`after ${THINKING_MS} ms`, { 'x-wait': '1' })),
@@ -159,12 +174,13 @@ async function measure() {
       ],
     ],
   );
-  for (const { child } of [gateway, model]) child.disconnect();
+  for (const { child } of [gateway, bare, model]) child.disconnect();
 }
 
 // Each part has a process of its own, as it would in use.
 const [role, upstream] = process.argv.slice(2);
 if (role) {
   process.on('disconnect', () => process.exit());
-  process.send(await (role === 'model' ? serveModel() : serveGateway(upstream)));
+  const serve = { model: serveModel, bare: serveBareProxy, gateway: serveGateway }[role];
+  process.send(await serve(upstream));
 } else await measure();

@@ -1,6 +1,6 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import { pipeline, type Readable, type Transform } from 'node:stream';
+import { pipeline, type Readable, type Transform, type Writable } from 'node:stream';
 import { createBrotliDecompress, createGunzip, createInflate } from 'node:zlib';
 import { release } from '../upstream/http';
 import { passedHeaders, type HeaderFields, type HttpReply } from './http-reply';
@@ -12,25 +12,35 @@ const DECODERS = new Map<string, () => Transform>([
 ]);
 const WITHOUT_BODY = [204, 205, 304];
 
-interface Sent {
+interface Head {
   readonly method: string;
   readonly headers: HeaderFields;
-  readonly body: Uint8Array;
   readonly signal: AbortSignal;
 }
 
-/** Like `fetch`, which would give up on a server that is silent for five minutes. It follows no redirect. */
-export async function sendRequest(
-  url: URL,
-  { method, headers, body, signal }: Sent,
-): Promise<HttpReply> {
-  const request = url.protocol === 'https:' ? httpsRequest : httpRequest;
-  const options = { method, headers, signal };
-  const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(url, options, resolve)
-      .on('error', reject)
-      .end(body.length > 0 ? body : undefined);
+export interface OpenRequest {
+  readonly body: Writable;
+  readonly reply: Promise<HttpReply>;
+}
+
+/** Unlike `fetch`, it waits for a server that is silent for over five minutes. It follows no redirect. */
+export function openRequest(url: URL, head: Head): OpenRequest {
+  const body = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, head);
+  const reply = new Promise<HttpReply>((resolve, reject) => {
+    body.on('error', reject).on('response', (it) => resolve(replyOf(it, head.method)));
   });
+  // It may fail while the body is still being written, before anything awaits it.
+  reply.catch(() => {});
+  return { body, reply };
+}
+
+export function sendRequest(url: URL, head: Head, bytes: Uint8Array): Promise<HttpReply> {
+  const { body, reply } = openRequest(url, head);
+  body.end(bytes.length > 0 ? bytes : undefined);
+  return reply;
+}
+
+function replyOf(incoming: IncomingMessage, method: string): HttpReply {
   const { statusCode: status = 0 } = incoming;
   const hasBody = method !== 'HEAD' && !WITHOUT_BODY.includes(status);
   if (!hasBody) incoming.resume();

@@ -8,14 +8,14 @@ import {
   ServerResponse,
 } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { readKey } from '../upstream/endpoint';
 import { connectionError, EndpointError } from '../upstream/errors';
 import { asObject } from '../util/fields';
 import { messageOf, shorten } from '../util/text';
 import { errorReply } from './errors';
 import { Gateway, wireOf, type Forwarded, type GatewayHost } from './gateway';
-import { sendRequest } from './http-client';
+import { openRequest, sendRequest } from './http-client';
 import {
   contentTypeOf,
   isWhole,
@@ -88,20 +88,28 @@ export async function startGateway({
   ): Promise<HttpReply> {
     const refusal = refusalOf(incoming.headers);
     if (refusal) return refusal;
-    const body = await readBody(incoming);
-    if (!body) return errorReply(413, "The request is larger than Toolmend's limit of 64 MiB.");
     const { url, headers } = target;
     const address = url.origin + url.pathname;
     const fail = (status: number, message: string): HttpReply =>
       errorReply(status, `Toolmend: ${report(target, message)}`);
-    if (url.origin === origin) return fail(400, `The upstream, ${address}, is the gateway itself.`);
     const wire = wireOf(method, url.pathname);
-    const send = async (bytes: Uint8Array): Promise<HttpReply> => {
-      const reply = await sendRequest(url, { method, headers, body: bytes, signal });
-      if (!wire || !isWrongUrl(reply)) return reply;
-      return fail(reply.status >= 400 ? reply.status : 502, await wrongUrlMessage(target, reply));
-    };
+    const length = incoming.headers['content-length'];
+    const isOwn = url.origin === origin;
     try {
+      // A request that is sure to go on unchanged does so while it is still arriving.
+      const early =
+        Number(length) <= MAX_REQUEST_BYTES && !isOwn && !host.maxDescriptionLength
+          ? openRequest(url, { method, headers: { ...headers, 'content-length': length }, signal })
+          : undefined;
+      const body = await readBody(incoming, early?.body);
+      if (!body) return errorReply(413, "The request is larger than Toolmend's limit of 64 MiB.");
+      if (isOwn) return fail(400, `The upstream, ${address}, is the gateway itself.`);
+      const send = async (bytes: Uint8Array): Promise<HttpReply> => {
+        const sent = bytes === body ? early?.reply : undefined;
+        const reply = await (sent ?? sendRequest(url, { method, headers, signal }, bytes));
+        if (!wire || !isWrongUrl(reply)) return reply;
+        return fail(reply.status >= 400 ? reply.status : 502, await wrongUrlMessage(target, reply));
+      };
       if (!wire) return await send(body);
       requestCount++;
       return await gateway.forward(wire, { url, headers, body, signal, send });
@@ -188,12 +196,21 @@ function refusalOf(headers: IncomingHttpHeaders): HttpReply | undefined {
   return undefined;
 }
 
-/** Nothing if it is past the limit. It is still read to its end, or the client would miss the answer. */
-async function readBody(incoming: AsyncIterable<Buffer>): Promise<Buffer<ArrayBuffer> | undefined> {
+/**
+ * Nothing if it is past the limit. It is still read to its end, or the client would miss the answer.
+ * For the same reason it does not wait for `copy`, whose server may have stopped reading.
+ */
+async function readBody(
+  incoming: AsyncIterable<Buffer>,
+  copy: Writable | undefined,
+): Promise<Buffer<ArrayBuffer> | undefined> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of incoming)
+  for await (const chunk of incoming) {
+    copy?.write(chunk);
     if ((size += chunk.length) <= MAX_REQUEST_BYTES) chunks.push(chunk);
+  }
+  copy?.end();
   return size > MAX_REQUEST_BYTES ? undefined : Buffer.concat(chunks);
 }
 

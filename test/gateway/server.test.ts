@@ -1,6 +1,6 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { EventEmitter, once } from 'node:events';
-import { request as httpRequest } from 'node:http';
+import { createServer, request as httpRequest } from 'node:http';
 import { Server } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -217,6 +217,54 @@ test.each(['before its headers', 'in its stream'])(
     expect([await text(response), errors]).toEqual([expect.stringContaining('Late'), []]);
   },
 );
+
+describe('a request that is still arriving', () => {
+  async function startSending() {
+    const server = createServer().listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    onTestFinished(() => server.close().closeAllConnections());
+    const { gateway } = await setUp([], {
+      urlsOf: () => ({ url: `http://127.0.0.1:${server.address().port}` }),
+    });
+    const body = JSON.stringify(requestOn('chat', TOOLS, { padding: 'x'.repeat(3e6) }));
+    const headers = { 'content-length': body.length };
+    const client = httpRequest(`${gateway.url}/v1/chat/completions`, { method: 'POST', headers });
+    client.write(body.slice(0, 100));
+    const [request, response] = await once(server, 'request');
+    return { client, request, response, body, finish: () => client.end(body.slice(100)) };
+  }
+
+  test('is passed on as it comes', async () => {
+    const { client, request, response, body, finish } = await startSending();
+    finish();
+    expect((await text(request)) === body).toBe(true);
+    response.writeHead(204).end();
+    expect((await once(client, 'response'))[0].statusCode).toBe(204);
+  });
+
+  test('gets the answer of a server that does not read it', async () => {
+    const { client, response, finish } = await startSending();
+    response.writeHead(401, { connection: 'close' }).end('{"error":"No key."}');
+    await sleep(50);
+    finish();
+    const [reply] = await once(client, 'response');
+    expect([reply.statusCode, await text(reply)]).toEqual([401, '{"error":"No key."}']);
+  });
+
+  test('gets an error if the server drops it', async () => {
+    const { client, request, finish } = await startSending();
+    request.destroy();
+    await sleep(50);
+    finish();
+    expect((await once(client, 'response'))[0].statusCode).toBe(502);
+  });
+
+  test('is closed when its client hangs up', async () => {
+    const { client, request } = await startSending();
+    client.on('error', () => {}).destroy();
+    await expect(text(request)).rejects.toThrow('aborted');
+  });
+});
 
 test('answers 413 past its limit', async () => {
   const response = await (await setUp()).post({ body: 'x'.repeat(2 ** 26) });
