@@ -133,11 +133,15 @@ test('after a reload it can be cancelled, and says when the server is down', asy
   fault = ({ task }) => (task === 'file' ? null : undefined);
   await editor.begin('toolmend.testEndpoint');
   await editor.pick('Without the long');
-  await editor.command('notifications.showList');
   const progress = editor.page.locator('.notifications-center .notification-list-item', {
     hasText: 'line breaks (3 of 7)',
   });
-  await progress.waitFor();
+  // The list closes itself when its last notification goes, as that of the step before may just then.
+  const showProgress = async () => {
+    await editor.command('notifications.showList');
+    return progress.isVisible();
+  };
+  await expect.poll(showProgress).toBe(true);
   await editor.screenshot('doctor-progress');
   await progress.getByRole('button', { name: 'Cancel' }).click();
   expect(await mainText('Endpoint test')).toMatch(/not tested to the end[^]*cancelled[^]*2 of 2/);
