@@ -1,3 +1,5 @@
+const SPACE = /\s+/y;
+
 /** At `at` for a sticky pattern, and from there on for a global one. */
 export function execAt(pattern: RegExp, text: string, at: number): RegExpExecArray | undefined {
   pattern.lastIndex = at;
@@ -7,4 +9,9 @@ export function execAt(pattern: RegExp, text: string, at: number): RegExpExecArr
 /** The text that a sticky pattern matches at a position. */
 export function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
   return execAt(pattern, text, at)?.[0];
+}
+
+export function skipSpace(text: string, at: number): number {
+  SPACE.lastIndex = at;
+  return SPACE.test(text) ? SPACE.lastIndex : at;
 }

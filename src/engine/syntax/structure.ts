@@ -1,8 +1,8 @@
+import { skipSpace } from '../../util/match';
 import type { JsonPath } from '../json-path';
 import type { Cursor } from './cursor';
 import { KEY_AND_COLON } from './quotes';
 
-const SPACE = /\s+/y;
 const ITEM_START = /["'“[]/y;
 
 /**
@@ -36,11 +36,6 @@ export function structureAfter(
   }
   // Only text without quotes may follow the call, so these brackets may be the string's own.
   return cursor.lastQuote < at ? 'declared' : 'none';
-}
-
-function skipSpace(text: string, at: number): number {
-  SPACE.lastIndex = at;
-  return SPACE.test(text) ? SPACE.lastIndex : at;
 }
 
 function keyAt(text: string, at: number): string | undefined {

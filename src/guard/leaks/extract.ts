@@ -1,12 +1,12 @@
 import type { Tool } from '../../engine/types';
-import { execAt, matchAt } from '../../util/match';
+import { execAt, matchAt, skipSpace } from '../../util/match';
 import type { SentCall } from '../reply';
 import { readAttempt } from './attempt';
 import type { Run } from './format';
 import { LEAK_FORMATS } from './formats';
 import { intentOf, type Intent, type Surroundings } from './intent';
 import { ReplyPosition } from './position';
-import { isEnd, NEXT_PLACE, skipSpace } from './scan';
+import { isEnd, NEXT_PLACE } from './scan';
 import { findEnd } from './thoughts';
 import { readWholeAnswer } from './unmarked';
 

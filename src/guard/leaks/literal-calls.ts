@@ -1,8 +1,7 @@
 import { WRAPPER_KEYS } from '../../engine/rules/envelope-keys';
-import { execAt } from '../../util/match';
+import { execAt, skipSpace } from '../../util/match';
 import { readBracketed } from './literals';
 import { withoutTuples } from './python-values';
-import { skipSpace } from './scan';
 
 export interface WrittenCall {
   readonly name: string;

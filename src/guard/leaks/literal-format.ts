@@ -1,10 +1,10 @@
 import type { Tool } from '../../engine/types';
 import { findTool } from '../../tools/misspelt-names';
-import { execAt } from '../../util/match';
+import { execAt, skipSpace } from '../../util/match';
 import type { SentCall } from '../reply';
 import type { LeakFormat, Run } from './format';
 import type { Reading } from './literal-calls';
-import { FENCE, skipSpace } from './scan';
+import { FENCE } from './scan';
 
 /** Between calls. Models also fence them, and add a brace too many. */
 const SEPARATOR = new RegExp(`(?:[\\s;,}]|${FENCE}){0,1000}`, 'iy');

@@ -1,9 +1,9 @@
-import { execAt } from '../../util/match';
+import { execAt, skipSpace } from '../../util/match';
 import { parseJson } from '../../util/json';
 import { shapesOf } from '../../engine/schema/cache';
 import type { Shape } from '../../engine/schema/shape';
 import type { Tool } from '../../engine/types';
-import { ownEnds, skipSpace, type Span } from './scan';
+import { ownEnds, type Span } from './scan';
 
 const MAX_DEPTH = 20;
 const ELEMENT = /<([\w-]{1,100})>/y;

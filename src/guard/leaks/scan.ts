@@ -7,17 +7,12 @@ export interface Span {
 
 /** Searching further, from each line of a model that repeats itself, would take quadratic time. */
 const MAX_QUOTED = 100;
-const SPACE = /\s*/y;
 
 const END = /(?:\s|<[|｜][\w▁]{1,30}[|｜]>|<turn\|>|<end_of_turn>|<\/s>|<\/tool_call>)*$/y;
 
 /** Whether nothing follows but space, and the tokens that end a turn or a call. */
 export function isEnd(text: string, at: number): boolean {
   return execAt(END, text, at) !== undefined;
-}
-
-export function skipSpace(text: string, at: number): number {
-  return at + (execAt(SPACE, text, at)?.[0].length ?? 0);
 }
 
 /**

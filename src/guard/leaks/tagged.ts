@@ -1,11 +1,11 @@
 import type { Tool } from '../../engine/types';
 import { findTool } from '../../tools/misspelt-names';
 import { parseJson } from '../../util/json';
-import { execAt } from '../../util/match';
+import { execAt, skipSpace } from '../../util/match';
 import type { SentCall } from '../reply';
 import type { LeakFormat, Run } from './format';
 import { toJson, type Parameter } from './parameters';
-import { ownEnds, skipSpace, type Span } from './scan';
+import { ownEnds, type Span } from './scan';
 
 const MAX_FALSE_ENDS = 20;
 /** In a row. More come only from a model that repeats itself. */
