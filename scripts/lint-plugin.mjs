@@ -114,6 +114,7 @@ const ALLOWED = {
     'vscode',
   ],
   'hosts/vscode/webview/': [
+    'util/quantities',
     'util/text',
     'engine/types',
     'history/record',

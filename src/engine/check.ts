@@ -1,4 +1,4 @@
-import { isObject, parseJson } from '../util/json';
+import { isObject, parseIfText } from '../util/json';
 import { messageOf } from '../util/text';
 import { checkArguments } from './check-arguments';
 import { REPAIR_KINDS } from './kinds';
@@ -88,15 +88,15 @@ function refused({ problems, defect }: Refusal, message: string): Refused {
 
 /** When the engine itself fails, a call that parses fares as it would without Toolmend. */
 function afterFailure(args: unknown, error: unknown): Verdict {
-  const json = typeof args === 'string' ? args : textOf(args);
-  const input = typeof args === 'string' ? parseJson(args) : args;
+  const json = typeof args === 'string' ? args : tryStringify(args);
+  const input = parseIfText(args);
   const reason = `The check itself failed: ${messageOf(error)}.`;
   if (isObject(input) && json) return { outcome: 'unchecked', input, json, reason, repairs: [] };
   const refusal = new Refusal([{ kind: 'syntax', path: '', message: reason }], 'malformed');
   return refused(refusal, 'The call was not run. Send its arguments again as one JSON object.');
 }
 
-function textOf(input: unknown): string | undefined {
+function tryStringify(input: unknown): string | undefined {
   try {
     return JSON.stringify(input);
   } catch {

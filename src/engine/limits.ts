@@ -1,3 +1,4 @@
+import { formatCount } from '../util/text';
 import { Refusal } from './refusal/refusal';
 import { SchemaLimit } from './work';
 
@@ -40,8 +41,6 @@ const SCHEMA_LIMITS = [
 export function enforceSchemaSize(size: Record<(typeof SCHEMA_LIMITS)[number][0], number>): void {
   for (const [name, limit, unit] of SCHEMA_LIMITS) {
     if (size[name] > limit)
-      throw new SchemaLimit(
-        `it has more than the limit of ${limit.toLocaleString('en-US')} ${unit}`,
-      );
+      throw new SchemaLimit(`it has more than the limit of ${formatCount(limit)} ${unit}`);
   }
 }

@@ -9,7 +9,7 @@ import { toolsIn } from '../tools/definitions';
 import { findTool } from '../tools/misspelt-names';
 import { asObject, asObjects, asText } from '../util/fields';
 import { hashOf } from '../util/hash';
-import { parseJson, type JsonObject } from '../util/json';
+import { parseIfText, type JsonObject } from '../util/json';
 import { cutAt } from '../util/text';
 import type { Wire } from '../wire/relay';
 import type { HeaderFields } from './http-reply';
@@ -149,7 +149,7 @@ function messagesIn(entry: JsonObject): Message[] {
   const calls = callsIn(entry).map(({ callId, tool, args }) => ({
     id: callId,
     name: tool,
-    input: asObject(typeof args === 'string' ? parseJson(args) : args),
+    input: asObject(parseIfText(args)),
   }));
   return calls.length > 0 ? [{ role: 'assistant', text: '', calls }] : [];
 }

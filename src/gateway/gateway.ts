@@ -54,7 +54,7 @@ export class Gateway {
     const { maxDescriptionLength } = this.host;
     const body =
       maxDescriptionLength && !forwarded.headers['content-encoding']
-        ? Buffer.from(withShortDescriptions(textOf(forwarded.body), maxDescriptionLength))
+        ? Buffer.from(withShortDescriptions(decodeBody(forwarded.body), maxDescriptionLength))
         : forwarded.body;
     // The request is read while the server works on it.
     const [first, exchange] = await Promise.all([
@@ -80,7 +80,7 @@ export class Gateway {
     { url, headers, body, send, signal }: Forwarded,
   ): Exchange | undefined {
     const { host, session } = this;
-    const text = textOf(body);
+    const text = decodeBody(body);
     const parsed = parseJson(text);
     const request = isObject(parsed) ? new ClientRequest(wire, text, parsed) : undefined;
     if (!request?.isGuarded) return undefined;
@@ -114,6 +114,6 @@ export class Gateway {
   }
 }
 
-function textOf({ buffer, byteOffset, length }: Uint8Array): string {
+function decodeBody({ buffer, byteOffset, length }: Uint8Array): string {
   return Buffer.from(buffer, byteOffset, length).toString();
 }

@@ -3,10 +3,10 @@ import { isEnabled } from '../engine/policy';
 import type { CheckOptions, Refused, Repair, Tool, Verdict } from '../engine/types';
 import { withRepairs } from '../engine/verdict';
 import { findTool } from '../tools/misspelt-names';
-import { isObject, parseJson, type JsonObject } from '../util/json';
+import { isObject, parseIfText, type JsonObject } from '../util/json';
 import { shorten } from '../util/text';
 import type { ToolCall } from './conversation';
-import type { SentCall } from './reply';
+import { argumentsValue, type SentCall } from './reply';
 import { refuseUnknownTool } from './unknown-tool';
 
 export const MODES = ['repair', 'observe'] as const;
@@ -53,7 +53,7 @@ export function checkCall(
 
 function passOn(sent: SentCall): CheckedCall {
   const { id, name, args } = sent;
-  const parsed = typeof args === 'string' ? parseJson(args) : args;
+  const parsed = parseIfText(args);
   const input = isObject(parsed) ? parsed : { input: args };
   const reason = 'The request has no plain function of this name, so the call was left alone.';
   return {
@@ -119,6 +119,6 @@ export function inputAsSent({
 }: Pick<CheckedCall, 'sent' | 'verdict'>): JsonObject | undefined {
   if (verdict.outcome === 'valid') return verdict.input;
   if (verdict.outcome === 'refused' && verdict.problems[0]?.kind === 'limit') return undefined;
-  const input = typeof args === 'string' ? parseJson(args.trim() === '' ? '{}' : args) : args;
+  const input = argumentsValue(args);
   return isObject(input) ? input : undefined;
 }

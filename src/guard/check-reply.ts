@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { CheckOptions, Tool } from '../engine/types';
-import { jsonEqual, parseJson } from '../util/json';
+import { jsonEqual, parseIfText } from '../util/json';
 import { checkCall, type CheckedCall, type Mode } from './check-call';
 import { QUOTE_QUESTION, type RoundCall } from './follow-up';
-import type { ReplyEnd, SentCall } from './reply';
+import type { ReplyEnd } from './reply';
 
 /** Checks each call of a reply, and gives each an id of its own. */
 export function checkReply(
@@ -19,16 +19,12 @@ export function checkReply(
     ids.add(id);
     // Servers open a call with `{}`, so in a reply that broke off it stands for nothing yet.
     const isPlaceholder =
-      cutOff && stop !== 'unstated' && !sent.leak && jsonEqual(parsed(sent), {});
+      cutOff && stop !== 'unstated' && !sent.leak && jsonEqual(parseIfText(sent.args), {});
     const call = { ...sent, id, args: isPlaceholder ? '' : sent.args };
     // Calls can be streamed side by side, so any that is unfinished may be the cut one.
-    const isCut = cutOff && !sent.leak && parsed(call) === undefined;
+    const isCut = cutOff && !sent.leak && parseIfText(call.args) === undefined;
     return checkCall(call, tools, isCut ? { ...options, cutOff } : options, mode);
   });
-}
-
-function parsed({ args }: SentCall): unknown {
-  return typeof args === 'string' ? parseJson(args) : args;
 }
 
 /** The calls that may only be quoted, held back for the model to be asked about. */

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../util/json';
+import { parseIfText, type JsonObject } from '../util/json';
 import type { Message } from './conversation';
 
 /** A call as the model sent it. */
@@ -66,4 +66,9 @@ export type Ask = (followUp: readonly Message[]) => AsyncIterable<ReplyEvent>;
 
 export function eventsOf(type: 'text' | 'reasoning', text: string): ReplyEvent[] {
   return text === '' ? [] : [{ type, text }];
+}
+
+/** A call's arguments as a value, if they are JSON. None at all count as `{}`. */
+export function argumentsValue(args: SentCall['args']): unknown {
+  return typeof args === 'string' && args.trim() === '' ? {} : parseIfText(args);
 }

@@ -6,7 +6,7 @@ import { CallIndex } from './call-index';
 import { FORMAT_VERSION, idOfCallLine, readLine, type Line } from './format';
 import type { CallRecord, CallResult, RecordedCall } from './record';
 import {
-  detailOf,
+  countFacts,
   overrulingVerdict,
   rankOf,
   restsOnGuess,
@@ -195,7 +195,7 @@ export class Catalog {
     const call = this.withLateAgent.has(id) ? { ...summary, agent: undefined } : summary;
     const result = this.listener.revise(call, stored);
     const rank = rankOf(result);
-    const detail = detailOf(result);
+    const detail = countFacts(result);
     const known = summary.resultAt;
     if (rank < rankOf(summary) || (known?.rank === rank && detail < known.detail)) return;
     const { file, offset, length } = location;

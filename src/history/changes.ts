@@ -1,5 +1,5 @@
 import type { CallResult, RecordedCall } from './record';
-import { detailOf, rankOf } from './results';
+import { countFacts, rankOf } from './results';
 
 export interface LateResult {
   readonly id: string;
@@ -60,5 +60,5 @@ export function idOf(change: Change): string {
 
 /** Files are not read in the order of their writing, so the better-informed result counts. */
 export function supersedes(result: CallResult, known: CallResult | undefined): boolean {
-  return !known || (rankOf(result) - rankOf(known) || detailOf(result) - detailOf(known)) >= 0;
+  return !known || (rankOf(result) - rankOf(known) || countFacts(result) - countFacts(known)) >= 0;
 }

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { asObject, asText } from '../util/fields';
+import { addIfNew } from '../util/groups';
 import { hashOf } from '../util/hash';
 import type { JsonObject } from '../util/json';
 import { HEADER_LINE, readCallFields, readResultFields, SCHEMA_LINE } from './line-schemas';
@@ -53,7 +54,7 @@ export function idOfCallLine(text: string): string | undefined {
 /** An `isStored` for `callLines`: false the first time that it sees a schema's id, and true after that. */
 export function trackSchemas(known: Iterable<string> = []): (schemaId: string) => boolean {
   const stored = new Set(known);
-  return (id) => stored.size === stored.add(id).size;
+  return (id) => !addIfNew(stored, id);
 }
 
 /** `undefined` for a line of an unknown type, or without the fields that its type needs. */

@@ -1,4 +1,5 @@
 import { asObject } from '../util/fields';
+import { addIfNew } from '../util/groups';
 import { messageOf } from '../util/text';
 import { watchFolder } from '../util/watch';
 import { Catalog } from './catalog';
@@ -240,8 +241,7 @@ export class History implements CallSink {
   }
 
   private warnOnce(kind: string, message: string): void {
-    if (!this.warned.has(kind)) this.options.warn(message);
-    this.warned.add(kind);
+    if (addIfNew(this.warned, kind)) this.options.warn(message);
   }
 
   private changed(): void {

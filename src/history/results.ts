@@ -20,7 +20,7 @@ export function rankOf({ fate, cause = 'other' }: Pick<CallResult, 'fate' | 'cau
 }
 
 /** Decides between two results of one rank: the later was merged from the earlier, and has more. */
-export function detailOf({ result, model, agent, cost, wasRun }: CallResult): number {
+export function countFacts({ result, model, agent, cost, wasRun }: CallResult): number {
   return [result, model, agent, cost, wasRun].filter(Boolean).length;
 }
 

@@ -6,7 +6,7 @@ import { sentFields, type SentField } from '../engine/schema/sent-fields';
 import { isReplayable, type CallRecord } from '../history/record';
 import type { Finding } from '../tools/lint/finding';
 import { typeOf } from '../util/json';
-import { foldName, plural, shorten } from '../util/text';
+import { foldName, formatCount, plural, shorten } from '../util/text';
 
 /** A slip that is rarer than this says little about the schema. */
 const MIN_SHARE = 0.05;
@@ -66,14 +66,14 @@ export class CallAdvice {
       .sort((a, b) => b.count - a.count)
       .map(({ count, deed, ...it }) => ({
         ...it,
-        message: `${count.toLocaleString('en-US')} of ${plural(total, 'call')} ${deed}`,
+        message: `${formatCount(count)} of ${plural(total, 'call')} ${deed}`,
       }));
     const unused = (total < MIN_CALLS_FOR_UNUSED ? [] : this.pathsOf((shape) => [...shape.fields]))
       .filter((path) => !this.used.has(path) && !this.required.includes(path))
       .map((path) => ({
         rule: 'unused-field',
         path,
-        message: `No call has used ${quote(path)}, of ${total.toLocaleString('en-US')}.`,
+        message: `No call has used ${quote(path)}, of ${formatCount(total)}.`,
         fix: 'Say in its description when to use it, or remove it and save its tokens.',
       }));
     return [...habits, ...unused].map(({ rule, path, message, fix }) => ({

@@ -7,6 +7,7 @@ import {
   type SchemaOrigin,
 } from '../history/record';
 import { findTarget } from '../history/target';
+import { formatDuration } from '../util/quantities';
 import { plural, shorten } from '../util/text';
 import { argumentFieldsOf, type ArgumentFields } from './argument-fields';
 import { reasonOf, REASONS, type Reason } from './causes';
@@ -15,13 +16,7 @@ import { abridge, type Piece } from './pieces';
 import { shortTargetText } from './row-text';
 import { statusOf, type CallState, type Status } from './status';
 import { verdictViewOf, type VerdictView } from './verdict-view';
-import {
-  formatDuration,
-  resultSentence,
-  schemaSentence,
-  SOURCE_NAMES,
-  statusText,
-} from './wording';
+import { resultSentence, schemaSentence, SOURCE_NAMES, statusText } from './wording';
 
 export interface AttemptLink {
   readonly id: string;

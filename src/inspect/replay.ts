@@ -11,6 +11,7 @@ import {
 import { overrulingVerdict, restsOnGuess } from '../history/results';
 import type { Break } from '../tools/breaking-changes';
 import { jsonEqual } from '../util/json';
+import { formatCount } from '../util/text';
 import { breaksOf } from './breaks';
 import { sentCallOf } from './sent-call';
 
@@ -111,6 +112,6 @@ export function describeChanges(changes: readonly ReplayChange[]): string {
   return REPLAY_CHANGES.toReversed()
     .map((change) => ({ change, count: changes.filter((it) => it === change).length }))
     .filter(({ count }) => count > 0)
-    .map(({ change, count }) => `${count.toLocaleString('en-US')} ${change}`)
+    .map(({ change, count }) => `${formatCount(count)} ${change}`)
     .join(', ');
 }

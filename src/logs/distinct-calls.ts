@@ -2,7 +2,7 @@ import { reviseResult } from '../agents/stored-results';
 import { supersedes, type Change } from '../history/changes';
 import type { CallResult, RecordedCall } from '../history/record';
 import { withResult } from '../history/results';
-import { addTo } from '../util/groups';
+import { addIfNew, addTo } from '../util/groups';
 import { distinctId } from './duplicates';
 
 /**
@@ -42,9 +42,7 @@ export class DistinctCalls {
       if (supersedes(result, best)) best = result;
     }
     const record = withResult(stored, best);
-    const key = distinctId(record);
-    const isRepeated = this.seen.has(key);
-    this.seen.add(key);
+    const isRepeated = !addIfNew(this.seen, distinctId(record));
     if (isRepeated) this.repeated++;
     return isRepeated ? undefined : { record, schema };
   }

@@ -1,4 +1,5 @@
 import { asObject, asObjects, asText } from '../util/fields';
+import { addIfNew } from '../util/groups';
 import { isList, type JsonObject } from '../util/json';
 
 /** The revision that opens with `initialize`, and the one in which each request names its own. */
@@ -27,7 +28,7 @@ export async function listPages(request: Request, params: JsonObject): Promise<J
   const cursors = new Set<unknown>();
   // An empty cursor is not the end.
   for (let cursor: unknown; pages.length === 0 || typeof cursor === 'string';) {
-    if (cursors.size === cursors.add(cursor).size || pages.length === MAX_PAGES)
+    if (!addIfNew(cursors, cursor) || pages.length === MAX_PAGES)
       throw new ServerFault('Its list of tools has no end.');
     const page = await request('tools/list', { ...params, cursor });
     if (!isList(page.tools)) throw new ServerFault('Its answer to tools/list has no "tools".');

@@ -1,4 +1,4 @@
-import { matchAt } from '../util/match';
+import { execAt, matchAt } from '../util/match';
 import type { Span, Unescaped } from './unescaped';
 
 export interface Literal extends Span {
@@ -59,8 +59,7 @@ const BRACKETED =
   /(?:qq?|%[qQ]|~[sS])(?:\{([^\s{}"]{1,400})\}|\(([^\s()",]{1,400})\)(?![\w.(])|\[([^\s[\]"]{1,400})\])|(?:qq?|%[qQ]|~[sS])\/([^\s/"]{1,400})\/|\[\[([^\s[\]"',]{1,400})\]\]/dy;
 
 function bracketedAt(text: string, at: number): Span | undefined {
-  BRACKETED.lastIndex = at;
-  const [start, end] = BRACKETED.exec(text)?.indices?.slice(1).find(Boolean) ?? [];
+  const [start, end] = execAt(BRACKETED, text, at)?.indices?.slice(1).find(Boolean) ?? [];
   return start && end ? { start, end } : undefined;
 }
 

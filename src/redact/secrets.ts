@@ -60,7 +60,6 @@ function verdictOf({ record }: RecordedCall, raw: string, schema: object | undef
 }
 
 function reasonsOf(verdict: Verdict): string {
-  const repairs = 'repairs' in verdict ? verdict.repairs : [];
   const problems = 'problems' in verdict ? verdict.problems : [];
-  return [verdict.outcome, ...[...repairs, ...problems].map(({ kind }) => kind)].join();
+  return [verdict.outcome, ...[...verdict.repairs, ...problems].map(({ kind }) => kind)].join();
 }

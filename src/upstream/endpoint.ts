@@ -65,6 +65,10 @@ export function addressOf({ bases: [base = ''] }: Endpoint): string {
   return base;
 }
 
+export function hostOf(endpoint: Endpoint): string {
+  return new URL(addressOf(endpoint)).host;
+}
+
 /** A URL as it was typed, without the parts that may hold a key. */
 export function shownUrl(url: string): string {
   return url.replace(/\?.*|(?<=\/\/)[^?]*@/g, '');

@@ -1,5 +1,6 @@
 import type { Usage } from '../guard/reply';
 import { asCount } from '../util/fields';
+import { formatCount } from '../util/text';
 import type { ChatRequest } from '../wire/chat-request';
 import { estimateRequest } from '../wire/tokens';
 import type { Endpoint } from './endpoint';
@@ -33,9 +34,7 @@ export async function findPromptTruncation(
       : estimate * 0.8 > context || (counted ?? 0) >= context;
   if (!isCut) return undefined;
   const wanted = Math.max(65_536, 2 ** Math.ceil(Math.log2(estimate * 2)));
-  const [sent, kept] = [estimate, context ?? counted ?? 0].map((count) =>
-    count.toLocaleString('en-US'),
-  );
+  const [sent, kept] = [estimate, context ?? counted ?? 0].map(formatCount);
   return `The prompt for ${id} was cut: it has about ${sent} tokens, but the server took only ${kept}, so the model has lost instructions or tools. In Ollama, raise the context length in the app's settings, or start it with OLLAMA_CONTEXT_LENGTH=${wanted}.`;
 }
 

@@ -6,8 +6,12 @@ export function asObject(value: unknown): JsonObject {
   return isObject(value) ? value : {};
 }
 
+export function asList(value: unknown): readonly unknown[] {
+  return isList(value) ? value : [];
+}
+
 export function asObjects(value: unknown): JsonObject[] {
-  return isList(value) ? value.filter(isObject) : [];
+  return asList(value).filter(isObject);
 }
 
 export function asText(value: unknown): string {

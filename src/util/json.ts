@@ -53,3 +53,8 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** For a value that may have come as JSON text, or parsed already. */
+export function parseIfText(value: unknown): unknown {
+  return typeof value === 'string' ? parseJson(value) : value;
+}

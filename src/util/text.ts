@@ -24,10 +24,13 @@ export function listOf(items: readonly string[], conjunction: 'and' | 'or'): str
   return `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
 }
 
-export function plural(count: number, noun: string): string {
+export function formatCount(count: number): string {
   // The first use of a locale loads its data, which would add 15 ms to activation.
-  const digits = count < 1000 ? String(count) : count.toLocaleString('en-US');
-  return `${digits} ${noun}${count === 1 ? '' : 's'}`;
+  return count < 1000 ? String(count) : count.toLocaleString('en-US');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function messageOf(error: unknown): string {

@@ -1,6 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { realPath } from './files';
+import { addIfNew } from './groups';
 
 export interface WalkedFile {
   readonly path: string;
@@ -19,7 +20,7 @@ const PASSED_OVER = new Set(['.git', 'node_modules']);
  * @param seen The real paths that have been visited, which several walks can share.
  */
 export async function* walk(folder: string, seen = new Set<string>()): AsyncGenerator<WalkedFile> {
-  const isNew = (path: string): boolean => seen.size < seen.add(realPath(path)).size;
+  const isNew = (path: string): boolean => addIfNew(seen, realPath(path));
   if (!isNew(folder)) return;
   let names: string[];
   try {

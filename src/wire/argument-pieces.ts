@@ -1,5 +1,5 @@
 import { BracketDepth } from '../util/brackets';
-import { isObject, jsonEqual, parseJson } from '../util/json';
+import { isObject, jsonEqual, parseIfText, parseJson } from '../util/json';
 
 const MAX_EMPTY_LENGTH = 100;
 
@@ -68,6 +68,5 @@ export class ArgumentPieces {
 
 /** Through up to two layers of encoding. */
 function decode(args: unknown): unknown {
-  const once = typeof args === 'string' ? parseJson(args) : args;
-  return typeof once === 'string' ? parseJson(once) : once;
+  return parseIfText(parseIfText(args));
 }

@@ -3,7 +3,7 @@ import type { CallResult } from '../../history/record';
 import { argumentsKey } from '../../history/same-arguments';
 import { asFlag, asObject, asObjects, asText } from '../../util/fields';
 import { addTo } from '../../util/groups';
-import { isObject, parseJson } from '../../util/json';
+import { isObject, parseIfText, parseJson } from '../../util/json';
 import { readRuntimeResult } from '../copilot-cli/results';
 import type { LoggedCall } from '../log-format';
 import { resultNotKnown, type ToolOutput } from '../results';
@@ -37,7 +37,7 @@ export function readInvocation(value: unknown): Invocation | undefined {
   const [data, details] = [asObject(part.toolSpecificData), asObject(part.resultDetails)];
   const command = asText(asObject(data.commandLine).original) || asText(data.command) || undefined;
   const input = command ? undefined : (data.rawInput ?? details.input);
-  const parsed = typeof input === 'string' ? parseJson(input) : input;
+  const parsed = parseIfText(input);
   const [uri, otherUri] = Object.values(asObject(asObject(part.invocationMessage).uris));
   const output = asObjects(details.output).filter(({ isText, type }) => isText ?? type === 'text');
   const { exitCode } = asObject(data.terminalCommandState);

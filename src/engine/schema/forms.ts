@@ -1,4 +1,4 @@
-import { isList, isObject, parseJson, type JsonObject } from '../../util/json';
+import { isList, isObject, parseIfText, type JsonObject } from '../../util/json';
 import { messageOf } from '../../util/text';
 
 interface Standard {
@@ -87,7 +87,7 @@ function unwrap(given: NonNullable<unknown>): unknown {
   if (!isObject(given) || hasSchemaKeyword(given)) return given;
   // The wrappers of the `ai` package and of Bedrock, whose speech API has the schema as text.
   const inner = given.jsonSchema ?? (Object.keys(given).length === 1 ? given.json : undefined);
-  const schema = typeof inner === 'string' ? parseJson(inner) : inner;
+  const schema = parseIfText(inner);
   return isObject(schema) && !isOneField(schema) ? schema : given;
 }
 

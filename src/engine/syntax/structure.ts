@@ -1,4 +1,4 @@
-import { skipSpace } from '../../util/match';
+import { execAt, skipSpace } from '../../util/match';
 import type { JsonPath } from '../json-path';
 import type { Cursor } from './cursor';
 import { KEY_AND_COLON } from './quotes';
@@ -39,6 +39,5 @@ export function structureAfter(
 }
 
 function keyAt(text: string, at: number): string | undefined {
-  KEY_AND_COLON.lastIndex = at;
-  return KEY_AND_COLON.exec(text)?.[1];
+  return execAt(KEY_AND_COLON, text, at)?.[1];
 }

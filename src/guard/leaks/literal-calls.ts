@@ -23,7 +23,6 @@ export const NAME_KEYS = [
   'action',
   'recipient_name',
 ];
-export const ARGUMENT_KEYS: readonly string[] = WRAPPER_KEYS;
 /** Keys that hold one call or a list of them. */
 export const CALL_KEYS = ['tool_calls', 'tool_call', 'function_call', 'function_calls', 'function'];
 /** Keys beside a call that say nothing about it. */
@@ -38,7 +37,7 @@ const QUOTED_NAME = /^["']([^"'\n]{1,200})["']$/;
 const NAME = new RegExp(
   String.raw`["'](?:${NAME_KEYS.join('|')})["']\s*:\s*["']([^"'\n]{1,200})["']\s*[,}]`,
 );
-const HAS_ARGUMENTS = new RegExp(String.raw`["'](?:${ARGUMENT_KEYS.join('|')})["']\s*:`);
+const HAS_ARGUMENTS = new RegExp(String.raw`["'](?:${WRAPPER_KEYS.join('|')})["']\s*:`);
 /** How much of a call that is never closed is searched for its name. */
 const HEAD_LENGTH = 1000;
 const MAX_DEPTH = 4;
@@ -71,7 +70,7 @@ function callsIn(literal: string, depth: number): WrittenCall[] | undefined {
   const named = members.find(
     ({ key, value }) => NAME_KEYS.includes(key) && QUOTED_NAME.test(value),
   );
-  const args = members.find(({ key }) => ARGUMENT_KEYS.includes(key));
+  const args = members.find(({ key }) => WRAPPER_KEYS.includes(key));
   if (!first || !named) return undefined;
   // Anything else would be dropped. With a description, this defines a tool and does not call it.
   const extra = [first, ...others].filter((it) => it !== named && it !== args);

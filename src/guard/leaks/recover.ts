@@ -1,7 +1,7 @@
+import type { Tool } from '../../engine/types';
 import { addTo } from '../../util/groups';
 import { canonicalJson, isObject, parseJson } from '../../util/json';
-import type { Tool } from '../../engine/types';
-import { eventsOf, type ReplyEnd, type ReplyEvent, type SentCall } from '../reply';
+import { argumentsValue, eventsOf, type ReplyEnd, type ReplyEvent, type SentCall } from '../reply';
 import { extractCalls, type Extracted } from './extract';
 import { LEAK_FORMATS } from './formats';
 import { CallWatcher } from './watcher';
@@ -117,7 +117,7 @@ function withCalls(
 
 /** The arguments without regard to typing or padding, in which two readers of markup may differ. */
 function valueOf({ args }: SentCall): unknown {
-  const input = typeof args === 'string' ? parseJson(args.trim() || '{}') : args;
+  const input = argumentsValue(args);
   if (!isObject(input)) return args;
   const loosen = (value: unknown): unknown =>
     typeof value === 'string' ? (parseJson(value) ?? value.trim()) : value;

@@ -1,9 +1,9 @@
+import { WRAPPER_KEYS } from '../../engine/rules/envelope-keys';
 import type { Tool } from '../../engine/types';
 import { findTool, foldToolName } from '../../tools/misspelt-names';
 import { asObject } from '../../util/fields';
 import type { SentCall } from '../reply';
 import {
-  ARGUMENT_KEYS,
   CALL_KEYS,
   keysOf,
   LABEL_KEYS,
@@ -21,7 +21,7 @@ const OPENING_FENCE = new RegExp(String.raw`^${FENCE}(?:[ \t]*\r?\n\s*|[ \t]*(?=
 const CODE_SPAN = /^`([^`]+)`/;
 /** Tokens of a turn's header, which some models repeat before their answer. */
 const HEADER_TOKENS = ['<|im_start|>', '<|start_header_id|>', '<|end_header_id|>', '<|assistant|>'];
-const FIRST_KEYS = [...NAME_KEYS, ...ARGUMENT_KEYS, ...CALL_KEYS, ...LABEL_KEYS];
+const FIRST_KEYS = [...NAME_KEYS, ...WRAPPER_KEYS, ...CALL_KEYS, ...LABEL_KEYS];
 
 const KEYED = literal({ name: 'JSON', openers: [], read: readKeyedCalls });
 const FORMS = [

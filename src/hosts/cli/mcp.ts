@@ -7,6 +7,7 @@ import { HistoryQueue } from '../../history/queue';
 import { readLines } from '../../mcp/lines';
 import { McpProxy } from '../../mcp/proxy';
 import { checkOptionsOf, historyLimitsOf } from '../../session/settings';
+import { addIfNew } from '../../util/groups';
 import { startChild, statusOf, stop } from './child';
 import { settingsOf } from './gateway-flags';
 import { warn } from './terminal';
@@ -32,7 +33,7 @@ export async function mcp(
   const settings = settingsOf(flags);
   const warned = new Set<string>();
   const onError = (message: string): void => {
-    if (warned.size < warned.add(message).size) warn(message);
+    if (addIfNew(warned, message)) warn(message);
   };
   const history = new HistoryQueue(historyFolder(), historyLimitsOf(settings), onError);
   const proxy = new McpProxy({

@@ -1,5 +1,5 @@
 import { markOf, type Called, type ServerMark } from '../../agents/tool-servers';
-import { addTo } from '../../util/groups';
+import { addIfNew, addTo } from '../../util/groups';
 import { foldName } from '../../util/text';
 import { readCalls } from './log-input';
 
@@ -16,7 +16,7 @@ export async function ownMarks(
   const matches = new Map<string, (ServerMark & { name: string })[]>();
   for await (const { record } of readCalls(logs, { isFirstPass: true })) {
     const key = JSON.stringify([record.tool, record.source === 'mcp' && record.endpoint]);
-    const name = seen.size < seen.add(key).size ? nameFor(record) : undefined;
+    const name = addIfNew(seen, key) ? nameFor(record) : undefined;
     const mark = name === undefined ? undefined : { ...markOf(record, name), name };
     servers.add(record.source === 'mcp' ? (record.endpoint ?? '') : undefined);
     if (mark) addTo(matches, serverKey(mark.server), mark);

@@ -1,7 +1,7 @@
 import { summaryOf, type Summary } from '../../history/summary';
 import { statisticsOf, type Breakdown, type Figure } from '../../inspect/statistics';
 import { STATUSES } from '../../inspect/status';
-import { percent } from '../../inspect/wording';
+import { percent } from '../../util/quantities';
 import { plural } from '../../util/text';
 import { readCalls } from './log-input';
 import { table } from './table';

@@ -33,7 +33,7 @@ export async function gatherFound(folder: string): Promise<Gathered> {
   const [input, merged] = [new LogInput(), new MergedCalls()];
   for (const { path } of await findLogsOf(folder)) input.logs.addFound(path);
   const places = await readLogs(input, merged);
-  const history = { path: historyFolder(), calls: await readHistory(folder, merged) };
+  const history = { path: historyFolder(), calls: await mergeHistory(folder, merged) };
   input.nameUnreadable();
   if (input.read > 0 || history.calls > 0) return { merged, places, input, history };
   const sentences = [
@@ -58,7 +58,7 @@ async function readLogs(input: LogInput, merged: MergedCalls): Promise<Gathered[
 }
 
 /** Gives how many of its calls were made in the folder. */
-async function readHistory(folder: string, merged: MergedCalls): Promise<number> {
+async function mergeHistory(folder: string, merged: MergedCalls): Promise<number> {
   const verdicts = new Map<string, boolean>();
   const isOurs = ({ workspace, source }: CallRecord): boolean => {
     if (workspace === undefined || !isReal({ source })) return false;

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { sep } from 'node:path';
 import { REASONS } from '../../inspect/causes';
-import { formatDuration } from '../../inspect/wording';
-import { listOf, plural, shorten } from '../../util/text';
+import { formatDuration } from '../../util/quantities';
+import { formatCount, listOf, plural, shorten } from '../../util/text';
 import { paint, safeLine } from './terminal';
 import type { Problem, Report } from './why';
 
@@ -11,8 +11,6 @@ const INDENT = '    ';
 const MAX_PROBLEMS = 10;
 const MAX_PLACES = 8;
 const MAX_ERROR_LINES = 4;
-
-const number = (count: number): string => count.toLocaleString('en-US');
 
 /** Agents' folders have long paths. A shell on Windows may not know `~`. */
 function shown(path: string): string {
@@ -39,13 +37,13 @@ export function reportText(report: Report, skipped: string): string {
 function totals({ calls, failed, declined, unknown }: Report): string[] {
   const verdict =
     failed > 0
-      ? `${number(failed)} of ${plural(calls, 'call')} did not work.`
+      ? `${formatCount(failed)} of ${plural(calls, 'call')} did not work.`
       : calls === 0
         ? 'There are no calls.'
         : `No failure ${unknown > 0 ? 'is known ' : ''}in ${plural(calls, 'call')}.`;
   const apart = [
-    declined > 0 && `${number(declined)} declined`,
-    unknown > 0 && `${number(unknown)} without a known result`,
+    declined > 0 && `${formatCount(declined)} declined`,
+    unknown > 0 && `${formatCount(unknown)} without a known result`,
   ].filter((part) => part !== false);
   return [
     paint('bold', verdict),

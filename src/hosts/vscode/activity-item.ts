@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Activity } from '../../guard/guard';
-import { formatSize } from '../../inspect/wording';
 import { describeSilence } from '../../upstream/silence';
+import { formatSize } from '../../util/quantities';
 import { label } from './plain-text';
 
 const HOLDING = "Toolmend holds tool calls until the model's reply is complete.";

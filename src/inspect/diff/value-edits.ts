@@ -1,7 +1,8 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
-import { isList, jsonEqual } from '../../util/json';
 import { childPath } from '../../engine/json-path';
 import type { Repair, TextEdit } from '../../engine/types';
+import { asList } from '../../util/fields';
+import { jsonEqual } from '../../util/json';
 import { endOf, indexJson, keyOf } from '../json-index';
 import { align } from './align';
 
@@ -62,7 +63,7 @@ export class ValueEditor {
   }
 
   private merge(repair: Repair): TextEdit[] {
-    const keys = isList(repair.before) ? repair.before : [];
+    const keys = asList(repair.before);
     const [field = ''] = String(keys[0]).split(/[.[]/);
     const [first, ...others] = keys.flatMap((key) => this.sibling(repair, field, key) ?? []);
     for (const member of others) this.dropped.set(member, repair);

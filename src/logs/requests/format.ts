@@ -1,6 +1,6 @@
-import type { LogFormat, LoggedCall, LogReader } from '../../agents/log-format';
-import { textOf, timeOf } from '../../agents/log-fields';
 import type { Agent } from '../../agents/agent';
+import { textOf, timeOf } from '../../agents/log-fields';
+import type { LogFormat, LoggedCall, LogReader } from '../../agents/log-format';
 import { readOutput } from '../../agents/results';
 import { resultOf } from '../../history/build-record';
 import type { CallResult } from '../../history/record';
@@ -9,7 +9,7 @@ import { addTo } from '../../util/groups';
 import { hashOf } from '../../util/hash';
 import { isList, isObject, type JsonObject } from '../../util/json';
 import { CallQueue } from './call-queue';
-import { callsIn, isMessage, resultsIn, type SentCall, type SentResult } from './messages';
+import { callsIn, isMessage, resultsIn, type RequestCall, type RequestResult } from './messages';
 import { offerOf } from './offer';
 
 /** Unlike `call_0`, which some servers give to the first call of every reply. */
@@ -87,7 +87,7 @@ class RequestReader implements LogReader {
     }
   }
 
-  private readCall(call: SentCall, message: JsonObject): void {
+  private readCall(call: RequestCall, message: JsonObject): void {
     const { callId, tool, args } = call;
     // An id that is not random names a call only within one prompt.
     const alike = hashOf(
@@ -127,7 +127,7 @@ function replyIn(response: JsonObject): JsonObject[] {
   return [response, asObject(choice?.message), ...asObjects(response.output)].filter(isMessage);
 }
 
-function resultFor(tool: string, result: SentResult, agent: Agent | undefined): CallResult {
+function resultFor(tool: string, result: RequestResult, agent: Agent | undefined): CallResult {
   const { text, isError, couldFlag } = result;
   if (agent) return agent.readResult({ tool, text, isError });
   // An unset flag means success, unless the text suggests that the program never sets it.

@@ -10,9 +10,9 @@ import { isObject, type JsonObject } from '../../util/json';
 const ROLES: readonly unknown[] = ['system', 'developer', 'user', 'assistant', 'tool', 'function'];
 const FIELDS = ['content', 'tool_calls', 'function_call'];
 
-export type SentCall = ItemCall & Pick<LoggedCall, 'rawState'>;
+export type RequestCall = ItemCall & Pick<LoggedCall, 'rawState'>;
 
-export interface SentResult {
+export interface RequestResult {
   /** Empty where the form has none, and results are in the order of their calls. */
   readonly callId: string;
   readonly text: string;
@@ -26,7 +26,7 @@ export function isMessage(entry: JsonObject): boolean {
   return 'call_id' in entry && (isOutputItem(entry) || callInItem(entry) !== undefined);
 }
 
-export function callsIn(message: JsonObject): SentCall[] {
+export function callsIn(message: JsonObject): RequestCall[] {
   if (message.role !== 'assistant') return [callInItem(message) ?? []].flat();
   const { content, tool_calls: listed, function_call: single } = message;
   const blocks = asObjects(content).filter(({ type }) => type === 'tool_use');
@@ -40,7 +40,7 @@ export function callsIn(message: JsonObject): SentCall[] {
   });
 }
 
-export function resultsIn(message: JsonObject): SentResult[] {
+export function resultsIn(message: JsonObject): RequestResult[] {
   if (message.role === 'tool' || message.role === 'function' || isOutputItem(message)) {
     const { tool_call_id: id = message.call_id, content = message.output, status } = message;
     // No API has these flags, but frameworks add them to the messages that they keep.

@@ -3,7 +3,7 @@ import { bareAt, itemsAt, linesBelow, quotedAt, SHELL_WORD, type Literal } from 
 import type { Span, Unescaped } from '../unescaped';
 import { bareValue } from './bare-values';
 import { unlessName } from './doubtful';
-import { ifGenerated, asList, type Form, type Name } from './form';
+import { ifGenerated, onlyLiteral, type Form, type Name } from './form';
 
 const NAME_END = /(?:["'`”][\])]{0,2}|\]|\*\*|\.(?:Text|value)\b)?(?:\[\w{0,20}\])?/y;
 const OPERATOR =
@@ -29,7 +29,7 @@ export const assignment: Form = (view, name) => {
     return ifGenerated(view, quotedAt(view, start)) ?? [];
   // Two names in Markdown.
   if (link.includes('or') && text[start] === '`') return [];
-  if (/[!=]=|\|\||\?[?:]|or/.test(link)) return asList(quotedAt(view, start));
+  if (/[!=]=|\|\||\?[?:]|or/.test(link)) return onlyLiteral(quotedAt(view, start));
   return valueAt(view, name, link.trim() === ':-' ? '=' : link, start) ?? [];
 };
 
@@ -48,7 +48,7 @@ export const tuple: Form = (view, name) => {
   const earlier = link && /(?:^|"|\b(?:var|const|local) )\s*\[?((?:\w+, ?)*)$/.exec(name.before);
   if (!link || !earlier || !`${earlier[1]}${link}`.includes(',')) return undefined;
   const position = (earlier[1] ?? '').split(',').length - 1;
-  return asList(itemsAt(view, name.end + link.length, position + 1)[position]);
+  return onlyLiteral(itemsAt(view, name.end + link.length, position + 1)[position]);
 };
 
 /** What turns a string into another type, or puts it on the next line. */
@@ -66,7 +66,7 @@ function codeLiterals(view: Unescaped, at: number): Span[] | undefined {
   const quoted = quotedAt(view, at + skipped.length);
   // On the next line, it can be the next field's name or a docstring.
   const isOther = quoted && skipped.includes('\n') && matchAt(/.:|"""|'''/y, view.text, quoted.end);
-  return isOther ? undefined : asList(quoted);
+  return isOther ? undefined : onlyLiteral(quoted);
 }
 
 export function valueAt(
@@ -87,7 +87,7 @@ export function valueAt(
     if (below) return weigh(view, bareAt(view, at + below.length, SHELL_WORD));
   }
   const anchor = (link.includes(':') && matchAt(/&[\w-]{1,40} (?=\w)/y, text, at)) || '';
-  return codeLiterals(view, at) ?? asList(bareValue(view, name, link, at + anchor.length));
+  return codeLiterals(view, at) ?? onlyLiteral(bareValue(view, name, link, at + anchor.length));
 }
 
 function yamlItems(view: Unescaped, at: number, indent: number): Literal[] {

@@ -4,7 +4,7 @@ import { kindOfName } from '../secret-names';
 import type { Unescaped } from '../unescaped';
 import { valueAt } from './assignments';
 import { unlessName } from './doubtful';
-import { ifGenerated, asList, REACH, type Form } from './form';
+import { ifGenerated, onlyLiteral, REACH, type Form } from './form';
 import { isProse } from './prose';
 
 const NAME_FIELD = /(?:name|key|header|variable|field|label|id)["']?\s*[:=]\s*["']?$/i;
@@ -19,7 +19,7 @@ const INNER_FIELD =
 export const pair: Form = (view, name) => {
   const { text } = view;
   const inner = matchAt(INNER_FIELD, text, name.end);
-  if (inner) return asList(quotedAt(view, name.end + inner.length));
+  if (inner) return onlyLiteral(quotedAt(view, name.end + inner.length));
   const group =
     name.kind !== 'possible' && name.text.endsWith('s') && matchAt(GROUP, text, name.end);
   if (group) return fieldValues(view, name.end + group.length);
@@ -61,7 +61,7 @@ export const element: Form = (view, name) => {
       name.before,
     );
   const attribute = isInTag && matchAt(/ value=/iy, view.text, name.end);
-  if (attribute) return asList(quotedAt(view, name.end + attribute.length));
+  if (attribute) return onlyLiteral(quotedAt(view, name.end + attribute.length));
   const link = matchAt(isInTag ? TAG_END : NEXT_TAG, view.text, name.end);
   const content = link ? bareAt(view, name.end + link.length, CONTENT) : undefined;
   if (!content) return undefined;

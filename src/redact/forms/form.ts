@@ -17,7 +17,7 @@ export const REACH = 120;
 /** Gives the literals that belong to a name, if the text around it has one form. */
 export type Form = (view: Unescaped, name: Name) => Literal[] | undefined;
 
-export const asList = (span: Literal | undefined): Literal[] | undefined => span && [span];
+export const onlyLiteral = (span: Literal | undefined): Literal[] | undefined => span && [span];
 
 /** For a form in which a word is seldom a secret, such as two strings in a list. */
 export function ifGenerated({ text }: Unescaped, span: Span | undefined): Span[] | undefined {

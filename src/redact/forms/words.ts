@@ -1,7 +1,7 @@
 import { matchAt } from '../../util/match';
 import { bareAt, quotedAt } from '../literals';
 import { unlessName } from './doubtful';
-import { ifGenerated, asList, type Form } from './form';
+import { ifGenerated, onlyLiteral, type Form } from './form';
 
 const NEXT_WORD = /["']\s{0,80},\s{0,80}|[ \t]{1,80}(?:\\\r?\n\s{0,80})?|\r?\n {0,80}- /y;
 
@@ -35,7 +35,7 @@ export const argument: Form = (view, name) => {
   const comma = matchAt(isConstant ? /, ?/y : /\]?["']\s{0,9},\s{0,80}/y, view.text, name.end);
   if (comma) {
     const next = quotedAt(view, name.end + comma.length);
-    if (SETTER.test(name.before) || TYPING.test(name.before)) return asList(next);
+    if (SETTER.test(name.before) || TYPING.test(name.before)) return onlyLiteral(next);
     const isLast = next && matchAt(/["']\s{0,80}[)\]}]/y, view.text, next.end);
     if (!isLast || !/[([{]\s*["']$/.test(name.before)) return undefined;
     // A row or one of several pairs has a name and a value. Two strings alone are mostly two names.
@@ -45,7 +45,7 @@ export const argument: Form = (view, name) => {
   const call = matchAt(/(?:\.equals)?\(\s{0,80}|\{|["']\) \{ | by lazy \{ /iy, view.text, name.end);
   const first = call ? quotedAt(view, name.end + call.length) : undefined;
   const isSetter = /(?:^|\.)(?:set|with)|\.password$/i.test(name.text);
-  if (isSetter || /\{/.test(call ?? '')) return asList(first);
+  if (isSetter || /\{/.test(call ?? '')) return onlyLiteral(first);
   // A token's function mostly takes its type or scope.
   const takesSecret = !/token|key$/i.test(name.text) || /api_?key$/i.test(name.text);
   return takesSecret && !GETTER.test(name.text)

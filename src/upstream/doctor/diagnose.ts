@@ -1,5 +1,5 @@
-import type { ReplyEnd } from '../../guard/reply';
-import { canonicalJson, jsonEqual, parseJson } from '../../util/json';
+import { argumentsValue, type ReplyEnd } from '../../guard/reply';
+import { canonicalJson, jsonEqual } from '../../util/json';
 import type { ChatRequest } from '../../wire/chat-request';
 import { estimateRequest } from '../../wire/tokens';
 import { TOO_LONG, type EndpointError } from '../errors';
@@ -39,9 +39,8 @@ export function causeOfError({ facts }: EndpointError, { messages }: ChatRequest
 /** For calls that Toolmend refused. */
 export function causeOfRefusal({ attempts }: Round): CauseId {
   const sent = attempts.flatMap(({ calls }) => calls.map((it) => it.sent.args));
-  const isEmpty = (args: string | object): boolean =>
-    jsonEqual(typeof args === 'string' ? parseJson(args.trim() || '{}') : args, {});
-  return sent.length > 0 && sent.every(isEmpty) ? 'no-arguments' : 'bad-arguments';
+  const isEmpty = sent.length > 0 && sent.every((args) => jsonEqual(argumentsValue(args), {}));
+  return isEmpty ? 'no-arguments' : 'bad-arguments';
 }
 
 /** Nothing for a reply that ended in order and held something. */

@@ -1,4 +1,4 @@
-import { asCount, asFlag, asObject, asObjects, asText } from '../../util/fields';
+import { asCount, asFlag, asList, asObject, asObjects, asText } from '../../util/fields';
 import { isList, type JsonObject } from '../../util/json';
 import { readSampling, type ModelInfo } from '../../wire/model';
 import type { Endpoint } from '../endpoint';
@@ -75,7 +75,7 @@ const llamaCpp: Lookup = (ask, entries) =>
       const { value: status, args } = asObject(entry.status);
       if (status === undefined)
         return [id, entries.length === 1 ? llamaProps(await ask('/props')) : {}];
-      const planned = llamaArguments(isList(args) ? args : []);
+      const planned = llamaArguments(asList(args));
       if (status !== 'loaded') return [id, { ...planned, isUnloaded: !planned.contextWindow }];
       const props = llamaProps(await ask(`/props?model=${encodeURIComponent(id)}&autoload=false`));
       const contextWindow =

@@ -1,5 +1,5 @@
 import type { ModelInfo } from '../../wire/model';
-import { addressOf, type Endpoint } from '../endpoint';
+import { hostOf, type Endpoint } from '../endpoint';
 
 export interface ModelIdentity {
   readonly id: string;
@@ -19,7 +19,7 @@ export function identityOf(
   const number = earlier.filter((it) => it.id === id).length + 1;
   const isTaken = (wanted: string): boolean => earlier.some((it) => it.name === wanted);
   if (number === 1 && !isTaken(name)) return { id, name, version: '1' };
-  const { host } = new URL(addressOf(endpoint));
+  const host = hostOf(endpoint);
   let distinct = `${name} (${host})`;
   for (let count = 2; isTaken(distinct); count++) distinct = `${name} (${host} ${count})`;
   return { id, name: distinct, version: String(number) };

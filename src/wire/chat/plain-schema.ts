@@ -1,4 +1,4 @@
-import { asObject, asText } from '../../util/fields';
+import { asList, asObject, asText } from '../../util/fields';
 import { getOwn, isList, isObject, typeOf, type JsonObject } from '../../util/json';
 import { followPointer } from '../../util/json-pointer';
 
@@ -182,10 +182,6 @@ function valuesOf(schema: JsonObject): readonly unknown[] {
 
 function isOfType(value: unknown, type: string): boolean {
   return typeOf(value) === type || (type === 'number' && typeof value === 'number');
-}
-
-function asList(value: unknown): readonly unknown[] {
-  return isList(value) ? value : [];
 }
 
 function bare(type: string): JsonObject {

@@ -4,7 +4,7 @@ import {
   type Content,
   type Message,
 } from '../../guard/conversation';
-import { asObject, asText } from '../../util/fields';
+import { asList, asObject, asText } from '../../util/fields';
 import { isList, type JsonObject } from '../../util/json';
 import { anyId, shortId, withCallIds } from '../call-ids';
 import {
@@ -96,7 +96,7 @@ function toAssistantMessage(
 ): JsonObject {
   const thought = asText(state.inlineThinking);
   const content = (thought && `<think>${thought}</think>`) + text;
-  const extras = isList(state.callExtras) ? state.callExtras : [];
+  const extras = asList(state.callExtras);
   const thinking = quirks.has('no-reasoning') ? '' : asText(state.thinkingPart);
   return {
     role: 'assistant',

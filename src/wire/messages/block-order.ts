@@ -1,6 +1,6 @@
 import type { AssistantMessage } from '../../guard/conversation';
 import { asObject, asObjects, asText } from '../../util/fields';
-import { isList, isObject, parseJson, type JsonObject } from '../../util/json';
+import { isList, isObject, parseIfText, type JsonObject } from '../../util/json';
 import type { ArgumentPieces } from '../argument-pieces';
 import { isThinking } from '../stale-thinking';
 
@@ -38,7 +38,7 @@ export function stateOf(
       if (!cutOff || blocks.some((it) => it.content.tool_use_id === content.id))
         blockOrder.push({
           ...content,
-          input: asObject(typeof input === 'string' ? parseJson(input) : input),
+          input: asObject(parseIfText(input)),
         });
     }
   }

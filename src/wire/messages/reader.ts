@@ -6,14 +6,10 @@ import type { ReplyReader } from '../chat-request';
 import { stopOf } from '../stop-reasons';
 import { stateOf, type ReadBlock } from './block-order';
 
-interface Block extends ReadBlock {
-  readonly args: ArgumentPieces;
-}
-
 export class MessagesReader implements ReplyReader {
   isClosed = false;
-  private readonly blocks: Block[] = [];
-  private readonly byIndex = new Map<unknown, Block>();
+  private readonly blocks: ReadBlock[] = [];
+  private readonly byIndex = new Map<unknown, ReadBlock>();
   private readonly usage: Record<string, number | undefined> = {};
   private stopReason = '';
 

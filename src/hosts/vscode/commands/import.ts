@@ -6,7 +6,7 @@ import type { LogCheckSettings } from '../../../logs/check-logged-call';
 import { CallImport } from '../../../logs/import-calls';
 import { LogFiles, type LogFile } from '../../../logs/log-files';
 import { LogReading } from '../../../logs/read-log';
-import { messageOf, plural } from '../../../util/text';
+import { formatCount, messageOf, plural } from '../../../util/text';
 import { notice } from '../plain-text';
 import { UserError } from './user-error';
 
@@ -134,7 +134,7 @@ async function importAll(chosen: readonly vscode.Uri[], name: string, run: Run):
   const displaced = before + added - history.calls.length;
   return [
     `Imported ${plural(added, 'call')} from ${from}.`,
-    known > 0 && `${known.toLocaleString('en-US')} already in the history.`,
+    known > 0 && `${formatCount(known)} already in the history.`,
     ...skipped,
     !history.isEnabled && 'The history is off, so they last only until this window closes.',
     displaced > 0 &&

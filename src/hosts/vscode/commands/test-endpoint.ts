@@ -11,7 +11,7 @@ import {
   type Plan,
 } from '../../../upstream/doctor/doctor';
 import { reportAsMarkdown } from '../../../upstream/doctor/markdown';
-import { addressOf, readEndpoint, shownUrl, type Endpoint } from '../../../upstream/endpoint';
+import { hostOf, readEndpoint, shownUrl, type Endpoint } from '../../../upstream/endpoint';
 import { EndpointError } from '../../../upstream/errors';
 import { asText } from '../../../util/fields';
 import type { JsonObject } from '../../../util/json';
@@ -138,7 +138,7 @@ function recorderFor(endpoint: Endpoint, history: History): NonNullable<DoctorHo
     );
     const facts = {
       source: 'doctor',
-      endpoint: new URL(addressOf(endpoint)).host,
+      endpoint: hostOf(endpoint),
       request: randomUUID(),
       model,
     } as const;

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { ReplyEvent, Usage } from '../../../guard/reply';
 import { requestLimitsOf } from '../../../session/settings';
 import { streamReply } from '../../../upstream/client';
-import { addressOf, type Endpoint } from '../../../upstream/endpoint';
+import { addressOf, hostOf, type Endpoint } from '../../../upstream/endpoint';
 import { EndpointError } from '../../../upstream/errors';
 import type { Transport } from '../../../upstream/http';
 import type { ModelCache } from '../../../upstream/listing/model-cache';
@@ -107,7 +107,7 @@ export class EndpointModels {
     const result = await this.rounds.run({
       source: 'endpoint',
       // The editor does not tell a provider the name of a group.
-      endpoint: new URL(addressOf(endpoint)).host,
+      endpoint: hostOf(endpoint),
       model: model.id,
       chat: chatOf(options),
       messages,

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { isList } from '../../../util/json';
 import { textOf, type Message } from '../../../guard/conversation';
+import { asList } from '../../../util/fields';
 import { MARKER } from '../provider/reply-state';
 
 type Content = vscode.LanguageModelChatMessage['content'];
@@ -41,7 +41,7 @@ export function fromFollowUp(message: Message): vscode.LanguageModelChatMessage 
   }
   const { text, calls, state } = message;
   return new vscode.LanguageModelChatMessage(Assistant, [
-    ...((isList(state?.parts) ? state.parts : []) as Content),
+    ...(asList(state?.parts) as Content),
     ...(text === '' ? [] : [new vscode.LanguageModelTextPart(text)]),
     ...calls.map(({ id, name, input }) => new vscode.LanguageModelToolCallPart(id, name, input)),
   ]);

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
-import { asObject } from '../../../util/fields';
-import { isList } from '../../../util/json';
 import type { Message } from '../../../guard/conversation';
 import type { ReplyEvent, SentCall } from '../../../guard/reply';
+import { asList, asObject } from '../../../util/fields';
 import { chatOf, readMessages } from '../provider/messages';
 import type { ModelRequest, OfferedModel } from '../provider/offered-model';
 import { Reporter } from '../provider/reporter';
@@ -105,7 +104,7 @@ export class WrappedModels {
       onText,
       onReasoning,
     });
-    const parts = isList(result.state?.parts) ? result.state.parts : [];
+    const parts = asList(result.state?.parts);
     for (const part of parts)
       if (part instanceof vscode.LanguageModelDataPart) reporter.report(part);
     reporter.finish(result);

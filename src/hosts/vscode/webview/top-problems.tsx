@@ -4,7 +4,7 @@ import { REASONS } from '../../../inspect/causes';
 import { nameOf } from '../../../inspect/filter';
 import type { Statistics } from '../../../inspect/statistics';
 import type { TopProblem } from '../../../inspect/top-problems';
-import { formatDuration } from '../../../inspect/wording';
+import { formatDuration } from '../../../util/quantities';
 import { plural } from '../../../util/text';
 import { CallLink, FilterLink, Section } from './parts';
 

@@ -1,3 +1,4 @@
+import { addIfNew } from '../../../util/groups';
 import type { LintRule } from '../rule';
 
 export const duplicateName: LintRule = {
@@ -5,7 +6,7 @@ export const duplicateName: LintRule = {
   *list(tools) {
     const seen = new Set<string>();
     for (const tool of tools) {
-      if (tool.name === undefined || seen.size < seen.add(tool.name).size) continue;
+      if (tool.name === undefined || addIfNew(seen, tool.name)) continue;
       yield {
         tool,
         keys: ['name'],

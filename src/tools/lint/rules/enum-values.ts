@@ -1,11 +1,10 @@
-import { asText } from '../../../util/fields';
-import { isList } from '../../../util/json';
+import { asList, asText } from '../../../util/fields';
 import type { LintRule } from '../rule';
 
 export const enumValues: LintRule = {
   id: 'enum-values',
   *subschema({ schema }) {
-    const choices = isList(schema.enum) ? schema.enum : [];
+    const choices = asList(schema.enum);
     const keys = ['enum'];
     if (choices.some((it) => typeof it !== 'string')) {
       yield {

@@ -1,5 +1,6 @@
 import { asObject } from '../../../util/fields';
 import { isList, type JsonObject } from '../../../util/json';
+import { formatCount } from '../../../util/text';
 import type { LintRule } from '../rule';
 import { levelOf } from '../subschemas';
 
@@ -27,7 +28,7 @@ export const schemaSize: LintRule = {
     for (const [target, unit, limit, effect] of LIMITS) {
       if (sizes[unit] <= limit) continue;
       yield {
-        message: `The schema has more than ${limit.toLocaleString('en-US')} ${unit}.`,
+        message: `The schema has more than ${formatCount(limit)} ${unit}.`,
         fix: 'Make it smaller, or split the tool.',
         rejectedBy: { [target]: effect },
       };

@@ -1,6 +1,5 @@
+import { asList, asObject } from '../../../util/fields';
 import { addTo } from '../../../util/groups';
-import { asObject } from '../../../util/fields';
-import { isList } from '../../../util/json';
 import type { LintRule } from '../rule';
 import { typesOf, type Subschema } from '../subschemas';
 
@@ -23,7 +22,7 @@ export const strictMode: LintRule = {
         rejectedBy: { ...OPENAI, ...ANTHROPIC },
       };
     }
-    const required = new Set(isList(schema.required) ? schema.required : []);
+    const required = new Set(asList(schema.required));
     for (const name of Object.keys(asObject(schema.properties)).filter((it) => !required.has(it))) {
       yield {
         keys: ['properties', name],
