@@ -1,3 +1,4 @@
+import { quoteForPowerShell, quoteForSh } from '../util/shell-quotes';
 import type { Launch, Launcher } from './launcher';
 
 /** A launch as lines to paste into a shell. */
@@ -13,14 +14,4 @@ export function setUpText(
   });
   const command = [program, ...args.map((it) => (/^[\w=-]+$/.test(it) ? it : quote(it)))];
   return [...lines, command.join(' ')].join('\n').trim();
-}
-
-function quoteForSh(text: string): string {
-  const readsBetterInDouble = text.includes("'") && !/["$`\\!]/.test(text);
-  return readsBetterInDouble ? `"${text}"` : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
-/** PowerShell also ends a string at a typographic quote, and a model's id comes from the server. */
-function quoteForPowerShell(text: string): string {
-  return `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;
 }

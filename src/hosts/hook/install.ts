@@ -7,6 +7,7 @@ import { toolmendHome } from '../../history/home';
 import { replaceFile } from '../../history/replace-file';
 import { asObject } from '../../util/fields';
 import { parseJson } from '../../util/json';
+import { quoteForPowerShell, quoteForSh } from '../../util/shell-quotes';
 import { hookFolder, settingsFile, type HookSettings } from './settings';
 
 const SCRIPT = 'hook.cjs';
@@ -58,14 +59,12 @@ async function update(file: string, content: string): Promise<void> {
 
 /** The Node or editor that installed the hook, else `node`, else nothing at all: never a failure. */
 function bashCommand(script: string): string {
-  const quote = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`;
   const run = (node: string): string =>
-    `TOOLMEND_HOME=${quote(toolmendHome())} ELECTRON_RUN_AS_NODE=1 ${node} ${quote(script)} 2>/dev/null`;
-  return `${run(quote(process.execPath))} || ${run('node')} || true`;
+    `TOOLMEND_HOME=${quoteForSh(toolmendHome())} ELECTRON_RUN_AS_NODE=1 ${node} ${quoteForSh(script)} 2>/dev/null`;
+  return `${run(quoteForSh(process.execPath))} || ${run('node')} || true`;
 }
 
 function powershellCommand(script: string): string {
-  const quote = (text: string): string => `'${text.replace(/['‘’]/g, '$&$&')}'`;
-  const node = `$(if (Test-Path -LiteralPath ${quote(process.execPath)}) { ${quote(process.execPath)} } else { 'node' })`;
-  return `$env:TOOLMEND_HOME=${quote(toolmendHome())}; $env:ELECTRON_RUN_AS_NODE='1'; try { & ${node} ${quote(script)} 2>$null | Write-Output } catch {}; exit 0`;
+  const node = `$(if (Test-Path -LiteralPath ${quoteForPowerShell(process.execPath)}) { ${quoteForPowerShell(process.execPath)} } else { 'node' })`;
+  return `$env:TOOLMEND_HOME=${quoteForPowerShell(toolmendHome())}; $env:ELECTRON_RUN_AS_NODE='1'; try { & ${node} ${quoteForPowerShell(script)} 2>$null | Write-Output } catch {}; exit 0`;
 }
