@@ -33,7 +33,7 @@ const ALLOWED = {
   'guard/': ['util/', 'engine/', 'tools/', 'node:crypto'],
   'wire/': ['util/', 'guard/', 'eventsource-parser', 'jsonc-parser', 'node:crypto'],
   'upstream/': ['util/', 'guard/', 'wire/', 'node:http', 'node:timers'],
-  'history/': ['util/', 'engine/', ...FILES, 'node:crypto', 'valibot'],
+  'history/': ['util/', 'engine/', ...FILES, 'node:crypto', 'node:stream', 'valibot'],
   'agents/': [
     'util/',
     'engine/',

@@ -1,5 +1,6 @@
 import { callLines, headerLine, trackSchemas } from '../history/format';
 import type { RecordedCall } from '../history/record';
+import { plural } from '../util/text';
 import { maskSecrets } from './secrets';
 
 export interface ExportTally {
@@ -22,4 +23,11 @@ export async function* exportLines(
     if (exported !== call) tally.masked++;
     yield callLines(exported, isStored);
   }
+}
+
+export function describeExport(tally: ExportTally, mask: boolean, path?: string): string {
+  const masking = mask
+    ? `Keys and tokens were masked (found in ${plural(tally.masked, 'call')}). Read it before you share it.`
+    : 'Nothing was masked.';
+  return `Exported ${plural(tally.calls, 'call')}${path === undefined ? '' : ` to ${path}`}. ${masking}`;
 }

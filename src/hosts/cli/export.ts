@@ -1,11 +1,7 @@
-import { createWriteStream } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
-import { historyFolder, PRIVATE_FILE } from '../../history/home';
+import { historyFolder } from '../../history/home';
 import { knownTime, type RecordedCall } from '../../history/record';
-import { exportLines } from '../../redact/export';
-import { realPath } from '../../util/files';
-import { plural } from '../../util/text';
+import { replaceNamedFile } from '../../history/replace-file';
+import { describeExport, exportLines } from '../../redact/export';
 import { aboutFile, rejectSharedStdin } from './input';
 import { readCalls, readHistory } from './log-input';
 import { print, safeJsonText, warn } from './terminal';
@@ -29,13 +25,11 @@ export async function exportCalls(paths: readonly string[], flags: ExportFlags):
   const lines = exportLines(await chosenCalls(paths, flags), mask, tally);
   if (output === '-')
     for await (const text of lines) await print(text.trimEnd().replace(/[^\n]+/g, safeJsonText));
-  else await replaceFile(output, lines);
-  const masking = mask
-    ? `Keys and tokens were masked (found in ${plural(tally.masked, 'call')}). Read it before you share it.`
-    : 'Nothing was masked.';
-  warn(
-    `Exported ${plural(tally.calls, 'call')}${output === '-' ? '' : ` to ${output}`}. ${masking}`,
-  );
+  else
+    await replaceNamedFile(output, lines).catch((error: unknown) => {
+      throw aboutFile(output, error);
+    });
+  warn(describeExport(tally, mask, output === '-' ? undefined : output));
   return EXIT.fine;
 }
 
@@ -69,18 +63,4 @@ async function chosenCalls(
   throw new UsageError(
     paths.length > 0 ? 'There are no calls.' : `There are no calls in ${historyFolder()}.`,
   );
-}
-
-/** The old file stays until the new one is whole, and may be among those that are being read. */
-async function replaceFile(file: string, lines: AsyncIterable<string>): Promise<void> {
-  const isSpecial = (await stat(file).catch(() => undefined))?.isFile() === false;
-  const target = realPath(file);
-  const draft = isSpecial ? file : `${target}.${process.pid}.tmp`;
-  try {
-    await pipeline(lines, createWriteStream(draft, { mode: PRIVATE_FILE }));
-    if (!isSpecial) await rename(draft, target);
-  } catch (error) {
-    if (!isSpecial) await rm(draft, { force: true });
-    throw aboutFile(file, error);
-  }
 }

@@ -1,16 +1,14 @@
-import { createWriteStream } from 'node:fs';
 import { homedir } from 'node:os';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { pipeline } from 'node:stream/promises';
 import * as vscode from 'vscode';
 import type { History } from '../../../history/history';
-import { PRIVATE_FILE } from '../../../history/home';
+import { replaceNamedFile } from '../../../history/replace-file';
 import { describeFilter, type Filter } from '../../../inspect/filter';
 import { findCalls } from '../../../inspect/find-calls';
-import { exportLines } from '../../../redact/export';
+import { describeExport, exportLines } from '../../../redact/export';
 import { asObject } from '../../../util/fields';
-import { messageOf, plural } from '../../../util/text';
+import { messageOf } from '../../../util/text';
 import { label, notice } from '../plain-text';
 import { UserError } from './user-error';
 
@@ -38,17 +36,13 @@ export async function exportCalls(
   const tally = { calls: 0, masked: 0 };
   const lines = Readable.from(exportLines(history.getAll(ids), choice.mask, tally));
   try {
-    if (choice.target.scheme === 'file')
-      await pipeline(lines, createWriteStream(choice.target.fsPath, { mode: PRIVATE_FILE }));
+    if (choice.target.scheme === 'file') await replaceNamedFile(choice.target.fsPath, lines);
     else await vscode.workspace.fs.writeFile(choice.target, await buffer(lines));
   } catch (error) {
     throw new UserError(`The export could not be written: ${messageOf(error)}`);
   }
-  const masking = choice.mask
-    ? `Keys and tokens were masked (found in ${plural(tally.masked, 'call')}). Read it before you share it.`
-    : 'Nothing was masked.';
   void vscode.window.showInformationMessage(
-    notice(`Exported ${plural(tally.calls, 'call')} to ${choice.target.fsPath}. ${masking}`),
+    notice(describeExport(tally, choice.mask, choice.target.fsPath)),
   );
 }
 
