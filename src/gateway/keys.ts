@@ -1,10 +1,9 @@
 import type { CallResult } from '../history/record';
-import { hide } from '../upstream/errors';
+import { hide, isLongEnough, spellingsOf } from '../upstream/secrets';
 import { isObject } from '../util/json';
 import type { HeaderFields } from './http-reply';
 
 const KEY_NAME = /key|token|secret|passw|auth|cred|cookie|^(?:sig|signature|code)$/i;
-const MIN_KEY_LENGTH = 8;
 /** From this length, a value counts as a key whatever its name and its characters. */
 const LONG_KEY_LENGTH = 20;
 /** An excerpt or a cut leaves only part of a key. That is masked too, from this length. */
@@ -32,7 +31,6 @@ export class RequestKeys {
       ...query.flatMap(([name, values]) => (KEY_NAME.test(name) ? values : [])),
     ];
     const others = query.flatMap(([, values]) => values);
-    const isLongEnough = (key: string): boolean => key.length >= MIN_KEY_LENGTH;
     this.suspected = spellingsOf([...named, ...others.filter(isLongEnough)]);
     this.real = spellingsOf([
       ...named.filter((key) => isLongEnough(key) && /\d/.test(key)),
@@ -97,12 +95,6 @@ function keysInHeader(value: string): string[] {
   const [, login] = /^Basic +(\S+)$/i.exec(value) ?? [];
   if (login) return [login, Buffer.from(login, 'base64').toString().replace(/^.*?:/, '')];
   return value.split(/; */).map((it) => it.replace(/^\w+ +|^[\w.-]+=(?=[^=])/, ''));
-}
-
-/** As a server may repeat them. The longest come first, since one key may hold another. */
-function spellingsOf(keys: readonly string[]): string[] {
-  const spellings = keys.flatMap((it) => [it, encodeURIComponent(it), it.replaceAll('/', '\\/')]);
-  return [...new Set(spellings)].filter(Boolean).toSorted((a, b) => b.length - a.length);
 }
 
 function piecesOf(key: string): string[] {

@@ -1,3 +1,4 @@
+import { isEscaped } from '../engine/syntax/quotes';
 import { parseJson } from '../util/json';
 import { foldName, shorten } from '../util/text';
 
@@ -115,9 +116,7 @@ function* stringsIn(raw: string): Generator<StringValue> {
 
 function closingQuote(raw: string, quote: string, start: number): number {
   for (let at = raw.indexOf(quote, start); at >= 0; at = raw.indexOf(quote, at + 1)) {
-    let backslashes = 0;
-    while (raw[at - backslashes - 1] === '\\') backslashes++;
-    if (backslashes % 2 === 0) return at;
+    if (!isEscaped(raw, at)) return at;
   }
   return raw.length;
 }

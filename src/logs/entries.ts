@@ -1,4 +1,5 @@
 import { LogError } from '../agents/log-format';
+import { BracketDepth } from '../util/brackets';
 import { decodeChunks, isUndecoded } from '../util/decode';
 import { isList, isObject, parseJson, type JsonObject } from '../util/json';
 
@@ -85,15 +86,9 @@ function entriesOf(value: unknown, line: number, document?: readonly string[]): 
 
 /** How many more brackets a line opens than it closes. No string of JSON spans lines. */
 function depthChange(line: string): number {
-  let [change, isInString] = [0, false];
-  for (let at = 0; at < line.length; at++) {
-    const char = line[at];
-    if (char === '"') isInString = !isInString;
-    else if (isInString) at += char === '\\' ? 1 : 0;
-    else if (char === '{' || char === '[') change++;
-    else if (char === '}' || char === ']') change--;
-  }
-  return change;
+  const brackets = new BracketDepth();
+  brackets.read(line);
+  return brackets.depth;
 }
 
 function damagedDocument(): LogError {

@@ -4,9 +4,10 @@ import type { ChatRequest, ReplyReader } from '../wire/chat-request';
 import { DIALECTS } from '../wire/dialects';
 import { failureIn, readFrames } from '../wire/payloads';
 import { addressOf, type Endpoint } from './endpoint';
-import { damagedStream, EndpointError, notAnApi, payloadError } from './errors';
+import { damagedStream, EndpointError, notAnApi } from './errors';
 import { send, serverOf, type Transport } from './http';
 import { quirkShownBy, quirksOf } from './quirks';
+import { payloadError } from './server-errors';
 
 const MAX_RESENDS = 3;
 /** Once without the thinking from the rejected block on, and once without any. */

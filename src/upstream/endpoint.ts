@@ -7,6 +7,7 @@ import { DIALECTS, isApi, type Api } from '../wire/dialects';
 import { readModelInfo, type ModelInfo } from '../wire/model';
 import { StaleThinking } from '../wire/stale-thinking';
 import { EndpointError } from './errors';
+import { isLongEnough, spellingsOf } from './secrets';
 import type { ServerKind } from './servers';
 
 export interface Endpoint {
@@ -29,10 +30,6 @@ export interface Endpoint {
 }
 
 const ROUTE = /\/(?:chat\/completions|messages|responses|models)$/;
-const MIN_SECRET_LENGTH = 8;
-
-const isLongEnough = (secret: string): boolean => secret.length >= MIN_SECRET_LENGTH;
-
 /** Reads an endpoint's fields, which docs/endpoints.md lists. */
 export function readEndpoint(group: JsonObject): Endpoint {
   const url = readUrl(asText(group.url).trim());
@@ -80,8 +77,7 @@ export function secretsOf({ apiKey, headers, query }: Endpoint): string[] {
     ...Object.values(headers).flatMap((it) => it.split(' ')),
     ...new URLSearchParams(query).values(),
   ];
-  const secrets = [...(apiKey ? [apiKey] : []), ...others.filter(isLongEnough)];
-  return secrets.flatMap((it) => [it, encodeURIComponent(it), it.replaceAll('/', '\\/')]);
+  return spellingsOf([...(apiKey ? [apiKey] : []), ...others.filter(isLongEnough)]);
 }
 
 /** Without stand-in keys such as `ollama`, which a model's id or reply may well hold. */

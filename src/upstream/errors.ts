@@ -1,6 +1,5 @@
 import { asObject, asText } from '../util/fields';
-import { isList, isObject, parseJson } from '../util/json';
-import { messageOf, shorten } from '../util/text';
+import { messageOf } from '../util/text';
 
 /** A fault that a setting cures. Only the host knows where its user changes that setting. */
 export type Remedy =
@@ -11,7 +10,7 @@ export type Remedy =
   | 'name-models'
   | 'choose-tool-model';
 
-interface Facts {
+export interface ErrorFacts {
   readonly remedy?: Remedy | undefined;
   /** `transient` is worth sending again as it is, `rejected-call` worth asking the model again. */
   readonly kind?: 'unreachable' | 'transient' | 'rejected-call' | undefined;
@@ -30,180 +29,13 @@ export class EndpointError extends Error {
   /** @param explanation The message without the server's own words. */
   constructor(
     readonly explanation: string,
-    readonly facts: Facts = {},
+    readonly facts: ErrorFacts = {},
   ) {
     super(explanation + (facts.complaint ? ` It said: "${facts.complaint}"` : ''));
   }
 }
 
-/** Who answered, and what must not be repeated of their answer. */
-export interface Server {
-  readonly url: string;
-  readonly secrets: readonly string[];
-  readonly hasKey: boolean;
-}
-
-const REJECTED_CALL =
-  /tool_use_failed|(?:error parsing|failed to parse|invalid) tool.?call(?!.?ids?\b)|failed to parse input at pos|model produced output that does not match|failed to call a function|XML syntax error/i;
-/** Ollama passes on its parsers' errors with nothing to say that they are about a call. */
-const PARSER_ERROR =
-  /^(?:tool ['"].*['"] not found|empty (?:function|tool) name|failed to parse XML|mismatched arg_key|expected element type <)/i;
-const JSON_ERROR =
-  /^(?:failed to parse JSON|invalid character '|unexpected end of JSON input|json: cannot unmarshal)/i;
-/** A gateway written in Go has the same JSON errors when the server behind it is down. */
-const GATEWAY_ERROR = /response|upstream|^invalid character '<' looking for beginning/i;
-const BAD_KEY =
-  /\b(?:invalid|incorrect|wrong|bad|missing|expired|revoked|no)[ _](?:[\w-]+[ _]){0,2}(?:key|token|credentials?)\b|\b(?:key|token)\b.{0,20}(?:invalid|not valid|expired|revoked|required)|authenticat/i;
-const NO_TOOLS = /support (?:tool use|tools|tool.?call|function.?call)/i;
-export const TOO_LONG =
-  /context[ _](?:length|size|window)|prompt is too long|too many tokens|model token limit|maximum number of tokens/i;
-const TRANSIENT =
-  /overloaded|rate.?limit|api_error|server_error|unavailable|timed? ?out|try again/i;
 const DROPPED = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'];
-
-/** What a server says went wrong, wherever its dialect puts that, on one line. */
-function complaintOf(payload: unknown, { secrets }: Server): string {
-  const body = asObject(isList(payload) ? payload[0] : payload);
-  const error = asObject(body.error);
-  const texts = [
-    wordsOf(error.message),
-    body.error,
-    wordsOf(body.message),
-    wordsOf(body.detail),
-    asObject(body.base_resp).status_msg,
-    payload,
-  ];
-  const words = [texts.map(asText).find(Boolean), asText(asObject(error.metadata).raw)];
-  // Shortened apart, so that a long message cannot push out the code.
-  const parts = [words.filter(Boolean).join(' / '), asText(error.code) || asText(error.type)];
-  return parts
-    .filter(Boolean)
-    .map((part) =>
-      shorten(
-        secrets
-          .reduce(hide, part)
-          .replace(/[\s\p{Cc}]+/gu, ' ')
-          .trim(),
-        400,
-      ),
-    )
-    .join(' / ');
-}
-
-/** Validators list their findings, each with the whole of the input, which would crowd out the rest. */
-function wordsOf(message: unknown): string {
-  if (isList(message)) return message.map(wordsOf).join('; ');
-  if (!isObject(message)) return asText(message);
-  const { detail, loc, msg } = message;
-  if (typeof msg === 'string') return isList(loc) ? `${loc.join('.')}: ${msg}` : msg;
-  return (
-    asText(detail) ||
-    asText(message.message) ||
-    (isList(detail) ? detail.map(wordsOf).join('; ') : JSON.stringify(message))
-  );
-}
-
-/** A stand-in key such as `x` is hidden only as a word of its own, or nothing could be read. */
-export function hide(text: string, secret: string): string {
-  if (secret.length >= 8 || /\W/.test(secret)) return text.replaceAll(secret, '[hidden]');
-  return text.replace(/\w+/g, (word) => (word === secret ? '[hidden]' : word));
-}
-
-/** @param isWhileAnswering The request was taken, so a parser's error is not about that. */
-function kindOf(complaint: string, isTransient: boolean, isWhileAnswering: boolean): Facts['kind'] {
-  const isParserError =
-    PARSER_ERROR.test(complaint) || (JSON_ERROR.test(complaint) && !GATEWAY_ERROR.test(complaint));
-  if (REJECTED_CALL.test(complaint) || (isWhileAnswering && isParserError)) return 'rejected-call';
-  return isTransient ? 'transient' : undefined;
-}
-
-/** What a response's headers say of sending the request again. */
-interface RetryHints {
-  readonly retryAfterMs: number | undefined;
-  readonly shouldRetry: boolean | undefined;
-}
-
-export function statusError(
-  server: Server,
-  status: number,
-  body: string,
-  { retryAfterMs, shouldRetry }: RetryHints,
-): EndpointError {
-  const complaint = complaintOf(
-    parseJson(body) ?? (body.trimStart().startsWith('<') ? '' : body),
-    server,
-  );
-  const isTransient = isTransientStatus(status);
-  const [explanation, remedy] = explain(server, status, complaint);
-  return new EndpointError(explanation, {
-    remedy,
-    kind: kindOf(complaint, shouldRetry ?? isTransient, status === 500),
-    status,
-    complaint,
-    retryAfterMs,
-  });
-}
-
-/** For an error that arrives inside a response with status 200. */
-export function payloadError(server: Server, payload: unknown): EndpointError {
-  const complaint = complaintOf(payload, server);
-  const body = asObject(payload);
-  const code = Number(asObject(body.error).code ?? body.code);
-  const isTransient = code === 429 || (code >= 500 && code < 600) || TRANSIENT.test(complaint);
-  return new EndpointError(`${server.url} failed while it answered.`, {
-    remedy: TOO_LONG.test(complaint) ? 'set-context' : undefined,
-    kind: kindOf(complaint, isTransient, true),
-    complaint,
-  });
-}
-
-function explain({ url, hasKey }: Server, status: number, complaint: string): [string, Remedy?] {
-  if (status === 403 && !BAD_KEY.test(complaint)) {
-    const cause = hasKey ? 'Your account may lack access to this model' : 'It may need a key';
-    return [
-      `${url} refused the request (HTTP 403). ${cause}, or a rule on regions, content or spending may have stopped it.`,
-    ];
-  }
-  if (status === 401 || status === 403) {
-    return hasKey
-      ? [`${url} did not accept the API key (HTTP ${status}).`, 'change-key']
-      : [`${url} needs an API key (HTTP ${status}).`, 'enter-key'];
-  }
-  if ((status === 400 || status === 404) && NO_TOOLS.test(complaint))
-    return [
-      `${url} does not offer this model with tool calls (HTTP ${status}).`,
-      'choose-tool-model',
-    ];
-  if (status === 404 && /no (?:endpoints|allowed providers)/i.test(complaint)) {
-    return [
-      `${url} has no provider for this request (HTTP 404). Choose another model, or check your account's provider and privacy settings.`,
-    ];
-  }
-  if (status === 404 && /\bmodel\b/i.test(complaint)) {
-    return [
-      `${url} does not have this model (HTTP 404). Check the model's id, or load it on the server.`,
-    ];
-  }
-  if (status === 404 || status === 405) {
-    return [
-      `There is no API at ${url} (HTTP ${status}). Check the endpoint's URL, which usually ends in /v1.`,
-    ];
-  }
-  if (status === 402) return [`${url} wants payment (HTTP 402). Check your account's balance.`];
-  if (status === 429)
-    return [`${url} is limiting requests (HTTP 429). Wait a while, or check your quota.`];
-  if (status >= 500)
-    return [`${url} failed (HTTP ${status}). Try again, or look at the server's log.`];
-  if (TOO_LONG.test(complaint)) {
-    return [
-      `The prompt does not fit the model at ${url} (HTTP ${status}). Start a new chat, or give the model more context.`,
-      'set-context',
-    ];
-  }
-  if (status === 413)
-    return [`The request is too large for ${url} (HTTP 413). Start a new chat, or attach less.`];
-  return [`${url} rejected the request (HTTP ${status}).`];
-}
 
 export function connectionError(url: string, error: unknown): EndpointError {
   const code = asText(asObject(error).code);
@@ -241,9 +73,4 @@ export function notAnApi(url: string): EndpointError {
 
 export function tooLong(url: string): EndpointError {
   return new EndpointError(`${url} sent more than the limit of 128 MB without finishing.`);
-}
-
-/** Whether the same request may succeed later. */
-export function isTransientStatus(status: number): boolean {
-  return status === 408 || status === 429 || (status >= 500 && status !== 501);
 }

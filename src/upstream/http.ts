@@ -3,7 +3,8 @@ import { request as httpsRequest } from 'node:https';
 import { parseJson } from '../util/json';
 import { DIALECTS } from '../wire/dialects';
 import { addressOf, secretsOf, type Endpoint } from './endpoint';
-import { connectionError, EndpointError, statusError, tooLong, type Server } from './errors';
+import { connectionError, EndpointError, tooLong } from './errors';
+import { statusError, type Server } from './server-errors';
 
 const MAX_REDIRECTS = 3;
 const MAX_ERROR_LENGTH = 20_000;

@@ -1,6 +1,7 @@
 /** Follows JSON text, piece by piece, far enough to tell when its brackets have all been closed. */
 export class BracketDepth {
-  private depth = 0;
+  /** How many more have been opened than closed. */
+  depth = 0;
   private isInString = false;
   private isEscaped = false;
 
@@ -9,7 +10,8 @@ export class BracketDepth {
   }
 
   read(piece: string): void {
-    for (const char of piece) {
+    for (let at = 0; at < piece.length; at++) {
+      const char = piece[at];
       if (this.isEscaped) this.isEscaped = false;
       else if (char === '"') this.isInString = !this.isInString;
       else if (this.isInString) this.isEscaped = char === '\\';

@@ -1,11 +1,12 @@
+import { parse } from 'jsonc-parser';
 import { readdir, readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { parse } from 'jsonc-parser';
 import { asObject, asObjects, asText } from '../../util/fields';
 import { readSpan } from '../../util/file-lines';
 import { isWithin, listFiles, realPath } from '../../util/files';
+import { dataFolder, settingsFolder } from '../../util/user-folders';
 import type { LogLocation } from '../agent';
 import { chatLogLocations } from './log-locations';
 
@@ -28,7 +29,6 @@ export async function findEditorLogs(folder: string): Promise<LogLocation[]> {
 
 /** Of VS Code and Insiders, of their remote servers, and of code-server. */
 function userFolders(): string[] {
-  const { LOCALAPPDATA, XDG_DATA_HOME } = process.env;
   const home = homedir();
   const isWindows = process.platform === 'win32';
   const settings = settingsFolder();
@@ -37,17 +37,11 @@ function userFolders(): string[] {
     join(settings, 'Code - Insiders'),
     join(home, '.vscode-server', 'data'),
     join(home, '.vscode-server-insiders', 'data'),
+    // It keeps to the folders of Linux on macOS too.
     isWindows
-      ? join(LOCALAPPDATA || join(home, 'AppData', 'Local'), 'code-server', 'Data')
-      : join(XDG_DATA_HOME || join(home, '.local', 'share'), 'code-server'),
+      ? join(dataFolder(), 'code-server', 'Data')
+      : join(dataFolder('linux'), 'code-server'),
   ].map((it) => join(it, 'User'));
-}
-
-function settingsFolder(): string {
-  const { APPDATA, XDG_CONFIG_HOME } = process.env;
-  if (process.platform === 'win32') return APPDATA || join(homedir(), 'AppData', 'Roaming');
-  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');
-  return XDG_CONFIG_HOME || join(homedir(), '.config');
 }
 
 /**

@@ -11,6 +11,7 @@ import { streamReply } from '../client';
 import { realSecretsOf, type Endpoint } from '../endpoint';
 import { EndpointError } from '../errors';
 import type { Transport } from '../http';
+import { hide } from '../secrets';
 import { isObstacle } from './causes';
 import { causeOfError } from './diagnose';
 import { judge, type Judgement } from './judge';
@@ -112,12 +113,12 @@ async function runStep(
 
 /** A proxy may give its complaint about a key as the model's answer, which the report quotes. */
 function withoutSecrets(reply: Reply, endpoint: Endpoint): Reply {
-  const hide = (text: string): string =>
-    realSecretsOf(endpoint).reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
+  const hidden = (text: string): string => realSecretsOf(endpoint).reduce(hide, text);
   const hideIn = ({ name, args, ...call }: SentCall): SentCall => ({
     ...call,
-    name: hide(name),
-    args: typeof args === 'string' ? hide(args) : asObject(parseJson(hide(JSON.stringify(args)))),
+    name: hidden(name),
+    args:
+      typeof args === 'string' ? hidden(args) : asObject(parseJson(hidden(JSON.stringify(args)))),
   });
-  return { ...reply, text: hide(reply.text), calls: reply.calls.map(hideIn) };
+  return { ...reply, text: hidden(reply.text), calls: reply.calls.map(hideIn) };
 }

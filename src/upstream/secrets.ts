@@ -1,0 +1,16 @@
+/** A shorter key is a stand-in, such as `ollama`, which any text may hold by chance. */
+export function isLongEnough(secret: string): boolean {
+  return secret.length >= 8;
+}
+
+/** A stand-in key such as `x` is hidden only as a word of its own, or nothing could be read. */
+export function hide(text: string, secret: string): string {
+  if (isLongEnough(secret) || /\W/.test(secret)) return text.replaceAll(secret, '[hidden]');
+  return text.replace(/\w+/g, (word) => (word === secret ? '[hidden]' : word));
+}
+
+/** As a server may repeat them. The longest come first, since one key may hold another. */
+export function spellingsOf(keys: readonly string[]): string[] {
+  const spellings = keys.flatMap((it) => [it, encodeURIComponent(it), it.replaceAll('/', '\\/')]);
+  return [...new Set(spellings)].filter(Boolean).toSorted((a, b) => b.length - a.length);
+}
