@@ -108,7 +108,7 @@ export class Gateway {
     };
   }
 
-  private onFault({ url, headers }: Pick<Forwarded, 'url' | 'headers'>, error: unknown): undefined {
+  private onFault({ url, headers }: Target, error: unknown): undefined {
     const cause = new RequestKeys(url, headers).hide(messageOf(error));
     this.host.onError(`A reply went out unchecked, because Toolmend failed: ${cause}`);
   }
@@ -117,3 +117,6 @@ export class Gateway {
 function decodeBody({ buffer, byteOffset, length }: Uint8Array): string {
   return Buffer.from(buffer, byteOffset, length).toString();
 }
+
+/** A request as it goes to the upstream. */
+export type Target = Pick<Forwarded, 'url' | 'headers'>;

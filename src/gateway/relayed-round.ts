@@ -2,8 +2,8 @@ import type { CheckedCall } from '../guard/check-call';
 import type { Message } from '../guard/conversation';
 import { RoundError } from '../guard/errors';
 import type { Ask, ReplyEnd, ReplyEvent, SentCall } from '../guard/reply';
+import type { RoundResult } from '../guard/round';
 import { rawTextOf } from '../history/build-record';
-import type { RoundResult } from '../guard/guard';
 import type { OutgoingCall } from '../wire/relay';
 
 /** The server or the connection failed, so the client gets that and no calls. */

@@ -1,55 +1,24 @@
 import { getRequestListener } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { once } from 'node:events';
-import {
-  createServer,
-  type IncomingHttpHeaders,
-  type IncomingMessage,
-  ServerResponse,
-} from 'node:http';
+import { createServer, ServerResponse, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Readable, Writable } from 'node:stream';
 import { readKey } from '../upstream/endpoint';
 import { connectionError, EndpointError } from '../upstream/errors';
 import { asObject } from '../util/fields';
-import { messageOf, shorten } from '../util/text';
+import { messageOf } from '../util/text';
 import { errorReply } from './errors';
-import { Gateway, wireOf, type Forwarded, type GatewayHost } from './gateway';
+import { Gateway, wireOf, type GatewayHost, type Target } from './gateway';
 import { openRequest, sendRequest } from './http-client';
-import {
-  contentTypeOf,
-  isWhole,
-  readText,
-  without,
-  type HeaderFields,
-  type HttpReply,
-} from './http-reply';
+import { isWhole, type HttpReply } from './http-reply';
 import { RequestKeys } from './keys';
+import { forwardedHeaders, refusalOf } from './request-headers';
 import { Upstreams, type UpstreamUrls } from './upstreams';
 import { toResponse } from './web-response';
+import { isWrongUrl, wrongUrlMessage } from './wrong-url';
 
 const MAX_REQUEST_BYTES = 64 * 1024 * 1024;
-const LOOPBACK = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i;
-const WEB_ORIGIN = /^(?:https?:|file:|null$)/i;
-/** About the connection to the gateway, and not the request. */
-const HOP_HEADERS = new Set([
-  'host',
-  'connection',
-  'keep-alive',
-  'transfer-encoding',
-  'content-length',
-  'accept-encoding',
-  'expect',
-  'te',
-  'upgrade',
-  'proxy-authorization',
-  'proxy-connection',
-]);
-
-const KEY_HEADERS = ['x-api-key', 'api-key', 'x-goog-api-key'];
-
-/** A request as it goes to the upstream. */
-type Target = Pick<Forwarded, 'url' | 'headers'>;
 
 export interface ServerOptions {
   readonly upstream: UpstreamUrls;
@@ -182,20 +151,6 @@ async function writeStream(
   outgoing.end();
 }
 
-/** Any web page can send requests to loopback, also under a name of its own that it has pointed here. */
-function refusalOf(headers: IncomingHttpHeaders): HttpReply | undefined {
-  const isFromPage =
-    WEB_ORIGIN.test(headers.origin ?? '') ||
-    headers['sec-fetch-site']?.toString().endsWith('-site');
-  if (isFromPage) return errorReply(403, "Toolmend's gateway does not answer web pages.");
-  if (!LOOPBACK.test(headers.host ?? ''))
-    return errorReply(403, "Toolmend's gateway answers only as 127.0.0.1 or localhost.");
-  // On this status, Codex falls back to HTTP at once.
-  if (headers.upgrade?.toLowerCase() === 'websocket')
-    return errorReply(426, "Toolmend's gateway does not speak WebSocket.");
-  return undefined;
-}
-
 /**
  * Nothing if it is past the limit. It is still read to its end, or the client would miss the answer.
  * For the same reason it does not wait for `copy`, whose server may have stopped reading.
@@ -212,31 +167,4 @@ async function readBody(
   }
   copy?.end();
   return size > MAX_REQUEST_BYTES ? undefined : Buffer.concat(chunks);
-}
-
-function forwardedHeaders(sent: HeaderFields, key: string | undefined): HeaderFields {
-  const headers = { ...without(sent, HOP_HEADERS) };
-  if (key === undefined) return headers;
-  const sentKeys = KEY_HEADERS.filter((name) => name in headers);
-  for (const name of sentKeys) headers[name] = key;
-  if ('authorization' in headers || sentKeys.length === 0) headers.authorization = `Bearer ${key}`;
-  delete headers.cookie;
-  return headers;
-}
-
-/** A redirect, a web page, or a missing route that the server does not explain in JSON. */
-function isWrongUrl(reply: HttpReply): boolean {
-  const [{ status }, type] = [reply, contentTypeOf(reply)];
-  if (status === 404 || status === 405) return !type.includes('json');
-  return status < 300 ? type.includes('html') : status < 400;
-}
-
-async function wrongUrlMessage({ url, headers }: Target, response: HttpReply): Promise<string> {
-  // Hidden first, since the start of a key that is cut would not be recognised.
-  const text = new RequestKeys(url, headers)
-    .hide(await readText(response))
-    .replace(/\s+/g, ' ')
-    .trim();
-  const said = text === '' || text.startsWith('<') ? '' : ` It said: "${shorten(text, 200)}"`;
-  return `${url.origin}${url.pathname} answered with HTTP ${response.status}, but not as a model API does. Check the upstream URL, and that the server speaks this API.${said}`;
 }

@@ -1,9 +1,5 @@
-import { isEnabled } from '../engine/policy';
-import type { CheckOptions, Tool } from '../engine/types';
-import type { JsonObject } from '../util/json';
-import type { CheckedCall, Mode } from './check-call';
+import type { CheckedCall } from './check-call';
 import { checkReply, doubtfulCalls, lostCalls } from './check-reply';
-import { stripControlTokens } from './control-tokens';
 import type { Message, ToolCall } from './conversation';
 import {
   emptyReply,
@@ -16,72 +12,12 @@ import {
 } from './errors';
 import { Finishes } from './finishes';
 import { followUpFor, nudgeFor, questionFor, toldAbout, type RoundCall } from './follow-up';
-import { readChannels } from './leaks/channels';
-import { recoverLeakedCalls } from './leaks/recover';
-import { LoopDetector } from './loops';
-import type { Ask, ReplyEnd, ReplyEvent, Usage } from './reply';
+import { readReply } from './read-reply';
+import type { ReplyEnd } from './reply';
 import { RetryText } from './retry-text';
+import type { Round, RoundResult } from './round';
 import { explainLoss, explainStop, hasLostCall, isBlocked } from './stops';
 import { SuspectCalls } from './suspects';
-
-export interface GuardSettings {
-  readonly mode: Mode;
-  readonly maxRetries: number;
-  readonly check: CheckOptions;
-  readonly recoverLeakedCalls: boolean;
-  readonly stripControlTokens: boolean;
-  readonly stopLoops: boolean;
-  /** A call with a warning is held back once, to ask the model about it. */
-  readonly asksAboutSuspects: boolean;
-}
-
-export interface Activity {
-  /** The call that is arriving, or the one that is being asked about. */
-  readonly tool: string;
-  readonly size: number;
-  /** 0 for the model's first reply. */
-  readonly retry: number;
-}
-
-export interface Attempt {
-  readonly retry: number;
-  readonly calls: readonly (RoundCall & { readonly forwarded: boolean })[];
-  /** No further attempt follows. */
-  readonly isLast: boolean;
-  readonly usage: Usage | undefined;
-  /** How long the model took. */
-  readonly milliseconds: number;
-}
-
-export interface RoundListener {
-  onText(text: string): void;
-  onReasoning(text: string): void;
-  onActivity(activity: Activity): void;
-  /** Must not throw: recording a call is never worth losing it. */
-  onAttempt(attempt: Attempt): void;
-}
-
-export interface Round {
-  readonly ask: Ask;
-  readonly tools: readonly Tool[];
-  readonly settings: GuardSettings;
-  readonly listener: RoundListener;
-  readonly loops?: LoopDetector;
-  /** Of earlier rounds with the same model. */
-  readonly finishes?: Finishes;
-  /** The host's sentence on where to see a call that was not passed on. */
-  readonly advice?: string;
-  /** The client gets the server's own reply, so one that made no call is the client's to judge. */
-  readonly isRelayed?: boolean | undefined;
-}
-
-export interface RoundResult {
-  readonly calls: readonly ToolCall[];
-  /** The same calls with their verdicts, if they were let through on those. */
-  readonly checked?: readonly CheckedCall[];
-  readonly state?: JsonObject | undefined;
-  readonly usage?: Usage | undefined;
-}
 
 /**
  * One round: text streams through, calls are held and checked, and either all of them go out or
@@ -235,44 +171,6 @@ class RoundGuard {
       calls: calls.map((it) => ({ ...it, forwarded: outcome === 'forwarded' })),
     });
   }
-}
-
-async function readReply(
-  round: Round,
-  followUp: readonly Message[],
-  retry: number,
-  shown: RetryText,
-): Promise<{ text: string; end: ReplyEnd }> {
-  const { listener } = round;
-  let text = '';
-  let isThinking = false;
-  shown.startAttempt();
-  for await (const event of cleaned(round.ask(followUp), round)) {
-    if (event.type === 'end') return { text, end: event };
-    if (event.type === 'holding')
-      listener.onActivity({ tool: event.name, size: event.size, retry });
-    else if (event.type === 'reasoning') {
-      listener.onReasoning(retry > 0 && !isThinking ? `\n\n${event.text}` : event.text);
-      isThinking = true;
-    } else {
-      shown.add(event.text);
-      text += event.text;
-    }
-  }
-  throw new RoundError('The reply ended without a result.');
-}
-
-function cleaned(
-  reply: AsyncIterable<ReplyEvent>,
-  { tools, settings, isRelayed }: Round,
-): AsyncIterable<ReplyEvent> {
-  if (settings.mode === 'observe') return reply;
-  const recovers =
-    settings.recoverLeakedCalls && tools.length > 0 && isEnabled('leaked-call', settings.check);
-  const events = recovers
-    ? recoverLeakedCalls(isRelayed ? reply : readChannels(reply), tools)
-    : reply;
-  return settings.stripControlTokens ? stripControlTokens(events) : events;
 }
 
 /** Each call with its verdict, and with the earlier calls that it repeats. */

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Agent } from '../agents/agent';
 import type { CheckedCall } from '../guard/check-call';
 import { textOf, type Message } from '../guard/conversation';
-import type { Attempt } from '../guard/guard';
+import type { Attempt } from '../guard/round';
 import { recordOf, resultOf, type CallFacts } from '../history/build-record';
 import { inputOf, type CallRecord, type CallResult, type CallSink } from '../history/record';
 import { jsonEqual } from '../util/json';

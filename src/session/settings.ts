@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { OPTION_SCHEMAS, readCheckOptions } from '../engine/options';
 import type { CheckOptions } from '../engine/types';
 import { MODES } from '../guard/check-call';
-import type { GuardSettings } from '../guard/guard';
+import type { GuardSettings } from '../guard/round';
 import type { Limits } from '../history/folder';
 import { clamped, fitting } from '../util/lenient';
 

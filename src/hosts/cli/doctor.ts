@@ -1,7 +1,8 @@
 import { version } from '../../../package.json';
 import { guardSettingsOf, readSettings, requestLimitsOf } from '../../session/settings';
-import { describePlan, examine, findModels } from '../../upstream/doctor/doctor';
+import { examine } from '../../upstream/doctor/doctor';
 import { reportAsMarkdown } from '../../upstream/doctor/markdown';
+import { describePlan } from '../../upstream/doctor/plan';
 import {
   describeStop,
   describeVerdict,
@@ -12,6 +13,7 @@ import {
 } from '../../upstream/doctor/report';
 import { readEndpoint } from '../../upstream/endpoint';
 import { EndpointError, type Remedy } from '../../upstream/errors';
+import { findModels } from '../../upstream/listing/find-models';
 import { listOf, plural } from '../../util/text';
 import { table } from './table';
 import {

@@ -1,16 +1,6 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import { REPAIR_KINDS } from '../../engine/kinds';
+import { Option, type Command } from 'commander';
 import { TRUNCATION_MODES } from '../../engine/types';
-
-function names(value: string, earlier: string[] = []): string[] {
-  return [...earlier, ...value.split(',').map((name) => name.trim())];
-}
-
-function kinds(value: string, earlier?: string[]): string[] {
-  const all = names(value, earlier);
-  if (all.every((name) => REPAIR_KINDS.some((kind) => kind === name))) return all;
-  throw new InvalidArgumentError(`The kinds are: ${REPAIR_KINDS.join(', ')}.`);
-}
+import { kinds, names } from './option-values';
 
 /** Named after the engine's options. */
 export function withEngineFlags(command: Command): Command {

@@ -3,7 +3,7 @@ import { knownTime, type RecordedCall } from '../../history/record';
 import { replaceNamedFile } from '../../history/replace-file';
 import { describeExport, exportLines } from '../../redact/export';
 import { aboutFile, rejectSharedStdin } from './input';
-import { readCalls, readHistory } from './log-input';
+import { readCalls, readHistory } from './read-calls';
 import { print, safeJsonText, warn } from './terminal';
 import { isChosenCall, noMatch, shownName } from './tool-choice';
 import { EXIT, UsageError } from './usage-error';

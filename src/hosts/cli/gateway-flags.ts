@@ -1,8 +1,9 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { CheckOptions } from '../../engine/types';
 import type { UpstreamUrls } from '../../gateway/upstreams';
 import { readSettings, type Settings } from '../../session/settings';
 import { withEngineFlags } from './engine-flags';
+import { wholeNumber } from './option-values';
 
 export interface GatewayFlags extends CheckOptions {
   readonly upstream: string;
@@ -12,13 +13,6 @@ export interface GatewayFlags extends CheckOptions {
   readonly observe?: boolean;
   readonly history: boolean;
   readonly maxToolDescriptionLength?: number;
-}
-
-export function wholeNumber(min: number, max: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
-  };
 }
 
 /** Most are named after their settings. */

@@ -9,7 +9,7 @@ import { isBareSchema } from '../../tools/schema-file';
 import { addTo } from '../../util/groups';
 import { plural, shorten } from '../../util/text';
 import { aboutFile, nameOf, readTools, rejectSharedStdin } from './input';
-import { readCalls, readHistory } from './log-input';
+import { readCalls, readHistory } from './read-calls';
 import { toolsOfServer } from './server-tools';
 import { paint, print, safeJson, safeLine, warn } from './terminal';
 import { EXIT, UsageError } from './usage-error';

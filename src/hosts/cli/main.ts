@@ -1,18 +1,20 @@
+import { Argument, Command, CommanderError, Option } from 'commander';
 import { inspect } from 'node:util';
-import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../../package.json';
 import { agentLaunchers } from '../../agents/launch';
-import { isTarget, TARGETS, type Target } from '../../tools/lint/targets';
+import { TARGETS } from '../../tools/lint/targets';
 import { listOf } from '../../util/text';
 import { DIALECTS } from '../../wire/dialects';
 import { check, type CheckFlags } from './check';
 import { doctor, type DoctorFlags } from './doctor';
 import { withEngineFlags } from './engine-flags';
 import { exportCalls, type ExportFlags } from './export';
-import { wholeNumber, withGatewayFlags } from './gateway-flags';
+import { withGatewayFlags } from './gateway-flags';
+import { EXAMPLES, examples, STATUSES } from './help';
 import { hook } from './hook';
 import { lint, type LintFlags } from './lint';
 import { mcp, type McpFlags } from './mcp';
+import { repeated, targets, wholeNumber } from './option-values';
 import { replay, type ReplayFlags } from './replay';
 import { run, type RunFlags } from './run';
 import { serve, type ServeFlags } from './serve';
@@ -25,64 +27,12 @@ import { why, type WhyFlags } from './why';
 const SCHEMA_HELP = 'a schema, a tool, a list of tools, an MCP tools/list reply or a package.json';
 const FILES_HELP = "agents' logs, Toolmend exports, or folders of them; - for standard input";
 const DEFAULT_PORT = 8665;
-const EXAMPLES = {
-  why: ['toolmend why', 'toolmend why ~/.claude/projects --since 7d --tool Edit'],
-  doctor: [
-    'toolmend doctor http://localhost:11434 --model qwen3-coder',
-    'toolmend doctor http://localhost:8000 --model a --model b --runs 5 --markdown',
-  ],
-  run: ['toolmend run --upstream http://localhost:11434 --model qwen3-coder -- claude'],
-  serve: ['toolmend serve --upstream http://localhost:11434'],
-  mcp: ['toolmend mcp -- node server.js'],
-  lint: [
-    'toolmend lint tools.json --target gemini',
-    'toolmend lint --history --save tools.json -- node server.js',
-  ],
-  export: ['toolmend export --server notes --since 7d --output calls.jsonl'],
-  check: [
-    `echo '{"tags": "a",}' | toolmend check --schema tool.json`,
-    'toolmend check --schema package.json --tool find_notes arguments.json',
-  ],
-  replay: [
-    'toolmend replay ~/.copilot/session-state/*/events.jsonl',
-    'toolmend replay calls.jsonl --schema tools.json --fail-on-worse --junit report.xml',
-  ],
-  stats: ['toolmend stats calls.jsonl'],
-  hook: ['toolmend hook install'],
-};
-
-const USUAL_STATUSES = '0 all is well, 1 something refused or found, 2 unusable input\nor usage';
-const DONE_STATUSES = '0 done, 2 unusable input or usage';
-const STATUSES: { readonly [name in keyof typeof EXAMPLES]?: string } = {
-  doctor: '0 tools work, 1 they do not, 2 that could not be tested,\n130 cancelled',
-  serve: DONE_STATUSES,
-  export: DONE_STATUSES,
-  stats: DONE_STATUSES,
-  hook: DONE_STATUSES,
-  lint: '0 no errors, 1 errors, 2 unusable input or usage',
-  run: "the agent's, or 2 if it could not be started",
-  mcp: "the server's, or 2 if it could not be started",
-};
-
-function examples(lines: readonly string[], statuses = USUAL_STATUSES): string {
-  return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}\n\nExit status: ${statuses}.`;
-}
-
-function repeated(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
 
 function sinceOption(): Option {
   return new Option(
     '--since <when>',
     'only calls since a date, or in a span such as 2h or 7d',
   ).argParser((text) => parseSince(text));
-}
-
-function targets(value: string, earlier: Target[] = []): Target[] {
-  const names = value.split(',').map((name) => name.trim().toLowerCase());
-  if (names.every(isTarget)) return [...earlier, ...names];
-  throw new InvalidArgumentError(`The targets are: ${Object.keys(TARGETS).join(', ')}.`);
 }
 
 function createProgram(): Command {

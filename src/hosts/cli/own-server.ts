@@ -1,7 +1,7 @@
 import { markOf, type Called, type ServerMark } from '../../agents/tool-servers';
 import { addIfNew, addTo } from '../../util/groups';
 import { foldName } from '../../util/text';
-import { readCalls } from './log-input';
+import { readCalls } from './read-calls';
 
 /** VS Code cuts a server's name. */
 export const serverKey = (server: string): string => foldName(server.slice(0, 13));

@@ -10,7 +10,7 @@ import { messageOf } from '../../util/text';
 import { BaselineCheck } from './baseline';
 import { aboutFile, rejectSharedStdin } from './input';
 import { junitReport, type TestCase } from './junit';
-import { readCalls } from './log-input';
+import { readCalls } from './read-calls';
 import {
   describe,
   failureOf,

@@ -4,8 +4,8 @@ import { asObject, asObjects, asText } from '../../util/fields';
 import { startChild, statusOf } from './child';
 import { FirstLines } from './first-lines';
 import type { GatewayFlags } from './gateway-flags';
-import { withGateway } from './serve';
 import { warn } from './terminal';
+import { withGateway } from './with-gateway';
 
 const LIST_TIMEOUT_MS = 10_000;
 

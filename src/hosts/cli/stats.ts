@@ -3,7 +3,7 @@ import { statisticsOf, type Breakdown, type Figure } from '../../inspect/statist
 import { STATUSES } from '../../inspect/status';
 import { percent } from '../../util/quantities';
 import { plural } from '../../util/text';
-import { readCalls } from './log-input';
+import { readCalls } from './read-calls';
 import { table } from './table';
 import { print, safeJson } from './terminal';
 import { EXIT } from './usage-error';

@@ -3,7 +3,7 @@ import { checkToolCall } from '../../engine/check';
 import { definitionOf, hasOddKey, type ToolDefinition } from '../../tools/definitions';
 import { isBareSchema } from '../../tools/schema-file';
 import { nameOf, readTools } from './input';
-import { readCalls } from './log-input';
+import { readCalls } from './read-calls';
 import { chooseTool, listNames } from './tool-choice';
 import { UsageError } from './usage-error';
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Activity } from '../../guard/guard';
+import type { Activity } from '../../guard/round';
 import { describeSilence } from '../../upstream/silence';
 import { formatSize } from '../../util/quantities';
 import { label } from './plain-text';

@@ -1,6 +1,6 @@
 import type { Message } from '../../guard/conversation';
-import type { RoundResult } from '../../guard/guard';
 import type { ReplyEvent } from '../../guard/reply';
+import type { RoundResult } from '../../guard/round';
 import type { SchemaCatalogue } from '../../logs/schema-catalogue';
 import type { RoundChannel, RoundRequest, Session } from '../../session/session';
 import { SilenceTimer } from '../../upstream/silence';

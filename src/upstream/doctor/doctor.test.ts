@@ -4,8 +4,10 @@ import { chunk, sse, startServer } from '../../../test/support/endpoint';
 import { guardSettingsOf, readSettings } from '../../session/settings';
 import { readEndpoint } from '../endpoint';
 import { EndpointError } from '../errors';
-import { describePlan, examine, findModels } from './doctor';
+import { findModels } from '../listing/find-models';
+import { examine } from './doctor';
 import { reportAsMarkdown } from './markdown';
+import { describePlan } from './plan';
 import { describeVerdict, notesOn, rateOf } from './report';
 
 vi.mock('node:timers/promises', () => ({ setTimeout: async () => {} }));

@@ -1,16 +1,13 @@
 import { Finishes } from '../../guard/finishes';
-import type { Attempt, GuardSettings } from '../../guard/guard';
-import { plural } from '../../util/text';
-import { tokenLimitsOf, withListedFacts, type ModelInfo } from '../../wire/model';
-import { estimateRequest } from '../../wire/tokens';
+import type { Attempt, GuardSettings } from '../../guard/round';
+import { tokenLimitsOf, type ModelInfo } from '../../wire/model';
 import { addressOf, type Endpoint } from '../endpoint';
-import { EndpointError } from '../errors';
 import type { Transport } from '../http';
-import { listModels } from '../listing/list-models';
 import { PRESETS } from '../presets';
 import type { ServerKind } from '../servers';
 import { diagnosisOf, isObstacle, type CauseId } from './causes';
 import type { Judgement } from './judge';
+import { tasksOf, type Plan } from './plan';
 import {
   rateOf,
   type ModelReport,
@@ -20,71 +17,17 @@ import {
   type Trial,
 } from './report';
 import { runTask, type Round } from './run-task';
-import { LONG_TASK, TASKS, TOOLS, type Task } from './tasks';
+import type { Task } from './tasks';
 
 /** Room for some reasoning, and an end to a model that never stops. */
 const MAX_REPLY_TOKENS = 4096;
-/** Models that have been named need the list only for the server's kind. */
-const OPTIONAL_LIST_MS = 5000;
 const MIN_SHARE = 0.75;
-
-export interface Plan {
-  readonly models: readonly ModelInfo[];
-  readonly runs: number;
-  readonly hasLongPrompt: boolean;
-}
 
 export interface DoctorHost extends Transport {
   readonly settings: GuardSettings;
   onProgress(this: void, done: number, total: number, doing: string): void;
   /** Keeps the calls of one request and its retries, and gives their ids in order. */
   record?(model: string, attempts: readonly Attempt[], judgement: Judgement): readonly string[];
-}
-
-/**
- * The models to test: those that are named, or else all that the endpoint has. Throws an
- * `EndpointError` if there are none, or if the server is down or refuses the key.
- */
-export async function findModels(endpoint: Endpoint, signal: AbortSignal): Promise<ModelInfo[]> {
-  const { models: named } = endpoint;
-  if (!named) {
-    const models = await listModels(endpoint, signal);
-    if (models.length > 0) return models;
-    throw new EndpointError(
-      `${addressOf(endpoint)} answers, but has no models. Download or load one.`,
-    );
-  }
-  const listed = await listModels(
-    endpoint,
-    AbortSignal.any([signal, AbortSignal.timeout(OPTIONAL_LIST_MS)]),
-  ).catch((error: unknown) => {
-    signal.throwIfAborted();
-    const { kind, remedy } = error instanceof EndpointError ? error.facts : {};
-    if (kind === 'unreachable' && remedy !== 'name-models') throw error;
-    return [];
-  });
-  return withListedFacts(named, listed);
-}
-
-const tasksOf = ({ hasLongPrompt }: Plan): Task[] =>
-  TASKS.filter(({ id }) => hasLongPrompt || id !== LONG_TASK);
-
-/** What will be sent if no call needs a retry. */
-export function describePlan(plan: Plan): string {
-  const steps = tasksOf(plan).flatMap(({ messages, steps: all }) =>
-    all.map(() =>
-      estimateRequest({
-        model: { id: '' },
-        messages,
-        tools: TOOLS,
-        toolRequired: false,
-        options: {},
-      }),
-    ),
-  );
-  const times = plan.runs * plan.models.length;
-  const tokens = Number((times * steps.reduce((sum, count) => sum + count)).toPrecision(2));
-  return `${plural(times * steps.length, 'request')} with about ${plural(tokens, 'token')}, and more for any retry`;
 }
 
 /** What has been found of one model so far. */

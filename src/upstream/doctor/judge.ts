@@ -1,5 +1,5 @@
 import { checkReply } from '../../guard/check-reply';
-import type { GuardSettings } from '../../guard/guard';
+import type { GuardSettings } from '../../guard/round';
 import { explainLoss, explainStop, hasLostCall, isBlocked } from '../../guard/stops';
 import { listOf } from '../../util/text';
 import { EndpointError } from '../errors';

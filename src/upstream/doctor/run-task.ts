@@ -1,8 +1,9 @@
 import type { Message } from '../../guard/conversation';
 import { RoundError } from '../../guard/errors';
 import type { Finishes } from '../../guard/finishes';
-import { runRound, type Attempt, type GuardSettings, type RoundResult } from '../../guard/guard';
+import { runRound } from '../../guard/guard';
 import { eventsOf, type ReplyEnd, type ReplyEvent, type SentCall } from '../../guard/reply';
+import type { Attempt, GuardSettings, RoundResult } from '../../guard/round';
 import { asObject } from '../../util/fields';
 import { parseJson } from '../../util/json';
 import type { ChatRequest } from '../../wire/chat-request';

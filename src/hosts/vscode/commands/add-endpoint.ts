@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { readEndpoint } from '../../../upstream/endpoint';
 import { EndpointError } from '../../../upstream/errors';
-import { listModels } from '../../../upstream/listing/list-models';
+import { findModels } from '../../../upstream/listing/find-models';
 import { PRESETS } from '../../../upstream/presets';
 import { jsonEqual, type JsonObject } from '../../../util/json';
 import { messageOf, plural } from '../../../util/text';
@@ -81,12 +81,9 @@ interface Chosen {
 }
 
 async function chooseModels(group: JsonObject): Promise<Chosen | 'again' | undefined> {
-  const listed = await tryEndpoint('Asking the endpoint for its models', async (signal) => {
-    const models = await listModels(readEndpoint(group), signal);
-    if (models.length === 0)
-      throw new EndpointError('The server answers, but has no models. Download or load one.');
-    return models;
-  });
+  const listed = await tryEndpoint('Asking the endpoint for its models', (signal) =>
+    findModels(readEndpoint(group), signal),
+  );
   if (listed instanceof EndpointError) return recover(listed);
   if (!listed) return undefined;
   if (listed.length <= MANY_MODELS) return { listed };

@@ -3,16 +3,12 @@ import * as vscode from 'vscode';
 import type { History } from '../../../history/history';
 import { Recorder } from '../../../session/recorder';
 import { guardSettingsOf, requestLimitsOf } from '../../../session/settings';
-import {
-  describePlan,
-  examine,
-  findModels,
-  type DoctorHost,
-  type Plan,
-} from '../../../upstream/doctor/doctor';
+import { examine, type DoctorHost } from '../../../upstream/doctor/doctor';
 import { reportAsMarkdown } from '../../../upstream/doctor/markdown';
+import { describePlan, type Plan } from '../../../upstream/doctor/plan';
 import { hostOf, readEndpoint, shownUrl, type Endpoint } from '../../../upstream/endpoint';
 import { EndpointError } from '../../../upstream/errors';
+import { findModels } from '../../../upstream/listing/find-models';
 import { asText } from '../../../util/fields';
 import type { JsonObject } from '../../../util/json';
 import type { ModelInfo } from '../../../wire/model';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { RoundResult } from '../../../guard/guard';
+import type { RoundResult } from '../../../guard/round';
 
 type Part = vscode.LanguageModelResponsePart;
 

@@ -1,0 +1,69 @@
+import type { CheckOptions, Tool } from '../engine/types';
+import type { JsonObject } from '../util/json';
+import type { CheckedCall, Mode } from './check-call';
+import { stripControlTokens } from './control-tokens';
+import type { ToolCall } from './conversation';
+import { Finishes } from './finishes';
+import type { RoundCall } from './follow-up';
+import { recoverLeakedCalls } from './leaks/recover';
+import { LoopDetector } from './loops';
+import type { Ask, Usage } from './reply';
+
+export interface GuardSettings {
+  readonly mode: Mode;
+  readonly maxRetries: number;
+  readonly check: CheckOptions;
+  readonly recoverLeakedCalls: boolean;
+  readonly stripControlTokens: boolean;
+  readonly stopLoops: boolean;
+  /** A call with a warning is held back once, to ask the model about it. */
+  readonly asksAboutSuspects: boolean;
+}
+
+export interface Activity {
+  /** The call that is arriving, or the one that is being asked about. */
+  readonly tool: string;
+  readonly size: number;
+  /** 0 for the model's first reply. */
+  readonly retry: number;
+}
+
+export interface Attempt {
+  readonly retry: number;
+  readonly calls: readonly (RoundCall & { readonly forwarded: boolean })[];
+  /** No further attempt follows. */
+  readonly isLast: boolean;
+  readonly usage: Usage | undefined;
+  /** How long the model took. */
+  readonly milliseconds: number;
+}
+
+export interface RoundListener {
+  onText(text: string): void;
+  onReasoning(text: string): void;
+  onActivity(activity: Activity): void;
+  /** Must not throw: recording a call is never worth losing it. */
+  onAttempt(attempt: Attempt): void;
+}
+
+export interface Round {
+  readonly ask: Ask;
+  readonly tools: readonly Tool[];
+  readonly settings: GuardSettings;
+  readonly listener: RoundListener;
+  readonly loops?: LoopDetector;
+  /** Of earlier rounds with the same model. */
+  readonly finishes?: Finishes;
+  /** The host's sentence on where to see a call that was not passed on. */
+  readonly advice?: string;
+  /** The client gets the server's own reply, so one that made no call is the client's to judge. */
+  readonly isRelayed?: boolean | undefined;
+}
+
+export interface RoundResult {
+  readonly calls: readonly ToolCall[];
+  /** The same calls with their verdicts, if they were let through on those. */
+  readonly checked?: readonly CheckedCall[];
+  readonly state?: JsonObject | undefined;
+  readonly usage?: Usage | undefined;
+}

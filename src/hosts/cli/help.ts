@@ -1,0 +1,42 @@
+export const EXAMPLES = {
+  why: ['toolmend why', 'toolmend why ~/.claude/projects --since 7d --tool Edit'],
+  doctor: [
+    'toolmend doctor http://localhost:11434 --model qwen3-coder',
+    'toolmend doctor http://localhost:8000 --model a --model b --runs 5 --markdown',
+  ],
+  run: ['toolmend run --upstream http://localhost:11434 --model qwen3-coder -- claude'],
+  serve: ['toolmend serve --upstream http://localhost:11434'],
+  mcp: ['toolmend mcp -- node server.js'],
+  lint: [
+    'toolmend lint tools.json --target gemini',
+    'toolmend lint --history --save tools.json -- node server.js',
+  ],
+  export: ['toolmend export --server notes --since 7d --output calls.jsonl'],
+  check: [
+    `echo '{"tags": "a",}' | toolmend check --schema tool.json`,
+    'toolmend check --schema package.json --tool find_notes arguments.json',
+  ],
+  replay: [
+    'toolmend replay ~/.copilot/session-state/*/events.jsonl',
+    'toolmend replay calls.jsonl --schema tools.json --fail-on-worse --junit report.xml',
+  ],
+  stats: ['toolmend stats calls.jsonl'],
+  hook: ['toolmend hook install'],
+};
+
+const USUAL_STATUSES = '0 all is well, 1 something refused or found, 2 unusable input\nor usage';
+const DONE_STATUSES = '0 done, 2 unusable input or usage';
+export const STATUSES: { readonly [name in keyof typeof EXAMPLES]?: string } = {
+  doctor: '0 tools work, 1 they do not, 2 that could not be tested,\n130 cancelled',
+  serve: DONE_STATUSES,
+  export: DONE_STATUSES,
+  stats: DONE_STATUSES,
+  hook: DONE_STATUSES,
+  lint: '0 no errors, 1 errors, 2 unusable input or usage',
+  run: "the agent's, or 2 if it could not be started",
+  mcp: "the server's, or 2 if it could not be started",
+};
+
+export function examples(lines: readonly string[], statuses = USUAL_STATUSES): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}\n\nExit status: ${statuses}.`;
+}
