@@ -1,12 +1,10 @@
 import type { CheckOptions, Tool } from '../engine/types';
 import type { JsonObject } from '../util/json';
 import type { CheckedCall, Mode } from './check-call';
-import { stripControlTokens } from './control-tokens';
 import type { ToolCall } from './conversation';
-import { Finishes } from './finishes';
+import type { Finishes } from './finishes';
 import type { RoundCall } from './follow-up';
-import { recoverLeakedCalls } from './leaks/recover';
-import { LoopDetector } from './loops';
+import type { LoopDetector } from './loops';
 import type { Ask, Usage } from './reply';
 
 export interface GuardSettings {
