@@ -48,8 +48,8 @@ class RoundGuard {
   private readonly finishes: Finishes;
   /** The calls that the latest attempt with any calls was asked to send again. */
   private stopped: RoundCall[] = [];
-  /** The model has been asked whether it meant a call in its text. That happens once in a round. */
-  private wasQuestioned = false;
+  /** The calls in its text that the model was asked about. That happens once in a round. */
+  private questioned: readonly RoundCall[] = [];
 
   constructor(private readonly round: Round) {
     this.shown = new RetryText((text) => round.listener.onText(text));
@@ -85,7 +85,7 @@ class RoundGuard {
     }
     if (hasLostCall(end) && tools.length > 0) return this.retryLostCall(reply);
     if (doubtful.length > 0) {
-      if (!this.wasQuestioned && !reply.isLast) return this.question(reply, doubtful);
+      if (this.questioned.length === 0 && !reply.isLast) return this.question(reply, doubtful);
       this.leaveAsText(reply, doubtful);
     }
     const meansNone = this.stopped.some(({ held }) => held?.cause === 'maybe-quoted');
@@ -123,7 +123,7 @@ class RoundGuard {
   }
 
   private question(reply: Reply, doubtful: readonly RoundCall[]): undefined {
-    this.wasQuestioned = true;
+    this.questioned = doubtful;
     this.stopped = [...doubtful, ...checkCalls(this.round, reply.end)];
     this.record(reply, this.stopped, 'retried');
     const question = questionFor(reply.text, this.stopped, reply.end.state);
@@ -131,8 +131,10 @@ class RoundGuard {
   }
 
   private leaveAsText(reply: Reply, doubtful: readonly RoundCall[]): void {
-    // Those that were asked about are on record already.
-    if (!this.wasQuestioned) this.record(reply, doubtful, 'gave-up');
+    const keyOf = ({ tool, sent }: RoundCall): string => JSON.stringify([tool.name, sent.args]);
+    const recorded = new Set(this.questioned.map(keyOf));
+    const others = doubtful.filter((call) => !recorded.has(keyOf(call)));
+    if (others.length > 0) this.record(reply, others, 'gave-up');
     this.stopped = [];
     this.shown.note(leftAsText(doubtful));
   }

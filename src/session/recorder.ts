@@ -51,18 +51,20 @@ export class Recorder {
 
   /** Gives what records each attempt of one round, with its calls linked to those that they replace. */
   startRound(facts: RoundFacts, mask?: Mask): (attempt: Attempt) => void {
-    let previous: CallRecord[] = [];
+    // By attempt. One may come in two parts, if some of its calls stay in the text.
+    const attempts: CallRecord[][] = [];
     const record = ({ retry, calls, isLast, usage, milliseconds }: Attempt): void => {
       const cost = {
         inputTokens: usage?.inputTokens,
         outputTokens: usage?.outputTokens,
         milliseconds,
       };
+      const previous = attempts.slice(0, retry).findLast(Boolean) ?? [];
       const replaced = replacedBy(
         calls.map(({ tool }) => tool.name),
         previous,
       );
-      previous = calls.map(({ forwarded, repetition, held, ...call }, index) => {
+      attempts[retry] = calls.map(({ forwarded, repetition, held, ...call }, index) => {
         const added = this.add(
           call,
           {

@@ -53,6 +53,32 @@ test('remembers for each model whether its server says that it has finished', as
   await expect(round([[sound], [sound], [sound]], { end })).rejects.toThrow('more calls may');
 });
 
+test('a call that stays in the text does not come between a retry and what it replaces', async () => {
+  const { session, records } = start();
+  const quoted = (path) =>
+    `Voici.\n<tool_call>{"name":"note","arguments":{"path":"${path}"}}</tool_call>\nVoilà.`;
+  const replies = [
+    [quoted('a'), []],
+    [quoted('b'), [{ id: 'x', name: 'note', args: sound }]],
+  ];
+  async function* ask() {
+    const [text, calls] = replies.shift();
+    yield* [
+      { type: 'text', text },
+      { type: 'end', cutOff: false, calls },
+    ];
+  }
+  const tools = [{ name: 'note', inputSchema: noteSchema }];
+  const round = { source: 'endpoint', model: 'qwen', messages: [], tools, ask };
+  await session.runRound({ ...round, onText() {}, onActivity() {} });
+  const all = await records();
+  expect(all).toMatchObject([
+    { cause: 'maybe-quoted', retry: 0 },
+    { cause: 'maybe-quoted', retry: 1, gaveUp: true, raw: '{"path":"b"}' },
+    { fate: 'forwarded', retry: 1, retryOf: all[0].id },
+  ]);
+});
+
 test('records every attempt of a round, and links each retry to the call that it replaces', async () => {
   const { round, records } = start({ strict: true });
   await round([

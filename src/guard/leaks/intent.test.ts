@@ -103,6 +103,16 @@ test.each([
   });
 });
 
+test('records another call in doubt that the answer brings', async () => {
+  const other = DOUBTFUL.replace('@', CALL.replace('"a"', '"b"'));
+  const { calls, checked } = await play([DOUBTFUL, `${DOUBTFUL}\n${other}`]);
+  expect(calls).toEqual([]);
+  expect(checked.map(({ verdict, held }) => [verdict.input.path, held.cause])).toEqual([
+    ['a', 'maybe-quoted'],
+    ['b', 'maybe-quoted'],
+  ]);
+});
+
 test('tells the model in the same message what is wrong with a call', async () => {
   const { asked } = await play([
     [DOUBTFUL, { calls: [{ id: 'x', name: 'write', args: '{}' }] }],
