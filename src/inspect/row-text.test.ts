@@ -8,6 +8,8 @@ test.each([
   ['{"path":"a.ts"}', {}, 'result unknown: a.ts', ['write_note']],
   ['{"path":"a.ts",}', { fate: 'ran' }, 'repaired: a.ts', ['write_note']],
   ['{"path":"a",}', { fate: 'ran', watched: true }, 'ran: a', ['write_note', 'could be repaired']],
+  ['{"path":"a",}', { source: 'doctor', fate: 'unknown' }, 'test: a', ['write_note', 'repaired']],
+  ['{"path":"a"}', { source: 'doctor', fate: 'withheld' }, 'held back: a', ['test', 'write_note']],
   ['{"path":"a"}', { fate: 'declined' }, 'declined: a', ['write_note']],
   ['{"path":"a"}', { fate: 'withheld' }, 'held back: a', ['write_note']],
   [

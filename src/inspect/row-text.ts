@@ -44,6 +44,7 @@ export function rowTextOf(call: Summary, word = causeWord(call)): RowText {
     briefTool: brief ? briefToolName(tool) : undefined,
     label: `${word}: ${brief || tool || '(no name)'}`,
     details: [
+      call.source === 'doctor' && !word.includes('test') ? 'test' : '',
       call.warnings?.join(', ') ?? '',
       isRepeated ? 'repeated' : '',
       brief ? tool : '',

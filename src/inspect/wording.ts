@@ -61,10 +61,10 @@ export function resultWord(call: CallState): string {
   const reason = reasonOf(call);
   if (reason) return REASONS[reason].name;
   if (fate === 'withheld') return 'held back';
+  if (call.source === 'doctor') return 'test';
   if (isSuspect(call)) return fate === 'ran' ? 'suspect, ran' : 'suspect, result unknown';
   if (outcome === 'repaired' && !watched) return 'repaired';
-  if (fate === 'ran') return 'ran';
-  return call.source === 'doctor' ? 'test' : 'result unknown';
+  return fate === 'ran' ? 'ran' : 'result unknown';
 }
 
 /** What became of a call, and the engine's outcome where that adds something. */

@@ -148,5 +148,8 @@ test('after a reload it can be cancelled, and says when the server is down', asy
   model.close();
   await editor.begin('toolmend.testEndpoint');
   await expect.poll(editor.notices).toContain('Nothing is listening there');
+  await editor.command('notifications.showList');
   await editor.screenshot('doctor-down');
+  await editor.page.getByRole('button', { name: 'Try Again' }).click();
+  await expect.poll(editor.notices).toContain('Nothing is listening there');
 });

@@ -33,12 +33,21 @@ export interface TestContext {
 }
 
 /** @param given The endpoint's fields. Without them, the user chooses one. */
-export async function testEndpoint(
-  { provider, history, page }: TestContext,
-  given?: JsonObject,
-): Promise<void> {
-  const group = given ?? (await pickGroup(provider));
+export async function testEndpoint(context: TestContext, given?: JsonObject): Promise<void> {
+  const group = given ?? (await pickGroup(context.provider));
   if (!group) return;
+  try {
+    await examineGroup(group, context);
+  } catch (error) {
+    if (!(error instanceof EndpointError)) throw error;
+    // Without a button, the editor would show only the start of the message.
+    void vscode.window
+      .showErrorMessage(notice(withAdvice(error).message), 'Try Again')
+      .then((again) => again && testEndpoint(context, group));
+  }
+}
+
+async function examineGroup(group: JsonObject, { history, page }: TestContext): Promise<void> {
   const found = await attempt('Asking the endpoint for its models', async (signal) => {
     const endpoint = readEndpoint(group);
     return { endpoint, models: await findModels(endpoint, signal) };
@@ -79,7 +88,7 @@ export async function onReportAction(
 
 async function attempt<T>(...args: Parameters<typeof tryEndpoint<T>>): Promise<T | undefined> {
   const result = await tryEndpoint(...args);
-  if (result instanceof EndpointError) throw new UserError(withAdvice(result).message);
+  if (result instanceof EndpointError) throw result;
   return result;
 }
 
