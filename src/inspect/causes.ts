@@ -46,7 +46,7 @@ export const REASONS: Record<Reason, { readonly name: string; readonly advice: s
   'invalid-call': {
     name: 'rejected',
     advice:
-      "Check the call against the tool's schema. Through a Toolmend endpoint, many are repaired.",
+      "Check the call against the tool's schema. Toolmend can repair many, and its strict option catches more.",
   },
   repeated: {
     name: 'loop stopped',

@@ -57,3 +57,16 @@ test('shows repaired arguments only if the tool got them, and none that a log lo
   expect(fieldsOf(raw, { watched: true })[1]).toEqual(['limit', '"5"']);
   expect(fieldsOf('{}', { rawState: 'lost' })).toBeUndefined();
 });
+
+test.each([
+  ['{"limit":99}', { watched: true }, /Toolmend can repair many/],
+  ['{"limit":99}', {}, /^Turn on Toolmend's strict option/],
+  ['{"limit":1}', {}, /nothing left to repair/],
+])(
+  'the advice on a rejected %s with %j offers only what Toolmend has not done',
+  (raw, facts, advice) => {
+    const schema = { type: 'object', properties: { limit: { type: 'integer', maximum: 50 } } };
+    const call = callOf(raw, { fate: 'rejected', ...facts }, schema);
+    expect(detailOf(call, [], []).advice).toMatch(advice);
+  },
+);

@@ -65,6 +65,7 @@ export function detailOf(
 ): CallDetail {
   const record = { ...stored, cause: causeFor(stored.fate, stored.cause) };
   const reason = reasonOf(record);
+  const verdict = verdictViewOf(record, schema);
   const target = findTarget(record.raw);
   const result = record.result ? abridge([{ text: record.result }]) : undefined;
   const sentences = [resultSentence(record), repeatSentence(record), schemaSentence(record)];
@@ -81,7 +82,7 @@ export function detailOf(
     sentence: shorten(sentences.filter(Boolean).join(' '), 600),
     error: refusal ? abridge([{ text: refusal }]) : reason && result,
     reason,
-    advice: reason && adviceOn(record, reason),
+    advice: reason && adviceOn(record, reason, verdict),
     edits,
     arguments: argumentFieldsOf(record),
     wasTold: !record.watched && !record.gaveUp,
@@ -95,7 +96,7 @@ export function detailOf(
             status: statusOf(it),
             statusText: statusText(it),
           })),
-    verdict: verdictViewOf(record, schema),
+    verdict,
     raw: abridge([{ text: record.raw }]),
     input:
       input === undefined ? undefined : abridge([{ text: JSON.stringify(input, undefined, 2) }]),
@@ -103,10 +104,13 @@ export function detailOf(
   };
 }
 
-function adviceOn({ defect }: CallRecord, reason: Reason): string {
-  return reason === 'refused' && defect?.startsWith('truncated')
-    ? "Raise the model's output limit, or have it write a long file in parts."
-    : REASONS[reason].advice;
+function adviceOn({ defect, watched }: CallRecord, reason: Reason, verdict: VerdictView): string {
+  if (reason === 'refused' && defect?.startsWith('truncated'))
+    return "Raise the model's output limit, or have it write a long file in parts.";
+  if (reason !== 'invalid-call' || watched) return REASONS[reason].advice;
+  return verdict.strictErrors.length > 0
+    ? "Turn on Toolmend's strict option, and such a call goes back to the model first."
+    : 'Toolmend found nothing left to repair, so read the error text for the cause.';
 }
 
 function repeatSentence({ failedBefore, ranBefore }: CallRecord): string | undefined {
