@@ -55,7 +55,7 @@ const ALLOWED = {
     'diff',
     'jsonc-parser',
   ],
-  'redact/': ['util/', 'engine/', 'tools/', 'history/'],
+  'redact/': ['util/', 'engine/', 'tools/', 'history/', 'jsonc-parser'],
   'session/': [
     'util/',
     'tools/',

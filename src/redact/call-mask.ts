@@ -5,6 +5,7 @@ import { maskExcerpt } from './excerpts';
 import type { Filler } from './fillers';
 import { overwrite } from './overwrite';
 import { repeatFinder, type RepeatFinder } from './repeats';
+import { schemaSecrets } from './schema-secrets';
 import { searcherFor, valuesOf, type Searched } from './search';
 
 /** A call's secrets, found once, so that several fillers can be tried on them. */
@@ -37,7 +38,7 @@ export function callMask(call: RecordedCall, masksEveryRepeat = false): CallMask
     raw: search(raw),
     rest: search(JSON.stringify(rest)),
     messages: search(JSON.stringify(messages)),
-    schema: search(JSON.stringify(call.schema ?? null)),
+    schema: search(JSON.stringify(call.schema ?? null), schemaSecrets),
   };
   const secrets = [...new Set(Object.values(texts).flatMap(valuesOf))];
   if (secrets.length === 0) return undefined;

@@ -12,14 +12,21 @@ export interface Searched {
 }
 
 /** Finds the secrets in the texts of a call to a tool with this schema. */
-export function searcherFor(schema: object | undefined): (source: string) => Searched {
+export function searcherFor(
+  schema: object | undefined,
+): (source: string, findMore?: (view: Unescaped) => Literal[]) => Searched {
   let words: Set<string> | undefined;
   // Masking a field's name or a choice of the schema would change the verdict on replay.
   const isSchemaWord = (value: string): boolean =>
     /^[a-z_-]{1,20}$/i.test(value) && (words ??= new Set(wordsOf(withoutProse(schema)))).has(value);
-  return (source) => {
+  return (source, findMore = () => []) => {
     const view = unescaped(source);
-    const spans = [...patternSecrets(view.text), ...commandSecrets(view), ...namedSecrets(view)];
+    const spans = [
+      ...patternSecrets(view.text),
+      ...commandSecrets(view),
+      ...namedSecrets(view),
+      ...findMore(view),
+    ];
     return { view, spans: spans.filter((it) => !isSchemaWord(view.text.slice(it.start, it.end))) };
   };
 }

@@ -79,6 +79,23 @@ test.each(['tool', 'sentName', 'model', 'callId', 'workspace', 'chat', 'reason',
   },
 );
 
+test.each([
+  { anyOf: [{ type: 'string' }, { type: 'null' }], default: '§' },
+  { description: `A "{key}".\n${'More. '.repeat(100)}`, default: '§' },
+  { examples: ['x', '§'], default: '§' },
+  { anyOf: [{ const: '§' }] },
+  { type: 'array', items: { enum: ['§', 'none'] } },
+])('masks a secret wherever its definition %j has it', (definition) => {
+  const schemaWith = (value) => ({
+    properties: {
+      apiKey: JSON.parse(JSON.stringify(definition).replaceAll('§', value)),
+      branch: { default: 'release7Xq2' },
+    },
+  });
+  const { schema } = maskSecrets(callOf('{}', {}, schemaWith(SECRET)));
+  expect(schema).toEqual(schemaWith('*'.repeat(SECRET.length)));
+});
+
 test('masks the options and the schema', () => {
   const schema = { properties: { password: { type: 'string', default: 'swordfish' } } };
   const masked = maskSecrets(callOf('{}', { options: { pathFields: [KEY] } }, schema));

@@ -90,6 +90,9 @@ the password is § now
 aws configure set aws_secret_access_key §
 client_secret=§&a=1
 git config github.token §
+["git","config","--global","github.token","§"]
+["aws", "configure", "set", "aws_secret_access_key", "§"]
+["npm","config","set","//example.com/:_authToken","§"]
 AccountKey=§;
 (def api-key "§")
 my $password = q{§};
@@ -258,6 +261,7 @@ interface A {⏎  token: Scanner;⏎  secret: Uint8Array⏎}
 client = Client(api_key=key, token=session)
 return { token: current, password: typed };
 git config credential.helper store
+["git","config","credential.helper","store"]
 gh auth token | docker login --password-stdin
 kubectl get secret shop -o yaml
 kubectl create secret generic shop

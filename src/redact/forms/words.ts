@@ -23,6 +23,8 @@ export const option: Form = (view, name) => {
 };
 
 const SETTER = /(?:env|set|put|add|append|define|header|propert|config|fetch|get)\w*\(\s*["']?$/i;
+/** `git config NAME …` and the like, as an argument vector. */
+const SETTING_COMMAND = /["'](?:config|set|put)["'](?:,\s*["']--?[\w-]+["'])*,\s*["'][\w/.@:-]*$/;
 /** How a browser test fills in a form. */
 const TYPING = /\b(?:fill|type|fill_in|send_?keys)\(\s*["'][^"']{0,60}$/i;
 /** Its argument says which secret is wanted, or is a prompt. */
@@ -36,6 +38,7 @@ export const argument: Form = (view, name) => {
   if (comma) {
     const next = quotedAt(view, name.end + comma.length);
     if (SETTER.test(name.before) || TYPING.test(name.before)) return onlyLiteral(next);
+    if (SETTING_COMMAND.test(name.before)) return unlessName(view, next);
     const isLast = next && matchAt(/["']\s{0,80}[)\]}]/y, view.text, next.end);
     if (!isLast || !/[([{]\s*["']$/.test(name.before)) return undefined;
     // A row or one of several pairs has a name and a value. Two strings alone are mostly two names.
