@@ -153,7 +153,7 @@ export class StreamedReply {
       };
     // Nothing can tell whether such a call is whole.
     const isLost = end.stop === 'unfinished' && calls.some(({ isOpaque }) => isOpaque);
-    return { ...end, calls, ...(isLost && { stop: 'dropped', isCallLost: true }) };
+    return { ...end, calls, ...(isLost && { stop: 'abandoned', isCallLost: true }) };
   }
 }
 

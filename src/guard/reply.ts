@@ -26,8 +26,9 @@ export interface Usage {
 }
 
 /**
- * Why a reply did not end in order. `unfinished`: the stream just stopped. `unstated`: the server
- * closed it, but gave no known reason. `dropped` and `damaged` are the connection's doing.
+ * Why a reply did not end in order. `unfinished`: the stream just stopped. `abandoned`: it did so
+ * where calls are known to be at stake. `unstated`: the server closed it, but gave no known reason.
+ * `dropped` and `damaged` are the connection's doing.
  */
 export type Stop =
   | 'length'
@@ -36,6 +37,7 @@ export type Stop =
   | 'filter'
   | 'error'
   | 'unfinished'
+  | 'abandoned'
   | 'unstated'
   | 'dropped'
   | 'damaged';

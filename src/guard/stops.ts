@@ -15,6 +15,8 @@ const EXPLANATIONS: Record<Exclude<Stop, 'unstated'>, string> = {
     "The reply was cut off, because the server failed while it answered. Try again, or look at the server's log.",
   unfinished:
     "The reply was cut off: the server stopped sending before it had finished. Try again, or look at the server's log.",
+  abandoned:
+    "The server stopped sending without saying that it had finished, so more calls may have been on their way. Try again, or look at the server's log.",
   dropped:
     "The connection dropped while the model was sending a tool call. Try again, or look at the server's log and any proxy in between.",
   damaged:
@@ -38,13 +40,13 @@ export function hasLostCall({ isCallLost, stop, calls }: ReplyEnd): boolean {
 
 /** Whether calls were lost on their way, and not through anything that the model wrote. */
 export function isInterrupted({ stop, isCallLost }: ReplyEnd): boolean {
-  return stop === 'dropped' || stop === 'damaged' || (!isCallLost && stop !== undefined);
+  const isCutOnItsWay = stop === 'abandoned' || stop === 'dropped' || stop === 'damaged';
+  return isCutOnItsWay || (!isCallLost && stop !== undefined);
 }
 
 export function explainLoss(end: ReplyEnd): string {
   const { stop, complaint } = end;
-  if (stop === 'unfinished' && isInterrupted(end))
-    return "The server stopped sending without saying that it had finished, so more calls may have been on their way. Try again, or look at the server's log.";
+  if (stop === 'unfinished' && isInterrupted(end)) return EXPLANATIONS.abandoned;
   const explanation = isInterrupted(end) && explainStop(end);
   if (explanation) return explanation;
   const cause = complaint

@@ -94,7 +94,7 @@ function readUrl(text: string): URL {
   }
   if (url.username || url.password) {
     throw new EndpointError(
-      `The endpoint's URL must not hold a password. Use the API key, or "headers".`,
+      'The URL must not hold a password. Send it as the API key, or in a header.',
     );
   }
   return url;

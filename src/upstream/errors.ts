@@ -38,7 +38,8 @@ export class EndpointError extends Error {
 const DROPPED = ['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET'];
 
 export function connectionError(url: string, error: unknown): EndpointError {
-  const code = asText(asObject(error).code);
+  // `fetch` wraps the error that has the code.
+  const code = asText(asObject(error).code) || asText(asObject(asObject(error).cause).code);
   if (DROPPED.includes(code)) {
     return new EndpointError(
       `${url} dropped the connection (${code}). Try again, or look at the server's log.`,

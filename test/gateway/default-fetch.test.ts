@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { guardFetch } from '../../src/fetch';
 import { requestOn, startUpstream } from '../support/upstream.mjs';
@@ -76,3 +78,16 @@ test.each(['replaces the global one', 'is passed in'])(
     expect(own.mock.calls.map(([, init]) => 'dispatcher' in init)).toEqual([false, false]);
   },
 );
+
+test('says that a server dropped the connection, and not that it could not be reached', async () => {
+  const server = createServer((_request, response) =>
+    response
+      .writeHead(200, { 'content-type': 'text/event-stream' })
+      .write('data: {"choices":[{"delta":{"content":"Half"}}]}\n\n', () => response.destroy()),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close());
+  const url = `http://127.0.0.1:${server.address().port}/v1/chat/completions`;
+  const response = await guardFetch(url, { method: 'POST', body });
+  expect(await response.text()).toMatch(/Half[^]*dropped the connection/);
+});

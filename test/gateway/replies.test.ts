@@ -372,7 +372,7 @@ describe.each(WIRES)('a stream of %s', (wire) => {
     'lets no call out of a stream that stops after its arguments',
     async () => {
       const text = await (await post(wire, [() => sse(head)])).text();
-      expect(text).toContain('connection dropped');
+      expect(text).toContain('stopped sending without saying that it had finished');
       expect(text).not.toContain('"read"');
     },
   );

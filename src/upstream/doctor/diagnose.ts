@@ -53,7 +53,7 @@ export function causeOfEnding(
   if (stop === 'context') return 'context-small';
   if (stop === 'refusal' || stop === 'filter') return 'blocked';
   if (stop === 'error') return 'server-error';
-  if (stop === 'dropped' || stop === 'damaged') return 'dropped';
+  if (stop === 'abandoned' || stop === 'dropped' || stop === 'damaged') return 'dropped';
   if (isCallLost) return 'parser-failed';
   if (calls.length === 0 && text.trim() === '') return 'empty';
   return stop === 'unfinished' ? 'dropped' : undefined;

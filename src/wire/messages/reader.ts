@@ -57,7 +57,7 @@ export class MessagesReader implements ReplyReader {
       }));
     const uses = this.blocks.filter(({ content }) => asText(content.type).endsWith('tool_use'));
     // Every message has a stop reason or is closed, so more calls may have been on their way.
-    const isDropped = stop === 'unfinished' && uses.length > 0;
+    const isAbandoned = stop === 'unfinished' && uses.length > 0;
     const {
       input_tokens: fresh = 0,
       cache_creation_input_tokens: written = 0,
@@ -70,8 +70,8 @@ export class MessagesReader implements ReplyReader {
         type: 'end',
         calls,
         cutOff,
-        stop: isDropped ? 'dropped' : stop,
-        isCallLost: isDropped || (uses.length === 0 && this.stopReason === 'tool_use'),
+        stop: isAbandoned ? 'abandoned' : stop,
+        isCallLost: isAbandoned || (uses.length === 0 && this.stopReason === 'tool_use'),
         state: stateOf(this.blocks, cutOff, this.isVerbatim),
         usage: inputTokens > 0 ? { inputTokens, outputTokens, cachedTokens } : undefined,
       },

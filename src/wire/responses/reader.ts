@@ -69,7 +69,7 @@ export class ResponsesReader implements ReplyReader {
         type: 'end',
         calls,
         cutOff,
-        stop: isCallLost ? 'dropped' : stop,
+        stop: isCallLost ? 'abandoned' : stop,
         isCallLost,
         state,
         usage: this.usage,
