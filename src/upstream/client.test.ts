@@ -138,7 +138,7 @@ test('follows a redirect within the origin, and none that leaves it', async () =
     'will not send your key',
   );
   expect(other.requests).toEqual([]);
-  await expect(roundOf([redirect('/again')])).rejects.toThrow('HTTP 307');
+  await expect(roundOf([redirect('/again')])).rejects.toThrow('redirects without end');
 });
 
 test.each([

@@ -123,6 +123,10 @@ export function payloadError(server: Server, payload: unknown): EndpointError {
 }
 
 function explain({ url, hasKey }: Server, status: number, complaint: string): [string, Remedy?] {
+  if (status < 400)
+    return [
+      `${url} redirects without end, or to nowhere (HTTP ${status}). Check the endpoint's URL.`,
+    ];
   if (status === 403 && !BAD_KEY.test(complaint)) {
     const cause = hasKey ? 'Your account may lack access to this model' : 'It may need a key';
     return [

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findNotes } from './support/editor.mjs';
@@ -299,4 +299,25 @@ test('shows a megabyte of broken arguments as a small page', async () => {
   const detail = await editor.webview(/^find_notes/);
   await expect.poll(textOf(detail)).toMatch(/… [\d,]+ characters …/);
   expect(await detail.locator('*').count()).toBeLessThan(3000);
+});
+
+test('the badge does not count a call that has aged out while the window was closed', async () => {
+  const { editor, endpoint } = suite;
+  endpoint.script(call('{"tags": ["a"], "folder": "broken"}'));
+  await editor.command('toolmend.markAllSeen');
+  await editor.ask('Once more.');
+  await editor.ran();
+  const wrench = editor.page.getByRole('button', { name: /1 unseen tool call/ });
+  await wrench.waitFor();
+  await editor.reloadWindow();
+  await wrench.waitFor();
+
+  const folder = join(editor.toolmendHome, 'history');
+  const longAgo = new Date(Date.now() - 40 * 86_400_000);
+  for (const name of readdirSync(folder)) utimesSync(join(folder, name), longAgo, longAgo);
+  await editor.reloadWindow();
+  await editor.command('toolmend.calls.focus');
+  await editor.page.getByText('No tool calls yet').waitFor();
+  await wrench.waitFor({ state: 'hidden' });
+  await editor.screenshot('aged-out');
 });

@@ -121,7 +121,12 @@ function notesOf(model: ModelReport): string[] {
   return notesOn(model).map(({ cases, diagnosis }) =>
     [
       ...cases.map(({ tasks, detail }) => `  ${paint('bold', tasks)}: ${safeLine(detail)}`),
-      ...(diagnosis ? [`  Likely cause: ${diagnosis.cause}`, `  Fix: ${diagnosis.fix}`] : []),
+      ...(diagnosis
+        ? [
+            `  Likely cause: ${diagnosis.cause}`,
+            `  Fix: ${diagnosis.fix.replaceAll('\n', '\n    ')}`,
+          ]
+        : []),
     ].join('\n'),
   );
 }

@@ -144,6 +144,7 @@ export interface Diagnosis {
   readonly id: CauseId;
   /** The likeliest, which is not always the true one. */
   readonly cause: string;
+  /** With a line for each server that has a fix of its own. */
   readonly fix: string;
 }
 
@@ -153,5 +154,5 @@ export function diagnosisOf(id: CauseId, server: ServerKind | undefined): Diagno
   const each = Object.entries(fixes).flatMap(([name, words]) =>
     server === undefined || name === server ? [`${name}: ${words}`] : [],
   );
-  return { id, cause: text, fix: [fix, ...each].join(' ') };
+  return { id, cause: text, fix: [fix, ...each].join('\n') };
 }

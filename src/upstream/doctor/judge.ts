@@ -51,7 +51,9 @@ function failureIn(task: Task, step: Step, round: Round): Finding | undefined {
   const stop = last && explainStop(last);
   if (stop && (result ? result.calls.length === 0 : last.stop === 'length'))
     return { detail: firstSentence(stop), cause };
-  if (!result) return { detail: error?.message, cause: cause ?? causeOfRefusal(round) };
+  // The guard's message is Markdown, for a chat.
+  if (!result)
+    return { detail: error?.message.replaceAll('`', '"'), cause: cause ?? causeOfRefusal(round) };
   const detail = differenceFrom(step, result.calls, last?.text ?? '');
   return detail ? { detail, cause: causeOfAnswer(task, step, round) } : undefined;
 }

@@ -28,6 +28,9 @@ export class Inspector implements vscode.Disposable {
     this.detail = new DetailView(history, extensionUri, onAction);
     this.statistics = new StatisticsPanel(history, panel);
     unseen.showOn(this.tree.view);
+    const forgetDeletedSoon = throttle(1500, () => this.forgetDeleted());
+    // Calls may have aged out while the window was closed.
+    forgetDeletedSoon();
     this.subscriptions = vscode.Disposable.from(
       panel,
       this.tree,
@@ -35,6 +38,7 @@ export class Inspector implements vscode.Disposable {
       this.tree.view.onDidChangeSelection(() => this.showSelected()),
       vscode.commands.registerCommand('toolmend.showSelected', () => this.showSelected()),
       history.onChange(throttle(100, () => this.detail.refresh())),
+      history.onChange(forgetDeletedSoon),
       history.onChange(throttle(1000, () => this.statistics.refresh())),
     );
   }
@@ -43,8 +47,10 @@ export class Inspector implements vscode.Disposable {
   async showCall(id?: string): Promise<void> {
     const { history } = this;
     await history.load();
-    this.unseen.drop((it) => !history.summary(it));
-    const wanted = history.summary(id ?? '') ?? history.calls.findLast(isProblem);
+    await this.forgetDeleted();
+    const wanted =
+      history.summary(id ?? '') ??
+      history.calls.findLast((it) => it.source !== 'doctor' && isProblem(it));
     const call = wanted ?? history.calls.at(-1);
     await vscode.commands.executeCommand('toolmend.detail.focus');
     if (!wanted) void sayNoProblem(call !== undefined);
@@ -60,6 +66,13 @@ export class Inspector implements vscode.Disposable {
 
   dispose(): void {
     this.subscriptions.dispose();
+  }
+
+  /** Takes off the badge the calls that are no longer in the history. */
+  private async forgetDeleted(): Promise<void> {
+    if (this.unseen.isEmpty) return;
+    await this.history.load();
+    this.unseen.drop((id) => !this.history.summary(id));
   }
 
   private async showSelected(): Promise<void> {

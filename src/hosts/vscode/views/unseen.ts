@@ -19,6 +19,10 @@ export class Unseen implements vscode.Disposable {
     this.item.name = 'Toolmend Problems';
   }
 
+  get isEmpty(): boolean {
+    return this.ids.length === 0;
+  }
+
   showOn(view: { badge?: vscode.ViewBadge | undefined }): void {
     this.view = view;
     this.render();

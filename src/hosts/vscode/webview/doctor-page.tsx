@@ -115,7 +115,8 @@ function Notes({ model }: { model: ModelReport }): JSX.Element | null {
             ))}
             {diagnosis && (
               <p class="advice">
-                <Icon name="lightbulb" /> Likely cause: {diagnosis.cause} Fix: {diagnosis.fix}
+                <Icon name="lightbulb" /> Likely cause: {diagnosis.cause}
+                {`\nFix: ${diagnosis.fix}`}
               </p>
             )}
           </li>
