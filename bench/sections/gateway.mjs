@@ -25,19 +25,20 @@ const body = Buffer.from(JSON.stringify({ model: 'm', stream: true, messages, to
 /** A request with a name gets calls of its own, and waits in mid-reply until all such have begun. */
 async function serveModel() {
   const [usual, waiting] = [replyBody(), []];
-  const server = createServer((incoming, response) =>
-    incoming.resume().on('end', () => {
-      const name = incoming.headers['x-name'];
-      if (incoming.headers['x-wait']) return setTimeout(() => response.end(usual), THINKING_MS);
-      if (!name) return response.end(usual);
-      const reply = replyBody(name);
-      const cut = reply.indexOf('"tool_1"');
-      response.write(reply.slice(0, cut));
-      if (waiting.push(() => response.end(reply.slice(cut))) === STREAMS)
-        for (const end of waiting) end();
-      return undefined;
-    }),
-  );
+  function answer({ 'x-name': name, 'x-wait': waits }, response) {
+    if (waits) return setTimeout(() => response.end(usual), THINKING_MS);
+    if (!name) return response.end(usual);
+    const reply = replyBody(name);
+    const cut = reply.indexOf('"tool_1"');
+    response.write(reply.slice(0, cut));
+    if (waiting.push(() => response.end(reply.slice(cut))) === STREAMS)
+      for (const end of waiting) end();
+    return undefined;
+  }
+  const server = createServer((incoming, response) => {
+    const read = incoming.headers['x-parse'] ? json(incoming) : once(incoming.resume(), 'end');
+    void read.then(() => answer(incoming.headers, response));
+  });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return `http://127.0.0.1:${server.address().port}`;
 }
@@ -145,6 +146,7 @@ async function measure() {
     ['The server answers', 'Time to', 'Direct', 'A bare proxy adds', 'The gateway adds', 'Goal'],
     [
       ...(await timeRows('at once', {})),
+      ...(await timeRows('once it has parsed the request', { 'x-parse': '1' })),
       ...(await timeRows(`after ${THINKING_MS} ms`, { 'x-wait': '1' })),
     ],
   );

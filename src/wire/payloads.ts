@@ -91,6 +91,7 @@ export function failureIn(payload: JsonObject): JsonObject | undefined {
 }
 
 function payloadsIn(text: string): Payload[] {
+  if (text === '[DONE]') return ['done'];
   const value = parseJson(text);
   if (isObject(value)) return [value];
   if (typeof value === 'object') return [value].flat().filter(isObject);

@@ -63,7 +63,8 @@ export function eventText(payload: JsonObject, event?: string): string {
 }
 
 export function frameText({ payload, event, data = JSON.stringify(payload) }: Frame): string {
-  return `${event ? `event: ${event}\n` : ''}data: ${data.replaceAll('\n', '\ndata: ')}\n\n`;
+  const lines = data.includes('\n') ? data.replaceAll('\n', '\ndata: ') : data;
+  return `${event ? `event: ${event}\n` : ''}data: ${lines}\n\n`;
 }
 
 /** Holds the text's place in its list of parts, and gives all of it to the first. */

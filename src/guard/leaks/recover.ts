@@ -17,7 +17,8 @@ export async function* recoverLeakedCalls(
   for await (const event of events) {
     if (event.type === 'text') {
       hasText ||= event.text.trim() !== '';
-      yield* eventsOf('text', watcher.read(event.text));
+      const text = watcher.read(event.text);
+      if (text !== '') yield { type: 'text', text };
       if (watcher.isHolding) yield { type: 'holding', name: '', size: watcher.held.length };
     } else if (event.type === 'end') {
       const { held, position } = watcher;
