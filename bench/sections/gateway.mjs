@@ -63,7 +63,12 @@ async function serveGateway(url) {
   );
   const settings = readSettings(() => {});
   const sink = new HistoryQueue(scratchFolder(), historyLimitsOf(settings), console.error);
-  const host = { sink, settings: () => settings, workspace() {}, onError: console.error };
+  // A reply that went out unchecked must not be timed as if it had been checked.
+  const onError = (message) => {
+    console.error(message);
+    process.exit(1);
+  };
+  const host = { sink, settings: () => settings, workspace() {}, onError };
   process.on('message', async () => {
     const sockets = process.getActiveResourcesInfo().filter((it) => it === 'TCPSocketWrap').length;
     process.send({ heap: await liveBytes(), sockets });
