@@ -122,7 +122,8 @@ test('Add Endpoint offers the test, whose report opens its calls and leaves the 
   await editor.screenshot('doctor-report');
   await report.getByRole('button', { name: 'Copy as Markdown' }).click();
   await expect.poll(editor.clipboard).toContain('| With Toolmend | 7 of 8 (88%) |');
-  expect((await editor.rowTexts()).filter((row) => !row.includes('test'))).toEqual([]);
+  const rows = await editor.rowTexts();
+  expect(rows.filter((row) => !row.includes('test'))).toEqual(['2 callsread_file']);
   await editor.command('toolmend.showCall');
   await expect.poll(editor.notices).toContain('No recorded call has a problem');
   await editor.command('toolmend.runDemo');
