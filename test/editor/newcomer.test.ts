@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -154,6 +155,7 @@ test('after a reload it can be cancelled, and says when the server is down', asy
   await expect.poll(editor.notices).toContain('Nothing is listening there');
   await editor.command('notifications.showList');
   await editor.screenshot('doctor-down');
+  await once(model.server.listen(new URL(model.url).port, '127.0.0.1'), 'listening');
   await editor.page.getByRole('button', { name: 'Try Again' }).click();
-  await expect.poll(editor.notices).toContain('Nothing is listening there');
+  await input().getByText('Without the long prompt').waitFor();
 });
