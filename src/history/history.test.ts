@@ -292,3 +292,15 @@ test('an import that comes in many small parts makes few files', async () => {
   expect(filesIn(folder)).toHaveLength(1);
   expect((await reopen(folder)).calls.map(({ id }) => id)).toEqual(idsOf(old));
 });
+
+test('a clearing is noted even if only the deleting makes room for that', async () => {
+  const folder = temporaryFolder();
+  const history = openHistory(folder);
+  history.add(callOf('{"path":"a"}'));
+  await history.flush();
+  vi.spyOn(history.gaps, 'noteClearing').mockRejectedValueOnce(new Error('ENOSPC'));
+  await history.clear();
+  const other = openHistory(folder);
+  await other.load();
+  expect([history.calls, other.calls, other.gaps.clearings]).toEqual([[], [], 1]);
+});

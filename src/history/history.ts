@@ -190,12 +190,16 @@ export class History implements CallSink {
 
   private async clearNow(): Promise<void> {
     await this.forgetDeleted();
+    // First, so that no window takes the deleted calls for new ones in a log.
+    const isNoted = await this.gaps.noteClearing().then(
+      () => true,
+      () => false,
+    );
     try {
-      // First, so that no window takes the deleted calls for new ones in a log.
-      await this.gaps.noteClearing();
-    } finally {
-      // Also on a full disk, where this is what makes room.
       await clearFolder(this.options.folder);
+      // On a full disk, there is room only now.
+      if (!isNoted) await this.gaps.noteClearing();
+    } finally {
       await this.forgetDeleted();
     }
   }
