@@ -167,7 +167,7 @@ test.each([
   [Buffer.from(sample('toolmend-v1.jsonl'), 'utf16le'), /UTF-16 without a byte-order mark/],
   [Buffer.from('{"tool":"café"}', 'latin1'), /not UTF-8/],
   [Buffer.from('{\n"tool": "café"\n}', 'latin1'), /Line 2 is not UTF-8/],
-  ['name,size\n', /holds no JSON/],
+  ['name,size\n', /None of its lines is a valid JSON/],
   ['{"name":"app"}', /JSON, but not a log/],
   [sample('vscode-chat-session.jsonl').slice(1), /Skipped 1 damaged line \(1\)/],
   [sample('vscode-export-chat.json').slice(0, 3000), /cut off or damaged/],

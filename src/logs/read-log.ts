@@ -128,7 +128,7 @@ export class LogReading {
     );
     const cause =
       this.damaged.count === this.entries
-        ? 'It holds no JSON objects'
+        ? 'None of its lines is a valid JSON object'
         : 'It is JSON, but not a log that Toolmend knows';
     // The damaged line may be the one that would have told the format.
     const skipped = this.damaged.count < this.entries ? this.skipped : '';

@@ -288,5 +288,5 @@ test('reads no log when told not to, and imports one on request', async () => {
   await expect.poll(editor.notices).toMatch(/Imported 4 calls .*Claude Code/);
   await expectNew(Array(4).fill({ source: 'imported', tool: 'Read', schemaOrigin: 'log' }));
   await editor.withFile('toolmend.import', resolve('LICENSE'));
-  await expect.poll(editor.notices).toMatch(/LICENSE could not be imported. It holds no JSON/);
+  await expect.poll(editor.notices).toMatch(/LICENSE could not be imported. None of its lines/);
 });

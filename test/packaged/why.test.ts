@@ -115,7 +115,7 @@ test.each([
   ['replay idle/summary.jsonl', /summary.jsonl: It holds only a summary/],
   ['stats idle', /no log in idle. Skipped 2 files that are empty or only a summary and 1 file/],
   ['replay idle/empty.jsonl idle/summary.jsonl', /no log to read. Skipped 2 files/],
-  ['replay calls.jsonl idle/notes.txt', /notes.txt: It holds no JSON/],
+  ['replay calls.jsonl idle/notes.txt', /notes.txt: None of its lines/],
 ])('%s exits 2 with the cause', (args, cause) => {
   write('idle/empty.jsonl', '');
   write('idle/summary.jsonl', SUMMARY);

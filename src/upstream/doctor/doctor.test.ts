@@ -188,10 +188,10 @@ test.each([
 });
 
 test.each([
-  ['llamacpp', /^Give [^:]* llama.cpp: .*--ctx-size[^:]*$/],
-  ['vllm', /^Give [^:]* vLLM: .*--max-model-len[^:]*$/],
-  ['library', /^Give [^:]* Ollama: .*OLLAMA_CONTEXT_LENGTH[^:]*$/],
-  ['someone', /--ctx-size.*--max-model-len.*OLLAMA_CONTEXT_LENGTH/],
+  ['llamacpp', /^Give [^:]*\nllama.cpp: .*--ctx-size[^:]*$/],
+  ['vllm', /^Give [^:]*\nvLLM: .*--max-model-len[^:]*$/],
+  ['library', /^Give [^:]*\nOllama: .*OLLAMA_CONTEXT_LENGTH[^:]*$/],
+  ['someone', /--ctx-size.*--max-model-len.*OLLAMA_CONTEXT_LENGTH/s],
 ])("gives the server's own fix, where its models are owned by %s", async (owner, fix) => {
   const { trial } = await doctor(
     only('long-prompt', () => ({ text: 'Which?' })),
