@@ -48,8 +48,9 @@ test('exits 1 if tools do not work, with the fix as text, JSON or Markdown', asy
   );
   expect([plain, json, markdown].map(({ status }) => status)).toEqual([1, 1, 1]);
   expect(plain.stdout).toMatch(
-    /Tools do not work with a.\s+8 tasks: .*\s+Likely cause: .*\s+Fix: .*--tool-call-parser/,
+    /Tools do not work with a.\s+8 tasks: .*\s+Likely cause: .*\s+Fix: Turn them on/,
   );
+  expect(plain.stdout).toMatch(/^ {4}vLLM: .*--tool-call-parser\.$/m);
   expect(plain.stdout).not.toContain('\u001b');
   expect(plain.stderr).toContain('The server has 1 more model');
   expect(JSON.parse(json.stdout)).toMatchObject({
