@@ -40,8 +40,11 @@ export function hasLostCall({ isCallLost, stop, calls }: ReplyEnd): boolean {
 
 /** Whether calls were lost on their way, and not through anything that the model wrote. */
 export function isInterrupted({ stop, isCallLost }: ReplyEnd): boolean {
-  const isCutOnItsWay = stop === 'abandoned' || stop === 'dropped' || stop === 'damaged';
-  return isCutOnItsWay || (!isCallLost && stop !== undefined);
+  return isCutOnItsWay(stop) || (!isCallLost && stop !== undefined);
+}
+
+export function isCutOnItsWay(stop: Stop | undefined): boolean {
+  return stop === 'abandoned' || stop === 'dropped' || stop === 'damaged';
 }
 
 export function explainLoss(end: ReplyEnd): string {

@@ -1,4 +1,5 @@
 import { argumentsValue, type ReplyEnd } from '../../guard/reply';
+import { isCutOnItsWay } from '../../guard/stops';
 import { canonicalJson, jsonEqual } from '../../util/json';
 import type { ChatRequest } from '../../wire/chat-request';
 import { estimateRequest } from '../../wire/tokens';
@@ -53,7 +54,7 @@ export function causeOfEnding(
   if (stop === 'context') return 'context-small';
   if (stop === 'refusal' || stop === 'filter') return 'blocked';
   if (stop === 'error') return 'server-error';
-  if (stop === 'abandoned' || stop === 'dropped' || stop === 'damaged') return 'dropped';
+  if (isCutOnItsWay(stop)) return 'dropped';
   if (isCallLost) return 'parser-failed';
   if (calls.length === 0 && text.trim() === '') return 'empty';
   return stop === 'unfinished' ? 'dropped' : undefined;
