@@ -5,7 +5,7 @@ import type { Tool } from '../engine/types';
 import type { Message } from '../guard/conversation';
 import type { SentCall } from '../guard/reply';
 import { callsIn, resultsIn } from '../logs/requests/messages';
-import { toolsIn } from '../tools/definitions';
+import { toolsIn, type ToolDefinition } from '../tools/definitions';
 import { findTool } from '../tools/misspelt-names';
 import { asObject, asObjects, asText } from '../util/fields';
 import { hashOf } from '../util/hash';
@@ -22,27 +22,13 @@ const WORKSPACE =
 export class ClientRequest {
   /** The plain functions among its tools. */
   readonly tools: readonly Tool[];
-  private readonly otherNames: ReadonlySet<unknown>;
-  /** The model can load tools that the request does not list. */
-  private readonly hasUnlisted: boolean;
 
   constructor(
     private readonly wire: Wire,
     private readonly text: string,
     readonly body: JsonObject,
   ) {
-    const listed = asObjects(body.tools);
-    const isPlain = ({ type, input_schema: schema }: JsonObject): boolean =>
-      (type ?? 'function') === 'function' || schema !== undefined;
-    this.tools = toolsIn(listed.filter(isPlain)).flatMap(({ name, inputSchema }) =>
-      name ? [{ name, inputSchema }] : [],
-    );
-    this.otherNames = new Set(listed.filter((it) => !isPlain(it)).map(({ name }) => name));
-    this.hasUnlisted = listed
-      .flatMap((it) => [it, asObject(it.function)])
-      .some(
-        (it) => it.defer_loading || /tool_?search/i.test(`${asText(it.type)} ${asText(it.name)}`),
-      );
+    this.tools = toolsIn(asObjects(body.tools).filter(isPlain)).filter(isNamed);
   }
 
   get isGuarded(): boolean {
@@ -69,11 +55,12 @@ export class ClientRequest {
   /** Marks a call that is not to one of the plain functions. */
   classify(call: SentCall): SentCall {
     const { name } = call;
-    const mayBeOwnName = this.otherNames.has(name) || (this.hasUnlisted && /^[\w-]+$/.test(name));
-    const isKnown = mayBeOwnName
-      ? this.tools.some((tool) => tool.name === name)
-      : findTool(name, this.tools);
-    return isKnown || name === '' ? call : { ...call, isOpaque: true };
+    if (name === '' || this.tools.some((tool) => tool.name === name)) return call;
+    const listed = asObjects(this.body.tools);
+    const mayBeOwnName =
+      listed.some((it) => !isPlain(it) && it.name === name) ||
+      (listed.some(loadsUnlisted) && /^[\w-]+$/.test(name));
+    return !mayBeOwnName && findTool(name, this.tools) ? call : { ...call, isOpaque: true };
   }
 
   /** The conversation, and whose it is. */
@@ -130,6 +117,21 @@ export function withShortDescriptions(text: string, maxLength: number): string {
       : [];
   });
   return applyEdits(text, edits);
+}
+
+function isPlain({ type, input_schema: schema }: JsonObject): boolean {
+  return (type ?? 'function') === 'function' || schema !== undefined;
+}
+
+function isNamed(tool: ToolDefinition): tool is ToolDefinition & Tool {
+  return tool.name !== undefined;
+}
+
+/** With such a tool, the model can load tools that the request does not list. */
+function loadsUnlisted(tool: JsonObject): boolean {
+  return [tool, asObject(tool.function)].some(
+    (it) => it.defer_loading || /tool_?search/i.test(`${asText(it.type)} ${asText(it.name)}`),
+  );
 }
 
 function replacing({ offset, length }: Node, content: string): Edit {
