@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { createServer, ServerResponse, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Readable, Writable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { readKey } from '../upstream/endpoint';
 import { connectionError, EndpointError } from '../upstream/errors';
 import { asObject } from '../util/fields';
@@ -156,15 +157,16 @@ async function writeStream(
  * For the same reason it does not wait for `copy`, whose server may have stopped reading.
  */
 async function readBody(
-  incoming: AsyncIterable<Buffer>,
+  incoming: Readable,
   copy: Writable | undefined,
 ): Promise<Buffer<ArrayBuffer> | undefined> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of incoming) {
+  incoming.on('data', (chunk: Buffer) => {
     copy?.write(chunk);
     if ((size += chunk.length) <= MAX_REQUEST_BYTES) chunks.push(chunk);
-  }
+  });
+  await finished(incoming);
   copy?.end();
   return size > MAX_REQUEST_BYTES ? undefined : Buffer.concat(chunks);
 }
