@@ -3,6 +3,7 @@ import { readUnknownResult } from '../agents/results';
 import { Session, type Host } from '../session/session';
 import { asText } from '../util/fields';
 import { isObject, parseJson } from '../util/json';
+import { lazy } from '../util/lazy';
 import { messageOf } from '../util/text';
 import type { Wire } from '../wire/relay';
 import { WIRES } from '../wire/wires';
@@ -84,26 +85,29 @@ export class Gateway {
     const parsed = parseJson(text);
     const request = isObject(parsed) ? new ClientRequest(wire, text, parsed) : undefined;
     if (!request?.isGuarded) return undefined;
-    const keys = new RequestKeys(url, headers);
-    const run = session.prepareRound({
-      ...request.read(headers),
-      source: 'gateway',
-      endpoint: url.host,
-      model: asText(request.body.model),
-      tools: request.tools,
-      isRelayed: true,
-      keepsText: request.constrainsReply,
-      mask: keys.mask,
-    });
+    const { tools, constrainsReply: keepsText } = request;
+    const context = lazy(() =>
+      session.readRequest({
+        ...request.read(headers),
+        source: 'gateway',
+        endpoint: url.host,
+        model: asText(request.body.model),
+        tools,
+        mask: new RequestKeys(url, headers).mask,
+      }),
+    );
+    // Text that has come meanwhile goes out first. A fault is reported when the guard meets it.
+    new Promise(setImmediate).then(context).catch(() => {});
+    const channel = { tools, keepsText, isRelayed: true, onReasoning() {}, onActivity() {} };
     return {
       wire,
       request,
       signal,
       address: url.origin + url.pathname,
       isObserving: host.settings().mode === 'observe',
-      guard: (ask, onText) => run({ ask, onText, onReasoning() {}, onActivity() {} }),
+      guard: (ask, onText) => session.guard({ ...channel, ask, onText }, context),
       resend: (followUp) => send(Buffer.from(request.withFollowUp(followUp))),
-      describe: (error) => keys.hide(messageOf(error)),
+      describe: (error) => new RequestKeys(url, headers).hide(messageOf(error)),
       onError: (error) => this.onFault({ url, headers }, error),
     };
   }

@@ -45,7 +45,7 @@ class RoundGuard {
   private readonly followUp: Message[] = [];
   private readonly suspects = new SuspectCalls();
   private readonly shown: RetryText;
-  private readonly finishes: Finishes;
+  private readonly finishes: Pick<Finishes, 'accepts'>;
   /** The calls that the latest attempt with any calls was asked to send again. */
   private stopped: RoundCall[] = [];
   /** The calls in its text that the model was asked about. That happens once in a round. */

@@ -49,9 +49,9 @@ export interface Round {
   readonly tools: readonly Tool[];
   readonly settings: GuardSettings;
   readonly listener: RoundListener;
-  readonly loops?: LoopDetector;
+  readonly loops?: Pick<LoopDetector, 'check'>;
   /** Of earlier rounds with the same model. */
-  readonly finishes?: Finishes;
+  readonly finishes?: Pick<Finishes, 'accepts'>;
   /** The host's sentence on where to see a call that was not passed on. */
   readonly advice?: string;
   /** The client gets the server's own reply, so one that made no call is the client's to judge. */

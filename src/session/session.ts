@@ -29,6 +29,7 @@ export interface Host {
   onError(this: void, message: string): void;
 }
 
+/** What a model is asked, and by whom. */
 export interface RoundRequest {
   readonly source: Source;
   readonly endpoint?: string;
@@ -38,9 +39,6 @@ export interface RoundRequest {
   readonly tools: readonly Tool[];
   /** Where it is not the host's. */
   readonly workspace?: string | undefined;
-  readonly isRelayed?: boolean;
-  /** No call is to be recovered from the text, whatever the settings say. */
-  readonly keepsText?: boolean;
   /** Is applied to each record and result before the sink gets it. */
   readonly mask?: <T extends CallResult>(stored: T) => T;
 }
@@ -48,6 +46,18 @@ export interface RoundRequest {
 /** Where a round's replies come from, and where they go. */
 export interface RoundChannel extends Omit<RoundListener, 'onAttempt'> {
   readonly ask: Ask;
+  readonly tools: readonly Tool[];
+  readonly isRelayed?: boolean;
+  /** No call is to be recovered from the text, whatever the settings say. */
+  readonly keepsText?: boolean;
+}
+
+/** What a round takes from its conversation. Only the calls need it, and not the text before them. */
+export interface RoundContext extends Pick<RoundListener, 'onAttempt'> {
+  readonly turn: string;
+  readonly holds: Map<string, number>;
+  readonly loops: LoopDetector;
+  readonly finishes: Finishes;
 }
 
 export interface SingleCall extends CheckedCall {
@@ -70,11 +80,12 @@ export class Session {
   }
 
   async runRound(round: RoundRequest & RoundChannel): Promise<RoundResult> {
-    return this.prepareRound(round)(round);
+    const context = this.readRequest(round);
+    return this.guard(round, () => context);
   }
 
-  /** Does all that needs no reply, which a host can have done while the model is still silent. */
-  prepareRound({
+  /** Also records the results that the request brings. */
+  readRequest({
     source,
     endpoint,
     model,
@@ -82,20 +93,11 @@ export class Session {
     messages,
     tools,
     workspace = this.host.workspace(),
-    isRelayed,
-    keepsText,
     mask = (stored) => stored,
-  }: RoundRequest): (channel: RoundChannel) => Promise<RoundResult> {
+  }: RoundRequest): RoundContext {
     const { host, recorder } = this;
     const agent = host.agentFor(tools);
     recorder.addResults(chat, messages, (output) => mask(agent.readResult(output)));
-    const usual = guardSettingsOf(host.settings());
-    const settings = {
-      ...usual,
-      // A relayed call goes out as text, which keeps every digit.
-      ...(isRelayed && { check: { ...usual.check, exactInput: false } }),
-      ...(keepsText && { recoverLeakedCalls: false }),
-    };
     const facts = {
       source,
       endpoint,
@@ -105,26 +107,43 @@ export class Session {
       chat,
       workspace,
     };
-    const onAttempt = recorder.startRound(facts, mask);
     const turn = turnOf(chat, messages);
-    const pastCalls = pastCallsOf(messages, agent.readResult);
-    return async ({ ask, ...listener }) => {
-      const holds = this.holds.get(turn) ?? new Map<string, number>();
-      // Kept only if the round ends well, so that a user who tries again starts afresh.
-      this.holds.delete(turn);
-      const result = await runRound({
-        ask,
-        tools,
-        settings,
-        listener: { ...listener, onAttempt },
-        loops: new LoopDetector(pastCalls, holds, tools),
-        finishes: this.finishes.memo(JSON.stringify([endpoint, model])),
-        advice: host.advice,
-        isRelayed,
-      });
-      if (holds.size > 0) this.holds.set(turn, holds);
-      return result;
+    const holds = new Map(this.holds.get(turn));
+    return {
+      turn,
+      holds,
+      loops: new LoopDetector(pastCallsOf(messages, agent.readResult), holds, tools),
+      finishes: this.finishes.memo(JSON.stringify([endpoint, model])),
+      onAttempt: recorder.startRound(facts, mask),
     };
+  }
+
+  /** @param context Is not called before the first reply has ended. */
+  async guard(
+    { ask, tools, isRelayed, keepsText, ...listener }: RoundChannel,
+    context: () => RoundContext,
+  ): Promise<RoundResult> {
+    const usual = guardSettingsOf(this.host.settings());
+    const round = runRound({
+      ask,
+      tools,
+      settings: {
+        ...usual,
+        // A relayed call goes out as text, which keeps every digit.
+        ...(isRelayed && { check: { ...usual.check, exactInput: false } }),
+        ...(keepsText && { recoverLeakedCalls: false }),
+      },
+      listener: { ...listener, onAttempt: (attempt) => context().onAttempt(attempt) },
+      loops: { check: (...call) => context().loops.check(...call) },
+      finishes: { accepts: (end) => context().finishes.accepts(end) },
+      advice: this.host.advice,
+      isRelayed,
+    });
+    // Holds are kept only if the round ends well, so that a user who tries again starts afresh.
+    const result = await round.finally(() => this.holds.delete(context().turn));
+    const { turn, holds } = context();
+    if (holds.size > 0) this.holds.set(turn, holds);
+    return result;
   }
 
   /** For a host that is handed one call to run, and cannot ask the model again. */
