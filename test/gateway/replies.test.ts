@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { getEventListeners } from 'node:events';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { guardFetch } from '../../src/fetch';
+import { ClientRequest } from '../../src/gateway/client-request';
 import * as checking from '../../src/guard/check-reply';
 import { runs } from '../support/property';
 import { frameOf, replyOn, requestOn, responseOf, ROUTES } from '../support/upstream.mjs';
@@ -273,6 +274,19 @@ describe.each(
     });
     expect(onError).toHaveBeenCalledWith(expect.stringContaining('A fault.'));
   });
+
+  test.each([[[]], [[{ name: 'read', raw: '{"path":"a","line":"3"}' }]]])(
+    'gives the original reply if the conversation cannot be read: %j',
+    async (calls) => {
+      vi.spyOn(ClientRequest.prototype, 'read').mockImplementation(() => {
+        throw new Error('A fault.');
+      });
+      const onError = vi.fn();
+      const reply = { text: 'Hi.', calls: calls.map(({ name, raw }) => [name, raw]) };
+      expect(await play([reply], { onError })).toMatchObject({ text: 'Hi.', calls });
+      expect(onError.mock.calls).toEqual([[expect.stringContaining('A fault.')]]);
+    },
+  );
 
   test("passes on the server's error, also to a retry, and does not send again", async () => {
     const limited = vi.fn(() =>

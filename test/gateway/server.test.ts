@@ -67,6 +67,19 @@ test('records a call, and its fate from the next request, without the key', asyn
   expect(JSON.stringify(records)).not.toContain('secret');
 });
 
+test('records a result even if the server fails the request that brings it', async () => {
+  const { records, post } = await setUp([
+    { calls: [['read', '{"path":"a"}']] },
+    (response) => response.writeHead(500).end(),
+  ]);
+  const body = requestOn('messages', TOOLS);
+  const { content } = await (await post({ path: '/v1/messages', body })).json();
+  const result = { type: 'tool_result', tool_use_id: content[0].id, content: 'Text.' };
+  body.messages.push({ role: 'assistant', content }, { role: 'user', content: [result] });
+  expect(await post({ path: '/v1/messages', body })).toMatchObject({ status: 500 });
+  await vi.waitFor(() => expect(records).toMatchObject([{ result: 'Text.' }]));
+});
+
 test('stops a call that has failed twice', async () => {
   const { upstream, records, post } = await setUp([{ calls: [['read', '{"path":"a"}']] }]);
   const body = requestOn('messages', TOOLS);
