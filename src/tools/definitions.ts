@@ -26,6 +26,7 @@ const LIST_PLACES = [
 export interface ToolDefinition {
   /** A bare schema has none. */
   readonly name: string | undefined;
+  readonly description?: string | undefined;
   /** As JSON Schema, unless it is none. */
   readonly inputSchema: object | undefined;
 }
@@ -119,5 +120,9 @@ export function definitionOf({ fields, schemaKey }: ToolEntry): ToolDefinition {
   // What is no schema is kept, so that a check can say why.
   const inputSchema =
     typeof schema !== 'string' ? schema : given && typeof given === 'object' ? given : undefined;
-  return { name: asText(fields.name) || undefined, inputSchema };
+  return {
+    name: asText(fields.name) || undefined,
+    description: asText(fields.description) || undefined,
+    inputSchema,
+  };
 }

@@ -171,6 +171,16 @@ describe.each(
   });
 
   test.each([
+    ['Writes a file.', 2],
+    ['Mark what stays with // ... existing code ...', 1],
+  ])('goes by a description for whether code may be left out: %s', async (description, count) => {
+    const { tools } = requestOn(wire, [{ ...TOOLS[1], description }]);
+    const raw = JSON.stringify({ content: '// ... existing code ...\nrun();' });
+    const { calls, bodies } = await play([{ calls: [['write', raw]] }], {}, { tools });
+    expect([calls, bodies.length]).toEqual([[{ name: 'write', raw }], count]);
+  });
+
+  test.each([
     ['an unlisted tool', { calls: [['deferred', '{"n":"1"}']] }, {}, {}],
     ['an empty reply', {}, {}, {}],
     [

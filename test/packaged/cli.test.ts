@@ -48,6 +48,16 @@ beforeEach(() => {
   ]);
 });
 
+test.each([
+  ['Writes a file.', /omitted-code/],
+  ['Mark what stays with // ... existing code ...', /^valid\n$/],
+])('check goes by a description for whether code may be left out: %s', (description, report) => {
+  const inputSchema = { type: 'object', properties: { content: { type: 'string' } } };
+  write('edit.json', { name: 'edit', description, inputSchema });
+  const raw = JSON.stringify({ content: '// ... existing code ...\nrun();' });
+  expect(toolmend('check --schema edit.json', raw).stdout).toMatch(report);
+});
+
 test('check shows a warning, and still exits 0', () => {
   const raw = '{"path": "a", "limits": 5}';
   const { status, stdout } = toolmend('check --schema bare.json', raw);

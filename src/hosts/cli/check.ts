@@ -19,17 +19,18 @@ export interface CheckFlags extends CheckOptions {
 
 export async function check(file: string | undefined, flags: CheckFlags): Promise<number> {
   rejectSharedStdin([flags.schema, file ?? STDIN]);
-  const { name = 'the tool', inputSchema } = chooseTool(
+  const tool = chooseTool(
     flags.schema,
     (await readTools(flags.schema)).map(definitionOf),
     flags.tool,
   );
+  const { name = 'the tool', inputSchema } = tool;
   if (file === undefined && process.stdin.isTTY)
     throw new UsageError('Name a file that holds the arguments, or pipe them in.');
   // The line break that `echo` or an editor adds would make a cut-off number look complete.
   const raw = (await readText(file ?? STDIN)).replace(/(?<![\r\n])[\r\n]+$/, '');
   const options = readCheckOptions(flags);
-  const verdict = checkToolCall({ name, inputSchema }, raw, { ...options, warnings: true });
+  const verdict = checkToolCall({ ...tool, name }, raw, { ...options, warnings: true });
 
   if (flags.json) await print(safeJson(verdict));
   if (verdict.outcome === 'unchecked') throw new UsageError(`${flags.schema}: ${verdict.reason}`);
