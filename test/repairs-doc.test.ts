@@ -7,6 +7,12 @@ import { check, repairedBy } from './support/engine';
 const page = readFileSync(new URL('../docs/repairs.md', import.meta.url), 'utf8');
 const schema = JSON.parse(/```json\n(.*?)```/s.exec(page)[1]);
 
+/** Where a row says that its example has another schema. */
+const CHANGES = {
+  'null-arguments': { required: [] },
+  'bare-patch': { properties: { text: schema.properties.text } },
+};
+
 const ROW = /^\| `([a-z-]+)` \| `(.+?)` \| `(.+?)` \| .+ \| `(.+?)` \|$/gm;
 const examples = [...page.split('## Warnings')[0].matchAll(ROW)].map((row) => {
   const [kind, sent, becomes, declined] = row.slice(1).map((it) => it.replaceAll('⏎', '\n'));
@@ -15,7 +21,7 @@ const examples = [...page.split('## Warnings')[0].matchAll(ROW)].map((row) => {
     sent,
     becomes,
     declined,
-    schema: kind === 'null-arguments' ? { ...schema, required: [] } : schema,
+    schema: { ...schema, ...CHANGES[kind] },
     options: kind === 'completed-truncation' ? { truncation: 'complete' } : {},
   };
 });

@@ -33,7 +33,9 @@ function callsIn(file) {
 }
 
 const stored = (call) => callsIn(callLines(call, () => false))[0];
-const asReleased = (call) => stored({ ...call, record: { ...call.record, leak: undefined } });
+/** The first release stored no `leak`, and refused no call as unreadable. */
+const asReleased = ({ record, schema }) =>
+  stored({ schema, record: record.leak?.isUnreadable ? record : { ...record, leak: undefined } });
 
 /** As JSON, which is how a verdict is kept. */
 function verdictOf(call) {

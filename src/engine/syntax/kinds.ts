@@ -10,6 +10,7 @@ export const SYNTAX_KINDS = [
   'repeated-object',
   'missing-brace',
   'completed-truncation',
+  'bare-patch',
 ] as const;
 
 export type SyntaxKind = (typeof SYNTAX_KINDS)[number];

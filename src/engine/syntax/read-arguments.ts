@@ -2,9 +2,11 @@ import { parseJson } from '../../util/json';
 import { execAt } from '../../util/match';
 import { enforceDepth, enforceSize } from '../limits';
 import { JsonPath } from '../json-path';
+import { isEnabled } from '../policy';
 import { Refusal } from '../refusal/refusal';
 import { SchemaLookup } from '../schema/lookup';
 import type { SchemaNode, Shape } from '../schema/shape';
+import { readBarePatch } from './bare-patch';
 import { parseArguments, type ParsedText } from './parse';
 import { outlineOf } from './outline';
 import type { CheckOptions } from '../types';
@@ -29,7 +31,8 @@ export function readArguments(
 
   const shapes = expected?.shapes ?? [];
   if (raw.trim() !== '') {
-    return parse(raw, toolName, shapes, options);
+    const patch = isEnabled('bare-patch', options) ? readBarePatch(raw, shapes) : undefined;
+    return patch ?? parse(raw, toolName, shapes, options);
   }
   if (options.cutOff && shapes.some((shape) => shape.fields.size > 0)) {
     const message = 'The text ends before the arguments begin.';
