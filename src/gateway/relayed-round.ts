@@ -17,6 +17,8 @@ export type Guard = (ask: Ask, onText: (text: string) => void) => Promise<RoundR
  * reply and its calls go out as they came.
  */
 export class RelayedRound {
+  /** All that the guard has let through. */
+  shown = '';
   /** What the guard has let through, and nobody has taken yet. */
   private passed = '';
   /** The current attempt's text, as the model sent it and as it was let through. */
@@ -42,6 +44,7 @@ export class RelayedRound {
     try {
       const { checked = [] } = await guard(this.ask, (text) => {
         this.passed += text;
+        this.shown += text;
         this.shownLength += text.length;
       });
       return checked.map(asChecked);

@@ -63,7 +63,7 @@ export class StreamedReply {
     } catch (error) {
       if (!relay && error instanceof Dropped) return outbox.abort(error);
       relay?.say(round.takeText());
-      if (error instanceof RoundError) relay?.say(noteText(error.note, this.hasText));
+      if (error instanceof RoundError) relay?.say(noteText(error.note, round.shown));
       relay?.fail(
         await wireErrorOf(error, this.exchange),
         error instanceof Reported ? error.frame : undefined,

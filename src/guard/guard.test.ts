@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { guardSettingsOf, readSettings } from '../session/settings';
 import { runRound } from './guard';
 
 const schemaOf = (properties) => ({
@@ -37,7 +38,7 @@ function play(replies, settings = {}, offered = tools) {
     tools: offered,
     listener,
     advice: 'See the Toolmend panel.',
-    settings: { mode: 'repair', maxRetries: 2, check: {}, ...settings },
+    settings: { ...guardSettingsOf(readSettings(() => undefined)), ...settings },
   };
   return { seen, result: runRound(round) };
 }

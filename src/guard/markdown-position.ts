@@ -1,10 +1,12 @@
-const FENCE = /^\s*(?:(?:[-*>]|\d+[.)])\s+)*(`{3,}|~{3,})(.*)$/;
+const FENCE = /^(\s*(?:(?:[-*>]|\d+[.)])\s+)*)(`{3,}|~{3,})(.*)$/;
 /** Enough of a line's start to tell a fence or an indent. */
 const KEPT_LENGTH = 200;
 
 /** Follows streamed Markdown far enough to tell whether the next character is quoted as code. */
 export class MarkdownPosition {
   private fence: string | undefined;
+  /** What stands before the fence on its line, as in a list or a quotation. */
+  private fencePrefix = '';
   private line = '';
   /** How many backticks opened the code span, and how many have just been read. */
   private span = 0;
@@ -22,6 +24,11 @@ export class MarkdownPosition {
   /** At a line's start outside a fence. Four spaces would make the line a code block. */
   get isAtLineStart(): boolean {
     return this.fence === undefined && /^ {0,3}$/.test(this.line);
+  }
+
+  /** The line that would close the open fence, within the same list item or quotation. */
+  get closingFence(): string | undefined {
+    return this.fence && this.fencePrefix.replace(/[^\s>]/g, ' ') + this.fence;
   }
 
   advance(text: string): void {
@@ -49,8 +56,9 @@ export class MarkdownPosition {
   }
 
   private endLine(): void {
-    const [, marker, rest = ''] = FENCE.exec(this.line.trimEnd()) ?? [];
-    if (this.fence === undefined) this.fence = rest.includes('`') ? undefined : marker;
+    const [, prefix = '', marker, rest = ''] = FENCE.exec(this.line.trimEnd()) ?? [];
+    if (this.fence === undefined)
+      [this.fence, this.fencePrefix] = [rest.includes('`') ? undefined : marker, prefix];
     else if (marker?.startsWith(this.fence) && rest === '') this.fence = undefined;
     this.line = '';
     [this.span, this.run] = [0, 0];

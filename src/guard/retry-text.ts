@@ -1,3 +1,5 @@
+import { MarkdownPosition } from './markdown-position';
+
 /** Shows a round's text across its attempts, without what a retry only says again. */
 export class RetryText {
   private readonly earlier: string[] = [];
@@ -5,8 +7,9 @@ export class RetryText {
   /** Those of the earlier texts that the current one has followed so far. */
   private followed: readonly string[] = [];
   private held = '';
+  private shown = '';
 
-  constructor(private readonly show: (text: string) => void) {}
+  constructor(private readonly onText: (text: string) => void) {}
 
   startAttempt(): void {
     if (this.current.trim() !== '') this.earlier.push(this.current.trim());
@@ -25,15 +28,29 @@ export class RetryText {
     this.followed = this.followed.filter((it) => it.startsWith(text, at));
     if (this.followed.length > 0) return;
     // All of an earlier text and then more, or something else.
-    this.show(repeated ? this.held.slice(repeated.length) : `\n\n${this.held}`);
+    this.show(repeated ? this.held.slice(repeated.length) : paragraphBreak(this.shown) + this.held);
   }
 
   note(sentence: string): void {
-    this.show(noteText(sentence, this.earlier.length > 0 || this.current.trim() !== ''));
+    this.show(noteText(sentence, this.shown));
+  }
+
+  private show(text: string): void {
+    this.shown += text;
+    this.onText(text);
   }
 }
 
-/** Toolmend's own words, set apart from the model's. */
-export function noteText(sentence: string, followsText: boolean): string {
-  return `${followsText ? '\n\n' : ''}**Toolmend:** ${sentence}`;
+/** Toolmend's own words, set apart from the text that came before them. */
+export function noteText(sentence: string, before: string): string {
+  return `${paragraphBreak(before)}**Toolmend:** ${sentence}`;
+}
+
+/** What starts a new paragraph after this text, which may break off inside a code block. */
+function paragraphBreak(before: string): string {
+  if (before === '') return '';
+  const lineEnd = before.endsWith('\n') ? '' : '\n';
+  const position = new MarkdownPosition();
+  position.advance(before + lineEnd);
+  return position.closingFence ? `${lineEnd}${position.closingFence}\n\n` : '\n\n';
 }

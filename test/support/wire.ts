@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { runRound } from '../../src/guard/guard';
+import { guardSettingsOf, readSettings } from '../../src/session/settings';
 import { streamReply } from '../../src/upstream/client';
 import { readEndpoint } from '../../src/upstream/endpoint';
 import { chunk, sse, startServer } from './endpoint';
@@ -81,14 +82,7 @@ export async function guarded(
     tools: offered,
     finishes,
     isRelayed,
-    settings: {
-      mode: 'repair',
-      maxRetries: 2,
-      check: {},
-      recoverLeakedCalls: true,
-      stripControlTokens: true,
-      ...settings,
-    },
+    settings: { ...guardSettingsOf(readSettings(() => undefined)), ...settings },
     listener: {
       onText: (text) => onText((seen.text += text)),
       onReasoning: (text) => (seen.reasoning += text),
