@@ -5,7 +5,8 @@ import { frameOf, replyOn } from './upstream.mjs';
 /** The task that a request is for, and the right reply to it. */
 function rightReply({ messages }) {
   const sent = JSON.stringify(messages);
-  const has = ({ content }) => !content || sent.includes(JSON.stringify(content[0].text));
+  const has = ({ content }) =>
+    !content || sent.includes(JSON.stringify(content[0].text).slice(1, -1));
   const task = TASKS.findLast((it) =>
     it.messages.filter(({ role }) => role !== 'system').every(has),
   );

@@ -6,6 +6,7 @@ import { describePlan } from '../../upstream/doctor/plan';
 import {
   describeStop,
   describeVerdict,
+  gradeOf,
   notesOn,
   tableOf,
   type ModelReport,
@@ -29,6 +30,9 @@ import {
 import { EXIT, UsageError } from './usage-error';
 
 const CANCELLED = 130;
+const COLOURS = { pass: 'green', partial: 'yellow', fail: 'red', unknown: 'yellow' } as const;
+/** How often a log that is no terminal is told of a silence. */
+const SILENCE_LOG_S = 10;
 const ADVICE: { readonly [remedy in Remedy]?: string } = {
   'enter-key': 'Put it in TOOLMEND_API_KEY.',
   'change-key': 'Check TOOLMEND_API_KEY.',
@@ -95,10 +99,10 @@ async function test(url: string, flags: DoctorFlags, signal: AbortSignal): Promi
     signal,
     stallMs: requestLimitsOf(settings).stallMs,
     settings: guardSettingsOf(settings),
-    onProgress(done, total, doing) {
+    onProgress({ done, total, doing, silentSeconds }) {
       const line = `${done + 1}/${total} ${doing}`;
       if (process.stderr.isTTY) showProgress(line);
-      else warn(line);
+      else if (silentSeconds % SILENCE_LOG_S === 0) warn(line);
     },
   });
 }
@@ -106,10 +110,7 @@ async function test(url: string, flags: DoctorFlags, signal: AbortSignal): Promi
 function describe(report: Report): string {
   const [header = [], ...rows] = tableOf(report);
   const blocks = report.models.flatMap((model) => [
-    paint(
-      model.works ? 'green' : model.works === null ? 'yellow' : 'red',
-      safeLine(describeVerdict(model, report)),
-    ),
+    paint(COLOURS[gradeOf(model)], safeLine(describeVerdict(model, report))),
     ...notesOf(model),
   ]);
   return [table(header, rows, 'left'), describeStop(report), ...blocks]

@@ -81,6 +81,24 @@ const CAUSES = {
     text: "The model wrote until this test's output limit: it thinks at length, or its template does not stop it.",
     fix: "Turn reasoning down, or update the model's files.",
   },
+  'server-limit': {
+    text: "The server ended the reply before the limit that it was sent. It has a lower one of its own, or the model's context is full.",
+    fix: "Raise the server's limit on a reply's tokens, or its context.",
+    fixes: {
+      'llama.cpp': 'Start it without --n-predict, and check --ctx-size.',
+      vLLM: "Look for max_new_tokens in --override-generation-config and in the model's generation_config.json.",
+      Ollama: "Look for num_predict in the model's Modelfile.",
+    },
+  },
+  'own-limit': {
+    text: `The reply reached the limit in the endpoint's "body", which is low for an agent.`,
+    fix: 'Raise max_tokens there, or remove it.',
+  },
+  'model-limit': {
+    text: "The reply reached the model's output limit, which is low for an agent. It is at most a quarter of the context.",
+    fix: 'Give the model a context of 65,536 tokens, and a larger "maxOutputTokens" if you have set one.',
+    fixes: CONTEXT,
+  },
   empty: { text: 'The server ends its reply without any text or call.', fix: SERVER_LOG },
   dropped: {
     text: 'The server or a proxy breaks off its reply, as when it runs out of memory.',

@@ -1,4 +1,4 @@
-import { argumentsValue, type ReplyEnd } from '../../guard/reply';
+import { argumentsValue } from '../../guard/reply';
 import { isCutOnItsWay } from '../../guard/stops';
 import { canonicalJson, jsonEqual } from '../../util/json';
 import type { ChatRequest } from '../../wire/chat-request';
@@ -8,7 +8,8 @@ import { isPowerOfTwo, SUSPICIOUS_SHARE } from '../prompt-truncation';
 import { TOO_LONG } from '../server-errors';
 import { differenceFrom } from './answers';
 import type { CauseId } from './causes';
-import type { Round } from './run-task';
+import { causeOfCut, type ReplyLimit } from './reply-limit';
+import type { Reply, Round } from './run-task';
 import { LONG_TASK, type Step, type Task } from './tasks';
 
 const COMPLAINTS: readonly (readonly [RegExp, CauseId])[] = [
@@ -47,10 +48,10 @@ export function causeOfRefusal({ attempts }: Round): CauseId {
 
 /** Nothing for a reply that ended in order and held something. */
 export function causeOfEnding(
-  { stop, calls, isCallLost }: ReplyEnd,
-  text: string,
+  { stop, calls, isCallLost, text, usage, estimatedTokens }: Reply,
+  limit: ReplyLimit,
 ): CauseId | undefined {
-  if (stop === 'length') return 'never-ends';
+  if (stop === 'length') return causeOfCut(limit, usage?.outputTokens, estimatedTokens);
   if (stop === 'context') return 'context-small';
   if (stop === 'refusal' || stop === 'filter') return 'blocked';
   if (stop === 'error') return 'server-error';

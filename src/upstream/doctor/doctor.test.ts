@@ -8,7 +8,7 @@ import { findModels } from '../listing/find-models';
 import { examine } from './doctor';
 import { reportAsMarkdown } from './markdown';
 import { describePlan } from './plan';
-import { describeVerdict, notesOn, rateOf } from './report';
+import { describeVerdict, gradeOf, notesOn, rateOf } from './report';
 
 vi.mock('node:timers/promises', () => ({ setTimeout: async () => {} }));
 
@@ -54,6 +54,11 @@ const streaming =
       .write(text, () => end(response));
     return null;
   };
+const cutAfter = (completion_tokens, reasoning_content = 'Hm') =>
+  streaming(
+    chunk({ reasoning_content }, 'length') +
+      sse({ choices: [], usage: { prompt_tokens: 1, completion_tokens } }),
+  );
 const asText = ({ reply: { text, calls } }) => ({
   text:
     text +
@@ -129,7 +134,10 @@ test.each([
   ['a model that does not load', failWith(500, 'qwen3-thinking failed to load'), 'server-error'],
   ['a model that only talks', () => ({ text: 'I would read it.' }), 'no-call'],
   ['a template without tools', () => ({ text: 'I cannot.', promptTokens: 40 }), 'tools-ignored'],
-  ['a model that never stops', () => ({ text: 'la la', isCut: true }), 'never-ends'],
+  ['a model that never stops', cutAfter(4096), 'never-ends'],
+  ['one that is not counted either', cutAfter(0, 'la '.repeat(5000)), 'never-ends'],
+  ["a server's own limit", cutAfter(128), 'server-limit'],
+  ['that limit on a server that does not count', cutAfter(0), 'server-limit'],
   [
     'arguments that stay wrong',
     () => ({ calls: [['read_file', '{"maxLines":1}']] }),
@@ -180,7 +188,7 @@ test.each([
     'file',
     ({ reply }) => ({ calls: [['write_file', reply.calls[0][1].replace('\\\\s', 's')]] }),
     'wrong-answer',
-    true,
+    false,
   ],
 ])('a fault in %s alone is named (%#)', async (id, fault, cause, verdict) => {
   const { works, rates, trial } = await doctor(only(id, fault));
@@ -295,7 +303,7 @@ test('a reply that is all reasoning gets no advice that is meant for a chat', as
 
 test('the verdict names the tasks, if few have failed', async () => {
   const { report } = await doctor((it) =>
-    it.body.messages.length > 2 ? failWith(400, 'No.')(it) : undefined,
+    it.body.messages.some(({ role }) => role === 'tool') ? failWith(400, 'No.')(it) : undefined,
   );
   expect(describeVerdict(report.models[0], report)).toContain(
     `failed "using a tool's result" and "correcting a refused call".`,
@@ -355,4 +363,47 @@ test.each([
   const { trial } = await doctor(() => ({ text: 'I would read it.' }), { owner });
   expect(trial('plain').diagnosis.fix).toContain(flag);
   expect(trial('plain').diagnosis.fix).not.toContain('LM Studio');
+});
+
+test('a wrong task keeps the verdict from being green, and is named in it', async () => {
+  const { report } = await doctor(only('no-call', () => ({ text: 'Lyon' })));
+  expect([gradeOf(report.models[0]), describeVerdict(report.models[0], report)]).toEqual([
+    'partial',
+    'Tools mostly work with m, but it failed "no call when none is needed".',
+  ]);
+  expect(gradeOf((await doctor()).report.models[0])).toBe('pass');
+});
+
+test.each([
+  [{ body: { max_tokens: 64 } }, 'own-limit'],
+  [{ models: [{ id: 'm', contextWindow: 256 }] }, 'model-limit'],
+])('a low limit from %j is not blamed on the model', async (group, cause) => {
+  const { trial, requests } = await doctor(cutAfter(64), { group });
+  expect([requests[0].body.max_tokens, trial('plain').diagnosis.id]).toEqual([64, cause]);
+});
+
+test("every task has a chat's two user messages, which reach the server as one", async () => {
+  const { rates, requests } = await doctor((it) =>
+    it.body.messages.some(({ role }, at, all) => role === all[at + 1]?.role)
+      ? failWith(500, 'Conversation roles must alternate')(it)
+      : undefined,
+  );
+  expect(rates).toEqual([8, 8]);
+  expect(requests[0].body.messages[1].content).toMatch(/^<workspace>.*\n\nRead the file/);
+});
+
+test('says how long a server has been silent', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'performance'] });
+  onTestFinished(() => vi.useRealTimers());
+  const shown = [];
+  await doctor(
+    only('typed', () => void vi.advanceTimersByTime(11_000)),
+    { host: { onProgress: ({ doing }) => shown.push(doing) } },
+  );
+  expect(shown.filter((it) => it.includes('typed')).map((it) => it.split('arguments')[1])).toEqual([
+    '',
+    ', silent for 10 s',
+    ', silent for 11 s',
+    '',
+  ]);
 });

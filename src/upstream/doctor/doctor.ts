@@ -1,10 +1,11 @@
 import { Finishes } from '../../guard/finishes';
 import type { Attempt, GuardSettings } from '../../guard/round';
-import { tokenLimitsOf, type ModelInfo } from '../../wire/model';
+import type { ModelInfo } from '../../wire/model';
 import { addressOf, type Endpoint } from '../endpoint';
 import type { Transport } from '../http';
 import { PRESETS } from '../presets';
 import type { ServerKind } from '../servers';
+import { describeSilence, SilenceTimer } from '../silence';
 import { diagnosisOf, isObstacle, type CauseId } from './causes';
 import type { Judgement } from './judge';
 import { tasksOf, type Plan } from './plan';
@@ -19,13 +20,19 @@ import {
 import { runTask, type Round } from './run-task';
 import type { Task } from './tasks';
 
-/** Room for some reasoning, and an end to a model that never stops. */
-const MAX_REPLY_TOKENS = 4096;
 const MIN_SHARE = 0.75;
+
+interface Progress {
+  readonly done: number;
+  readonly total: number;
+  readonly doing: string;
+  readonly silentSeconds: number;
+}
 
 export interface DoctorHost extends Transport {
   readonly settings: GuardSettings;
-  onProgress(this: void, done: number, total: number, doing: string): void;
+  /** Before each task, and every second while the server is silent. */
+  onProgress(this: void, progress: Progress): void;
   /** Keeps the calls of one request and its retries, and gives their ids in order. */
   record?(model: string, attempts: readonly Attempt[], judgement: Judgement): readonly string[];
 }
@@ -45,7 +52,7 @@ interface ModelProgress {
 export async function examine(endpoint: Endpoint, plan: Plan, host: DoctorHost): Promise<Report> {
   const { runs, hasLongPrompt } = plan;
   const progress = plan.models.map((model): ModelProgress => ({
-    model: withReplyLimit(model, endpoint),
+    model,
     finishes: new Finishes(),
     tasks: tasksOf(plan).map((task) => ({ task, trials: [] })),
   }));
@@ -78,10 +85,16 @@ async function runTasks(
   for (const [done, { found, task, trials }] of work.entries()) {
     if (found.obstacle) continue;
     const { model, finishes } = found;
-    host.onProgress(done, work.length, `${model.id}: ${task.title}`);
+    const report = (silentSeconds: number): void => {
+      const pause = silentSeconds > 0 ? `, ${describeSilence(silentSeconds)}` : '';
+      const doing = `${model.id}: ${task.title}${pause}`;
+      host.onProgress({ done, total: work.length, doing, silentSeconds });
+    };
+    report(0);
+    const silence = new SilenceTimer(report);
     const start = performance.now();
-    const examination = { endpoint, model, finishes, settings, transport: host };
-    const { rounds, ...judgement } = await runTask(task, examination);
+    const examination = { endpoint, model, finishes, settings, transport: host, silence };
+    const { rounds, ...judgement } = await runTask(task, examination).finally(() => silence.stop());
     const { isRightAsSent, detail } = judgement;
     const cause = likeliestCause(judgement, found);
     const diagnosis = cause && diagnosisOf(cause, kindOf(endpoint));
@@ -122,15 +135,6 @@ function kindOf(endpoint: Endpoint): ServerKind | undefined {
   const isHosted =
     origin.startsWith('https:') && PRESETS.some(({ url }) => url.startsWith(`${origin}/`));
   return endpoint.server ?? (isHosted ? 'hosted' : undefined);
-}
-
-/** Unless the user has set a limit, which an agent would meet too. */
-function withReplyLimit(model: ModelInfo, { body }: Endpoint): ModelInfo {
-  const fields = { ...body, ...model.body };
-  if ((fields.max_tokens ?? fields.max_completion_tokens ?? fields.thinking) !== undefined)
-    return model;
-  const limit = Math.min(MAX_REPLY_TOKENS, tokenLimitsOf(model).maxOutputTokens);
-  return { ...model, body: { ...model.body, max_tokens: limit } };
 }
 
 function recordCalls(

@@ -47,7 +47,7 @@ function failureIn(task: Task, step: Step, round: Round): Finding | undefined {
   if (error instanceof EndpointError)
     return { detail: describeError(error), cause: causeOfError(error, request) };
   const last = replies.at(-1);
-  const cause = last && causeOfEnding(last, last.text);
+  const cause = last && causeOfEnding(last, round.limit);
   const stop = last && explainStop(last);
   if (stop && (result ? result.calls.length === 0 : last.stop === 'length'))
     return { detail: firstSentence(stop), cause };
@@ -59,7 +59,7 @@ function failureIn(task: Task, step: Step, round: Round): Finding | undefined {
 }
 
 /** What Toolmend did to get the right answer, and the server's fault if it had one. */
-function helpGiven({ request, attempts, replies, resentAfter }: Round): Finding {
+function helpGiven({ request, limit, attempts, replies, resentAfter }: Round): Finding {
   const [first] = replies;
   const calls = attempts.flatMap((it) => it.calls);
   const kinds = new Set(
@@ -78,7 +78,10 @@ function helpGiven({ request, attempts, replies, resentAfter }: Round): Finding 
     .join(' ');
   if (calls.some(({ sent }) => sent.leak)) return { detail, cause: 'unparsed' };
   if (resentAfter) return { detail, cause: causeOfError(resentAfter, request) };
-  return { detail, cause: first && loss ? causeOfEnding(first, '') : undefined };
+  return {
+    detail,
+    cause: first && loss ? causeOfEnding({ ...first, text: '' }, limit) : undefined,
+  };
 }
 
 /** The rest is advice for a chat. The diagnosis has its own. */

@@ -90,21 +90,35 @@ export function describeTrials(trials: readonly Trial[]): string {
   return counts.join(', ') || 'not run';
 }
 
+/** `partial`: tools work well enough for an agent, but some task went wrong. */
+export function gradeOf({
+  works,
+  withToolmend,
+}: ModelReport): 'pass' | 'partial' | 'fail' | 'unknown' {
+  if (!works) return works === null ? 'unknown' : 'fail';
+  return withToolmend.right < withToolmend.total ? 'partial' : 'pass';
+}
+
 export function describeVerdict(
   { model, works, tasks, withToolmend, withoutToolmend }: ModelReport,
-  { hasLongPrompt }: Report,
+  { hasLongPrompt, runs }: Report,
 ): string {
   if (works === null) return `${model} was not tested to the end.`;
-  if (works) {
-    const how = withToolmend.right > withoutToolmend.right ? ' through Toolmend' : '';
-    return `Tools work with ${model}${how}${hasLongPrompt ? '' : ', but its context was not tested'}.`;
-  }
   const failed = tasks
     .filter(({ trials }) => trials.some(({ outcome }) => outcome === 'wrong'))
     .map(({ title }) => `"${title}"`);
-  return failed.length > 2
-    ? `Tools do not work with ${model}.`
-    : `Tools do not work with ${model} as an agent needs them to: it failed ${listOf(failed, 'and')}.`;
+  const which = failed.length > 2 ? plural(failed.length, 'task') : listOf(failed, 'and');
+  if (!works)
+    return failed.length > 2
+      ? `Tools do not work with ${model}.`
+      : `Tools do not work with ${model} as an agent needs them to: it failed ${which}.`;
+  const how = withToolmend.right > withoutToolmend.right ? ' through Toolmend' : '';
+  const reservations = [
+    failed.length > 0 && `it failed ${which}${runs > 1 ? ' at least once' : ''}`,
+    !hasLongPrompt && 'its context was not tested',
+  ].filter(Boolean);
+  const but = reservations.length > 0 ? `, but ${reservations.join(', and ')}` : '';
+  return `Tools ${failed.length > 0 ? 'mostly ' : ''}work with ${model}${how}${but}.`;
 }
 
 export function describeStop({ stopped }: Report): string | undefined {

@@ -8,14 +8,17 @@ import { asObject } from '../../util/fields';
 import { parseJson } from '../../util/json';
 import type { ChatRequest } from '../../wire/chat-request';
 import type { ModelInfo } from '../../wire/model';
+import { estimateText } from '../../wire/tokens';
 import { streamReply } from '../client';
 import { realSecretsOf, type Endpoint } from '../endpoint';
 import { EndpointError } from '../errors';
 import type { Transport } from '../http';
 import { hide } from '../secrets';
+import type { SilenceTimer } from '../silence';
 import { isObstacle } from './causes';
 import { causeOfError } from './diagnose';
 import { judge, type Judgement } from './judge';
+import { replyLimitOf, type ReplyLimit } from './reply-limit';
 import { TOOLS, type Task } from './tasks';
 
 export interface Examination {
@@ -24,16 +27,20 @@ export interface Examination {
   readonly settings: GuardSettings;
   readonly transport: Transport;
   readonly finishes: Finishes;
+  readonly silence: SilenceTimer;
 }
 
 /** A reply before the guard has changed anything. */
 export interface Reply extends ReplyEnd {
   readonly text: string;
+  /** Of its reasoning, text and calls together. */
+  readonly estimatedTokens: number;
 }
 
 /** All that came of one step. */
 export interface Round {
   readonly request: ChatRequest;
+  readonly limit: ReplyLimit;
   readonly attempts: Attempt[];
   /** Each that came to its end. */
   readonly replies: Reply[];
@@ -72,10 +79,11 @@ export async function runTask(
 
 async function runStep(
   messages: readonly Message[],
-  { endpoint, model, settings, transport, finishes }: Examination,
+  { endpoint, model, settings, transport, finishes, silence }: Examination,
 ): Promise<Round> {
-  const request = { model, messages, tools: TOOLS, toolRequired: false, options: {} };
-  const round: Round = { request, attempts: [], replies: [] };
+  const limit = replyLimitOf(model, endpoint);
+  const request = { model, messages, tools: TOOLS, toolRequired: false, options: limit.options };
+  const round: Round = { request, limit, attempts: [], replies: [] };
   function mayResend(error: EndpointError): boolean {
     const isFirst = !round.resentAfter;
     round.resentAfter ??= error;
@@ -84,13 +92,17 @@ async function runStep(
   }
   async function* ask(followUp: readonly Message[]): AsyncGenerator<ReplyEvent> {
     const sent = { ...request, messages: [...messages, ...followUp] };
-    let text = '';
-    for await (const event of streamReply(endpoint, sent, { ...transport, mayResend })) {
+    let [text, reasoning] = ['', ''];
+    const events = streamReply(endpoint, sent, { ...transport, mayResend });
+    for await (const event of silence.watch(events)) {
+      if (event.type === 'reasoning') reasoning += event.text;
       // Held until it is whole, since a key may come in pieces.
       if (event.type === 'text') text += event.text;
       else if (event.type !== 'end') yield event;
       else {
-        const reply = withoutSecrets({ ...event, text }, endpoint);
+        const written = reasoning + text + JSON.stringify(event.calls.map(({ args }) => args));
+        const estimatedTokens = estimateText(written);
+        const reply = withoutSecrets({ ...event, text, estimatedTokens }, endpoint);
         round.replies.push(reply);
         yield* [...eventsOf('text', reply.text), reply];
       }

@@ -68,7 +68,18 @@ const said = (role: 'system' | 'user', words: string): Message => ({
   role,
   content: [{ type: 'text', text: words }],
 });
-const asked = (words: string): Message[] => [said('system', INSTRUCTIONS), said('user', words)];
+/** An editor says where the user works in a message of its own, just before the user's. */
+const CONTEXT = said('user', '<workspace>A JavaScript project.</workspace>');
+const asked = (words: string, earlier: readonly Message[] = []): Message[] => [
+  said('system', INSTRUCTIONS),
+  ...earlier,
+  CONTEXT,
+  said('user', words),
+];
+const GREETING: readonly Message[] = [
+  said('user', 'Hello.'),
+  { role: 'assistant', text: 'Hello. What shall I do?', calls: [] },
+];
 const read = (path: string): ExpectedCall => ({ name: 'read_file', input: { path } });
 
 const TICKET = {
@@ -122,6 +133,7 @@ export const TASKS: readonly Task[] = [
   {
     id: 'file',
     title: 'quotes, backslashes and line breaks',
+    isEssential: true,
     messages: asked(
       `Create the file src/paths.js with exactly these three lines:\n\n\`\`\`\n${FILE}\n\`\`\``,
     ),
@@ -136,7 +148,7 @@ export const TASKS: readonly Task[] = [
   {
     id: 'no-call',
     title: 'no call when none is needed',
-    messages: asked('What is the capital of France? Answer in one English word.'),
+    messages: asked('What is the capital of France? Answer in one English word.', GREETING),
     steps: [{ calls: [], says: 'paris' }],
   },
   {

@@ -49,22 +49,24 @@ export function chatBody(request: ChatRequest, server: ServerOptions): JsonObjec
   };
 }
 
-/** Chat templates take one system message in a row, and no image in a tool's result. */
+/** Chat templates take one system or user message in a row, and no image in a tool's result. */
 function arrange(messages: readonly Message[]): Message[] {
   const arranged: Message[] = [];
+  /** The content of the last message that was arranged, if the next may join it. */
+  let joined: Content[] = [];
+  function add(message: Message): void {
+    if (message.role === 'assistant' || message.role === 'tool') arranged.push(message);
+    else if (arranged.at(-1)?.role === message.role)
+      joined.push({ type: 'text', text: '\n\n' }, ...message.content);
+    else arranged.push({ role: message.role, content: (joined = [...message.content]) });
+  }
   let images: Content[] = [];
   for (const [index, message] of messages.entries()) {
-    const last = arranged.at(-1);
-    if (message.role === 'system' && last?.role === 'system') {
-      arranged[arranged.length - 1] = {
-        role: 'system',
-        content: [...last.content, { type: 'text', text: '\n\n' }, ...message.content],
-      };
-    } else arranged.push(message);
+    add(message);
     if (message.role !== 'tool') continue;
     images.push(...message.content.filter(({ type }) => type === 'image'));
     if (images.length === 0 || messages[index + 1]?.role === 'tool') continue;
-    arranged.push({
+    add({
       role: 'user',
       content: [{ type: 'text', text: 'The images of the results above:' }, ...images],
     });

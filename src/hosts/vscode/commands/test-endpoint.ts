@@ -56,16 +56,17 @@ async function examineGroup(group: JsonObject, { history, page }: TestContext): 
   if (!plan) return;
   const { endpoint } = found;
   const settings = currentSettings();
+  let counted = 0;
   const report = await attempt('Testing', (signal, progress) =>
     examine(endpoint, plan, {
       signal,
       stallMs: requestLimitsOf(settings).stallMs,
       settings: guardSettingsOf(settings),
-      onProgress: (done, total, doing) =>
-        progress.report({
-          message: notice(`${doing} (${done + 1} of ${total})`),
-          increment: done > 0 ? 100 / total : 0,
-        }),
+      onProgress({ done, total, doing }) {
+        const message = notice(`${doing} (${done + 1} of ${total})`);
+        progress.report({ message, increment: (100 * (done - counted)) / total });
+        counted = done;
+      },
       record: recorderFor(endpoint, history),
     }),
   );

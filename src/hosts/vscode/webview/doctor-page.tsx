@@ -4,6 +4,7 @@ import {
   describeStop,
   describeTrials,
   describeVerdict,
+  gradeOf,
   notesOn,
   type ModelReport,
   type Report,
@@ -13,6 +14,7 @@ import { post } from './host';
 import { Icon, Scroller, Section, StatusLabel } from './parts';
 
 const STATUSES = { wrong: 'refused', 'through-toolmend': 'repaired', 'as-sent': 'ran' } as const;
+const GRADES = { pass: 'ran', partial: 'suspect', fail: 'refused', unknown: 'unknown' } as const;
 const RATES = [
   ['Without Toolmend', 'withoutToolmend'],
   ['With Toolmend', 'withToolmend'],
@@ -25,7 +27,7 @@ export function DoctorPage({ report }: { report: Report }): JSX.Element {
       <h1>Endpoint test</h1>
       {models.map((model) => (
         <p class="headline" role="status">
-          <StatusLabel status={model.works ? 'ran' : model.works === null ? 'unknown' : 'refused'}>
+          <StatusLabel status={GRADES[gradeOf(model)]}>
             {describeVerdict(model, report)}
           </StatusLabel>
         </p>
