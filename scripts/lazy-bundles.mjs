@@ -27,6 +27,7 @@ const LAZY_BUNDLES = {
     'hosts/vscode/commands/test-endpoint',
     'hosts/vscode/lint/installed-tools',
   ],
+  'extension-chat.cjs': ['hosts/vscode/remote-chat/remote-chat'],
   'extension-gateway.cjs': ['gateway/server', 'agents/set-up-text'],
   'extension-parts.cjs': [
     'agents/copilot-chat/results',

@@ -85,7 +85,7 @@ export class ClientRequest {
             .flatMap((it) => (it.role === 'user' ? [textOf(it.content).slice(-2000)] : []))
             .join(),
         ),
-      workspace: prompts.map((text) => WORKSPACE.exec(text)?.[1]?.trim()).find(Boolean),
+      workspace: prompts.map(workspaceIn).find(Boolean),
     };
   }
 
@@ -101,6 +101,10 @@ export class ClientRequest {
     const entries = [earlier, ...this.wire.followUp(followUp).map((it) => JSON.stringify(it))];
     return applyEdits(this.text, [replacing(node, `[${entries.filter(Boolean).join()}]`)]);
   }
+}
+
+export function workspaceIn(prompt: string): string | undefined {
+  return WORKSPACE.exec(prompt)?.[1]?.trim();
 }
 
 /** The request's text, with no tool's description longer than this. */

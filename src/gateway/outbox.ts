@@ -1,5 +1,5 @@
 /** Every agent waits much longer than this for an event. */
-const KEEP_ALIVE_MS = 5000;
+export const KEEP_ALIVE_MS = 5000;
 const HIGH_WATER_LENGTH = 64 * 1024;
 
 /** The stream to the client. What is written between two flushes goes out as one chunk. */

@@ -1,3 +1,4 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { errorReply } from './errors';
 import { without, type HeaderFields, type HttpReply } from './http-reply';
@@ -33,6 +34,12 @@ export function refusalOf(headers: IncomingHttpHeaders): HttpReply | undefined {
   if (headers.upgrade?.toLowerCase() === 'websocket')
     return errorReply(426, "Toolmend's gateway does not speak WebSocket.");
   return undefined;
+}
+
+/** Takes the same time wherever the two differ. */
+export function isSameSecret(sent: unknown, secret: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return typeof sent === 'string' && timingSafeEqual(digest(sent), digest(secret));
 }
 
 export function forwardedHeaders(sent: HeaderFields, key: string | undefined): HeaderFields {

@@ -3,8 +3,7 @@ import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { once } from 'node:events';
 import { createServer, ServerResponse, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Readable, Writable } from 'node:stream';
-import { finished } from 'node:stream/promises';
+import type { Readable } from 'node:stream';
 import { readKey } from '../upstream/endpoint';
 import { connectionError, EndpointError } from '../upstream/errors';
 import { asObject } from '../util/fields';
@@ -14,12 +13,11 @@ import { Gateway, wireOf, type GatewayHost, type Target } from './gateway';
 import { openRequest, sendRequest } from './http-client';
 import { isWhole, type HttpReply } from './http-reply';
 import { RequestKeys } from './keys';
+import { MAX_REQUEST_BYTES, readBody, tooLarge } from './request-body';
 import { forwardedHeaders, refusalOf } from './request-headers';
 import { Upstreams, type UpstreamUrls } from './upstreams';
 import { toResponse } from './web-response';
 import { isWrongUrl, wrongUrlMessage } from './wrong-url';
-
-const MAX_REQUEST_BYTES = 64 * 1024 * 1024;
 
 export interface ServerOptions {
   readonly upstream: UpstreamUrls;
@@ -72,11 +70,14 @@ export async function startGateway({
           ? openRequest(url, { method, headers: { ...headers, 'content-length': length }, signal })
           : undefined;
       const body = await readBody(incoming, early?.body);
-      if (!body) return errorReply(413, "The request is larger than Toolmend's limit of 64 MiB.");
+      if (!body) return tooLarge();
       if (isOwn) return fail(400, `The upstream, ${address}, is the gateway itself.`);
       const send = async (bytes: Uint8Array): Promise<HttpReply> => {
         const sent = bytes === body ? early?.reply : undefined;
         const reply = await (sent ?? sendRequest(url, { method, headers, signal }, bytes));
+        // The editor's chat shows no reason for this status.
+        if (wire && reply.status === 401)
+          report(target, `${address} did not accept the API key, or needs one (HTTP 401).`);
         if (!wire || !isWrongUrl(reply)) return reply;
         return fail(reply.status >= 400 ? reply.status : 502, await wrongUrlMessage(target, reply));
       };
@@ -150,23 +151,4 @@ async function writeStream(
   }
   clearImmediate(alone);
   outgoing.end();
-}
-
-/**
- * Nothing if it is past the limit. It is still read to its end, or the client would miss the answer.
- * For the same reason it does not wait for `copy`, whose server may have stopped reading.
- */
-async function readBody(
-  incoming: Readable,
-  copy: Writable | undefined,
-): Promise<Buffer<ArrayBuffer> | undefined> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  incoming.on('data', (chunk: Buffer) => {
-    copy?.write(chunk);
-    if ((size += chunk.length) <= MAX_REQUEST_BYTES) chunks.push(chunk);
-  });
-  await finished(incoming);
-  copy?.end();
-  return size > MAX_REQUEST_BYTES ? undefined : Buffer.concat(chunks);
 }

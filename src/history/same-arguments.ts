@@ -12,7 +12,15 @@ export function argumentsKey(raw: string): string {
   }
 }
 
-/** Of a call's arguments as they were sent, and as they were passed on. */
-export function argumentsKeysOf({ raw, input }: Pick<CallRecord, 'raw' | 'input'>): string[] {
-  return [argumentsKey(raw), ...(input ? [hashOf(canonicalJson(input))] : [])];
+/**
+ * Of a call's arguments as they were sent, and as they were passed on. A free-form tool is offered to
+ * most models as a function whose one field is `input`.
+ */
+export function argumentsKeysOf({
+  raw,
+  rawKind,
+  input,
+}: Pick<CallRecord, 'raw' | 'rawKind' | 'input'>): string[] {
+  const passed = rawKind === 'free-form' ? { input: raw } : input;
+  return [argumentsKey(raw), ...(passed ? [hashOf(canonicalJson(passed))] : [])];
 }

@@ -1,10 +1,10 @@
 import type { History } from '../history/history';
 import { isLogged, isOpen, type CallRecord, type CallResult } from '../history/record';
 import { rankOf } from '../history/results';
-import { argumentsKey, argumentsKeysOf } from '../history/same-arguments';
+import { argumentsKeysOf } from '../history/same-arguments';
 import type { Summary } from '../history/summary';
 import { hashOf } from '../util/hash';
-import { around, couldBeSame } from './same-call';
+import { around, couldBeSame, identifiersOf } from './same-call';
 
 /** Stands for the arguments of a call whose log lacks them. */
 const ANY_ARGUMENTS = '*';
@@ -28,15 +28,17 @@ export class DuplicateFinder {
     const time = Date.parse(logged.time);
     const identity = { ...logged, time };
     const gap = (call: Summary): number => Math.abs(call.time - time);
-    const candidates = [logged.callId, logged.chat]
-      .flatMap((key) => (key === undefined ? [] : around(this.history.withKey(key), time)))
+    const candidates = identifiersOf(logged)
+      .flatMap((key) => around(this.history.withKey(key), time))
       .filter((call) => !this.claimed.has(call.id) && couldBeSame(call, identity))
       .sort((a, b) => gap(a) - gap(b));
-    const key = candidates.length > 0 ? argumentsKey(logged.raw) : '';
+    const own =
+      candidates.length > 0 ? argumentsKeysOf({ raw: logged.raw, rawKind: logged.rawKind }) : [];
     for (const call of candidates) {
       const keys = await this.keysOf(call);
       const isPartial = logged.rawKind === 'partial' || keys.includes(ANY_ARGUMENTS);
-      if (isPartial ? call.callId === logged.callId : keys.includes(key)) return call;
+      if (isPartial ? call.callId === logged.callId : own.some((key) => keys.includes(key)))
+        return call;
     }
     return undefined;
   }

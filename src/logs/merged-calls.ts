@@ -6,7 +6,7 @@ import { rankOf } from '../history/results';
 import { argumentsKeysOf } from '../history/same-arguments';
 import { addTo } from '../util/groups';
 import { copyOf, shorten } from '../util/text';
-import { around, couldBeSame } from './same-call';
+import { around, couldBeSame, identifiersOf } from './same-call';
 
 const MAX_ERROR_LENGTH = 1000;
 
@@ -117,8 +117,8 @@ function lookupKeys(
   const [withId, partial] = [`id ${tool} ${callId}`, `partial ${tool} ${callId}`];
   if (rawKind === 'partial')
     return callId ? { stored: [withId, partial], wanted: [withId] } : { stored: [], wanted: [] };
-  const keys = [callId, chat].flatMap((id) =>
-    id ? argumentsKeys.map((key) => `${key} ${id}`) : [],
+  const keys = identifiersOf({ callId, chat, rawKind }).flatMap((id) =>
+    argumentsKeys.map((key) => `${key} ${id}`),
   );
   return callId
     ? { stored: [...keys, withId], wanted: [...keys, partial] }

@@ -1,4 +1,4 @@
-import { isLogged } from '../history/record';
+import { isLogged, type CallRecord } from '../history/record';
 import type { Summary } from '../history/summary';
 import { partitionPoint } from '../util/sorted';
 
@@ -52,4 +52,14 @@ export function around<T extends { readonly time: number }>(
 ): T[] {
   const at = partitionPoint(calls, (call) => call.time < time);
   return calls.slice(Math.max(0, at - MAX_NEIGHBOURS / 2), at + MAX_NEIGHBOURS / 2);
+}
+
+/** The ids and the chat by which another source may know a call. The Copilot harness marks a free-form call's id. */
+export function identifiersOf({
+  callId,
+  chat,
+  rawKind,
+}: Pick<CallRecord, 'callId' | 'chat' | 'rawKind'>): string[] {
+  const unmarked = rawKind === 'free-form' ? callId?.replace(/^custom_/, '') : undefined;
+  return [...new Set([callId, unmarked, chat])].flatMap((it) => it || []);
 }

@@ -8,8 +8,10 @@ import type { Tool } from '../engine/types';
 export class SchemaCatalogue {
   private readonly offered = new Map<string, object>();
 
-  /** @param findRegistered The schema of a tool that is registered with the editor. */
-  constructor(private readonly findRegistered: (tool: string) => object | undefined) {}
+  /** @param findRegistered The schema of a tool that the editor lends to an agent. */
+  constructor(
+    private readonly findRegistered: (tool: string, agent: string) => object | undefined,
+  ) {}
 
   noteOffered(tools: readonly Tool[]): void {
     const agent = agentOffering(tools)?.id ?? COPILOT_CHAT;
@@ -24,8 +26,11 @@ export class SchemaCatalogue {
       const owner = agent ?? COPILOT_CHAT;
       const offered = this.offered.get(`${owner} ${name}`);
       if (offered) return { schema: offered, origin: 'request' };
-      const registered = owner === COPILOT_CHAT ? this.findRegistered(name) : undefined;
-      return registered ? { schema: registered, origin: 'editor' } : onDisk(name, agent);
+      const own = onDisk(name, agent);
+      // Copilot Chat's own tools are registered too. Another agent's may only share a name with one.
+      const registered =
+        owner === COPILOT_CHAT || !own ? this.findRegistered(name, owner) : undefined;
+      return registered ? { schema: registered, origin: 'editor' } : own;
     };
   }
 }

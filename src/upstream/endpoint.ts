@@ -1,7 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { asFlag, asObject, asText } from '../util/fields';
 import { isList, type JsonObject } from '../util/json';
-import { listOf } from '../util/text';
+import { listOf, messageOf } from '../util/text';
 import type { Quirk } from '../wire/chat-request';
 import { DIALECTS, isApi, type Api } from '../wire/dialects';
 import { readModelInfo, type ModelInfo } from '../wire/model';
@@ -55,6 +55,16 @@ export function readEndpoint(group: JsonObject): Endpoint {
     staleThinking: new StaleThinking(),
     unloaded: new Set(),
   };
+}
+
+/** What is wrong with an endpoint's fields, if anything. */
+export function complaintAbout(group: JsonObject): string | undefined {
+  try {
+    readEndpoint(group);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
 }
 
 /** For messages. Without the query, which may hold a key. */

@@ -33,6 +33,11 @@ export function readHookEvent(event: unknown): HookEvent | undefined {
   };
 }
 
+/** Whether a hook with this environment was started by the editor's harness, and not by Copilot CLI. */
+export function isEditorHarness(env: NodeJS.ProcessEnv): boolean {
+  return env.AI_AGENT === 'github_copilot_vscode_agent';
+}
+
 /** Never `allow`, which would skip the user's permission prompt. */
 export function hookAnswer(verdict: Verdict): JsonObject | undefined {
   if (verdict.outcome === 'repaired') return { modifiedArgs: verdict.input };

@@ -180,7 +180,7 @@ test('a pattern with no linear-time form is skipped', () => {
 });
 
 test('copies of a schema share one validator, for each value of strict', () => {
-  const compiled = compiledSchema(shell, false);
+  const compiled = compiledSchema(structuredClone(shell), false);
   expect(compiledSchema(structuredClone(shell), false)).toBe(compiled);
   expect(compiledSchema(structuredClone(shell), true)).not.toBe(compiled);
 });

@@ -20,6 +20,7 @@ test.each([
   ['repairs', repairable, {}, modified, 'repaired forwarded'],
   ['repairs by a snapshot', repairable, { origin: 'snapshot' }, modified, 'repaired forwarded'],
   ['denies by a current schema', hopeless, {}, denied, 'refused withheld'],
+  ["denies by an extension's schema", hopeless, { origin: 'editor' }, denied, 'refused withheld'],
   [
     'never denies by a snapshot',
     hopeless,

@@ -30,7 +30,8 @@ export function decide(
   );
   const isRefused = call.verdict.outcome === 'refused';
   // A snapshot may be out of date, and the agent refuses bad calls to its own tools anyway.
-  const watched = call.watched || (isRefused && known?.origin !== 'mcp-cache');
+  const isCurrent = known?.origin === 'mcp-cache' || known?.origin === 'editor';
+  const watched = call.watched || (isRefused && !isCurrent);
   const fate = isRefused && !watched ? 'withheld' : 'forwarded';
   return {
     answer: watched ? undefined : hookAnswer(call.verdict),

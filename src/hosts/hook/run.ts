@@ -1,4 +1,6 @@
 import { buffer } from 'node:stream/consumers';
+import type { FindSchema } from '../../agents/agent';
+import { isEditorHarness, readHookEvent } from '../../agents/copilot-cli/hook';
 import { runtimeSchemas } from '../../agents/copilot-cli/schemas';
 import { wasJustForwarded } from '../../history/forwarded';
 import { historyFolder } from '../../history/home';
@@ -6,15 +8,23 @@ import { HistoryWriter } from '../../history/writer';
 import { DecodeError, decodeText } from '../../util/decode';
 import { parseJson } from '../../util/json';
 import { decide } from './decide';
+import { editorSchemas } from './editor-tools';
 import { readHookSettings } from './settings';
+
+function schemasFor(event: unknown): FindSchema {
+  const own = runtimeSchemas();
+  if (!isEditorHarness(process.env)) return own;
+  const lent = editorSchemas(readHookEvent(event)?.workspace);
+  return (tool) => own(tool) ?? lent(tool);
+}
 
 /** The runtime denies a call whose hook fails, so whatever happens this ends with status 0. */
 export async function runHook(): Promise<void> {
   process.stdout.on('error', () => {});
   try {
     const settings = await readHookSettings();
-    const input = decodeText(await buffer(process.stdin));
-    const decision = decide(parseJson(input), runtimeSchemas(), settings);
+    const event = parseJson(decodeText(await buffer(process.stdin)));
+    const decision = decide(event, schemasFor(event), settings);
     if (decision?.answer) process.stdout.write(JSON.stringify(decision.answer));
     if (!decision || !settings.limits.enabled) return;
     const folder = historyFolder();

@@ -21,12 +21,13 @@ import { watchManifests } from './lint/manifest-diagnostics';
 import { LiveCalls } from './live-calls';
 import { notice } from './plain-text';
 import { Provider } from './provider/provider';
-import { registeredTool } from './registered-tools';
+import { lentSchema } from './registered-tools';
 import { Rounds } from './rounds';
 import { currentSettings } from './settings';
 import { startSources } from './sources';
 import { createApi } from './sources/api';
 import { EditorGateway } from './sources/gateway';
+import { offerHook } from './sources/hook';
 import { Observer } from './sources/observer';
 import { Inspector } from './views/inspector';
 import { PagePanel } from './views/page-panel';
@@ -43,13 +44,16 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
     limits: () => historyLimitsOf(currentSettings()),
     warn: (message) => void vscode.window.showWarningMessage(notice(message)),
     revise: reviseResult,
-    onCall: (record) => live.noteStored(record),
+    onCall(record) {
+      live.noteStored(record);
+      offerHook(record, context.globalState);
+    },
     onCleared: () => unseen.drop(() => true),
   });
   flush = () => history.flush();
   const unseen = new Unseen(context.workspaceState);
   const live: LiveCalls = new LiveCalls(history, unseen, log);
-  const schemas = new SchemaCatalogue((name) => registeredTool(name)?.inputSchema);
+  const schemas = new SchemaCatalogue(lentSchema);
   const activity = new ActivityItem();
   const host = {
     sink: live,

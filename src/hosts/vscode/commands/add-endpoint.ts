@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { readEndpoint } from '../../../upstream/endpoint';
+import { complaintAbout, readEndpoint } from '../../../upstream/endpoint';
 import { EndpointError } from '../../../upstream/errors';
 import { findModels } from '../../../upstream/listing/find-models';
 import { PRESETS } from '../../../upstream/presets';
@@ -7,7 +7,8 @@ import { jsonEqual, type JsonObject } from '../../../util/json';
 import { messageOf, plural } from '../../../util/text';
 import type { ModelInfo } from '../../../wire/model';
 import { notice } from '../plain-text';
-import type { Provider } from '../provider/provider';
+import { preferred, type ModelInUse } from '../provider/model-in-use';
+import type { RemoteChatSetUp } from '../remote-chat';
 import { pickModels } from './pick-models';
 import { showingErrors } from './register';
 import { testEndpoint, type TestContext } from './test-endpoint';
@@ -17,10 +18,16 @@ import { UserError } from './user-error';
 const title = 'Add Endpoint';
 /** More than these would crowd the chat's picker. */
 const MANY_MODELS = 8;
+const NEXT = "Test whether it can call tools, or choose it in the chat's model picker.";
+
+interface AddContext extends TestContext {
+  readonly remoteChat: RemoteChatSetUp;
+  readonly inUse: ModelInUse;
+}
 
 /** From nothing to a model in the chat's picker. The editor keeps the group, and the key as a secret. */
-export async function addEndpoint(context: TestContext): Promise<void> {
-  const { provider } = context;
+export async function addEndpoint(context: AddContext): Promise<void> {
+  const { provider, remoteChat } = context;
   const server = await vscode.window.showQuickPick(
     PRESETS.map((it) => ({ ...it, description: it.url })),
     { title, placeHolder: 'Where does the model run?' },
@@ -53,25 +60,21 @@ export async function addEndpoint(context: TestContext): Promise<void> {
     const complete = { ...group, ...(ids && { models: ids }) };
     // So the models are on offer at once, however slowly the server lists them.
     if (listed) provider.store.save(readEndpoint(complete), listed);
-    const name = await addGroup(server.url ? server.label : new URL(group.url).host, complete);
-    await wakeChat();
-    const count = plural((ids ?? listed ?? []).length, 'model');
-    void showingErrors(() => offerNext(`Added ${name} with ${count}.`, context, complete));
+    let name = server.url ? server.label : new URL(group.url).host;
+    const advice = await remoteChat.withEndpoint(async () => {
+      name = await addGroup(name, complete);
+    });
+    const added = (await provider.readGroups()).findLast((it) =>
+      jsonEqual(it.configuration, complete),
+    );
+    const summary = `Added ${name} with ${plural((ids ?? listed ?? []).length, 'model')}.`;
+    void showingErrors(() => offerNext(`${summary} ${advice ?? NEXT}`, context, added?.key));
     return;
   }
 }
 
 function ask(prompt: string, options: vscode.InputBoxOptions): Thenable<string | undefined> {
   return vscode.window.showInputBox({ title, prompt, ignoreFocusOut: true, ...options });
-}
-
-function complaintAbout(group: JsonObject): string | undefined {
-  try {
-    readEndpoint(group);
-    return undefined;
-  } catch (error) {
-    return messageOf(error);
-  }
 }
 
 interface Chosen {
@@ -129,33 +132,22 @@ async function addGroup(wanted: string, group: JsonObject): Promise<string> {
   }
 }
 
-/** Signed out, Copilot Chat stays asleep until the model manager has been opened once. */
-async function wakeChat(): Promise<void> {
-  if (!vscode.extensions.getExtension('GitHub.copilot-chat')?.isActive)
-    await vscode.commands.executeCommand('workbench.action.chat.manage');
-}
-
-async function offerNext(summary: string, context: TestContext, group: JsonObject): Promise<void> {
-  const message = notice(
-    `${summary} Test whether it can call tools, or choose it in the chat's model picker.`,
+async function offerNext(
+  message: string,
+  context: AddContext,
+  key: string | undefined,
+): Promise<void> {
+  const answer = await vscode.window.showInformationMessage(
+    notice(message),
+    'Test Endpoint',
+    'Open Chat',
   );
-  const answer = await vscode.window.showInformationMessage(message, 'Test Endpoint', 'Open Chat');
-  if (answer === 'Test Endpoint') await testEndpoint(context, group);
-  else if (answer) await openChat(context.provider, group);
-}
-
-async function openChat(provider: Provider, group: JsonObject): Promise<void> {
-  const groups = await provider.readGroups();
-  const models = groups.findLast((it) => jsonEqual(it.configuration, group))?.models ?? [];
-  const model = models.find(({ capabilities }) => capabilities.toolCalling) ?? models[0];
-  if (!model) {
-    // The chat would open on another endpoint's model.
-    await vscode.commands.executeCommand('workbench.action.chat.manage');
-    return;
-  }
-  await vscode.commands.executeCommand('workbench.action.chat.open', {
-    mode: 'agent',
-    // A selector cannot name a group. The version tells apart the models that share an id.
-    modelSelector: { vendor: 'toolmend', id: model.id, version: model.version },
-  });
+  if (answer === 'Test Endpoint') return testEndpoint(context, key);
+  if (!answer) return;
+  const group = (await context.provider.readGroups()).find((it) => it.key === key);
+  const model = preferred(group?.models ?? []);
+  // Without one, the chat would open on another endpoint's model.
+  await (model
+    ? context.inUse.select(model)
+    : vscode.commands.executeCommand('workbench.action.chat.manage'));
 }

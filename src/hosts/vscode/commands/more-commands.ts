@@ -4,7 +4,13 @@ import { asObject, asObjects, asText } from '../../../util/fields';
 /** Those that act on one call are in its menu, and in Detail. */
 const GROUPS = {
   Calls: ['showCall', 'showStatistics', 'filter', 'import', 'export', 'clearHistory'],
-  'Your own model': ['addEndpoint', 'testEndpoint', 'wrapVendors'],
+  'Your own model': [
+    'addEndpoint',
+    'testEndpoint',
+    'setUpRemoteChat',
+    'undoRemoteChat',
+    'wrapVendors',
+  ],
   'Agents outside the editor': [
     'startGateway',
     'copyGatewaySetUp',

@@ -14,11 +14,13 @@ import type { JsonObject } from '../../../util/json';
 import type { ModelInfo } from '../../../wire/model';
 import { label, notice } from '../plain-text';
 import { withAdvice } from '../provider/advice';
+import type { Group } from '../provider/offered-model';
 import type { Provider } from '../provider/provider';
 import { currentSettings } from '../settings';
 import type { PagePanel } from '../views/page-panel';
 import type { Action } from '../webview/protocol';
 import { pickModels } from './pick-models';
+import { showingErrors } from './register';
 import { tryEndpoint } from './try-endpoint';
 import { UserError } from './user-error';
 
@@ -32,18 +34,19 @@ export interface TestContext {
   readonly version: string;
 }
 
-/** @param given The endpoint's fields. Without them, the user chooses one. */
-export async function testEndpoint(context: TestContext, given?: JsonObject): Promise<void> {
-  const group = given ?? (await pickGroup(context.provider));
+/** @param key A group's, whose fields are read afresh. If there is no such group, the user chooses one. */
+export async function testEndpoint(context: TestContext, key?: string): Promise<void> {
+  const groups = await context.provider.readGroups();
+  const group = groups.find((it) => it.key === key) ?? (await pickGroup(groups));
   if (!group) return;
   try {
-    await examineGroup(group, context);
+    await examineGroup(group.configuration, context);
   } catch (error) {
     if (!(error instanceof EndpointError)) throw error;
     // Without a button, the editor would show only the start of the message.
     void vscode.window
       .showErrorMessage(notice(withAdvice(error).message), 'Try Again')
-      .then((again) => again && testEndpoint(context, group));
+      .then((again) => again && showingErrors(() => testEndpoint(context, group.key)));
   }
 }
 
@@ -93,12 +96,12 @@ async function attempt<T>(...args: Parameters<typeof tryEndpoint<T>>): Promise<T
   return result;
 }
 
-async function pickGroup(provider: Provider): Promise<JsonObject | undefined> {
-  const choices = (await provider.readGroups()).map(({ configuration: group, models }, index) => ({
-    label: label(shownUrl(asText(group.url))),
+async function pickGroup(groups: readonly Group[]): Promise<Group | undefined> {
+  const choices = groups.map((group, index) => ({
+    label: label(shownUrl(asText(group.configuration.url))),
     // Two endpoints may share a URL.
-    description: `endpoint ${index + 1}, ${group.apiKey ? 'with a key' : 'no key'}`,
-    detail: label(models.map(({ id }) => id).join(', ')),
+    description: `endpoint ${index + 1}, ${group.configuration.apiKey ? 'with a key' : 'no key'}`,
+    detail: label(group.models.map(({ id }) => id).join(', ')),
     group,
   }));
   if (choices.length === 0)

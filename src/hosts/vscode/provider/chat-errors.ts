@@ -1,8 +1,11 @@
 import { hostname } from 'node:os';
 import * as vscode from 'vscode';
 import { RoundError } from '../../../guard/errors';
+import { noteText } from '../../../guard/retry-text';
 import { EndpointError } from '../../../upstream/errors';
+import { messageOf } from '../../../util/text';
 import { asMarkdown, withAdvice } from './advice';
+import type { ModelRequest } from './offered-model';
 
 /** In a remote window "localhost" is not the user's own machine, which is easy to forget. */
 export function withMachine(error: EndpointError): EndpointError {
@@ -28,11 +31,40 @@ export async function cancellable<T>(
   }
 }
 
-/** Throws the error again so that it reads well in the chat, which renders Markdown. */
+/** As Markdown, which the chat renders. */
+export function describeForChat(error: unknown): string {
+  return error instanceof EndpointError
+    ? asMarkdown(withMachine(withAdvice(error)))
+    : messageOf(error);
+}
+
+/** Throws the error again so that it reads well in the chat. */
 export function rethrowForChat(error: unknown): never {
-  if (error instanceof RoundError) throw withoutStack(error.message);
-  if (!(error instanceof EndpointError)) throw error;
-  throw withoutStack(asMarkdown(withMachine(withAdvice(error))));
+  const isExplained = error instanceof RoundError || error instanceof EndpointError;
+  throw isExplained ? withoutStack(describeForChat(error)) : error;
+}
+
+/**
+ * Ends a failed reply with the reason as text. The Copilot harness would send the request five more
+ * times after an error, or drop its message.
+ */
+export async function failingInText(
+  progress: ModelRequest['progress'],
+  respond: (progress: ModelRequest['progress']) => Promise<void>,
+): Promise<void> {
+  let shown = '';
+  try {
+    await respond({
+      report(part) {
+        if (part instanceof vscode.LanguageModelTextPart) shown += part.value;
+        progress.report(part);
+      },
+    });
+  } catch (error) {
+    if (error instanceof vscode.CancellationError) throw error;
+    const reason = error instanceof RoundError ? error.note : describeForChat(error);
+    progress.report(new vscode.LanguageModelTextPart(noteText(reason, shown)));
+  }
 }
 
 /** The same for the model manager, which shows plain text. */
@@ -44,4 +76,12 @@ export function rethrowForManager(error: unknown): never {
 /** The editor would print a stack beneath the message. */
 function withoutStack(message: string): Error {
   return Object.assign(new Error(message), { stack: '' });
+}
+
+/**
+ * The harness goes by an error's words, and would blame Toolmend's gateway for "ECONNREFUSED". A rejected
+ * request stays an error, since the harness may cure that one by shortening the chat.
+ */
+export function isMisread(error: unknown): boolean {
+  return error instanceof EndpointError && ![400, 413].includes(error.facts.status ?? 0);
 }

@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
 import { textOfElement } from '../../../agents/copilot-chat/prompt-tree';
-import { textOf, type Content, type Message, type ToolCall } from '../../../guard/conversation';
-import { asText } from '../../../util/fields';
-import type { JsonObject } from '../../../util/json';
+import type { FindState } from '../../../gateway/chat/request';
+import { textOf, type Content, type Message } from '../../../guard/conversation';
+import { asObject, asText } from '../../../util/fields';
+import { payloadOf } from './reply-state';
 
 /** Not in the stable enum, but what Copilot's agent sends. */
 const SYSTEM_ROLE = 3;
-
-type FindState = (parts: readonly unknown[], calls: readonly ToolCall[]) => JsonObject | undefined;
 
 export function readMessages(
   messages: readonly vscode.LanguageModelChatRequestMessage[],
@@ -22,7 +21,7 @@ export function readMessages(
       const text = textOf(content);
       return text === '' && calls.length === 0
         ? []
-        : [{ role: 'assistant', text, calls, state: findState?.(parts, calls) }];
+        : [{ role: 'assistant', text, calls, state: findState?.(parts.map(payloadOf), calls) }];
     }
     // The editor puts results into user messages. On the wire they come first, each on its own.
     const results = parts
@@ -57,4 +56,22 @@ export function chatOf({
   modelOptions,
 }: vscode.ProvideLanguageModelChatResponseOptions): string | undefined {
   return asText(modelOptions?._conversationId) || undefined;
+}
+
+/** Only the Copilot harness asks for encrypted thinking. */
+export function isFromHarness(options: vscode.ProvideLanguageModelChatResponseOptions): boolean {
+  return asObject(options).includeEncryptedThinking === true;
+}
+
+/** The fields that the caller has chosen for the request's body. */
+export function chosenOptions(
+  options: vscode.ProvideLanguageModelChatResponseOptions,
+): Record<string, unknown> {
+  // Those with an underscore are Copilot's own bookkeeping. The harness's limit is only the
+  // model's `maxOutputTokens` handed back, and would override the endpoint's `body`.
+  const isChosen = (name: string): boolean =>
+    !name.startsWith('_') && !(name === 'max_tokens' && isFromHarness(options));
+  return Object.fromEntries(
+    Object.entries(options.modelOptions ?? {}).filter(([name]) => isChosen(name)),
+  );
 }

@@ -1,22 +1,24 @@
 import * as vscode from 'vscode';
+import { shownUrl } from '../../../upstream/endpoint';
 import { ModelCache } from '../../../upstream/listing/model-cache';
 import { ModelStore } from '../../../upstream/listing/model-store';
-import { asObject } from '../../../util/fields';
-import { isObject, type JsonObject } from '../../../util/json';
+import { asObject, asText } from '../../../util/fields';
+import { isObject } from '../../../util/json';
 import { messageOf } from '../../../util/text';
 import type { Rounds } from '../rounds';
 import { EndpointModels } from '../sources/endpoint-models';
 import { WrappedModels } from '../sources/wrapped-models';
-import { cancellable, rethrowForChat, rethrowForManager } from './chat-errors';
-import type { OfferedModel } from './offered-model';
+import { cancellable, failingInText, rethrowForChat, rethrowForManager } from './chat-errors';
+import { isFromHarness } from './messages';
+import {
+  PROBE_OPTION,
+  REREAD_FIELD,
+  type EndpointModel,
+  type Group,
+  type OfferedModel,
+} from './offered-model';
 
 const MODELS_KEY = 'endpointModels';
-
-export interface Group {
-  /** Its fields, key included. The editor does not tell its name. */
-  readonly configuration: JsonObject;
-  models: readonly OfferedModel[];
-}
 
 /** The `toolmend` vendor: the models of each endpoint group, and the wrapped ones. */
 export class Provider implements vscode.LanguageModelChatProvider<OfferedModel>, vscode.Disposable {
@@ -26,6 +28,10 @@ export class Provider implements vscode.LanguageModelChatProvider<OfferedModel>,
   private readonly endpoints: EndpointModels;
   /** Those that the editor has asked about so far, in its latest pass over them. */
   private groups: Group[] = [];
+  private earlierGroups: readonly Group[] = [];
+  private readonly asked = new vscode.EventEmitter<EndpointModel>();
+  /** The editor has sent a request to an endpoint's model. */
+  readonly onDidAsk = this.asked.event;
   private readonly passStarted = new vscode.EventEmitter<readonly Group[]>();
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeLanguageModelChatInformation = this.changed.event;
@@ -62,33 +68,52 @@ export class Provider implements vscode.LanguageModelChatProvider<OfferedModel>,
     }
   }
 
+  /** From memory if it can, since a chat may go on while its window is disconnected. */
+  async findModel(key: string): Promise<EndpointModel | undefined> {
+    const findIn = (groups: readonly Group[]): EndpointModel | undefined =>
+      groups.flatMap(({ models }) => models).find((it) => it.key === key);
+    return findIn([...this.groups, ...this.earlierGroups]) ?? findIn(await this.readGroups());
+  }
+
   async provideLanguageModelChatInformation(
     options: vscode.PrepareLanguageModelChatModelOptions,
   ): Promise<OfferedModel[]> {
     // In each pass the editor asks once without a group, and then for one group after another.
     const { configuration } = asObject(options);
     if (!isObject(configuration)) {
-      this.groups = [];
+      [this.earlierGroups, this.groups] = [this.groups, []];
       this.passStarted.fire(this.groups);
       return this.wrapped.offered;
     }
+    if (configuration[REREAD_FIELD]) return [];
     void vscode.commands.executeCommand('setContext', 'toolmend.hasEndpoint', true);
     const earlier = this.groups.flatMap(({ models }) => models);
-    const group: Group = { configuration, models: [] };
+    const [url = '', ...urls] = [{ configuration }, ...this.groups].map((it) =>
+      shownUrl(asText(it.configuration.url)),
+    );
+    const key = `${url} ${urls.filter((it) => it === url).length}`;
+    const group: Group = { key, configuration, models: [] };
     this.groups.push(group);
-    group.models = await this.endpoints.offer(configuration, earlier).catch(rethrowForManager);
+    group.models = await this.endpoints.offer(group, earlier).catch(rethrowForManager);
     return [...group.models];
   }
 
   provideLanguageModelChatResponse(
-    model: OfferedModel,
+    model: OfferedModel | EndpointModel,
     messages: readonly vscode.LanguageModelChatRequestMessage[],
     options: vscode.ProvideLanguageModelChatResponseOptions,
     progress: vscode.Progress<vscode.LanguageModelResponsePart>,
     token: vscode.CancellationToken,
   ): Promise<void> {
-    const request = { messages, options, progress, token };
-    return cancellable(token, (signal) => model.respond(request, signal)).catch(rethrowForChat);
+    if (options.modelOptions?.[PROBE_OPTION]) return Promise.resolve();
+    if ('key' in model) this.asked.fire(model);
+    const respond = (to: typeof progress): Promise<void> =>
+      cancellable(token, (signal) =>
+        model.respond({ messages, options, progress: to, token }, signal),
+      );
+    return isFromHarness(options)
+      ? failingInText(progress, respond)
+      : respond(progress).catch(rethrowForChat);
   }
 
   provideTokenCount(

@@ -10,39 +10,27 @@ export const MARKER = 'stateful_marker';
 const MAX_REMEMBERED = 200;
 
 /**
- * Carries a reply's reasoning and signatures into later rounds. Copilot's agent hands a marker part
- * back with the message, and its newer harness a thinking part's `encrypted_content`. Other callers
+ * Carries a reply's reasoning and signatures into later rounds. The Local harness hands a marker part
+ * back with the message, and the Copilot harness a thinking part's `encrypted_content`. Other callers
  * drop both, so recent states are also remembered by their calls.
  */
 export class ReplyStates {
   private readonly remembered = new LRUCache<string, JsonObject>({ max: MAX_REMEMBERED });
 
-  /** @param options The request's, in which the newer harness asks for encrypted thinking. */
-  keep(
-    model: string,
-    calls: readonly ToolCall[],
-    state: JsonObject,
-    options: object,
-  ): vscode.LanguageModelResponsePart {
+  /** Gives the state as text to send along. */
+  keep(model: string, calls: readonly ToolCall[], state: JsonObject): string {
     if (calls.length > 0) this.remembered.set(keyOf(model, calls), state);
-    // The agent splits the marker at every backslash, so nothing else in it may hold one.
-    const payload = Buffer.from(JSON.stringify({ model, state })).toString('base64');
-    // That harness would take a marker for the id of a response that the server has stored.
-    if (ThinkingPart && asObject(options).includeEncryptedThinking === true)
-      return new ThinkingPart('', undefined, { encrypted_content: payload });
-    return new vscode.LanguageModelDataPart(
-      Buffer.from(`${model.replaceAll('\\', '/')}\\${payload}`),
-      MARKER,
-    );
+    // The agent splits a marker at every backslash, so nothing else in it may hold one.
+    return Buffer.from(JSON.stringify({ model, state })).toString('base64');
   }
 
   /** Only what this model wrote, since another's signatures would be rejected. */
   find(
     model: string,
-    parts: readonly unknown[],
+    payloads: readonly string[],
     calls: readonly ToolCall[],
   ): JsonObject | undefined {
-    for (const payload of parts.map(payloadOf).filter(Boolean)) {
+    for (const payload of payloads.filter(Boolean)) {
       const kept = asObject(parseJson(Buffer.from(payload, 'base64').toString()));
       if (kept.model === model && isObject(kept.state)) return kept.state;
     }
@@ -52,7 +40,21 @@ export class ReplyStates {
   }
 }
 
-function payloadOf(part: unknown): string {
+export function partWith(
+  payload: string,
+  model: string,
+  isForHarness: boolean,
+): vscode.LanguageModelResponsePart {
+  // The Copilot harness would take a marker for the id of a response that the server has stored.
+  if (ThinkingPart && isForHarness)
+    return new ThinkingPart('', undefined, { encrypted_content: payload });
+  return new vscode.LanguageModelDataPart(
+    Buffer.from(`${model.replaceAll('\\', '/')}\\${payload}`),
+    MARKER,
+  );
+}
+
+export function payloadOf(part: unknown): string {
   if (!(part instanceof vscode.LanguageModelDataPart))
     return asText(asObject(asObject(part).metadata).encrypted_content);
   const marker = part.mimeType === MARKER ? new TextDecoder().decode(part.data) : '';

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { RoundResult } from '../../../guard/round';
+import { usageFields } from '../../../wire/chat/usage';
 
 type Part = vscode.LanguageModelResponsePart;
 
@@ -33,13 +34,7 @@ export class Reporter {
     for (const { id, name, input } of calls)
       this.report(new vscode.LanguageModelToolCallPart(id, name, input));
     if (!usage) return;
-    // What feeds the chat's context meter.
-    const counts = {
-      prompt_tokens: usage.inputTokens,
-      completion_tokens: usage.outputTokens,
-      total_tokens: usage.inputTokens + usage.outputTokens,
-      prompt_tokens_details: { cached_tokens: usage.cachedTokens },
-    };
-    this.report(new vscode.LanguageModelDataPart(Buffer.from(JSON.stringify(counts)), 'usage'));
+    const counts = Buffer.from(JSON.stringify(usageFields(usage)));
+    this.report(new vscode.LanguageModelDataPart(counts, 'usage'));
   }
 }

@@ -1,4 +1,7 @@
 import * as vscode from 'vscode';
+import type { ServedModel } from '../../../gateway/chat/handler';
+import type { Answer, AnswerListener } from '../../../gateway/chat/reply';
+import type { Question } from '../../../gateway/chat/request';
 import type { ReplyEvent, Usage } from '../../../guard/reply';
 import { requestLimitsOf } from '../../../session/settings';
 import { streamReply } from '../../../upstream/client';
@@ -9,15 +12,16 @@ import type { ModelCache } from '../../../upstream/listing/model-cache';
 import { identityOf } from '../../../upstream/listing/same-ids';
 import { findPromptTruncation } from '../../../upstream/prompt-truncation';
 import { asText } from '../../../util/fields';
+import { hashOf } from '../../../util/hash';
 import type { JsonObject } from '../../../util/json';
 import { cutAt } from '../../../util/text';
 import type { ChatRequest } from '../../../wire/chat-request';
 import { tokenLimitsOf, type ModelInfo } from '../../../wire/model';
 import { estimateMessage, estimateText } from '../../../wire/tokens';
 import { label, notice } from '../plain-text';
-import { chatOf, readMessages } from '../provider/messages';
-import type { ModelRequest, OfferedModel } from '../provider/offered-model';
-import { ReplyStates } from '../provider/reply-state';
+import { chatOf, chosenOptions, isFromHarness, readMessages } from '../provider/messages';
+import type { EndpointModel, Group, ModelRequest, OfferedModel } from '../provider/offered-model';
+import { partWith, ReplyStates } from '../provider/reply-state';
 import { Reporter } from '../provider/reporter';
 import type { Rounds } from '../rounds';
 import { currentSettings } from '../settings';
@@ -34,33 +38,45 @@ export class EndpointModels {
   ) {}
 
   /** @param earlier The models of the groups before this one. */
-  async offer(group: JsonObject, earlier: readonly OfferedModel[]): Promise<OfferedModel[]> {
-    const { endpoint, models, failure } = await this.cache.get(group);
+  async offer(
+    { key, configuration }: Omit<Group, 'models'>,
+    earlier: readonly OfferedModel[],
+  ): Promise<EndpointModel[]> {
+    const { endpoint, models, failure } = await this.cache.get(configuration);
     const place = `Through Toolmend, at ${addressOf(endpoint)}`;
-    return models.map((model) => ({
-      ...identityOf({ id: model.id, name: label(model.name ?? model.id) }, endpoint, earlier),
-      family: model.id,
-      // A tooltip is Markdown, so the server's own words stay out of it.
-      tooltip: failure ? `${place}. ${failure.explanation}` : place,
-      ...(failure && { statusIcon: new vscode.ThemeIcon('warning') }),
-      ...tokenLimitsOf(model),
-      capabilities: { toolCalling: model.toolCalling ?? true, imageInput: model.vision ?? false },
-      isUserSelectable: true,
-      isBYOK: true,
-      respond: (request, signal) =>
-        this.reportToCache(group, model, this.respond(endpoint, model, request, signal)),
-      countTokens: (text) => Promise.resolve(this.countTokens(model, text)),
-    }));
+    return models.map((model): EndpointModel => {
+      const served: ServedModel = {
+        findState: (payloads, calls) => this.states.find(model.id, payloads, calls),
+        answer: (...request) =>
+          this.reportToCache(configuration, model, this.answer(endpoint, model, ...request)),
+      };
+      return {
+        ...identityOf({ id: model.id, name: label(model.name ?? model.id) }, endpoint, earlier),
+        ...served,
+        key: hashOf(`${key} ${model.id}`),
+        family: model.id,
+        // A tooltip is Markdown, so the server's own words stay out of it.
+        tooltip: failure ? `${place}. ${failure.explanation}` : place,
+        ...(failure && { statusIcon: new vscode.ThemeIcon('warning') }),
+        ...tokenLimitsOf(model),
+        capabilities: { toolCalling: model.toolCalling ?? true, imageInput: model.vision ?? false },
+        isUserSelectable: true,
+        isBYOK: true,
+        respond: (request, signal) => respond(model.id, served, request, signal),
+        countTokens: (text) => Promise.resolve(countTokens(text, served)),
+      };
+    });
   }
 
   private async reportToCache(
     group: JsonObject,
     model: ModelInfo,
-    response: Promise<void>,
-  ): Promise<void> {
+    pending: Promise<Answer>,
+  ): Promise<Answer> {
     try {
-      await response;
+      const answer = await pending;
       this.cache.noteReply(group, true);
+      return answer;
     } catch (error) {
       if (error instanceof EndpointError) this.cache.noteReply(group, false);
       throw error;
@@ -69,61 +85,38 @@ export class EndpointModels {
     }
   }
 
-  private countTokens(
-    model: ModelInfo,
-    text: string | vscode.LanguageModelChatRequestMessage,
-  ): number {
-    if (typeof text === 'string') return estimateText(text);
-    const messages = readMessages([text], (parts, calls) =>
-      this.states.find(model.id, parts, calls),
-    );
-    return messages.reduce((sum, message) => sum + estimateMessage(message), 0);
-  }
-
-  private async respond(
+  private async answer(
     endpoint: Endpoint,
     model: ModelInfo,
-    { messages: editorMessages, options, progress }: ModelRequest,
+    { chat, workspace, ...question }: Question,
+    { onText, onReasoning }: AnswerListener,
     signal: AbortSignal,
-  ): Promise<void> {
+  ): Promise<Answer> {
     const { stallMs, maxDescriptionLength } = requestLimitsOf(currentSettings());
-    const messages = readMessages(editorMessages, (parts, calls) =>
-      this.states.find(model.id, parts, calls),
-    );
-    const request: ChatRequest = {
-      model,
-      messages,
-      tools: (options.tools ?? []).map((tool) => ({
-        ...tool,
-        description: cutAt(asText(tool.description), maxDescriptionLength),
-      })),
-      toolRequired: options.toolMode === vscode.LanguageModelChatToolMode.Required,
-      // Those that start with an underscore are Copilot's own bookkeeping.
-      options: Object.fromEntries(
-        Object.entries(options.modelOptions ?? {}).filter(([name]) => !name.startsWith('_')),
-      ),
-    };
-    const reporter = new Reporter(progress);
-    const result = await this.rounds.run({
+    const { messages } = question;
+    const tools = question.tools.map((tool) => ({
+      ...tool,
+      description: cutAt(asText(tool.description), maxDescriptionLength),
+    }));
+    const { calls, usage, state } = await this.rounds.run({
       source: 'endpoint',
       // The editor does not tell a provider the name of a group.
       endpoint: hostOf(endpoint),
       model: model.id,
-      chat: chatOf(options),
+      chat,
+      workspace,
       messages,
-      tools: request.tools,
+      tools,
       ask: (followUp) =>
         this.stream(
           endpoint,
-          { ...request, messages: [...messages, ...followUp] },
+          { ...question, model, tools, messages: [...messages, ...followUp] },
           { signal, stallMs },
         ),
-      onText: reporter.onText,
-      onReasoning: reporter.onReasoning,
+      onText,
+      onReasoning,
     });
-    if (result.state)
-      reporter.report(this.states.keep(model.id, result.calls, result.state, options));
-    reporter.finish(result);
+    return { calls, usage, payload: state && this.states.keep(model.id, calls, state) };
   }
 
   /** Checks each reply for a truncated prompt, since the round that suffers one may never finish. */
@@ -152,4 +145,31 @@ export class EndpointModels {
     this.log.warn(label(advice, 1000));
     void vscode.window.showWarningMessage(notice(advice));
   }
+}
+
+async function respond(
+  id: string,
+  model: ServedModel,
+  { messages, options, progress }: ModelRequest,
+  signal: AbortSignal,
+): Promise<void> {
+  const question: Question = {
+    messages: readMessages(messages, model.findState),
+    tools: options.tools ?? [],
+    toolRequired: options.toolMode === vscode.LanguageModelChatToolMode.Required,
+    options: chosenOptions(options),
+    chat: chatOf(options),
+  };
+  const reporter = new Reporter(progress);
+  const answer = await model.answer(question, reporter, signal);
+  if (answer.payload) reporter.report(partWith(answer.payload, id, isFromHarness(options)));
+  reporter.finish(answer);
+}
+
+function countTokens(
+  text: string | vscode.LanguageModelChatRequestMessage,
+  { findState }: ServedModel,
+): number {
+  if (typeof text === 'string') return estimateText(text);
+  return readMessages([text], findState).reduce((sum, it) => sum + estimateMessage(it), 0);
 }

@@ -3,16 +3,22 @@ import { allLaunchers, placeholderKey } from '../../../agents/launch';
 import { setUpText } from '../../../agents/set-up-text';
 import type { GatewayHost } from '../../../gateway/gateway';
 import { startGateway, type RunningGateway } from '../../../gateway/server';
-import { shownUrl } from '../../../upstream/endpoint';
+import { complaintAbout, readEndpoint, shownUrl } from '../../../upstream/endpoint';
+import { EndpointError } from '../../../upstream/errors';
+import { listModels } from '../../../upstream/listing/list-models';
 import { asText } from '../../../util/fields';
+import { addIfNew } from '../../../util/groups';
 import { messageOf } from '../../../util/text';
 import type { Commands } from '../commands/register';
+import { tryEndpoint } from '../commands/try-endpoint';
 import { UserError } from '../commands/user-error';
 import { label, notice } from '../plain-text';
 import type { Provider } from '../provider/provider';
 
 const RUNNING_CONTEXT = 'toolmend.hasGateway';
 const LAST_PORT = 'gatewayPort';
+/** The rest are only in the log. */
+const MAX_WARNINGS = 10;
 const COPY = 'Copy Set-up';
 
 /** A gateway that runs in this window, for agents outside it. */
@@ -50,10 +56,10 @@ export class EditorGateway implements vscode.Disposable {
 
   private async start(): Promise<void> {
     const choice = await this.chooseUpstream();
-    if (!choice) return;
+    if (!choice || !(await this.mayReplace(choice.url))) return;
     this.close();
     const listen = (port: number): Promise<RunningGateway> =>
-      startGateway({ upstream: { url: choice.url }, port, host: this.host });
+      startGateway({ upstream: { url: choice.url }, port, host: withWarnings(this.host) });
     // The same port as last time keeps a copied set-up working.
     const gateway = await listen(this.state.get(LAST_PORT, 0))
       .catch(() => listen(0))
@@ -77,6 +83,25 @@ export class EditorGateway implements vscode.Disposable {
     void vscode.window
       .showInformationMessage(notice(message), COPY)
       .then((it) => it && vscode.commands.executeCommand('toolmend.copyGatewaySetUp'));
+  }
+
+  /** A URL that is mistyped must not cost the gateway that runs. */
+  private async mayReplace(url: string): Promise<boolean> {
+    const complaint = complaintAbout({ url });
+    if (complaint) throw new UserError(complaint);
+    if (!this.running) return true;
+    const found = await tryEndpoint('Asking the server for its models', (signal) =>
+      listModels(readEndpoint({ url }), signal),
+    );
+    // A server may want a key, which the agent brings.
+    if (!(found instanceof EndpointError) || [401, 403].includes(found.facts.status ?? 0))
+      return found !== undefined;
+    const detail = `${found.message}\n\nThe gateway to ${this.running?.gateway.upstream} is still running.`;
+    const question = 'That server lists no models. Switch the gateway to it all the same?';
+    return (
+      (await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Switch')) !==
+      undefined
+    );
   }
 
   private stop(): void {
@@ -111,6 +136,7 @@ export class EditorGateway implements vscode.Disposable {
       prompt: "The URL of the model's server",
       placeHolder: 'http://localhost:11434/v1',
       ignoreFocusOut: true,
+      validateInput: (it) => complaintAbout({ url: it }),
     });
     return url ? { url, models: [] } : undefined;
   }
@@ -147,4 +173,17 @@ export class EditorGateway implements vscode.Disposable {
       `Copied. Paste it into a terminal. If the server needs a key, put that in place of ${key}.`,
     );
   }
+}
+
+/** Shows each of the gateway's errors once, since a client may hide it: the editor's chat hides a wrong key. */
+function withWarnings(host: GatewayHost): GatewayHost {
+  const shown = new Set<string>();
+  return {
+    ...host,
+    onError(message) {
+      host.onError(message);
+      if (shown.size < MAX_WARNINGS && addIfNew(shown, message))
+        void vscode.window.showWarningMessage(notice(message));
+    },
+  };
 }

@@ -3,18 +3,16 @@ import type { History } from '../../../history/history';
 import { historyFolder } from '../../../history/home';
 import { shareLimits } from '../../../history/shared-limits';
 import { historyLimitsOf, readSettings } from '../../../session/settings';
-import { asObject, asText } from '../../../util/fields';
 import { plural } from '../../../util/text';
+import { withdrawEditorTools } from '../../hook/editor-tools';
 import { isHookInstalled } from '../../hook/install';
-import { addEndpoint } from '../commands/add-endpoint';
 import { registerCommands } from '../commands/register';
-import { onReportAction, testEndpoint } from '../commands/test-endpoint';
 import { pickVendors, warnOfBilling } from '../commands/wrap-vendors';
 import type { Provider } from '../provider/provider';
 import { userSettings, wrappedVendors } from '../settings';
-import { PagePanel } from '../views/page-panel';
+import { startEndpoints } from './endpoints';
 import type { EditorGateway } from './gateway';
-import { hookCommands, refreshHook } from './hook';
+import { hookCommands, refreshHook, shareTools } from './hook';
 import type { Observer } from './observer';
 
 /** The editor is busy enough while it starts. */
@@ -41,27 +39,18 @@ export function startSources(
   const timer = setTimeout(() => {
     observer.restart();
     shareSettings();
+    shareTools().catch(onError);
     // The hook's calls arrive through the history folder, which is watched once it has been read.
     void (isHookInstalled() ? history.load() : history.prune());
   }, START_DELAY_MS);
   refreshWrapped();
 
-  const page: PagePanel = new PagePanel(
-    context.extensionUri,
-    (action) => void onReportAction(action, testContext),
-  );
-  const testContext = {
-    provider,
-    history,
-    page,
-    version: asText(asObject(context.extension.packageJSON).version),
-  };
+  const endpoints = startEndpoints(context, history, provider, onError);
 
   async function showSources(): Promise<void> {
-    const groups = await provider.readGroups();
     const lines = [
       ...observer.describe(),
-      `Endpoints, whose calls are repaired: ${groups.length || 'none'}.`,
+      ...(await endpoints.describe()),
       `Wrapped vendors: ${wrappedVendors().join(', ') || 'none'} (${plural(provider.wrapped.offered.length, 'model')}).`,
       gateway.describe(),
       `Copilot runtime hook: ${isHookInstalled() ? 'installed' : 'not installed'}.`,
@@ -77,19 +66,20 @@ export function startSources(
     observer,
     provider,
     gateway,
-    page,
-    vscode.lm.registerLanguageModelChatProvider('toolmend', provider),
+    endpoints,
+    { dispose: withdrawEditorTools },
+    vscode.extensions.onDidChange(() => shareTools().catch(onError)),
     vscode.lm.onDidChangeChatModels(refreshWrapped),
-    vscode.window.onDidChangeWindowState(() => provider.refreshEndpoints()),
-    vscode.workspace.onDidChangeWorkspaceFolders(() => observer.restart()),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => {
+      observer.restart();
+      shareTools().catch(onError);
+    }),
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration('toolmend.wrapVendors')) refreshWrapped();
       if (event.affectsConfiguration('toolmend.observeLogs')) observer.restart();
       if (event.affectsConfiguration('toolmend')) shareSettings();
     }),
     registerCommands({
-      addEndpoint: () => addEndpoint(testContext),
-      testEndpoint: () => testEndpoint(testContext),
       wrapVendors: () => pickVendors(context.globalState),
       showSources,
       ...gateway.commands,

@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { FindSchema } from '../../agents/agent';
+import { toolmendHome } from '../../history/home';
+import { replaceFile } from '../../history/replace-file';
+import { asList, asObject, asText } from '../../util/fields';
+import { isWithin, withRealPaths } from '../../util/files';
+import { getOwn, isObject, jsonEqual, parseJson, type JsonObject } from '../../util/json';
+
+// The Copilot harness tells a hook no schema, so each window leaves those of its extensions' tools in a
+// file that is named after its process.
+
+const FILE_NAME = /^(\d+)\.json$/;
+
+interface WindowTools {
+  readonly folders: readonly string[];
+  /** By the names that the harness shows the model. */
+  readonly tools: JsonObject;
+}
+
+export const toolsFolder = (): string => join(toolmendHome(), 'editor-tools');
+const fileOf = (pid: number): string => join(toolsFolder(), `${pid}.json`);
+
+export async function shareEditorTools(shared: WindowTools): Promise<void> {
+  for (const pid of windowIds()) if (!isRunning(pid)) rmSync(fileOf(pid), { force: true });
+  await replaceFile(fileOf(process.pid), JSON.stringify(shared));
+}
+
+export function withdrawEditorTools(): void {
+  rmSync(fileOf(process.pid), { force: true });
+}
+
+/** The schemas of the windows that have this folder open, or else of all. None on which they differ. */
+export function editorSchemas(folder: string | undefined): FindSchema {
+  return (tool) => {
+    const windows = windowIds().filter(isRunning).map(readWindow);
+    const own = windows.filter(({ folders }) => folder && isWithin(folder, withRealPaths(folders)));
+    const [schema, ...others] = (own.length > 0 ? own : windows)
+      .map(({ tools }) => getOwn(tools, tool))
+      .filter(isObject);
+    return schema && others.every((it) => jsonEqual(it, schema))
+      ? { schema, origin: 'editor' }
+      : undefined;
+  };
+}
+
+function windowIds(): number[] {
+  try {
+    return readdirSync(toolsFolder()).flatMap((name) => Number(FILE_NAME.exec(name)?.[1]) || []);
+  } catch {
+    // No window has been open yet.
+    return [];
+  }
+}
+
+function readWindow(pid: number): WindowTools {
+  const { folders, tools } = asObject(parseJson(readFileSync(fileOf(pid), 'utf8')));
+  return { folders: asList(folders).map(asText), tools: asObject(tools) };
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,126 @@
+import * as vscode from 'vscode';
+import { label, notice } from '../plain-text';
+import { needsGateway } from '../remote-chat/editor-settings';
+import { PROBE_OPTION, type EndpointModel } from './offered-model';
+import type { Provider } from './provider';
+
+const USED_KEY = 'modelInUse';
+
+type Way = 'provider' | 'gateway';
+
+interface Watched {
+  readonly key: string;
+  readonly name: string;
+  readonly way: Way;
+  /** The editor's own object for it, which stops working when its endpoint is renamed. */
+  readonly handle: Thenable<vscode.LanguageModelChat | undefined> | undefined;
+}
+
+const defaultWay = (): Way => (needsGateway() ? 'gateway' : 'provider');
+
+const ownSelector = ({ id, version }: EndpointModel): vscode.LanguageModelChatSelector => ({
+  // A selector cannot name a group. The version tells apart the models that share an id.
+  vendor: 'toolmend',
+  id,
+  version,
+});
+
+/**
+ * Says when the chat's model has gone, since the editor keeps it selected and then fails or hangs at each
+ * prompt. The editor does not tell which is selected, so this goes by the one that was last used.
+ */
+export class ModelInUse {
+  private watched: Watched | undefined;
+
+  constructor(
+    private readonly provider: Provider,
+    private readonly state: vscode.Memento,
+  ) {}
+
+  note(model: EndpointModel, way: Way): void {
+    const { key, name } = model;
+    if (this.watched?.key === key && this.watched.way === way) return;
+    const found = way === 'provider' ? vscode.lm.selectChatModels(ownSelector(model)) : undefined;
+    this.watched = {
+      key,
+      name,
+      way,
+      handle: found?.then(
+        ([it]) => it,
+        () => undefined,
+      ),
+    };
+    void this.state.update(USED_KEY, key);
+  }
+
+  /**
+   * Opens the chat on this model. The harness's copy of a gateway's model has an id that no extension can
+   * learn, and a choice by any other id is lost at a reload, so there the user chooses.
+   */
+  async select(model: EndpointModel, way = defaultWay()): Promise<void> {
+    // The model manager, which Add Endpoint opens to wake the chat, would cover it.
+    await vscode.commands
+      .executeCommand('workbench.action.closeModalEditor')
+      .then(undefined, () => {});
+    if (way === 'gateway') return openPicker();
+    await vscode.commands.executeCommand('workbench.action.chat.open', {
+      mode: 'agent',
+      modelSelector: ownSelector(model),
+    });
+    this.watched = undefined;
+    this.note(model, way);
+  }
+
+  /** For whenever the editor's models have changed. */
+  async check(): Promise<void> {
+    const { watched } = this;
+    const models = (await this.provider.readGroups()).flatMap((it) => it.models);
+    const same = models.find(({ key }) => key === (watched?.key ?? this.state.get(USED_KEY)));
+    const offer = same ?? preferred(models);
+    if (!watched) {
+      if (offer && !this.watched) this.note(offer, defaultWay());
+      return;
+    }
+    if ((same && (await isKnownToEditor(watched))) || this.watched !== watched) return;
+    this.watched = undefined;
+    void this.offerAnother(watched, offer, same !== undefined);
+  }
+
+  private async offerAnother(
+    { name, way }: Watched,
+    offer: EndpointModel | undefined,
+    isRenamed: boolean,
+  ): Promise<void> {
+    const message = isRenamed
+      ? `The endpoint of ${name} was renamed, so the model is gone from a chat that has it selected. Select it again.`
+      : `The model ${name} is gone: its endpoint was deleted, or its server no longer lists it. A chat that has it selected needs another.`;
+    const choose = 'Choose a Model';
+    const use = offer ? `Use ${label(offer.name, 40)}` : 'Add Endpoint';
+    const choices = offer && way === 'gateway' ? [choose] : [use, choose];
+    const answer = await vscode.window.showWarningMessage(notice(message), ...choices);
+    if (answer === choose) await openPicker();
+    else if (answer)
+      await (offer
+        ? this.select(offer, way)
+        : vscode.commands.executeCommand('toolmend.addEndpoint'));
+  }
+}
+
+async function openPicker(): Promise<void> {
+  await vscode.commands.executeCommand('workbench.action.chat.open');
+  await vscode.commands.executeCommand('workbench.action.chat.openModelPicker');
+}
+
+export function preferred(models: readonly EndpointModel[]): EndpointModel | undefined {
+  return models.find(({ capabilities }) => capabilities.toolCalling) ?? models[0];
+}
+
+/** The provider answers this request itself, so no server is asked. */
+async function isKnownToEditor({ handle }: Watched): Promise<boolean> {
+  try {
+    await (await handle)?.sendRequest([], { modelOptions: { [PROBE_OPTION]: true } });
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,92 @@
+import * as vscode from 'vscode';
+import type { JsonObject } from '../../../util/json';
+import { UserError } from '../commands/user-error';
+import { groupsIn, newMarker, restored, withModels, withoutGroup } from './groups-text';
+
+export const GROUPS_FILE = 'chatLanguageModels.json';
+const ADD_GROUP = 'lm.addLanguageModelsProviderGroup';
+
+const isGroupsFile = ({ path }: vscode.Uri): boolean => path.endsWith(`/${GROUPS_FILE}`);
+
+/**
+ * The file in which the editor keeps its provider groups. Extensions have a command to add a group,
+ * but none to change or remove one, or to ask where the file is.
+ */
+export class GroupsFile {
+  constructor(readonly uri: vscode.Uri) {}
+
+  async read(): Promise<JsonObject[]> {
+    return requireGroups(await this.readText());
+  }
+
+  /** Gives the group that passes `test` these models, or removes it. The rest keeps its layout and comments. */
+  async change(
+    test: (group: JsonObject) => boolean,
+    models?: readonly JsonObject[],
+  ): Promise<void> {
+    const text = await this.readText();
+    const at = requireGroups(text).findIndex(test);
+    if (at < 0) return;
+    requireClosed();
+    const changed = models ? withModels(text, at, models) : withoutGroup(text, at);
+    await this.writeText(changed);
+    await haveEditorRead();
+    await this.restore(changed);
+  }
+
+  /** Takes back what `haveEditorRead` has done to this text. */
+  async restore(text: string): Promise<void> {
+    await this.writeText(restored(text, await this.readText()));
+  }
+
+  /** Through the editor, which puts the group's `apiKey` into secret storage. */
+  async add(group: JsonObject): Promise<void> {
+    requireClosed();
+    await vscode.commands.executeCommand(ADD_GROUP, group);
+  }
+
+  private async writeText(text: string): Promise<void> {
+    await vscode.workspace.fs.writeFile(this.uri, Buffer.from(text));
+  }
+
+  private async readText(): Promise<string> {
+    return new TextDecoder().decode(await vscode.workspace.fs.readFile(this.uri));
+  }
+}
+
+/** The editor opens the file to add a group, which shows where it is. */
+export async function findGroupsFile(): Promise<GroupsFile> {
+  requireClosed();
+  let opened: { uri: vscode.Uri; text: string } | undefined;
+  const subscription = vscode.workspace.onDidOpenTextDocument((it) => {
+    if (isGroupsFile(it.uri)) opened ??= { uri: it.uri, text: it.getText() };
+  });
+  await haveEditorRead().finally(() => subscription.dispose());
+  if (!opened) throw new UserError(`Toolmend could not find the editor's ${GROUPS_FILE}.`);
+  const file = new GroupsFile(opened.uri);
+  await file.restore(opened.text);
+  return file;
+}
+
+/** So that a broken file is never written over. */
+function requireGroups(text: string): JsonObject[] {
+  const groups = groupsIn(text);
+  if (groups) return groups;
+  throw new UserError(
+    `${GROUPS_FILE} is not a valid JSON list, so Toolmend left it alone. Correct it first.`,
+  );
+}
+
+/** The editor would save its open copy over a change, with whatever the user has half typed. */
+function requireClosed(): void {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  if (tabs.some(({ input }) => input instanceof vscode.TabInputText && isGroupsFile(input.uri)))
+    throw new UserError(
+      `Close ${GROUPS_FILE}, so that Toolmend can update the chat's models in it.`,
+    );
+}
+
+/** code-server does not watch the file, but reads it after each addition. The editor also rewrites it then. */
+async function haveEditorRead(): Promise<void> {
+  await vscode.commands.executeCommand(ADD_GROUP, newMarker());
+}

@@ -1,0 +1,209 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { chatGateway, type ChatGatewayHost } from '../../../gateway/chat/handler';
+import { SharedPort, type Intent } from '../../../gateway/chat/shared-port';
+import { jsonEqual, type JsonObject } from '../../../util/json';
+import { messageOf } from '../../../util/text';
+import { UserError } from '../commands/user-error';
+import type { Group } from '../provider/offered-model';
+import { AccessStore, newAccess, type Access } from './access';
+import { CHAT_GROUP, chatModels, isChatGroup, portOf } from './chat-group';
+import {
+  FILE_KEY,
+  hasDirectEndpoints,
+  ownDirectEndpoints,
+  setDirectEndpoints,
+} from './editor-settings';
+import { findGroupsFile, GROUPS_FILE, GroupsFile } from './groups-file';
+import { isEndpointGroup } from './groups-text';
+
+/** How long Copilot Chat may take to wake and offer its vendor. */
+const VENDOR_WAIT_MS = 60_000;
+
+export interface RemoteChatHost extends Omit<ChatGatewayHost, 'token'> {
+  readonly context: Pick<vscode.ExtensionContext, 'globalState' | 'secrets'>;
+  readGroups(): Promise<readonly Group[]>;
+  /** What went wrong in work that no command is waiting for. */
+  onError(this: void, error: unknown): void;
+}
+
+/** What is stored now. */
+interface SetUp {
+  readonly file: GroupsFile;
+  readonly store: AccessStore;
+  readonly access: Access | undefined;
+  readonly groups: readonly JsonObject[];
+  readonly group: JsonObject | undefined;
+}
+
+/**
+ * Gives the endpoints' models to the Copilot harness of a remote window, as a group of the editor's own
+ * that leads to a gateway in Toolmend. It is on for as long as that group exists.
+ */
+export class RemoteChat implements vscode.Disposable {
+  private served: { readonly access: Access; readonly port: SharedPort } | undefined;
+  /** The port that another program was found to have. */
+  private lostPort: number | undefined;
+  private hasStarted = false;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly host: RemoteChatHost) {}
+
+  get url(): string | undefined {
+    return this.served && `http://127.0.0.1:${this.served.access.port}`;
+  }
+
+  turnOn(): Promise<void> {
+    return this.inTurn(async () => {
+      const setUp = await this.read(await this.findFile());
+      const { groups, group, access } = setUp;
+      if (!group && groups.some(({ name, vendor }) => jsonEqual({ name, vendor }, CHAT_GROUP)))
+        throw new UserError(
+          `A Custom Endpoint group of yours is named "${CHAT_GROUP.name}", which Toolmend needs. Rename yours first.`,
+        );
+      const changedSetting = hasDirectEndpoints()
+        ? access?.changedSetting
+        : { value: ownDirectEndpoints() };
+      await this.renew(setUp, changedSetting);
+      if (!hasDirectEndpoints()) await setDirectEndpoints(true);
+    });
+  }
+
+  /** False if there was nothing to undo. */
+  turnOff(): Promise<boolean> {
+    return this.inTurn(async () => {
+      const setUp = await this.read(await this.findFile());
+      await this.remove(setUp);
+      return setUp.group !== undefined;
+    });
+  }
+
+  /** Brings the gateway and the group up to date. A window that has the focus takes the port. */
+  refresh(): Promise<void> {
+    return this.inTurn(async () => {
+      const isStarting = !this.hasStarted;
+      this.hasStarted = true;
+      // Another browser may have set it up, and keeps its own storage.
+      const isWorthALook = isStarting && vscode.env.remoteName && hasDirectEndpoints();
+      const file = this.knownFile() ?? (isWorthALook ? await this.findFile() : undefined);
+      if (file) await this.follow(await this.read(file), isStarting);
+    }).catch(this.host.onError);
+  }
+
+  dispose(): void {
+    this.served?.port.close();
+    this.served = undefined;
+  }
+
+  private async follow(setUp: SetUp, isStarting: boolean): Promise<void> {
+    const { file, access, groups, group } = setUp;
+    const { focused } = vscode.window.state;
+    const urls = groups.filter(isEndpointGroup).map(({ url }) => url);
+    // Without the focus, it may only look so while another window writes the group anew.
+    if (!group || urls.length === 0) return focused ? this.remove(setUp) : undefined;
+    const isOurs = access && (portOf(group) ?? access.port) === access.port;
+    // Later it is left alone, or two browsers would take it from each other for ever.
+    if (!isOurs) return isStarting ? this.renew(setUp, access?.changedSetting) : undefined;
+    await this.serve(access, 'wait');
+    const endpoints = await this.host.readGroups();
+    // In code-server, a window does not learn of the endpoints that another has added.
+    if (
+      !focused ||
+      !jsonEqual(
+        endpoints.map((it) => it.configuration.url),
+        urls,
+      )
+    )
+      return;
+    await this.serve(access, 'take');
+    if (this.lostPort === access.port) return this.renew(setUp, access.changedSetting);
+    // For a local window, `localhost` is another machine, with other models.
+    if (!vscode.env.remoteName) return;
+    const models = chatModels(endpoints, access.port, group.models);
+    if (!jsonEqual(models, group.models)) await file.change(isChatGroup, models);
+  }
+
+  /** Writes the group anew, with another port and token. Whoever has the old port may have seen the old token. */
+  private async renew(
+    { file, store, group }: SetUp,
+    changedSetting: JsonObject | undefined,
+  ): Promise<void> {
+    const access = await newAccess(changedSetting);
+    const models = chatModels(await this.host.readGroups(), access.port, group?.models);
+    await this.serve(access, 'take');
+    try {
+      await file.change(isChatGroup);
+      await addGroup(file, {
+        ...CHAT_GROUP,
+        apiType: 'chat-completions',
+        apiKey: access.token,
+        models,
+      });
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+    await store.write(access);
+  }
+
+  private async remove({ file, store, access, group }: SetUp): Promise<void> {
+    if (group) await file.change(isChatGroup);
+    this.dispose();
+    if (!access) return;
+    if (access.changedSetting && ownDirectEndpoints() === true)
+      await setDirectEndpoints(access.changedSetting.value);
+    await store.write(undefined);
+  }
+
+  private async serve(access: Access, intent: Intent): Promise<void> {
+    const { port, token } = access;
+    if (this.served?.access.token !== token) {
+      this.dispose();
+      const onLost = (): void => {
+        if (this.lostPort === port) return;
+        this.lostPort = port;
+        void this.refresh();
+      };
+      const handle = chatGateway({ ...this.host, token });
+      this.served = { access, port: new SharedPort({ port, token, handle, onLost }) };
+    }
+    await this.served.port.join(intent);
+  }
+
+  private async read(file: GroupsFile): Promise<SetUp> {
+    const store = new AccessStore(this.host.context.secrets, file.uri);
+    // In this order, since another window stores its access after it has added the group.
+    const [access, groups] = [await store.read(), await file.read()];
+    return { file, store, access, groups, group: groups.find(isChatGroup) };
+  }
+
+  private knownFile(): GroupsFile | undefined {
+    const uri = this.host.context.globalState.get<string>(FILE_KEY);
+    return uri ? new GroupsFile(vscode.Uri.parse(uri)) : undefined;
+  }
+
+  private async findFile(): Promise<GroupsFile> {
+    const file = await findGroupsFile();
+    await this.host.context.globalState.update(FILE_KEY, file.uri.toString());
+    return file;
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+}
+
+async function addGroup(file: GroupsFile, group: JsonObject): Promise<void> {
+  for (const end = Date.now() + VENDOR_WAIT_MS; ; await sleep(200)) {
+    try {
+      return await file.add(group);
+    } catch (error) {
+      if (/Vendor \w+ not found/.test(messageOf(error)) && Date.now() < end) continue;
+      throw new UserError(
+        `The editor did not take Toolmend's group into ${GROUPS_FILE}: ${messageOf(error)}`,
+      );
+    }
+  }
+}

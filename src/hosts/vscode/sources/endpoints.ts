@@ -1,0 +1,69 @@
+import * as vscode from 'vscode';
+import type { History } from '../../../history/history';
+import { asObject, asText } from '../../../util/fields';
+import { throttle } from '../../../util/throttle';
+import { addEndpoint } from '../commands/add-endpoint';
+import { registerCommands } from '../commands/register';
+import { onReportAction, testEndpoint } from '../commands/test-endpoint';
+import { ModelInUse } from '../provider/model-in-use';
+import type { Provider } from '../provider/provider';
+import { RemoteChatSetUp } from '../remote-chat';
+import { PagePanel } from '../views/page-panel';
+
+/** The editor reports one change to its models in several steps. */
+const SETTLE_MS = 200;
+
+/** Offers the endpoints' models in this window's chat, keeps that in step with them, and adds their commands. */
+export function startEndpoints(
+  context: vscode.ExtensionContext,
+  history: History,
+  provider: Provider,
+  onError: (error: unknown) => void,
+): vscode.Disposable & { describe(): Promise<string[]> } {
+  const inUse = new ModelInUse(provider, context.workspaceState);
+  const remoteChat = new RemoteChatSetUp(context, provider, inUse);
+  const page: PagePanel = new PagePanel(
+    context.extensionUri,
+    (action) => void onReportAction(action, commandContext),
+  );
+  const version = asText(asObject(context.extension.packageJSON).version);
+  const commandContext = { provider, history, page, version, remoteChat, inUse };
+
+  const refresh = throttle(SETTLE_MS, () => remoteChat.refresh().catch(onError));
+  // In this order, so that a model that is offered in another's place is in the chat by then.
+  const followModels = throttle(SETTLE_MS, () =>
+    remoteChat
+      .refresh()
+      .then(() => inUse.check())
+      .catch(onError),
+  );
+  refresh();
+
+  const subscriptions = vscode.Disposable.from(
+    page,
+    remoteChat,
+    provider.onDidAsk((model) => inUse.note(model, 'provider')),
+    vscode.lm.registerLanguageModelChatProvider('toolmend', provider),
+    vscode.lm.onDidChangeChatModels(followModels),
+    context.secrets.onDidChange(refresh),
+    vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
+      if (closed.some(({ label }) => label === 'chatLanguageModels.json')) refresh();
+    }),
+    vscode.window.onDidChangeWindowState(({ focused }) => {
+      provider.refreshEndpoints();
+      if (focused) refresh();
+    }),
+    registerCommands({
+      addEndpoint: () => addEndpoint(commandContext),
+      testEndpoint: () => testEndpoint(commandContext),
+      ...remoteChat.commands,
+    }),
+  );
+  return {
+    describe: async () => [
+      `Endpoints, whose calls are repaired: ${(await provider.readGroups()).length || 'none'}.`,
+      ...(vscode.env.remoteName ? [remoteChat.describe()] : []),
+    ],
+    dispose: () => void subscriptions.dispose(),
+  };
+}
