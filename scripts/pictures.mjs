@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { launchEditor } from '../test/editor/support/editor.mjs';
-import { resizeSideBar } from '../test/editor/support/looks.mjs';
+import { resizeSideBar } from '../test/editor/support/side-bar.mjs';
 import { runOffline } from './editor/offline.mjs';
 import { provideChromium, provideEditor } from './editor/provision.mjs';
 import { main } from './run.mjs';

@@ -8,6 +8,7 @@ export const root = fileURLToPath(new URL('..', import.meta.url));
 const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
 
 export const vsixFile = join(root, `toolmend-${manifestOf(root).version}.vsix`);
+export const npmArchive = join(root, `toolmend-${manifestOf(root).version}.tgz`);
 
 /** Runs a program to its end, and throws if it fails. */
 export function run(command, args, options = {}) {

@@ -6,7 +6,7 @@ import {
 import { randomBytes } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { startCodeServer } from './editor/code-server.mjs';
+import { installVsix, startCodeServer } from './editor/code-server.mjs';
 import { addExtension, createProfile, writeFile } from './editor/profile.mjs';
 import { cache } from './editor/provision.mjs';
 import { main, root, run, vsixFile } from './run.mjs';
@@ -50,6 +50,7 @@ async function serve(profile) {
       ([name]) => !/^(VSCODE_|CODE_SERVER_|HASHED_PASSWORD$|PORT$)/.test(name),
     ),
   );
+  installVsix(profile, env);
   const { url } = await startCodeServer(profile, { password, env });
   console.log(`\nOpen ${url}\nPassword: ${password}\n\nPress Ctrl+C to stop.`);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(0));

@@ -20,7 +20,7 @@ export function createProfile(root) {
 }
 
 /** Adds a one-file extension that starts with the editor. */
-export function addExtension(profile, name, script, contributes = {}) {
+export function addExtension(profile, name, script, fields = {}) {
   const folder = join(profile.extensions, `local.${name}-1.0.0`);
   writeFile(join(folder, 'package.json'), {
     name,
@@ -29,7 +29,7 @@ export function addExtension(profile, name, script, contributes = {}) {
     engines: { vscode: '^1.104.0' },
     main: 'main.cjs',
     activationEvents: ['onStartupFinished'],
-    contributes,
+    ...fields,
   });
   copyFileSync(script, join(folder, 'main.cjs'));
 }

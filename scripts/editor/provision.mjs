@@ -4,16 +4,32 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { root, run, runNodeBin, succeeds } from '../run.mjs';
+import { writeFile } from './profile.mjs';
 
-const CODE_SERVER = 'code-server@4.139.1';
-const COPILOT_CLI = `@github/copilot-${process.platform}-${process.arch}@1.0.102`;
+const CODE_SERVER = 'code-server@4.151.0';
+const PLATFORM = `${process.platform}-${process.arch}`;
+/** Its own dependencies that are not in every registry, and the releases that take their place. */
+const SUBSTITUTES = {
+  '@microsoft/copilot-sdk': undefined,
+  [`@microsoft/copilot-sdk-${PLATFORM}`]: `npm:@github/copilot-sdk-${PLATFORM}@1.0.34`,
+  '@vscode/diff': '0.0.2-154',
+  '@vscode/proxy-agent': '0.46.0',
+};
+const COPILOT_CLI = `@github/copilot-${PLATFORM}@1.0.102`;
 const AGENTS = [
   '@anthropic-ai/claude-code@2.1.358',
   '@openai/codex@0.177.3',
-  `opencode-${process.platform}-${process.arch}@1.19.5`,
+  `opencode-${PLATFORM}@1.19.5`,
   '@qwen-code/qwen-code@0.24.4',
 ];
-const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+/** The first is the quickest. */
+const BROWSERS = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+];
 
 export const cache =
   process.env.TOOLMEND_EDITOR_CACHE ?? join(homedir(), '.cache', 'toolmend-editor');
@@ -51,8 +67,7 @@ function provideNode() {
     return installed();
   };
   const fromNpm = () => {
-    const platform = `${process.platform}-${process.arch}`.replace('darwin-arm64', 'bin-$&');
-    unpack(`node-${platform}@24`, folder);
+    unpack(`node-${PLATFORM.replace('darwin-arm64', 'bin-$&')}@24`, folder);
     return installed();
   };
   return firstOf(
@@ -72,7 +87,37 @@ function restoreProposedApiCheck(folder) {
   writeFileSync(file, source.replace(alwaysTrue, stock));
 }
 
-/** The command that starts code-server. About a minute the first time. */
+function substituteDependencies(vscode) {
+  const file = join(vscode, 'package.json');
+  const manifest = JSON.parse(readFileSync(file, 'utf8'));
+  Object.assign(manifest.dependencies, SUBSTITUTES);
+  writeFile(file, manifest);
+}
+
+function addCopilotSdk(vscode) {
+  const folder = join(vscode, 'node_modules/@microsoft/copilot-sdk');
+  const adapter = readFileSync(join(root, 'scripts/editor/copilot-sdk.mjs'), 'utf8');
+  writeFile(join(folder, 'index.js'), adapter.replaceAll('linux-x64', PLATFORM));
+  writeFile(join(folder, 'package.json'), { type: 'module', exports: './index.js' });
+}
+
+/** The Copilot harness keeps its chats in SQLite, and offers no model without it. */
+function compileSqlite(vscode, node, env) {
+  const prefix = dirname(dirname(node));
+  const flags = {
+    npm_config_nodedir: prefix,
+    JOBS: 'max',
+    CFLAGS: '-O0',
+    // conda-forge's Node has uv.h beside its own headers.
+    CXXFLAGS: `-O0 -I${join(prefix, 'include')}`,
+  };
+  run('npm', ['rebuild', '--silent', '@vscode/sqlite3'], {
+    cwd: vscode,
+    env: { ...env, ...flags },
+  });
+}
+
+/** The command that starts code-server. About two minutes the first time. */
 export function provideEditor() {
   if (process.platform === 'win32') {
     throw new Error('code-server does not run on Windows. Run this inside WSL.');
@@ -85,18 +130,21 @@ export function provideEditor() {
     console.log(`Installing ${CODE_SERVER} into ${cache} …`);
     unpack(CODE_SERVER, folder);
     const env = { ...process.env, PATH: dirname(node) + delimiter + process.env.PATH };
-    // Without their scripts the native modules stay unbuilt, which costs only the terminal.
-    const args = ['install', '--silent', '--omit=dev', '--ignore-scripts', '--no-audit'];
-    for (const part of ['.', 'lib/vscode', 'lib/vscode/extensions']) {
-      run('npm', args, { cwd: join(folder, part), env });
-    }
+    const vscode = join(folder, 'lib/vscode');
+    substituteDependencies(vscode);
+    // Without their scripts the other native modules stay unbuilt, which costs only the terminal.
+    const args = ['--silent', '--omit=dev', '--ignore-scripts', '--no-audit', '--legacy-peer-deps'];
+    for (const cwd of [folder, vscode, join(vscode, 'extensions')])
+      run('npm', ['install', ...args], { cwd, env });
+    addCopilotSdk(vscode);
+    compileSqlite(vscode, node, env);
     restoreProposedApiCheck(folder);
     writeFileSync(ready, '');
     return true;
   };
   firstOf(
     [() => existsSync(ready), install],
-    `${CODE_SERVER} could not be installed. It needs tar and access to the npm registry.`,
+    `${CODE_SERVER} could not be installed. It needs tar, make, Python, a C++ compiler and access to the npm registry.`,
   );
   copyFileSync(
     join(root, 'scripts/editor/file-logger.cjs'),
@@ -123,7 +171,7 @@ export function provideCopilotCli() {
 /** The agents that the gateway is tested with, by their commands, and the Node that they need. */
 export function provideAgents() {
   const folder = join(cache, 'agents');
-  const [ready, platform] = [join(folder, '.ready'), `${process.platform}-${process.arch}`];
+  const ready = join(folder, '.ready');
   if (!existsSync(ready) || readFileSync(ready, 'utf8') !== AGENTS.join()) {
     mkdirSync(folder, { recursive: true });
     // Each comes ready-made in its maker's package for the platform.
@@ -141,9 +189,9 @@ export function provideAgents() {
   const installed = (path) => join(folder, 'node_modules', path);
   return {
     node: provideNode(),
-    claude: installed(`@anthropic-ai/claude-code-${platform}/claude`),
+    claude: installed(`@anthropic-ai/claude-code-${PLATFORM}/claude`),
     codex: installed('.bin/codex'),
-    opencode: installed(`opencode-${platform}/bin/opencode`),
+    opencode: installed(`opencode-${PLATFORM}/bin/opencode`),
     qwen: installed('.bin/qwen'),
     copilot: provideCopilotCli(),
   };
@@ -161,7 +209,15 @@ export function provideChromium() {
   const fromDebian = () => {
     if (process.getuid?.() !== 0 || !succeeds('apt-get', ['--version'])) return false;
     run('apt-get', ['update', '-qq']);
-    run('apt-get', ['install', '-y', '-qq', 'chromium']);
+    run('apt-get', [
+      'install',
+      '-y',
+      '-qq',
+      '--no-install-recommends',
+      'chromium-headless-shell',
+      'fonts-liberation',
+      'fonts-dejavu-core',
+    ]);
     return installed();
   };
   const fromPlaywright = () => {

@@ -1,21 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { useEditor } from './support/suite';
+import { describe, expect } from 'vitest';
+import { held, notes, test, toldIn } from './support/suite';
 
-const suite = useEditor();
-
-const toolMessages = (request) => request.messages.filter(({ role }) => role === 'tool');
 const callsIn = (request) => request.messages.flatMap((message) => message.tool_calls ?? []);
 
-function gate() {
-  let open;
-  return { until: new Promise((resolve) => (open = resolve)), open };
-}
-
 describe('the demo', () => {
-  test('starts from the empty panel, and leaves no model or tool behind', async () => {
-    const { editor } = suite;
+  test('starts from the empty panel, and leaves no model or tool behind', async ({ editor }) => {
     await editor.command('toolmend.calls.focus');
     await editor.page.getByRole('button', { name: 'Run Demo' }).first().click();
     const detail = await editor.webview('demo_find_notes');
@@ -34,9 +25,8 @@ describe('the demo', () => {
   });
 });
 
-describe("Copilot's agent", () => {
-  test('runs a valid call with JSON-shaped content byte for byte', async () => {
-    const { editor, endpoint } = suite;
+describe("Copilot's agent in the Local harness", () => {
+  test('runs a valid call with JSON-shaped content byte for byte', async ({ editor, endpoint }) => {
     const filePath = join(editor.workspace, 'data.json');
     const content = '[1, 2,  {"path": "C:\\\\temp", "a": null},]\n';
     endpoint.script({ calls: [['create_file', JSON.stringify({ filePath, content })]] });
@@ -45,8 +35,10 @@ describe("Copilot's agent", () => {
     expect(endpoint.requests[0].messages[0].role).toBe('system');
   });
 
-  test('runs a call with five faults as meant, with no extra request', async () => {
-    const { editor, endpoint } = suite;
+  test('runs a call with five faults as meant, with no extra request', async ({
+    editor,
+    endpoint,
+  }) => {
     const raw =
       '{"folder": "C:\\Users\\Dev", "query": "a\nb", "tags": "[\\"x\\", \\"y\\"]", "limit": null,}';
     const meant = { folder: 'C:\\Users\\Dev', query: 'a\nb', tags: ['x', 'y'] };
@@ -76,16 +68,12 @@ describe("Copilot's agent", () => {
     await editor.screenshot('repaired');
   });
 
-  test('asks again about a missing field, and runs the corrected call', async () => {
-    const { editor, endpoint } = suite;
-    const retry = gate();
-    endpoint.script(
-      { calls: [['find_notes', '{"folder": "work"}']] },
-      {
-        calls: [['find_notes', JSON.stringify({ tags: ['x'.repeat(12_000)] })]],
-        until: retry.until,
-      },
-    );
+  test('asks again about a missing field, and runs the corrected call', async ({
+    editor,
+    endpoint,
+  }) => {
+    const retry = held(notes({ tags: ['x'.repeat(12_000)] }));
+    endpoint.script(notes('{"folder": "work"}'), retry.reply);
     const answer = editor.ask('Find my notes.');
     const statusBar = () => editor.page.locator('.statusbar').innerText();
     await expect.poll(statusBar).toContain('find_notes, 12 KB, retry 1 of 2');
@@ -94,22 +82,22 @@ describe("Copilot's agent", () => {
     await answer;
 
     expect(await editor.ran()).toEqual([{ tags: ['x'.repeat(12_000)] }]);
-    const [told] = toolMessages(endpoint.requests[1]);
-    expect(told.content).toContain('"tags" is required');
+    const [told] = toldIn(endpoint.requests[1]);
+    expect(told).toContain('"tags" is required');
     expect(callsIn(endpoint.requests[2])).toHaveLength(1);
     await expect.poll(statusBar).not.toContain('find_notes');
 
     await editor.command('toolmend.showCall');
     const detail = await editor.webview(/^find_notes/);
-    expect(await detail.getByRole('group', { name: 'Retry message' }).textContent()).toBe(
-      told.content,
-    );
+    expect(await detail.getByRole('group', { name: 'Retry message' }).textContent()).toBe(told);
     expect(await detail.getByRole('list', { name: 'Problems' }).innerText()).toContain('"tags"');
     await editor.screenshot('refused');
   });
 
-  test('never runs a cut-off create_file, nor the valid call beside it', async () => {
-    const { editor, endpoint } = suite;
+  test('never runs a cut-off create_file, nor the valid call beside it', async ({
+    editor,
+    endpoint,
+  }) => {
     const filePath = join(editor.workspace, 'half.txt');
     const cut = JSON.stringify({ filePath, content: 'The first half and the second' }).slice(
       0,
@@ -125,26 +113,24 @@ describe("Copilot's agent", () => {
     expect(endpoint.requests).toHaveLength(3);
     expect(existsSync(filePath)).toBe(false);
     expect(await editor.ran()).toEqual([]);
-    const [withheld, refused] = toolMessages(endpoint.requests[1]).map(({ content }) => content);
+    const [withheld, refused] = toldIn(endpoint.requests[1]);
     expect(withheld).toMatch(/not run.*Send it again/);
     expect(refused).toMatch(/cut off[^]*smaller/);
     await expect.poll(editor.chatText).toMatch(/create_file.*cut off in content.*Toolmend panel/);
     await editor.screenshot('gave-up');
   });
 
-  test('only records in observe mode', async () => {
-    const { editor, endpoint } = suite;
+  test('only records in observe mode', async ({ editor, endpoint }) => {
     await editor.configure('toolmend.mode', 'observe');
     endpoint.script({ calls: [['find_notes', '{"tags": "a"}']] });
     await editor.ask('Find my notes.');
-    await editor.configure('toolmend.mode');
     expect(callsIn(endpoint.requests[1])[0].function.arguments).toBe('{"tags":"a"}');
+    await editor.command('toolmend.calls.focus');
     await expect.poll(async () => (await editor.rowTexts()).join()).toContain('could be repaired');
   });
 
-  test('closes the connection when the user cancels', async () => {
-    const { editor, endpoint } = suite;
-    endpoint.script({ calls: [['find_notes', '{"tags": ["a"]}']], until: gate().until });
+  test('closes the connection when the user cancels', async ({ editor, endpoint }) => {
+    endpoint.script(held(notes({ tags: ['a'] })).reply);
     const answer = editor.ask('Find my notes.');
     await expect.poll(() => endpoint.requests.length).toBe(1);
     await editor.command('workbench.action.chat.cancel');
@@ -154,37 +140,33 @@ describe("Copilot's agent", () => {
 });
 
 describe("another extension's chat participant", () => {
-  test('gets repaired calls', async () => {
-    const { editor, endpoint } = suite;
+  test('gets repaired calls', async ({ editor, endpoint }) => {
     endpoint.script({ calls: [['find_notes', "{'tags': 'a', 'limit': '5'}"]] });
     await editor.ask('@probe Find my notes.');
     expect(endpoint.requests[0].tools).toHaveLength(1);
     expect(await editor.ran()).toEqual([{ tags: ['a'], limit: 5 }]);
   });
 
-  test.each([
-    ['strict', true, '{"tags": [], "limit": 99}', undefined],
-    ['truncation', 'complete', '{"tags": ["a', { tags: ['a'] }],
-    ['disabledRepairs', ['bare-string-wrap'], '{"tags": "a"}', undefined],
+  test.for([
+    ['toolmend.strict', true, '{"tags": [], "limit": 99}', undefined],
+    ['toolmend.truncation', 'complete', '{"tags": ["a', { tags: ['a'] }],
+    ['toolmend.disabledRepairs', ['bare-string-wrap'], '{"tags": "a"}', undefined],
     [
-      'pathFields',
+      'toolmend.pathFields',
       ['folder'],
       '{"tags": [], "folder": "C:\\temp"}',
       { tags: [], folder: 'C:\\temp' },
     ],
-    ['stateReplacingFields', ['tags'], '{"tags": {}}', undefined],
-  ])('follows the setting toolmend.%s', async (name, value, raw, input) => {
-    const { editor, endpoint } = suite;
-    await editor.configure(`toolmend.${name}`, value);
-    endpoint.script({ calls: [['find_notes', raw]] });
-    await editor.ask('@probe Find my notes.');
-    await editor.configure(`toolmend.${name}`);
-    expect(await editor.ran()).toEqual(input ? [input] : []);
+    ['toolmend.stateReplacingFields', ['tags'], '{"tags": {}}', undefined],
+  ])('follows the setting %s', async ([name, value, raw, input], { editor, endpoint }) => {
+    await editor.configure(name, value);
+    endpoint.script(notes(raw));
+    expect((await editor.request()).calls).toEqual(input ? [input] : []);
     expect(endpoint.requests).toHaveLength(input ? 1 : 2);
   });
 });
 
-test('the editor keeps its stock check of proposed APIs', async () => {
+test('the editor keeps its stock check of proposed APIs', async ({ editor }) => {
   const useProposal = (vscode) => vscode.lm.registerEmbeddingsProvider('probe', {});
-  await expect(suite.editor.evaluate(useProposal)).rejects.toThrow(/CANNOT use API proposal/);
+  await expect(editor.evaluate(useProposal)).rejects.toThrow(/CANNOT use API proposal/);
 });

@@ -1,21 +1,10 @@
-import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { endsOf, sampleText } from '../support/agent-logs';
-import { useEditor } from './support/suite';
+import { test } from './support/suite';
 
-const suite = useEditor();
-
-async function observed() {
-  const file = join(suite.editor.home, 'export.jsonl');
-  await suite.editor.withFile('toolmend.export', file);
-  await suite.editor.command('notifications.clearAll');
-  const lines = readFileSync(file, 'utf8').trim().split('\n');
-  return endsOf(lines.map((line) => JSON.parse(line)).filter(({ type }) => type === 'call'));
-}
-
-test("follows Claude Code's logs of this workspace as they are written", async () => {
-  const { editor } = suite;
+test("follows Claude Code's logs of this workspace as they are written", async ({ editor }) => {
   const project = join(
     editor.home,
     '.claude/projects',
@@ -33,7 +22,7 @@ test("follows Claude Code's logs of this workspace as they are written", async (
   const [first, second] = ['"old_string":"gamma"', '"old_string":"alpha"'].map(
     (it) => session.lastIndexOf('\n', session.indexOf(it)) + 1,
   );
-  const patience = { timeout: 30_000, interval: 300 };
+  const observed = async () => endsOf(await editor.recorded());
 
   // This other folder's logs are kept under the same name.
   append(
@@ -43,13 +32,11 @@ test("follows Claude Code's logs of this workspace as they are written", async (
   );
   append('ours.jsonl', session.slice(0, first));
   const calls = ['Edit not-read-first', 'Write not-read-first', 'Read ran'];
-  await expect.poll(observed, patience).toEqual(calls);
+  await expect.poll(observed).toEqual(calls);
 
   append('ours.jsonl', session.slice(first, second));
-  await expect.poll(observed, patience).toEqual([...calls, 'Edit edit-not-found']);
+  await expect.poll(observed).toEqual([...calls, 'Edit edit-not-found']);
 
   append('ours/subagents/agent-a.jsonl', sampleText('claude-code-subagent.jsonl'));
-  await expect
-    .poll(observed, patience)
-    .toEqual([...calls, 'Edit edit-not-found', 'Read path-not-found']);
+  await expect.poll(observed).toEqual([...calls, 'Edit edit-not-found', 'Read path-not-found']);
 });

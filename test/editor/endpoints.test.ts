@@ -1,11 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { request as forward } from 'node:http';
-import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { sse, startServer } from '../support/endpoint';
-import { useEditor } from './support/suite';
+import { test } from './support/suite';
 
-const suite = useEditor();
 const call = (raw) => [['find_notes', raw]];
 const assistantsIn = ({ messages }) => messages.filter(({ role }) => role === 'assistant');
 
@@ -15,11 +13,10 @@ async function serve(handle) {
   return server;
 }
 
-const addGroup = (name, group) =>
-  suite.editor.command('lm.addLanguageModelsProviderGroup', { name, vendor: 'toolmend', ...group });
-
-test('shows reasoning and usage, and sends reasoning back in retries and later rounds', async () => {
-  const { editor, endpoint } = suite;
+test('shows reasoning and usage, and sends reasoning back in retries and later rounds', async ({
+  editor,
+  endpoint,
+}) => {
   endpoint.script(
     { reasoning: 'First \\ thought.', calls: call('{}') },
     { reasoning: 'Second \\ thought.', calls: call('{"tags": []}') },
@@ -53,8 +50,10 @@ test('shows reasoning and usage, and sends reasoning back in retries and later r
   await editor.page.keyboard.press('Escape');
 });
 
-test('runs a call that leaked as text under a misspelt name, and shows only the prose', async () => {
-  const { editor, endpoint } = suite;
+test('runs a call that leaked as text under a misspelt name, and shows only the prose', async ({
+  editor,
+  endpoint,
+}) => {
   const leak =
     '<tool_call>\n<function=functions.find_notes>\n<parameter=tags>\n["a"]\n</parameter>\n<parameter=query>\n42\n</parameter>\n</function>\n</tool_call>';
   endpoint.script({ text: `Let me look.\n${leak}<|im_end|>` });
@@ -63,8 +62,9 @@ test('runs a call that leaked as text under a misspelt name, and shows only the 
   expect(assistantsIn(endpoint.requests[1])[0].content.trim()).toBe('Let me look.');
 });
 
-test('Add Endpoint leads past a wrong key to an Anthropic-style model whose thinking survives', async () => {
-  const { editor } = suite;
+test('Add Endpoint leads past a wrong key to an Anthropic-style model whose thinking survives', async ({
+  editor,
+}) => {
   const requests = [];
   const { origin } = await serve(({ request, response, body }) => {
     if (request.headers['x-api-key'] !== 'right-key')
@@ -97,28 +97,17 @@ test('Add Endpoint leads past a wrong key to an Anthropic-style model whose thin
       [...events, { type: 'message_delta', delta: { stop_reason: 'end_turn' } }].map(sse).join(''),
     );
   });
-  const answer = async (prompt, text) => {
-    await editor.page.locator('.quick-input-message', { hasText: prompt }).waitFor();
-    await editor.page.locator('.quick-input-widget input:visible').fill(text);
-    await editor.page.keyboard.press('Enter');
-  };
 
-  await editor.begin('toolmend.addEndpoint');
-  await editor.pick('Anthropic-style');
-  await answer('URL', `${origin}/`);
-  await answer('API key', 'wrong-key');
-  const dialog = editor.page.getByRole('dialog');
-  await expect.poll(() => dialog.innerText()).toContain('did not accept the API key');
-  await editor.screenshot('wrong-key');
-  await dialog.getByRole('button', { name: 'Change URL or Key' }).click();
-  await answer('URL', origin);
-  await answer('API key', 'right-key');
+  await editor.useLocalHarness();
+  await editor.beginAdding(`${origin}/`, 'wrong-key', 'Anthropic-style');
+  await expect.poll(() => editor.dialog.innerText()).toContain('did not accept the API key');
+  await editor.answerDialog('Change URL or Key');
+  await editor.type('URL', origin);
+  await editor.type('API key', 'right-key');
   await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'big-2' }).click();
   await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
   await expect.poll(editor.modelIds).toEqual(['mock-7b', 'big-2']);
-  expect(readFileSync(join(editor.userData, 'User/chatLanguageModels.json'), 'utf8')).not.toContain(
-    'right-key',
-  );
+  expect(readFileSync(editor.groupsFile, 'utf8')).not.toContain('right-key');
 
   await editor.ask('Find my notes.', { vendor: 'toolmend', id: 'big-2' });
   expect(await editor.ran()).toEqual([{ tags: ['a'] }]);
@@ -132,8 +121,10 @@ test('Add Endpoint leads past a wrong key to an Anthropic-style model whose thin
   await editor.page.keyboard.press('Escape');
 });
 
-test('passes on images, options and a required tool, and cuts long descriptions', async () => {
-  const { editor, endpoint } = suite;
+test('passes on images, options and a required tool, and cuts long descriptions', async ({
+  editor,
+  endpoint,
+}) => {
   endpoint.script({ reasoning: 'Thought.', calls: [['look', '{}']] });
   const pixel =
     'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
@@ -171,8 +162,10 @@ test('passes on images, options and a required tool, and cuts long descriptions'
   expect(assistantsIn(second)[0].reasoning_content).toBe('Thought.');
 });
 
-test('carries reasoning in a thinking part for a caller that asks for encrypted thinking', async () => {
-  const { editor, endpoint } = suite;
+test('carries reasoning in a thinking part for a caller that asks for encrypted thinking', async ({
+  editor,
+  endpoint,
+}) => {
   endpoint.script({ reasoning: 'Kept \\ thought.', text: 'Hello.' });
   const kept = await editor.evaluate(async (vscode) => {
     const [model] = await vscode.lm.selectChatModels({ vendor: 'toolmend', id: 'mock-7b' });
@@ -189,22 +182,22 @@ test('carries reasoning in a thinking part for a caller that asks for encrypted 
   expect(assistantsIn(endpoint.requests[1])[0].reasoning_content).toBe('Kept \\ thought.');
 });
 
-test('a silent endpoint hides no other, and a dead one says which machine tried', async () => {
-  const { editor } = suite;
+test('a silent endpoint hides no other, and a dead one says which machine tried', async ({
+  editor,
+}) => {
   const silent = await serve(() => {});
   const dead = await serve(() => {});
   dead.close();
-  await addGroup('Silent', { url: silent.url });
-  await addGroup('Dead', { url: dead.url, models: ['gone'] });
-  await expect.poll(editor.modelIds).toEqual(['mock-7b', 'big-2', 'gone']);
+  await editor.addGroup('Silent', { url: silent.url });
+  await editor.addGroup('Dead', { url: dead.url, models: ['gone'] });
+  await expect.poll(editor.modelIds).toEqual(['mock-7b', 'gone']);
   await editor.ask('Hello.', { vendor: 'toolmend', id: 'gone' });
   await expect
     .poll(editor.chatText)
     .toMatch(/Nothing is listening there.*connects from the machine/);
 });
 
-test("follows the editor's proxy setting", async () => {
-  const { editor, endpoint } = suite;
+test("follows the editor's proxy setting", async ({ editor, endpoint }) => {
   // The editor never proxies localhost, so the group names a host that only the proxy knows.
   const proxy = await serve(({ request, response, body }) => {
     const options = { method: request.method, path: new URL(request.url).pathname };
@@ -213,8 +206,9 @@ test("follows the editor's proxy setting", async () => {
     );
   });
   await editor.configure('http.proxy', proxy.origin);
-  await addGroup('Proxied', { url: 'http://models.invalid/v1', models: ['far'] });
+  await editor.addGroup('Proxied', { url: 'http://models.invalid/v1', models: ['far'] });
   endpoint.script({ calls: call('{"tags": "far"}') });
-  await editor.ask('@probe Go.', { vendor: 'toolmend', id: 'far' });
-  expect(await editor.ran()).toEqual([{ tags: ['far'] }]);
+  await expect.poll(editor.modelIds).toContain('far');
+  const { calls } = await editor.request({}, { vendor: 'toolmend', id: 'far' });
+  expect(calls).toEqual([{ tags: ['far'] }]);
 });

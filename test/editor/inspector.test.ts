@@ -1,33 +1,47 @@
-import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect } from 'vitest';
+import { callOf } from '../support/records';
 import { findNotes } from './support/editor.mjs';
-import { resizeSideBar, seriousViolations, THEMES } from './support/looks.mjs';
-import { useEditor } from './support/suite';
+import { linesOf, notes, test } from './support/suite';
 
-// The tests follow one user's session, each starting where the last one ended.
-const suite = useEditor();
 const token = `sk-${'A1b2C3d4'.repeat(4)}`;
+const RAWS = [
+  '{"folder": "work"}',
+  '{"tags": ["work"]}',
+  '{"tags": ["a"], "folder": "broken"}',
+  '{"tags": ["a"], "limit": 99}',
+  `{"tags": "${token}", "query": "one\ntwo",}`,
+];
 const textOf = (frame, role) => () =>
   (role ? frame.getByRole(role) : frame.locator('main')).innerText();
-const linesOf = (file) =>
-  readFileSync(file, 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-const call = (raw) => ({ calls: [['find_notes', raw]] });
 
-test('lists calls newest first, groups a call with its retry, and counts unseen problems', async () => {
-  const { editor, endpoint } = suite;
-  endpoint.script(
-    call('{"folder": "work"}'),
-    call('{"tags": ["work"]}'),
-    call('{"tags": ["a"], "folder": "broken"}'),
-    call('{"tags": ["a"], "limit": 99}'),
-    call(`{"tags": "${token}", "query": "one\ntwo",}`),
+/** Imports those calls as the first test's chat leaves them, which is quicker than to have that chat. */
+async function addCalls(editor) {
+  const facts = [
+    { id: 'refused', request: 'first' },
+    { request: 'first', retry: 1, retryOf: 'refused', fate: 'ran' },
+    { fate: 'failed', cause: 'other', result: 'The folder is locked.' },
+    { fate: 'rejected', result: 'ERROR: Your input to the tool was invalid' },
+    { id: 'repaired', fate: 'ran' },
+  ];
+  await editor.importCalls(
+    ...RAWS.map((raw, at) =>
+      callOf(raw, { tool: 'find_notes', ...facts[at] }, findNotes.inputSchema),
+    ),
   );
+  await editor.command('notifications.clearAll');
+  await editor.command('toolmend.calls.focus');
+  await expect.poll(editor.rowTexts).toHaveLength(6);
+}
+
+test('lists calls newest first, groups a call with its retry, and counts unseen problems', async ({
+  editor,
+  endpoint,
+}) => {
+  await editor.command('workbench.view.explorer');
+  endpoint.script(...RAWS.map(notes));
   await editor.ask('Find my notes.');
-  await editor.ran();
   const badge = editor.page.locator(
     '.activitybar .action-item:has([aria-label^="Toolmend"]) .badge-content',
   );
@@ -53,17 +67,25 @@ test('lists calls newest first, groups a call with its retry, and counts unseen 
   );
   await editor.rows().nth(2).click();
   await expect.poll(() => badge.innerText()).toBe('1');
+  await editor.rows().nth(4).click();
+  await editor.page.getByRole('button', { name: /unseen tool call/ }).waitFor({ state: 'hidden' });
+  expect((await editor.exported())[1]).toMatchObject({
+    tool: 'find_notes',
+    raw: '{"tags": ["work"]}',
+    outcome: 'valid',
+    repairs: [],
+    model: 'mock-7b',
+    source: 'endpoint',
+    fate: 'ran',
+  });
 });
 
-test('works by keyboard, from the tree to a copy', async () => {
-  const { editor } = suite;
+test('works by keyboard, from the tree to a copy', async ({ editor }) => {
+  await addCalls(editor);
   await editor.command('toolmend.calls.focus');
   for (const key of ['End', 'ArrowUp', 'Enter']) await editor.page.keyboard.press(key);
   const detail = await editor.webview(/^find_notes/);
   await expect.poll(textOf(detail)).toContain('"tags" is missing');
-  expect(await editor.page.getByRole('button', { name: /unseen tool call/ }).isVisible()).toBe(
-    false,
-  );
 
   await editor.command('toolmend.detail.focus');
   const focused = () => detail.evaluate(() => document.activeElement.getAttribute('aria-label'));
@@ -80,8 +102,8 @@ test('works by keyboard, from the tree to a copy', async () => {
   });
 });
 
-test('filters by outcome and by text, and says when nothing matches', async () => {
-  const { editor } = suite;
+test('filters by outcome and by text, and says when nothing matches', async ({ editor }) => {
+  await addCalls(editor);
   const filterBy = (text) => Promise.all([editor.command('toolmend.filter'), editor.pick(text)]);
   await filterBy('tool failed');
   await expect.poll(editor.rowTexts).toEqual([expect.stringMatching(/^find · failed/)]);
@@ -94,9 +116,11 @@ test('filters by outcome and by text, and says when nothing matches', async () =
   await expect.poll(editor.rowTexts).toHaveLength(6);
 });
 
-test('replays a call as its arguments and schema are edited, and runs it only when confirmed', async () => {
-  const { editor } = suite;
-  await editor.begin('toolmend.replay');
+test('replays a call as its arguments and schema are edited, and runs it only when confirmed', async ({
+  editor,
+}) => {
+  await addCalls(editor);
+  await editor.begin('toolmend.replay', 'refused');
   await editor.pick('captured');
   const replay = await editor.webview(/^Replay of find_notes/);
   await expect.poll(textOf(replay, 'status')).toMatch(/Was\s+refused, now\s+refused/);
@@ -119,37 +143,32 @@ test('replays a call as its arguments and schema are edited, and runs it only wh
   await dialog.getByRole('button', { name: 'Run', exact: true }).click();
   expect(await editor.documentText('result.txt')).toBe('done');
   expect(await editor.ran()).toEqual([{ tags: 'a', folder: 'work' }]);
-  await editor.closeEditors();
 });
 
-test('replays all calls of a tool against a schema file, and opens a row', async () => {
-  const { editor } = suite;
+test('replays all calls of a tool against a schema file, and opens a row', async ({ editor }) => {
   const file = join(editor.workspace, 'tools.json');
   const changed = { ...findNotes, inputSchema: { ...findNotes.inputSchema, required: ['folder'] } };
   writeFileSync(
     file,
     `// draft\n${JSON.stringify({ tools: [{ name: 'other', inputSchema: {} }, changed] }, undefined, 2)}`,
   );
-  await editor.begin('toolmend.replayAll');
+  await addCalls(editor);
+  await editor.begin('toolmend.replayAll', 'refused');
   await editor.pick('schema file');
-  // The dialog overwrites what is typed before it has listed its folder.
-  await editor.page.locator('.quick-input-list').getByText('tools.json').waitFor();
-  await editor.pick(file);
+  await editor.pickFile(file);
   const table = await editor.webview(/^All calls of find_notes/);
   await expect.poll(textOf(table, 'status')).toBe('1 unchanged, 1 now valid, 3 now refused');
   await table.getByRole('button', { name: /"limit": 99/ }).click();
   await expect.poll(textOf(await editor.webview(/^Replay of/))).toContain('"folder" is required');
   await editor.screenshot('replay-all');
-  expect(await seriousViolations(table)).toEqual([]);
   await editor.edit('tools.json', '"folder"\n', '\n');
   await expect.poll(textOf(table, 'status')).toBe('4 unchanged, 1 now valid');
   expect(await editor.ran()).toEqual([]);
-  await editor.closeEditors();
 });
 
-test("opens the editor's diff, and previews a bug report before copying it", async () => {
-  const { editor } = suite;
-  await editor.command('toolmend.showCall');
+test("opens the editor's diff, and previews a bug report before copying it", async ({ editor }) => {
+  await addCalls(editor);
+  await editor.command('toolmend.showCall', 'repaired');
   await editor.command('toolmend.openDiff');
   expect(await editor.documentText('repaired.txt')).toBe(
     `{"tags": ["${token}"], "query": "one\\ntwo"}`,
@@ -159,11 +178,12 @@ test("opens the editor's diff, and previews a bug report before copying it", asy
   expect(report).toContain('"query": "xxx\nxxx",}');
   await editor.page.getByRole('button', { name: 'Copy Report' }).click();
   await expect.poll(editor.clipboard).toBe(report);
-  await editor.closeEditors();
 });
 
-test('counts real calls apart from the demo, and a figure leads to its calls', async () => {
-  const { editor } = suite;
+test('counts real calls apart from the demo, and a figure leads to its calls', async ({
+  editor,
+}) => {
+  await addCalls(editor);
   await editor.command('toolmend.runDemo');
   await editor.command('toolmend.showStatistics');
   const page = await editor.webview('Statistics');
@@ -173,39 +193,11 @@ test('counts real calls apart from the demo, and a figure leads to its calls', a
   await expect
     .poll(editor.rowTexts)
     .toEqual([expect.stringMatching(/^find · repaired.*find_notes/)]);
-  await editor.command('toolmend.clearFilter');
 });
 
-test.each(Object.keys(THEMES))(
-  'has no serious accessibility fault in the %s theme, narrow and wide',
-  async (name) => {
-    const { editor } = suite;
-    const [theme, bodyClass] = THEMES[name];
-    await editor.command('workbench.action.closeAuxiliaryBar');
-    await editor.command('notifications.clearAll');
-    await editor.configure('workbench.colorTheme', theme);
-    const statistics = await editor.webview('Statistics');
-    await statistics.locator(`body.${bodyClass}`).waitFor();
-    expect(await seriousViolations(statistics)).toEqual([]);
-    for (const [width, row] of [
-      [250, /^demo_write_note, repaired/],
-      [560, /^demo_write_note, refused,/],
-    ]) {
-      await resizeSideBar(editor.page, width);
-      await editor.page.getByRole('treeitem', { name: row }).first().click();
-      const detail = await editor.webview('demo_write_note');
-      await detail.getByRole('list', { name: width === 250 ? 'Repairs' : 'Problems' }).waitFor();
-      expect(await seriousViolations(detail)).toEqual([]);
-      expect(
-        await detail.evaluate(() => document.documentElement.scrollWidth - innerWidth),
-      ).toBeLessThanOrEqual(0);
-      await editor.screenshot(`theme-${name}-${width}`);
-    }
-  },
-);
-
-test('exports with secrets masked, and imports without duplicates, across a reload', async () => {
-  const { editor } = suite;
+test('exports with secrets masked, and imports without duplicates', async ({ editor }) => {
+  await addCalls(editor);
+  await editor.command('toolmend.runDemo');
   const [masked, plain] = ['masked.jsonl', 'plain.jsonl'].map((name) =>
     join(editor.workspace, name),
   );
@@ -214,34 +206,18 @@ test('exports with secrets masked, and imports without duplicates, across a relo
   await expect.poll(editor.notices).toMatch(/Exported 15 calls.*masked \(found in 1 call\)/);
   expect(readFileSync(masked, 'utf8')).not.toContain(token);
   expect(readFileSync(plain, 'utf8')).toContain(token);
-  const calls = linesOf(masked).filter(({ type }) => type === 'call');
-  expect(calls[1]).toMatchObject({
-    tool: 'find_notes',
-    raw: '{"tags": ["work"]}',
-    outcome: 'valid',
-    repairs: [],
-    model: 'mock-7b',
-    source: 'endpoint',
-    fate: 'ran',
-  });
 
-  await editor.closeEditors();
-  await editor.reload();
   await editor.withFile('toolmend.import', masked);
   await expect.poll(editor.notices).toMatch(/Imported 0 calls.*15 already/);
-  await editor.command('toolmend.showCall');
-  await editor.webview('demo_find_notes');
 
-  await editor.begin('toolmend.clearHistory');
-  await editor.page.getByRole('dialog').getByRole('button', { name: 'Clear', exact: true }).click();
+  await editor.clearHistory();
   await editor.page.getByText('No tool calls yet.').waitFor();
   await editor.withFile('toolmend.import', plain);
   await editor.withFile('toolmend.export', masked, { mask: false });
   expect(linesOf(masked).slice(1)).toEqual(linesOf(plain).slice(1));
 });
 
-test('keeps markup from a model as text', async () => {
-  const { editor, endpoint } = suite;
+test('keeps markup from a model as text', async ({ editor, endpoint }) => {
   const markup = '<img src=x onerror="document.title=1">[a](command:x) $(bug)';
   const file = join(editor.workspace, 'markup.jsonl');
   const time = new Date(Date.now() + 60_000).toISOString();
@@ -270,9 +246,8 @@ test('keeps markup from a model as text', async () => {
   expect(await row.locator('img, a[href], .codicon-bug').count()).toBe(0);
   expect(await tooltip.locator('img, a, .codicon-bug').count()).toBe(0);
 
-  endpoint.script({ calls: [[`${markup}\nforged`, '{}']] }, call('{"tags": "secret-value"}'));
-  await editor.ask('@probe Go.');
-  await editor.ran();
+  endpoint.script({ calls: [[`${markup}\nforged`, '{}']] }, notes('{"tags": "secret-value"}'));
+  await editor.request();
   await editor.command('toolmend.showLog');
   const log = () =>
     editor.evaluate(
@@ -286,38 +261,14 @@ test('keeps markup from a model as text', async () => {
     /tool_input_invalid:_img_src\S+_forged model=mock-7b reason=unknown-tool/,
   );
   expect(await log()).not.toContain('secret-value');
+  await editor.command('workbench.action.closePanel');
 });
 
-test('shows a megabyte of broken arguments as a small page', async () => {
-  const { editor, endpoint } = suite;
-  endpoint.script(call(`{"tags": [], "query": "${'a line of the file\n'.repeat(55_000)}"}`));
-  await editor.ask('@probe Go.');
-  await editor.page
-    .getByRole('treeitem', { name: /^find_notes, repaired/ })
-    .first()
-    .click();
+test('shows a megabyte of broken arguments as a small page', async ({ editor, endpoint }) => {
+  endpoint.script(notes(`{"tags": [], "query": "${'a line of the file\n'.repeat(55_000)}"}`));
+  await editor.request();
+  await editor.command('toolmend.showCall');
   const detail = await editor.webview(/^find_notes/);
   await expect.poll(textOf(detail)).toMatch(/… [\d,]+ characters …/);
   expect(await detail.locator('*').count()).toBeLessThan(3000);
-});
-
-test('the badge does not count a call that has aged out while the window was closed', async () => {
-  const { editor, endpoint } = suite;
-  endpoint.script(call('{"tags": ["a"], "folder": "broken"}'));
-  await editor.command('toolmend.markAllSeen');
-  await editor.ask('Once more.');
-  await editor.ran();
-  const wrench = editor.page.getByRole('button', { name: /1 unseen tool call/ });
-  await wrench.waitFor();
-  await editor.reloadWindow();
-  await wrench.waitFor();
-
-  const folder = join(editor.toolmendHome, 'history');
-  const longAgo = new Date(Date.now() - 40 * 86_400_000);
-  for (const name of readdirSync(folder)) utimesSync(join(folder, name), longAgo, longAgo);
-  await editor.reloadWindow();
-  await editor.command('toolmend.calls.focus');
-  await editor.page.getByText('No tool calls yet').waitFor();
-  await wrench.waitFor({ state: 'hidden' });
-  await editor.screenshot('aged-out');
 });

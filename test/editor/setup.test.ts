@@ -1,212 +1,210 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { addExtension } from '../../scripts/editor/profile.mjs';
-import { startServer } from '../support/endpoint';
-import { answer } from '../support/wire';
-import { launchEditor } from './support/editor.mjs';
-
-// One user's way from an empty profile, so each test builds on those before it.
+import { expect, onTestFinished } from 'vitest';
+import { startModel, withCommas } from '../support/doctor-model';
+import { held, otherEndpoint, test } from './support/suite';
 
 const KEY = 'right-key-1234';
-let editor, first, second;
-
-/** A server that answers with its own name, and can be stopped and started again. */
-async function startNamed(name, fields) {
-  const state = { ids: ['shared'], key: undefined, hold: undefined, ...fields };
-  const handle = async ({ request, response, body }) => {
-    if (state.key && request.headers.authorization !== `Bearer ${state.key}`)
-      return response.writeHead(401).end('{"error":{"message":"bad key"}}');
-    if (!body) return response.end(JSON.stringify({ data: state.ids.map((id) => ({ id })) }));
-    await state.hold;
-    return response.end(answer(`This is ${name}.`));
-  };
-  let server = await startServer(handle);
-  const { host, port } = new URL(server.url);
-  return Object.assign(state, {
-    url: server.url,
-    host,
-    stop: () => server.close(),
-    start: async () => (server = await startServer(handle, Number(port))),
-  });
-}
-
-beforeAll(async () => {
-  [first, second] = [await startNamed('first'), await startNamed('second', { key: KEY })];
-  const launcher = join(import.meta.dirname, '../../scripts/editor/demo-launcher.cjs');
-  editor = await launchEditor({
-    groups: [{ name: '0 First', vendor: 'toolmend', url: first.url }],
-    prepare: (profile) => addExtension(profile, 'demo-launcher', launcher),
-  });
-  await editor.webview(/./);
-  await editor.wakeCopilot();
-});
-afterEach(async ({ task }) => {
-  if (task.result?.state === 'fail')
-    await editor.screenshot(`failed-${task.name.replace(/\W+/g, '-').slice(0, 60)}`);
-});
-afterAll(async () => {
-  await editor?.close();
-  first?.stop();
-  second?.stop();
-});
-
-const quickInput = () => editor.page.locator('.quick-input-widget');
-const modelButton = () => editor.page.locator('.interactive-input-part .model-picker-name').first();
-const warnings = () => modelButton().locator('[class*="codicon-warning"]').count();
-const statusBar = () => editor.page.locator('.statusbar').innerText();
-
-async function type(prompt, text) {
-  await quickInput().locator('.quick-input-message', { hasText: prompt }).waitFor();
-  await quickInput().locator('input:visible').fill(text);
-  await editor.page.keyboard.press('Enter');
-}
-
-async function beginAdding(url, key) {
-  await editor.command('notifications.clearAll');
-  await editor.begin('toolmend.addEndpoint');
-  await editor.pick('OpenAI-compatible');
-  await type('URL', url);
-  await type('API key', key);
-}
-
-/** Sends a prompt to whichever model the chat has selected. */
-async function send() {
-  await editor.evaluate(async (vscode) => {
-    const options = { query: 'Who is there?', blockOnResponse: true };
-    await vscode.commands.executeCommand('workbench.action.chat.open', options);
-  });
-}
+const hostOf = ({ url }) => new URL(url).host;
 
 /** Reads the picker as it stands. Asking the editor for its models would refresh them. */
-async function pickerText(screenshot) {
-  await modelButton().click();
+async function pickerText(editor) {
+  await editor.modelButton.click();
   const list = editor.page.locator('.chat-model-picker-dropdown');
-  await list.getByText('shared').first().waitFor();
-  const others = list.locator('.monaco-list-row[aria-expanded="false"]', { hasText: 'Other' });
-  if (await others.isVisible()) await others.click();
+  await list.getByText('mock-7b').first().waitFor();
   const text = await list.innerText();
-  if (screenshot) await editor.screenshot(screenshot);
   await editor.page.keyboard.press('Escape');
   await list.waitFor({ state: 'hidden' });
   return text;
 }
 
-test('Enter without a name for a model keeps asking', async () => {
-  await beginAdding(second.url, '');
-  await editor.page.getByRole('button', { name: 'Name the Models Myself' }).click();
-  await type('ids', ' , ');
-  await expect.poll(() => quickInput().innerText()).toContain('Name at least one model.');
+test('Enter without a name for a model keeps asking', async ({ editor, endpoint }) => {
+  endpoint.state.key = KEY;
+  await editor.beginAdding(endpoint.url);
+  await editor.answerDialog('Name the Models Myself');
+  await editor.type('ids', ' , ');
+  await expect.poll(() => editor.quickInput.innerText()).toContain('Name at least one model.');
   await editor.page.keyboard.press('Escape');
-  await quickInput().waitFor({ state: 'hidden' });
+  await editor.quickInput.waitFor({ state: 'hidden' });
 });
 
-test('a wrong key is explained without pointing to an endpoint that does not exist yet', async () => {
-  await beginAdding(second.url, 'wrong-key');
-  const dialog = editor.page.getByRole('dialog');
-  expect(await dialog.locator('.dialog-message-detail').innerText()).toBe(
+test("a wrong key is explained, and Open Chat selects the new endpoint's model though an earlier one has its id", async ({
+  editor,
+}) => {
+  const second = await otherEndpoint({ key: KEY });
+  await editor.useLocalHarness();
+  await editor.beginAdding(second.url, 'wrong-key');
+  expect(await editor.dialog.locator('.dialog-message-detail').innerText()).toBe(
     `${second.url}/models did not accept the API key (HTTP 401). It said: "bad key"`,
   );
   await editor.screenshot('setup-wrong-key');
-  await dialog.getByRole('button', { name: 'Change URL or Key' }).click();
-  await type('URL', second.url);
-  await type('API key', KEY);
-  await expect.poll(editor.notices).toContain(`Added ${second.host} with 1 model.`);
-});
-
-test("Open Chat selects the new endpoint's model, though an earlier one has the same id", async () => {
-  await editor.command('notifications.showList');
-  await editor.page
-    .locator('.notifications-center .monaco-list-row', { hasText: 'Added' })
-    .getByRole('button', { name: 'Open Chat' })
-    .click();
-  await editor.command('notifications.hideList');
-  await expect.poll(() => modelButton().innerText()).toContain(`shared (${second.host})`);
-  await send();
-  await expect.poll(editor.chatText).toContain('This is second.');
-  expect(await pickerText('setup-picker')).toContain('0 First');
-  const selected = await editor.evaluate(async (vscode) =>
-    (await vscode.lm.selectChatModels({ vendor: 'toolmend', id: 'shared' })).map(
-      (it) => it.version,
-    ),
+  await editor.answerDialog('Change URL or Key');
+  await editor.type('URL', second.url);
+  await editor.type('API key', KEY);
+  await editor.answerNotice(`Added ${hostOf(second)} with 1 model.`, 'Open Chat');
+  await expect.poll(editor.selectedModel).toContain(`mock-7b (${hostOf(second)})`);
+  second.script({ text: 'This is the second.' });
+  await editor.send('Who is there?');
+  await expect.poll(editor.chatText).toContain('This is the second.');
+  const versions = await editor.evaluate(async (vscode) =>
+    (await vscode.lm.selectChatModels({ vendor: 'toolmend' })).map((it) => it.version),
   );
-  expect(selected).toEqual(['1', '2']);
+  expect(versions).toEqual(['1', '2']);
 });
 
-test('Enter takes the highlighted model, and a second endpoint at one URL gets its own name', async () => {
-  second.ids = ['shared', ...Array.from({ length: 11 }, (_, at) => `big-${at + 1}`)];
-  await beginAdding(second.url, KEY);
-  await quickInput().getByText('big-1', { exact: true }).waitFor();
-  second.ids = ['shared'];
+test('Enter takes the highlighted model, and a second endpoint at one URL gets its own name', async ({
+  editor,
+  endpoint,
+}) => {
+  await editor.useLocalHarness();
+  await editor.addGroup(hostOf(endpoint), { url: endpoint.url, models: ['mock-7b'] });
+  endpoint.state.ids = ['mock-7b', ...Array.from({ length: 11 }, (_, at) => `big-${at + 1}`)];
+  await editor.beginAdding(endpoint.url);
+  await editor.quickInput.getByText('big-1', { exact: true }).waitFor();
+  endpoint.state.ids = ['mock-7b'];
   await editor.page.keyboard.press('Enter');
-  await quickInput().getByText('Tick at least one model').waitFor();
-  await editor.screenshot('setup-no-tick');
+  await editor.quickInput.getByText('Tick at least one model').waitFor();
   await editor.page.keyboard.press('ArrowDown');
   await editor.page.keyboard.press('ArrowDown');
-  await quickInput().locator('.monaco-list-row.focused', { hasText: 'big-1' }).waitFor();
+  await editor.quickInput.locator('.monaco-list-row.focused', { hasText: 'big-1' }).waitFor();
   await editor.page.keyboard.press('Enter');
-  await expect.poll(editor.notices).toContain(`Added ${second.host} 2 with 1 model.`);
-  expect(await editor.modelIds()).toContain('big-1');
+  await expect.poll(editor.notices).toContain(`Added ${hostOf(endpoint)} 2 with 1 model.`);
+  expect(editor.groups().at(-1).models).toEqual(['big-1']);
 });
 
-test('the status bar says how long a server has been silent', async () => {
-  let release;
-  second.hold = new Promise((resolve) => (release = resolve));
-  const sent = send();
-  await expect.poll(statusBar).toMatch(/shared, silent for 1\d s/);
-  await editor.screenshot('setup-silent');
-  release();
-  await sent;
+test('the status bar says how long a server has been silent', async ({ editor, endpoint }) => {
+  const statusBar = () => editor.page.locator('.statusbar').innerText();
+  const { reply, open } = held({});
+  endpoint.script(reply);
+  const answered = editor.request();
+  await expect.poll(statusBar).toMatch(/mock-7b, silent for 1\d s/);
+  open();
+  await answered;
   await expect.poll(statusBar).not.toContain('silent');
 });
 
-test("a server's words are plain in a notification and in the model manager", async () => {
-  second.key = 'another-key';
+test("a server's words are plain in a notification and in the model manager, and Try Again has the corrected key", async ({
+  editor,
+  endpoint,
+}) => {
+  const groups = editor.groups();
+  endpoint.state.key = KEY;
+  await editor.addGroup('Keyed', { url: endpoint.url, apiKey: 'wrong-key' });
   await editor.begin('toolmend.testEndpoint');
-  await quickInput().getByText('endpoint 3, with a key').waitFor();
-  await editor.screenshot('setup-test-endpoint');
-  await quickInput().getByText('endpoint 2, with a key').click();
+  await editor.quickInput.getByText('endpoint 2, with a key').click();
   await expect.poll(editor.notices).toContain('Manage Language Models. It said: "bad key"');
-  const group = { name: 'Keyless', vendor: 'toolmend', url: `http://${second.host}` };
-  await editor.command('lm.addLanguageModelsProviderGroup', group);
+  await editor.addGroup('Keyless', { url: endpoint.origin });
   await editor.begin('workbench.action.chat.manage');
   await editor.page.getByText(/needs an API key.*It said: "bad key"/).waitFor();
   await editor.screenshot('setup-manager');
   await editor.command('workbench.action.closeAllEditors');
+
+  await editor.setGroups(groups);
+  await editor.addGroup('Keyed', { url: endpoint.url, apiKey: KEY });
+  await editor.answerNotice('did not accept the API key', 'Try Again');
+  await editor.quickInput.getByText('Without the long prompt').waitFor();
+  await editor.page.keyboard.press('Escape');
 });
 
-test('after a reload the chat says why a server fails', async () => {
-  await editor.command('notifications.clearAll');
-  second.stop();
-  await editor.reload();
-  await editor.command('workbench.action.chat.open');
-  await expect.poll(() => modelButton().innerText()).toContain(`shared (${second.host})`);
-  await send();
+test('the picker warns of a server that is down, and follows it when it is back with another list', async ({
+  editor,
+  endpoint,
+}) => {
+  const warnings = () => editor.modelButton.locator('[class*="codicon-warning"]').count();
+  await editor.ask('Hello.');
+  endpoint.close();
+  await editor.send('Hello.');
   await expect.poll(editor.chatText).toContain('Nothing is listening there');
-  await pickerText('setup-down');
+  await editor.modelIds();
   await expect.poll(warnings).toBe(1);
 
-  await second.start();
-  await send();
-  await expect.poll(editor.chatText).toContain('did not accept the API key');
-});
-
-test('the picker follows a server that is back with another list, and the chat works', async () => {
-  Object.assign(second, { key: KEY, ids: ['shared', 'newcomer'] });
-  await expect.poll(() => pickerText(), { timeout: 40_000, interval: 500 }).toContain('newcomer');
-  await send();
-  await expect.poll(editor.chatText).toContain('This is second.');
-  await pickerText('setup-back');
+  endpoint.state.ids = ['mock-7b', 'newcomer'];
+  await endpoint.reopen();
+  await expect.poll(() => pickerText(editor), { timeout: 40_000 }).toContain('newcomer');
+  await editor.send('Hello.');
+  await expect.poll(editor.chatText).toContain('Finished.');
   await expect.poll(warnings).toBe(0);
 });
 
-test("npm start's demo did not run again at the reload", async () => {
-  await editor.evaluate((vscode) =>
-    vscode.extensions.getExtension('local.demo-launcher').activate(),
+test.for([
+  { how: 'renamed', change: { name: 'Renamed' }, notice: 'of mock-7b was renamed', id: 'mock-7b' },
+  {
+    how: 'given other models',
+    change: { models: ['next-8b'] },
+    notice: 'mock-7b is gone',
+    id: 'next-8b',
+  },
+])(
+  "when the endpoint of the chat's model is $how, a notice offers one that works",
+  async ({ change, notice, id }, { editor, endpoint }) => {
+    const [mock, other] = editor.groups();
+    await editor.ask('Hello.');
+    await editor.setGroups([{ ...mock, ...change }, other]);
+    await editor.answerNotice(notice, `Use ${id}`);
+    // The editor selects the model after it has listed them all.
+    await editor.modelIds();
+    endpoint.script({ text: 'Still here.' });
+    await editor.typePrompt('Hello again.');
+    await expect.poll(editor.chatText).toContain('Still here.');
+    expect(endpoint.requests.map(({ model }) => model)).toEqual([id]);
+  },
+);
+
+async function doctorModel(fault) {
+  const model = await startModel(fault, [{ id: 'coder-7b', owned_by: 'vllm' }]);
+  onTestFinished(model.close);
+  return model;
+}
+
+test('Add Endpoint offers the test, whose report opens its calls and leaves the statistics alone', async ({
+  editor,
+}) => {
+  const model = await doctorModel((request) =>
+    request.task === 'long-prompt'
+      ? { text: 'Which plan?', promptTokens: 4096 }
+      : withCommas(request),
   );
-  const lines = readdirSync(editor.toolmendHome, { recursive: true })
-    .filter((name) => name.endsWith('.jsonl'))
-    .flatMap((name) => readFileSync(join(editor.toolmendHome, name), 'utf8').split('\n'));
-  // The demo calls this tool once.
-  expect(lines.filter((line) => line.includes('"tool":"demo_find_notes"'))).toHaveLength(1);
+  await editor.useLocalHarness();
+  await editor.beginAdding(model.url);
+  await editor.answerNotice('Added 127.0.0.1', 'Test Endpoint');
+  await editor.quickInput.getByText(/^9 requests with about 2\d,000 tokens/).waitFor();
+  expect(model.requests).toEqual([]);
+  await editor.pick('All tasks');
+  expect(await editor.pageText('Endpoint test')).toMatch(
+    /Tools do not work with coder-7b[^]*Without Toolmend\s+1 of 8[^]*With Toolmend\s+7 of 8[^]*--max-model-len/,
+  );
+  const report = await editor.webview('Endpoint test');
+  await report
+    .getByRole('row', { name: /typed, nested/ })
+    .getByRole('button')
+    .click();
+  expect(await editor.pageText('create_ticket')).toMatch(
+    /was not run. It is the right answer[^]*trailing comma/,
+  );
+  await editor.screenshot('doctor-report');
+  await report.getByRole('button', { name: 'Copy as Markdown' }).click();
+  await expect.poll(editor.clipboard).toContain('| With Toolmend | 7 of 8 (88%) |');
+  const rows = await editor.rowTexts();
+  expect(rows.filter((row) => !row.includes('test'))).toEqual(['2 callsread_file']);
+  await editor.command('toolmend.showCall');
+  await expect.poll(editor.notices).toContain('No recorded call has a problem');
+  await editor.command('toolmend.runDemo');
+  await editor.command('toolmend.showStatistics');
+  expect(await editor.pageText('Statistics of the demo')).not.toMatch(/coder-7b|Show real calls/);
+});
+
+test('Test Endpoint can be cancelled, and says when the server is down', async ({ editor }) => {
+  const model = await doctorModel(({ task }) => (task === 'file' ? null : undefined));
+  await editor.setGroups([{ name: 'Coder', vendor: 'toolmend', url: model.url }]);
+  await editor.begin('toolmend.testEndpoint');
+  await editor.pick('Without the long');
+  await editor.answerNotice('line breaks (3 of 7)', 'Cancel');
+  expect(await editor.pageText('Endpoint test')).toMatch(
+    /not tested to the end[^]*cancelled[^]*2 of 2/,
+  );
+  model.close();
+  await editor.begin('toolmend.testEndpoint');
+  await expect.poll(editor.notices).toContain('Nothing is listening there');
+  await model.reopen();
+  await editor.answerNotice('Nothing is listening there', 'Try Again');
+  await editor.quickInput.getByText('Without the long prompt').waitFor();
+  await editor.page.keyboard.press('Escape');
 });

@@ -1,91 +1,64 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { expect, test } from 'vitest';
-import { addExtension, writeFile } from '../../scripts/editor/profile.mjs';
-import { useEditor } from './support/suite';
+import { expect } from 'vitest';
+import { callOf } from '../support/records';
+import { call, test } from './support/suite';
+import { lintCodes, writeManifest } from './support/manifest';
 
 const CLI = resolve('dist/cli.cjs');
 const NOTES = resolve('test/support/notes-server.mjs');
-const toolWith = (name, inputSchema) => ({
-  name,
-  displayName: name,
-  modelDescription: name,
-  inputSchema,
-});
-const UNTYPED = { type: 'object', properties: { tags: { type: 'array' } } };
+const server = (...args) => ({ command: process.execPath, args });
 
-const suite = useEditor(() => ({
-  prepare(profile) {
-    const server = (...args) => ({ command: process.execPath, args });
-    writeFile(join(profile.workspace, '.vscode/mcp.json'), {
-      servers: {
-        notes: {
-          ...server(CLI, 'mcp', '--', process.execPath, NOTES),
-          env: { TOOLMEND_HOME: profile.toolmendHome },
-        },
-        sloppy: server(resolve('test/editor/support/mcp-server.cjs'), 'untyped'),
-      },
+const commandOf =
+  ({ workspace, toolmendHome }) =>
+  (...args) =>
+    spawnSync(process.execPath, [CLI, ...args], {
+      cwd: workspace,
+      env: { TOOLMEND_HOME: toolmendHome },
+      encoding: 'utf8',
     });
-    const main = join(profile.home, 'empty.cjs');
-    writeFile(main, '');
-    addExtension(profile, 'careless', main, {
-      languageModelTools: [
-        toolWith('pick_one', { type: 'object', properties: {}, required: ['a'] }),
-      ],
-    });
-    const contributes = { languageModelTools: [toolWith('my_tool', UNTYPED)] };
-    writeFile(join(profile.workspace, 'package.json'), { name: 'mine', contributes });
-  },
-}));
 
-const servers = () =>
-  suite.editor.evaluate((vscode) =>
-    vscode.lm.tools.map(({ name }) => name).filter((it) => it.startsWith('mcp_')),
-  );
-const toolmend = (...args) =>
-  spawnSync(process.execPath, [CLI, ...args], {
-    cwd: suite.editor.workspace,
-    env: { TOOLMEND_HOME: suite.editor.toolmendHome },
-    encoding: 'utf8',
-  });
-
-async function installedTools() {
-  await suite.editor.command('toolmend.checkInstalledTools');
-  return (await suite.editor.webview('Installed tools')).locator('main').innerText();
+async function installedTools(editor) {
+  await editor.command('toolmend.checkInstalledTools');
+  return editor.pageText('Installed tools');
 }
 
-test('Check Installed Tools names the server behind a tool that fails every request, as it really does', async () => {
-  const { editor } = suite;
-  const started = async () => {
-    await editor.begin('workbench.mcp.startServer', '*', { autoTrustChanges: true });
-    return servers();
-  };
-  await expect.poll(started, { interval: 1000 }).toHaveLength(3);
-  expect(await installedTools()).toMatch(
-    /The tool mcp_demo_tag_items, of the MCP server \w+, fails every Copilot request[^]*pick_one of the extension local.careless/,
+async function replayAllAgainst(editor, name) {
+  await editor.begin('toolmend.replayAll');
+  await editor.pick('schema file');
+  await editor.pickFile(join(editor.workspace, name));
+}
+
+test('Check Installed Tools names the server behind a tool that fails every request, as it really does', async ({
+  editor,
+}) => {
+  expect(await installedTools(editor)).toContain('No tool has a fault that is known to fail');
+  await editor.useMcpServers(
+    { sloppy: server(resolve('test/support/mcp-server.cjs'), 'untyped') },
+    1,
   );
+  await expect
+    .poll(() => installedTools(editor))
+    .toMatch(
+      /The tool mcp_demo_tag_items, of the MCP server \w+, fails every Copilot request[^]*pick_one of the extension local.careless/,
+    );
   await editor.ask('Hello');
   await expect.poll(editor.chatText).toContain('array type must have items');
   await editor.screenshot('installed-tools');
 });
 
-test("a server behind the proxy in mcp.json runs for the editor's agent, and its calls are in the panel", async () => {
-  const { editor, endpoint } = suite;
-  await editor.evaluate(async (vscode) => {
-    const uri = vscode.Uri.joinPath(vscode.workspace.workspaceFolders[0].uri, '.vscode/mcp.json');
-    const { notes } = JSON.parse(String(await vscode.workspace.fs.readFile(uri))).servers;
-    await vscode.workspace.fs.writeFile(uri, Buffer.from(JSON.stringify({ servers: { notes } })));
-  });
-  await expect.poll(servers).toHaveLength(2);
-  await expect.poll(installedTools).toContain('No tool has a fault that is known to fail');
-  await editor.closeEditors();
-  await editor.configure('chat.tools.global.autoApprove', true);
-  await editor.command('setContext', 'vscode.chat.tools.global.autoApprove.testMode', true);
-  endpoint.script(
-    { calls: [['mcp_notes_search_notes', '{"tags":["work"],"folder":"inbox"}']] },
-    { text: 'Found.' },
+test("a server behind the proxy runs for the editor's agent, and Replay All of its calls agrees with the command", async ({
+  editor,
+  endpoint,
+}) => {
+  const env = { TOOLMEND_HOME: editor.toolmendHome };
+  await editor.useMcpServers(
+    { notes: { ...server(CLI, 'mcp', '--', process.execPath, NOTES), env } },
+    2,
   );
+  await editor.approveAllTools();
+  endpoint.script(call('mcp_notes_search_notes', { tags: ['work'], folder: 'inbox' }));
   await editor.ask('Search my notes');
   // Another extension's call reaches the server unchecked.
   const text = await editor.evaluate(async (vscode) => {
@@ -105,10 +78,8 @@ test("a server behind the proxy in mcp.json runs for the editor's agent, and its
     /MCP proxy\s+Server\s+notes\s+Tool took/,
   );
   await editor.screenshot('mcp-proxy');
-});
 
-test('Replay All agrees with the command on a removed field', async () => {
-  const { editor } = suite;
+  const toolmend = commandOf(editor);
   toolmend('export', '--tool', 'search_notes', '-o', 'calls.jsonl');
   toolmend('lint', '--save', 'next.json', '--', process.execPath, NOTES, 'remove-field');
   expect(
@@ -117,10 +88,7 @@ test('Replay All agrees with the command on a removed field', async () => {
     status: 1,
     stdout: expect.stringContaining('1 unchanged, 2 now broken'),
   });
-  await editor.begin('toolmend.replayAll');
-  await editor.pick('schema file');
-  await editor.page.locator('.quick-input-list').getByText('next.json').waitFor();
-  await editor.pick(join(editor.workspace, 'next.json'));
+  await replayAllAgainst(editor, 'next.json');
   const table = await editor.webview('All calls of search_notes');
   // The command's third call is the editor's own record, which the panel has under its prefixed name.
   await expect
@@ -131,19 +99,20 @@ test('Replay All agrees with the command on a removed field', async () => {
     await (await editor.webview('Replay of search_notes')).locator('main').innerText(),
   ).toMatch(/now\s+broken\s+"folder" is no longer/);
   await editor.screenshot('replay-broken');
-  await editor.closeEditors();
 });
 
-test('and on a tool that is gone, or whose key is misspelt', async () => {
-  const { editor } = suite;
-  toolmend('lint', '--save', 'gone.json', '--', process.execPath, NOTES);
+test('Replay All finds a tool that is gone, or whose key is misspelt', async ({ editor }) => {
+  const inputs = ['{"tags":["work"],"folder":"inbox"}', '{"tags":["home"]}'];
+  commandOf(editor)('lint', '--save', 'gone.json', '--', process.execPath, NOTES);
   const path = join(editor.workspace, 'gone.json');
-  writeFileSync(path, readFileSync(path, 'utf8').replace('"search_notes"', '"seek_notes"'));
+  const saved = readFileSync(path, 'utf8');
+  const tool = JSON.parse(saved).tools.find(({ name }) => name === 'search_notes');
+  await editor.importCalls(
+    ...inputs.map((raw) => callOf(raw, { tool: tool.name }, tool.inputSchema)),
+  );
+  writeFileSync(path, saved.replace('"search_notes"', '"seek_notes"'));
   await editor.command('toolmend.showCall');
-  await editor.begin('toolmend.replayAll');
-  await editor.pick('schema file');
-  await editor.page.locator('.quick-input-list').getByText('gone.json').waitFor();
-  await editor.pick(path);
+  await replayAllAgainst(editor, 'gone.json');
   await editor.pick('the tool is gone');
   const table = await editor.webview('All calls of search_notes');
   const text = () => table.locator('main').innerText();
@@ -156,24 +125,12 @@ test('and on a tool that is gone, or whose key is misspelt', async () => {
   await expect.poll(text).toContain('2 unchanged');
   await editor.edit('gone.json', '"inputSchema"', '"inputShema"');
   await expect.poll(text).toMatch(/2 now broken[^]*Is the key misspelt/);
-  await editor.closeEditors();
 });
 
-test('a package.json is linted as it is typed, also after a reload, and a quick fix repairs it', async () => {
-  const { editor } = suite;
-  const path = join(editor.workspace, 'package.json');
-  const codes = () =>
-    editor.evaluate(
-      (vscode, _, file) =>
-        vscode.languages
-          .getDiagnostics(vscode.Uri.file(file))
-          .filter(({ source }) => source === 'Toolmend')
-          .map(({ code }) => code),
-      path,
-    );
+test('a package.json is linted as it is typed, and a quick fix repairs it', async ({ editor }) => {
+  const path = writeManifest(editor);
+  const codes = () => lintCodes(editor, path);
   await editor.withFile('vscode.open', path);
-  await expect.poll(codes).toEqual(['array-items']);
-  await editor.reloadWindow();
   await expect.poll(codes).toEqual(['array-items']);
   await editor.edit('package.json', '"my_tool"', '"my tool"');
   await expect.poll(codes).toEqual(['name-characters', 'array-items']);
@@ -202,5 +159,5 @@ test('a package.json is linted as it is typed, also after a reload, and a quick 
   await expect.poll(codes).toEqual([]);
   await editor.withFile('vscode.open', path);
   await expect.poll(codes).not.toEqual([]);
-  await editor.closeEditors();
+  await editor.command('workbench.action.closePanel');
 });

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFile } from '../../scripts/editor/profile.mjs';
-import { nodeBin, root, vsixFile } from '../../scripts/run.mjs';
-import { archive, inFolder, projectWith } from '../support/install';
+import { nodeBin, npmArchive, root, vsixFile } from '../../scripts/run.mjs';
+import { inFolder, projectWith } from '../support/install';
 import { temporaryFolder } from '../support/records';
 import { startUpstream } from '../support/upstream.mjs';
 
@@ -40,7 +40,7 @@ const USE = `const verdict = checkToolCall({ name: 't', inputSchema: { propertie
 console.log(verdict.outcome === 'repaired' && verdict.input.n);`;
 
 test.each([
-  ['npm pack', archive],
+  ['npm pack', () => npmArchive],
   ['a git URL', repository],
 ])('installed from %s, the library, its types and the command work', (_, source) => {
   const project = temporaryFolder();

@@ -10,7 +10,9 @@ export async function startServer(handle, port = 0) {
   await once(server.listen(port, '127.0.0.1'), 'listening');
   const origin = `http://127.0.0.1:${server.address().port}`;
   const close = () => server.close().closeAllConnections();
-  return { server, origin, url: `${origin}/v1`, close };
+  const reopen = () =>
+    server.listening || once(server.listen(new URL(origin).port, '127.0.0.1'), 'listening');
+  return { server, origin, url: `${origin}/v1`, close, reopen };
 }
 
 export const sse = (payload) => `data: ${JSON.stringify(payload)}\n\n`;
@@ -23,15 +25,20 @@ export const chunk = (delta, finish_reason = null) =>
  * An OpenAI-compatible endpoint with one model, mock-7b. `script(...replies)` queues the answers
  * to requests that offer tools: `{ text?, reasoning?, calls?: [[name, raw]], finish?, until? }`.
  * `raw` goes out byte for byte in small deltas. The reply's end waits for the promise `until`.
+ * A reply may also be a function of the HTTP response. `state` has the models' ids and the key, if one is needed.
  */
 export async function startEndpoint() {
   const [queue, requests] = [[], []];
+  const state = { ids: ['mock-7b'], key: '' };
   let callCount = 0;
   const server = await startServer(async ({ request, response, body }) => {
-    if (!body) return void response.end(JSON.stringify({ data: [{ id: 'mock-7b' }] }));
     const closed = once(response, 'close');
-    if (body.tools) requests.push({ ...body, headers: request.headers, closed });
+    if (body?.tools) requests.push({ ...body, headers: request.headers, closed });
+    if (state.key && request.headers.authorization !== `Bearer ${state.key}`)
+      return void response.writeHead(401).end('{"error":{"message":"bad key"}}');
+    if (!body) return void response.end(JSON.stringify({ data: state.ids.map((id) => ({ id })) }));
     const reply = (body.tools && queue.shift()) || { text: 'Finished.' };
+    if (typeof reply === 'function') return void reply(response);
     const {
       text = '',
       reasoning,
@@ -67,5 +74,5 @@ export async function startEndpoint() {
     queue.splice(0, Infinity, ...replies);
     requests.length = 0;
   };
-  return { ...server, requests, script };
+  return { ...server, requests, script, state };
 }

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFile } from '../../scripts/editor/profile.mjs';
-import { root, run } from '../../scripts/run.mjs';
+import { npmArchive, root, run } from '../../scripts/run.mjs';
 import { temporaryFolder } from './records';
 
 export const inFolder =
@@ -9,21 +9,11 @@ export const inFolder =
   (command, ...args) =>
     run(command, args, { cwd, stdio: 'pipe' });
 
-export function archive() {
-  const folder = temporaryFolder();
-  return join(
-    folder,
-    inFolder(root)('npm', 'pack', '--silent', '--ignore-scripts', '--pack-destination', folder)
-      .split('\n')
-      .at(-1),
-  );
-}
-
 /** A new project with the package installed, and these of the repository's packages beside it. */
 export function projectWith(...packages) {
   const project = temporaryFolder();
   writeFile(join(project, 'package.json'), {});
-  inFolder(project)('npm', 'install', '--no-audit', '--prefer-offline', archive());
+  inFolder(project)('npm', 'install', '--no-audit', '--prefer-offline', npmArchive);
   for (const name of packages)
     symlinkSync(join(root, 'node_modules', name), join(project, 'node_modules', name), 'junction');
   return project;

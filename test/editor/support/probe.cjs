@@ -16,7 +16,7 @@ async function answer({ model, prompt, toolInvocationToken }, _context, stream, 
 }
 
 exports.activate = (context) => {
-  const probe = { ran: [], context };
+  const probe = { ran: [], context, require };
   for (const { name } of context.extension.packageJSON.contributes.languageModelTools) {
     vscode.lm.registerTool(name, {
       invoke({ input }) {

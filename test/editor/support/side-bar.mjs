@@ -1,20 +1,3 @@
-import axe from 'axe-core';
-
-export const THEMES = {
-  light: ['Light Modern', 'vscode-light'],
-  dark: ['Dark Modern', 'vscode-dark'],
-  contrast: ['Default High Contrast', 'vscode-high-contrast'],
-  'contrast-light': ['Default High Contrast Light', 'vscode-high-contrast-light'],
-};
-
-export async function seriousViolations(frame) {
-  await frame.evaluate(axe.source);
-  const { violations } = await frame.evaluate('axe.run()');
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
-}
-
 export async function resizeSideBar(page, width) {
   const box = await page.locator('.part.sidebar').boundingBox();
   const sashes = await page

@@ -6,7 +6,7 @@ import { writeFile } from '../../scripts/editor/profile.mjs';
 import { startEndpoint } from '../support/endpoint';
 import { openHistory, temporaryFolder } from '../support/records';
 import { snapshotOf } from '../support/schemas';
-import { runCopilot } from './support/copilot-cli';
+import { runCopilot } from '../support/copilot-cli';
 
 async function setUp() {
   const root = temporaryFolder();

@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { writeFile } from '../../../scripts/editor/profile.mjs';
-import { provideCopilotCli } from '../../../scripts/editor/provision.mjs';
+import { writeFile } from '../../scripts/editor/profile.mjs';
+import { provideCopilotCli } from '../../scripts/editor/provision.mjs';
 
 /** Runs the real Copilot CLI against a scripted endpoint. Gives what the model was told of each call. */
 export async function runCopilot(
@@ -17,7 +18,8 @@ export async function runCopilot(
     args: [join(import.meta.dirname, 'mcp-server.cjs')],
     tools: ['*'],
   };
-  writeFile(join(home, '.copilot/mcp-config.json'), { mcpServers: { demo: server } });
+  const config = join(home, '.copilot/mcp-config.json');
+  writeFile(config, { mcpServers: { demo: server } });
   endpoint.script(...calls.map((call) => ({ calls: [call] })));
   const env = {
     PATH: process.env.PATH,
@@ -31,6 +33,8 @@ export async function runCopilot(
     cwd: workspace,
     env,
   });
+  // The editor would take the server from there as well.
+  rmSync(config);
   return endpoint.requests
     .at(-1)
     .messages.filter(({ role }) => role === 'tool')

@@ -1,0 +1,98 @@
+import { describe, expect, test } from 'vitest';
+import { detailOf } from '../../src/inspect/detail';
+import { failedEditsOf } from '../../src/inspect/edits/failed-edits';
+import { REPLAY_CHANGES } from '../../src/inspect/replay';
+import { statisticsOf } from '../../src/inspect/statistics';
+import { failedCallsIn, FILE } from '../support/failed-calls';
+import { callOf, openHistory, temporaryFolder } from '../support/records';
+import { seriousViolations, THEMES, usePages } from './support';
+
+const show = usePages();
+
+async function filledHistory() {
+  const history = openHistory(temporaryFolder());
+  for (const { raw, ...facts } of failedCallsIn('/project'))
+    history.add(callOf(raw, facts, { type: 'object' }));
+  history.add(
+    callOf('{"path": "C:\\Users\\a.md", "tags": "a", "limit": null,}', { id: 'repaired' }),
+  );
+  history.add(callOf('{"content": 7, "limit": "many"}', { id: 'refused', request: 'r' }));
+  history.add(callOf('{"path": "a.md"}', { request: 'r', retry: 1, retryOf: 'refused' }));
+  await history.load();
+  return history;
+}
+
+async function callPage(id) {
+  const history = await filledHistory();
+  const call = await history.get(id);
+  const chain = history.calls.filter(({ request }) => request === call.record.request);
+  const edits = await failedEditsOf(call.record, history, async () => FILE);
+  return { type: 'call', call: detailOf(call, chain, edits) };
+}
+
+const textOf = (page) => page.locator('main').innerText();
+
+test('Detail gives the cause, the error, advice, the nearest text and the arguments, in that order', async () => {
+  const page = await show(await callPage('c7'));
+  expect(await textOf(page)).toMatch(
+    /not found in the file[^]*String replacement failed[^]*read the file again[^]*line endings, white space, words[^]*on disk now[^]*newString\s+a\nb[^]*copilot-chat[^]*Local[^]*9,000 tokens in, 2.5 s[^]*c.log:7/,
+  );
+  const marks = (name, tag) => page.getByRole('group', { name }).locator(tag).allInnerTexts();
+  expect(await marks('Text that the model', 'del')).toEqual(['····', '····', 'cost']);
+  expect(await marks('Nearest text', 'ins')).toEqual(['CR', '→', 'CR', '→', 'price']);
+});
+
+test.each([
+  ['the places of a text', 'c6', /Found in 3 places[^]*Line 1[^]*Line 2[^]*Line 3/i],
+  ['a stopped loop', 'c8', /stopped a loop[^]*failed 2 times[^]*Read it again/],
+])('Detail shows %s', async (_name, id, text) => {
+  expect(await textOf(await show(await callPage(id)))).toMatch(text);
+});
+
+describe.each(Object.keys(THEMES))('in the theme %s', (theme) => {
+  test.each([
+    ['a repaired call', 'repaired', 'Repairs'],
+    ['a refused call', 'refused', 'Problems'],
+    ['a failed edit', 'c7', 'Nearest text'],
+  ])('%s can be read, narrow and wide', async (_name, id, part) => {
+    const page = await show(await callPage(id), { theme });
+    const boxOf = (name) => page.getByLabel(name).first().boundingBox();
+    for (const width of [600, 250]) {
+      await page.setViewportSize({ width, height: 900 });
+      const { y } = await boxOf(part);
+      if (id === 'c7') expect(y > (await boxOf('Text that the model')).y).toBe(width === 250);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
+        width,
+      );
+    }
+    expect(await seriousViolations(page)).toEqual([]);
+    await page.screenshot({ path: `test-results/page-${id}-${theme}.png` });
+  });
+
+  test('Statistics and the table of a replay have no serious accessibility fault', async () => {
+    const statistics = statisticsOf((await filledHistory()).calls, false);
+    const row = {
+      model: 'qwen',
+      preview: '{"path": "a.md"}',
+      was: 'valid',
+      now: 'refused',
+      why: 'A reason.',
+    };
+    const rows = REPLAY_CHANGES.map((change) => ({ ...row, id: change, change }));
+    const table = {
+      tool: 'write_note',
+      schemaName: 'tools.json',
+      summary: '1 unchanged',
+      rows,
+      notes: ['A note.'],
+    };
+    for (const data of [
+      { type: 'statistics', statistics, canSwitch: true },
+      { type: 'table', table },
+    ]) {
+      const page = await show(data, { theme, place: 'editor', width: 1000 });
+      await page.getByRole('table').first().waitFor();
+      expect(await seriousViolations(page)).toEqual([]);
+    }
+  });
+});
