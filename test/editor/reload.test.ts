@@ -119,7 +119,6 @@ test('with the server down, every call is as it was, the chat says why, and the 
     )
     .toMatchObject([{ source: 'observed', model: OTHER_MODEL.id }, { source: 'endpoint' }]);
   await editor.newChat('copilot');
-  await editor.modelButton.click();
   await editor.pickModel('Toolmend', 'mock-7b');
   const file = join(editor.home, 'before.jsonl');
   await editor.withFile('toolmend.export', file);

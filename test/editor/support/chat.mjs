@@ -83,13 +83,21 @@ export function chatOf({ page, evaluate, command, begin }) {
     );
 
   const modelButton = page.locator('.interactive-input-part .model-picker-name').first();
-  /** Chooses from the open model picker, which has a tab for each group if there are several. */
+  /** The picker has a tab for each group if there are several, and closes when the models change. */
   async function pickModel(group, name) {
-    const row = page.locator('.chat-model-picker-model', { hasText: name });
+    const picker = page.locator('.chat-model-picker-dropdown');
+    const row = picker.locator('.chat-model-picker-model', { hasText: name });
     const tab = page.locator(`.action-widget [aria-label*="${group}"]`).first();
-    await row.or(tab).first().waitFor();
-    if (!(await row.isVisible())) await tab.click();
-    await row.click();
+    const click = (it) =>
+      it.click({ timeout: 1000 }).then(
+        () => true,
+        () => false,
+      );
+    await until(`${name} in the model picker`, async () => {
+      if (!(await picker.isVisible())) await click(modelButton);
+      if (!(await row.isVisible()) && !(await click(tab))) await page.keyboard.press('Escape');
+      return click(row);
+    });
   }
 
   const response = () => page.locator('.interactive-response').last();
