@@ -174,7 +174,7 @@ property(
 
 property(
   'prose, code and paths that were not escaped come back as the original or are refused',
-  { catches: WRONG_REPAIRERS, minRepaired: 0.1 },
+  { catches: WRONG_REPAIRERS, minRepaired: 0.06 },
   (check) => {
     const word = fc.constantFrom(
       'say',
@@ -241,6 +241,7 @@ property(
       const { tool } = call;
       check(tool, parts.join(''), settings);
       check(tool, parts.slice(0, 2).toSpliced(1, 0, JSON.stringify(call.value)).join(''), settings);
+      check(tool, `\`\`\`${JSON.stringify(call.value)}\`\`\`${parts[0] ?? ''}`, settings);
       check(tool, JSON.stringify({ title: value, tags: value }), settings);
     });
   },

@@ -1,4 +1,5 @@
-import { isList, isObject } from '../util/json';
+import { asObject } from '../util/fields';
+import { isList, isObject, type JsonObject } from '../util/json';
 
 const PROSE_KEYWORDS = new Set([
   'description',
@@ -18,13 +19,23 @@ const isProse = (key: string): boolean =>
 export function withoutProse(value: unknown, isFieldList = false): unknown {
   if (isList(value)) return value.map((item) => withoutProse(item));
   if (!isObject(value)) return value;
-  const kept = Object.entries(value).filter(([key]) => isFieldList || !isProse(key));
+  const kept = Object.entries(isFieldList ? value : withoutFilledIn(value)).filter(
+    ([key]) => isFieldList || !isProse(key),
+  );
   return Object.fromEntries(
     kept.map(([key, child]) => [
       key,
       withoutProse(child, !isFieldList && NAMING_KEYWORDS.has(key)),
     ]),
   );
+}
+
+/** A field with a default is not required, and must not become so when that is left out. */
+function withoutFilledIn(schema: JsonObject): JsonObject {
+  const { required, properties } = schema;
+  if (!isList(required) || !isObject(properties)) return schema;
+  const isFilledIn = (key: unknown): boolean => 'default' in asObject(properties[String(key)]);
+  return { ...schema, required: required.filter((key) => !isFilledIn(key)) };
 }
 
 /** Every key and every string. */

@@ -6,10 +6,10 @@ import { emptyTally, faultyCalls, judge, soundCalls } from './measure.mjs';
 const SEED = 1;
 const calls = soundCalls(join(import.meta.dirname, '../../node_modules'), 120, SEED);
 
-function tally(engine) {
+function tally(engine, hasWords = false) {
   const counts = emptyTally();
-  for (const { tool, raw, value } of faultyCalls(calls, SEED))
-    counts[judge(engine(tool, raw), value)]++;
+  for (const { tool, raw, value, faults } of faultyCalls(calls, SEED))
+    if (faults.includes('words around') === hasWords) counts[judge(engine(tool, raw), value)]++;
   return counts;
 }
 
@@ -18,6 +18,10 @@ const isGoodEnough = ({ exact, refused, wrong }) => wrong < exact / 150 && exact
 
 test('faulty writings of real files are mostly repaired exactly, and hardly ever wrongly', () => {
   expect(tally(checkToolCall)).toSatisfy(isGoodEnough);
+});
+
+test('none is repaired that has words around it', () => {
+  expect(tally(checkToolCall, true)).toMatchObject({ exact: 0, wrong: 0, untouched: 0 });
 });
 
 test('an engine that completes cut text does not pass', () => {

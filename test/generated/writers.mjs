@@ -2,8 +2,14 @@
 
 const ESCAPES = { '\\': '\\\\', '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 const CLASSES = { '\\': 'backslash', '\n': 'line', '\r': 'line', '\t': 'tab' };
-const BEFORE = ['```json\n', 'Here is the call:\n', '<tool_call>\n', 'I will do that now. ', ''];
-const AFTER = ['\n```', '\n</tool_call>', '\nThat should do it.', '<|im_end|>', '}'];
+const MARKUP = [
+  ['```json\n', '<tool_call>\n', ''],
+  ['\n```', '\n</tool_call>', '<|im_end|>', '}'],
+];
+const WORDS = [
+  ['Here is the call:\n', 'I will do that now. '],
+  ['\nThat should do it.', '\n```', ''],
+];
 const SURPLUS = ['`$', '_', '[]', "'", ' ', "`$_[]'", '()', '*#-', '.<>!'];
 
 const bare = (shares) => (habits) => Object.assign(habits.bare, shares);
@@ -28,7 +34,8 @@ export const FAULTS = {
   'encoded by half': (habits) => (habits.encoding = 'half'),
   'trailing comma': (habits) => (habits.comma = ','),
   cut: (habits) => (habits.isCut = true),
-  'text around': (habits) => (habits.hasText = true),
+  'markup around': (habits) => (habits.around ??= MARKUP),
+  'words around': (habits) => (habits.around = WORDS),
 };
 
 /** The text of `value`, as a writer with these faults would send it. */
@@ -78,5 +85,7 @@ export function write(value, faults, random) {
       ? literal(value, (it) => (Array.isArray(it) ? encode(literal(it)) : literal(it)))
       : encode(literal(value));
   if (habits.isCut) text = text.slice(0, 1 + below(text.length - 1));
-  return habits.hasText ? pick(BEFORE) + text + (habits.isCut ? '' : pick(AFTER)) : text;
+  if (!habits.around) return text;
+  const [before, after] = habits.around;
+  return pick(before) + text + (habits.isCut ? '' : pick(after));
 }

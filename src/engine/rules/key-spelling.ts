@@ -30,7 +30,9 @@ export const keySpelling: ObjectRule<'key-spelling'> = {
       if (candidates.length === 1 && sent !== undefined && (sent !== null || object[key] === null))
         continue;
       const rival = sent === undefined ? claimedBy.get(field) : field;
-      if (rival !== undefined || candidates.length > 1) {
+      // The parser that left quotes on the key has left them on its value too.
+      const isHalfRead = /["'<]/.test(key) && hasWrappedText(object[key]);
+      if (rival !== undefined || candidates.length > 1 || isHalfRead) {
         const keys = rival === undefined ? [key] : [rival, key];
         return { conflict: { path: path.child(field), expected: shape.field(field), keys } };
       }
@@ -49,3 +51,8 @@ export const keySpelling: ObjectRule<'key-spelling'> = {
     return { object: Object.fromEntries(entries) as typeof object, repairs };
   },
 };
+
+function hasWrappedText(value: unknown): boolean {
+  if (typeof value === 'string') return /^\s*["'<]|["'>]\s*$/.test(value);
+  return typeof value === 'object' && value !== null && Object.values(value).some(hasWrappedText);
+}

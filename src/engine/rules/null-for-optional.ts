@@ -2,7 +2,7 @@ import type { SchemaNode } from '../schema/shape';
 import type { ObjectRule } from './rule';
 import { spellsNull } from './scalar-from-string';
 
-/** Drops a `null` that stands for "not given". One that the schema allows may mean "clear this". */
+/** Drops a `null` that stands for "not given". One that the schema allows or describes may mean "clear this". */
 export const nullForOptional: ObjectRule<'null-for-optional'> = {
   kind: 'null-for-optional',
   action: 'remove',
@@ -12,6 +12,7 @@ export const nullForOptional: ObjectRule<'null-for-optional'> = {
       if (value !== null && !spellsNull(value)) return false;
       if (!shape.fields.has(key) || shape.required.includes(key)) return false;
       const expected = shape.field(key);
+      if (expected.shapes.some(({ parts }) => parts.some((it) => it.describesNull))) return false;
       return (
         !expected.accepts(null) && (typeof value !== 'string' || !couldBeText(value, expected))
       );

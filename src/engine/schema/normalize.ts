@@ -56,6 +56,12 @@ export function normalize(root: JsonObject, strict: boolean): NormalizedSchema {
     return name;
   }
 
+  function hasDefault(field: unknown, base: JsonObject): boolean {
+    if (!isObject(field)) return false;
+    const target = typeof field.$ref === 'string' ? resolveRef(field.$ref, base, root) : undefined;
+    return 'default' in field || (isObject(target) && 'default' in target);
+  }
+
   function convertWithin(outer: JsonObject, source: unknown, depth: number): Schema {
     if (!isObject(source)) return strict && source === false ? { not: {} } : {};
     const properties = isObject(source.properties) ? Object.keys(source.properties).length : 0;
@@ -75,11 +81,13 @@ export function normalize(root: JsonObject, strict: boolean): NormalizedSchema {
     Object.assign(
       schema,
       valueKeywords(source),
-      objectKeywords(source, convert),
+      objectKeywords(source, convert, (field) => !strict && hasDefault(field, base)),
       listKeywords(source, convert),
       combinators(source, convert, strict),
       strict && strictKeywords(source, convert),
     );
+    if (typeof source.description === 'string' && /\bnull\b/i.test(source.description))
+      schema.describesNull = true;
     if (strict && hasUncheckableKeyword(source)) incomplete.add(schema);
     readsAnnotations ||= 'unevaluatedProperties' in schema || 'unevaluatedItems' in schema;
     if (source.nullable !== true) return schema;
@@ -116,7 +124,11 @@ function typesOf(declared: unknown): JsonType[] | undefined {
   return types.length > 0 ? [...new Set(types)] : undefined;
 }
 
-function objectKeywords(source: JsonObject, convert: Convert): Schema {
+function objectKeywords(
+  source: JsonObject,
+  convert: Convert,
+  isFilledIn: (field: unknown) => boolean,
+): Schema {
   const schema: Schema = {};
   const entriesOf = (map: unknown): [string, unknown][] =>
     isObject(map) ? Object.entries(map) : [];
@@ -130,6 +142,8 @@ function objectKeywords(source: JsonObject, convert: Convert): Schema {
     ...(isList(source.required) ? source.required.filter((key) => typeof key === 'string') : []),
     ...properties.filter(([, child]) => isObject(child) && child.required === true).map(([k]) => k),
   ]);
+  // zod lists a field with a default as required, and the tool fills it in.
+  for (const [key, child] of properties) if (isFilledIn(child)) required.delete(key);
   if (required.size > 0) schema.required = [...required];
 
   const patterns = entriesOf(source.patternProperties);
@@ -171,7 +185,7 @@ function combinators(source: JsonObject, convert: Convert, strict: boolean): Sch
 
 /** A union of constants, as written to give each a title, is an `enum`. */
 function asEnum(branches: readonly Schema[], mustBeDistinct: boolean): Schema | undefined {
-  const isConstant = ({ enum: values, type, ...rest }: Schema): boolean =>
+  const isConstant = ({ enum: values, type, describesNull: _, ...rest }: Schema): boolean =>
     values !== undefined &&
     Object.keys(rest).length === 0 &&
     values.every(

@@ -7,6 +7,8 @@ export interface Schema {
   enum?: readonly unknown[];
   required?: string[];
   minItems?: number;
+  /** Its description speaks of `null`, which may so mean more than "not given". */
+  describesNull?: true;
   properties?: Record<string, Schema>;
   patternProperties?: Record<string, Schema>;
   additionalProperties?: Schema | false;

@@ -13,7 +13,7 @@ export interface Reading {
   readonly repairs: readonly Repair[];
 }
 
-export const isPlaceholder = ({ value }: Reading): boolean =>
+const isPlaceholder = ({ value }: Reading): boolean =>
   isObject(value) && Object.keys(value).length === 0;
 
 /** Streams glue a placeholder `{}` or a second copy to a call. Two different objects are two calls. */

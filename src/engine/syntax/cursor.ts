@@ -30,8 +30,6 @@ export class Cursor {
   readonly strings: SentString[] = [];
   /** The keys so far of each object that is open, by its depth. */
   readonly keys: string[][] = [];
-  /** In a field of the top level. */
-  hasEmptyString = false;
   private lastQuoteAt: number | undefined;
 
   constructor(

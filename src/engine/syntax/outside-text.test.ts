@@ -5,7 +5,6 @@ const { raw } = String;
 
 test.each([
   ['a byte-order mark', shell, '\ufeff{"command":"ls"}', { command: 'ls' }],
-  ['prose before', shell, `Sure, here's the call: {"command":"ls"}`, { command: 'ls' }],
   [
     'a fence around a fence',
     field(string),
@@ -30,12 +29,6 @@ test.each([
   ['single quotes around the object', shell, `'{"command":"ls"}'`, { command: 'ls' }],
   ['double quotes around the object', shell, '"{"command":"ls"}"', { command: 'ls' }],
   [
-    'a remark that quotes a word',
-    shell,
-    '{"command":"ls"}\nI used "ls" for this.',
-    { command: 'ls' },
-  ],
-  [
     'a DeepSeek header',
     shell,
     '<｜tool▁call▁begin｜>function<｜tool▁sep｜>run\n```json\n{"command":"ls"}\n```<｜tool▁call▁end｜>',
@@ -49,12 +42,6 @@ test.each([
   ],
   ['a channel name', shell, '<|channel|>commentary<|message|>{"command":"ls"}', { command: 'ls' }],
   ['a ReAct header', shell, 'Action: run\nAction Input: {"command":"ls"}', { command: 'ls' }],
-  [
-    'prose that ends in a field name',
-    shell,
-    'I will run this command:\n```json\n{"command":"ls"}\n```',
-    { command: 'ls' },
-  ],
   ['an open tag after', shell, '{"command":"ls"}<tool_call>', { command: 'ls' }],
   ['a Gemma token', shell, '{"command":"ls"}<tool_call|><eos>', { command: 'ls' }],
   ['an end marker', shell, '{"command":"ls"}[END_TOOL_REQUEST]', { command: 'ls' }],
@@ -66,6 +53,12 @@ test.each([
 });
 
 test.each([
+  ['any words before', shell, `Sure, here's the call: {"command":"ls"}`],
+  ['any words after', shell, '{"command":"rm -rf build"} Nein, doch nicht.'],
+  ['words without letters', shell, '{"command":"rm -rf build"} 🚫'],
+  ['a word after a fence', shell, '```json\n{"command":"rm a"}\n```nein'],
+  ['words after a thought', shell, '<think>Hm.</think>不要 {"command":"rm a"}'],
+  ['a fence that names another tool', shell, '```remove\n{"command":"ls"}\n```'],
   ['a field after the brace', shell, '{"command":"rm a"},"dry_run":true}'],
   ['a bare field after the brace', shell, '{"command":"rm a"} dry_run: true'],
   ['an assignment after the brace', shell, '{"command":"rm a"} dry_run=true'],

@@ -6,15 +6,10 @@ import {
   rejectMisplacedBrace,
   rejectRivalReading,
 } from './brackets';
-import { chooseObject, isPlaceholder, type Reading } from './choose-object';
+import { chooseObject, type Reading } from './choose-object';
 import { Cursor, type TextContext } from './cursor';
 import { applyEdits, editsOf } from './edits';
-import {
-  dropText,
-  findObjectStart,
-  rejectWordsForArguments,
-  withoutClosingTokens,
-} from './outside-text';
+import { dropText, findObjectStart, withoutClosingTokens } from './outside-text';
 import { readMembers, readValue } from './read-value';
 import { repairStrings } from './repair-strings';
 
@@ -41,7 +36,6 @@ export function parseArguments(raw: string, path: JsonPath, context: TextContext
     readings.push(read(cursor, path, () => readValue(cursor, path)));
   }
   const chosen = chooseObject(cursor, path, readings);
-  if (isPlaceholder(chosen)) rejectWordsForArguments(cursor, path);
   dropText(cursor, path, cursor.text.length, raw.length);
   return { json: chosen.json, value: chosen.value, repairs: cursor.repairs };
 }

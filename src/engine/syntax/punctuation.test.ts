@@ -34,8 +34,6 @@ test.each([
     { command: 'True', dry_run: false },
   ],
   ['a backslash in single quotes', field(string), raw`{'v': '\d+'}`, { v: '\\d+' }],
-  ['a hash comment', shell, '{"command":"ls", # list\n"timeout":5}', { command: 'ls', timeout: 5 }],
-  ['a comment after a string', shell, '{"command":"ls" // list\n}', { command: 'ls' }],
   [
     'a listed word behind a reference',
     field(list({ $ref: '#/$defs/a' }), { $defs: { a: choice('asc', 'desc') } }),
@@ -96,6 +94,8 @@ test.each([
   ['a stray quote after a number', shell, '{"command":"ls","timeout":5"}'],
   ['an upper-case constant', field(boolean), '{"v":TRUE}'],
   ['a bare fraction', field(number), '{"v":.5}'],
+  ['a hash comment', shell, '{"command":"ls", # list\n"timeout":5}'],
+  ['a comment in any language', field(string), '{"v":"line 1" // 其余省略\n}'],
   ['a comment that holds a value', shell, '{"command":"ls", // note "timeout":5\n}'],
   ['a comment where an item should be', find, '{"globs":["a",\n// and the tests\n]}'],
   ['a comment that takes the value back', shell, '{"command":"rm a" // oops, wrong file\n}'],

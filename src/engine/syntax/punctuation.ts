@@ -1,18 +1,12 @@
-import { countOf, shorten } from '../../util/text';
+import { shorten } from '../../util/text';
 import type { JsonPath } from '../json-path';
-import { AMBIGUOUS_QUOTE } from '../refusal/ambiguity';
 import type { Cursor } from './cursor';
 import { quoteStyleAt } from './quotes';
-import { tellsOfElision, tellsOfRetraction } from './remarks';
 
 const TOKEN_STARTS = new Set('"{}[]:,0123456789');
 const JSON_SPACE = /[ \t\r\n]*/y;
 const OTHER_SPACE = /[\s\u200b]+|\\[nrt]/y;
-const COMMENT = /(?:\/\/|#)[^\n]*|\/\*[^]*?\*\//y;
-/** Python's `10 // 2`. */
-const DIVISION = /^\/\/ ?\d[\d.]*,?\s*$/;
-const LAST_QUOTE = /["'][\s,}\]]*$/;
-const LIST_END = /\s*\]/y;
+const COMMENT_START = /\/[/*]|#/y;
 const BARE_KEY = /[\p{L}_$][\p{L}\d_$.-]*/uy;
 const PYTHON_LITERALS = new Map([
   ['True', true],
@@ -24,40 +18,17 @@ function replace(cursor: Cursor, path: JsonPath, reason: string, length: number,
   cursor.replace('relaxed-syntax', path, reason, length, text);
 }
 
-/** Moves past the space and comments between two tokens. */
+/** Moves past the space between two tokens. */
 export function skipGap(cursor: Cursor, path: JsonPath): void {
   while (!TOKEN_STARTS.has(cursor.char)) {
     cursor.at += cursor.peek(JSON_SPACE).length;
+    // In any language, a comment may take the call back or say that something was left out.
+    if (cursor.peek(COMMENT_START) !== '')
+      throw cursor.malformed(path, 'JSON has no comments, and each value must be there in full');
     const space = cursor.peek(OTHER_SPACE);
-    const comment = space === '' ? cursor.peek(COMMENT) : '';
-    if (space !== '') replace(cursor, path, 'Removed spacing that JSON lacks.', space.length);
-    else if (comment === '') return;
-    else if (DIVISION.test(comment)) throw cursor.malformed(path, 'JSON has no arithmetic');
-    else if (cursor.at + comment.length === cursor.text.length) {
-      throw cursor.truncated(path, 'inside a comment');
-    } else dropComment(cursor, path, comment);
+    if (space === '') return;
+    replace(cursor, path, 'Removed spacing that JSON lacks.', space.length);
   }
-}
-
-function dropComment(cursor: Cursor, path: JsonPath, comment: string): void {
-  const { text, at } = cursor;
-  const startsItem =
-    /[[,]\s*$/.test(text.slice(Math.max(0, at - 80), at)) && comment.startsWith('/*');
-  const takesItemsPlace =
-    cursor.closers.at(-1) === ']' &&
-    (startsItem || cursor.peek(LIST_END, at + comment.length) !== '');
-  if (takesItemsPlace || tellsOfElision(comment))
-    throw cursor.malformed(path, 'A comment stands in for content that was left out');
-  if (tellsOfRetraction(comment) || /["']\s*:|[{[]\s*["']/.test(comment))
-    throw cursor.malformed(path, 'A comment holds data, or takes some back');
-  if (mayEndString(comment)) throw cursor.ambiguous('malformed', path, at, AMBIGUOUS_QUOTE);
-  replace(cursor, path, 'Removed a comment.', comment.length);
-}
-
-/** As in `"f(\"x", // why\n)",`, where a bare quote only seemed to end the string. */
-function mayEndString(comment: string): boolean {
-  const quote = LAST_QUOTE.exec(comment)?.[0].charAt(0);
-  return quote !== undefined && (countOf(comment, quote) % 2 === 1 || comment.includes('\\'));
 }
 
 export function readBareKey(cursor: Cursor, parent: JsonPath): string {

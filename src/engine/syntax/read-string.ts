@@ -50,7 +50,6 @@ export function readString(cursor: Cursor, path: JsonPath, style: QuoteStyle): v
     throw cursor.malformed(path, 'The quotes around a value must not be escaped');
   }
 
-  cursor.hasEmptyString ||= body === '' && path.depth === 1;
   const offset = start + style.open.length;
   cursor.at = close + 1;
   cursor.strings.push({ path, start, end: cursor.at, offset, body, style, hasBareQuotes, isCut });

@@ -1,6 +1,6 @@
 import type { InnerLiteral } from './inner-literals';
 import type { Meaning, Site } from './site';
-import { endsInPath } from './windows-paths';
+import { endsInBareExtension, endsInPath } from './windows-paths';
 
 /** What writers that escape too much like to put a backslash before. */
 const OFTEN_SURPLUS = '$_[] ';
@@ -27,6 +27,13 @@ export function meaningOfInvalid(site: Site): Meaning {
   if ((next > '\x7f' || next === 'u') && facts.has(UNICODE_ESCAPE)) return 'either';
   if (!/[ -/:-@[-`{-~]/.test(next)) return 'text';
   if (next === "'" || next === '`') return 'either';
+  // Hardly any name in a path starts with a hyphen, or is only an extension.
+  const isInPath = facts.role === 'path' || endsInPath(before);
+  if (
+    isInPath &&
+    (next === '-' || endsInBareExtension(`${before}\\${next}${after.replace(/ .*/s, '')}`))
+  )
+    return 'either';
   if (/^\w/.test(after) && '._@$'.includes(next) && /[:\\]\S*$/.test(before) && endsInPath(before))
     return 'text';
   // A name such as `_cache` or `[id]`, after a root or among separators that were left bare.

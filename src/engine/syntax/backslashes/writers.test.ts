@@ -192,6 +192,7 @@ test.each([
     raw`{"path":"C:\app\\new\_cache"}`,
     { path: raw`C:\app\new\_cache` },
   ],
+  ['a path to a hidden file', read, raw`{"path":"D:\app\.env"}`, { path: raw`D:\app\.env` }],
 ])('repairs %s', (_name, schema, args, want) => {
   expect(repairedBy('invalid-escape', schema, args)).toEqual(want);
 });
@@ -251,6 +252,9 @@ test.each([
   ['an asterisk in code', field(string), raw`{"v":"SELECT \* FROM t"}`],
   ['a list that was escaped once or twice', find, raw`{"globs":"["a\\nb"]"}`],
   ['an underscore that may be escaped too much', field(string), raw`{"v":"my\_var = a_b(/\d+/)"}`],
+  ['a hyphen in a path that may be escaped too much', read, raw`{"path":"D:\json\-schema\lib"}`],
+  ['a file that would be only an extension', read, raw`{"path":"D:\docs\readme\.md"}`],
+  ['the same in a command', field(string), raw`{"v":"type D:\docs\package\.json | more"}`],
   ['an underscore among doubled separators', read, raw`{"path":"C:\\app\\my\_file"}`],
   [
     'a pattern that may match a backslash',

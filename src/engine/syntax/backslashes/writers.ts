@@ -24,6 +24,8 @@ interface Evidence {
   readonly escapes: ReadonlySet<string>;
   /** Something is plainly escaped that code would not have escaped itself. */
   readonly escapesBeyondCode: boolean;
+  /** Some quotes, line breaks or tabs are bare. */
+  readonly leavesTextBare: boolean;
   /** Some line breaks are bare, and none is plainly escaped. */
   readonly leavesBreaksBare: boolean;
   /** Python and JavaScript have escapes that JSON lacks. */
@@ -65,6 +67,7 @@ export function chooseReadings(
     escapesBeyondCode: surveys.some(({ role, backslashes }) =>
       backslashes.some((it) => it.meaning === 'escape' && (it.next !== '\\' || role === 'path')),
     ),
+    leavesTextBare: strings.some((it) => it.hasBareQuotes || hasControlCharacter(it.body)),
     leavesBreaksBare: strings.some(({ body }) => body.includes('\n')) && !escapes.has('n'),
     isOtherLanguage: strings.some(({ style }) => style === SINGLE),
   };
@@ -156,8 +159,8 @@ function couldBeText(
   const escapesTabs = backslashes.some((it) => it.next === 't' && it.meaning === 'escape');
   const leavesAllBare = escapes.size === 0 && (hasBareQuotes || hasControlCharacter(body));
   const mayNestQuotes = hasBareQuotes && !escapesOuterQuote(body, style.open);
-  const hasBareQuotesAndBreaks = hasBareQuotes && bareBreaks > 0;
-  const looksCopied = hasBareQuotesAndBreaks && !evidence.escapesBeyondCode;
+  // Text that was copied verbatim has its own pairs of backslashes.
+  const looksCopied = evidence.leavesTextBare && !evidence.escapesBeyondCode;
   return (backslash) => {
     const { next, meaning } = backslash;
     if (meaning === 'text') return true;
@@ -168,9 +171,7 @@ function couldBeText(
     if (meaning === 'escape')
       return next === '\\' && role !== 'path' && (!escapesBackslashes || looksCopied || mayBeBare);
     if (leavesBreaksBare && (next === 'n' || (next === 't' && !escapesTabs))) return true;
-    // Few texts have backslashes only in pairs, so pairs take more evidence.
-    const isEnough = next !== '\\' || hasBareQuotesAndBreaks;
-    return leavesBackslashesBare || mayBeBare || (leavesAllBare && isEnough);
+    return leavesBackslashesBare || mayBeBare || (next === '\\' ? looksCopied : leavesAllBare);
   };
 }
 
