@@ -3,15 +3,17 @@ import { chatNamedIn } from '../agents/identify';
 import { textOf } from '../agents/log-fields';
 import type { Tool } from '../engine/types';
 import type { Message } from '../guard/conversation';
-import type { SentCall } from '../guard/reply';
+import type { ReplyEnd, SentCall } from '../guard/reply';
 import { callsIn, resultsIn } from '../logs/requests/messages';
 import { toolsIn, type ToolDefinition } from '../tools/definitions';
 import { findTool } from '../tools/misspelt-names';
 import { asObject, asObjects, asText } from '../util/fields';
+import { addIfNew } from '../util/groups';
 import { hashOf } from '../util/hash';
 import { parseIfText, type JsonObject } from '../util/json';
 import { cutAt } from '../util/text';
 import type { Wire } from '../wire/relay';
+import { atLimit } from '../wire/stop-reasons';
 import type { HeaderFields } from './http-reply';
 
 /** How agents tell their model where they work. */
@@ -52,8 +54,13 @@ export class ClientRequest {
     return type !== 'text' || !['', 'auto', 'any'].includes(asText(asObject(choice).type));
   }
 
+  /** A reply's end, with what only the request can tell of it. */
+  interpret(end: ReplyEnd): ReplyEnd {
+    return { ...atLimit(end, this.body), calls: end.calls.map((call) => this.classify(call)) };
+  }
+
   /** Marks a call that is not to one of the plain functions. */
-  classify(call: SentCall): SentCall {
+  private classify(call: SentCall): SentCall {
     const { name } = call;
     if (name === '' || this.tools.some((tool) => tool.name === name)) return call;
     const listed = asObjects(this.body.tools);
@@ -76,7 +83,7 @@ export class ClientRequest {
     const opening = entries.slice(0, firstReply < 0 ? undefined : firstReply);
     const prompts = [system, instructions, ...opening.map(({ content }) => content)].map(textOf);
     return {
-      messages: entries.flatMap(messagesIn),
+      messages: messagesOf(entries),
       // Without a header, a chat is known by how its user began it.
       chat:
         chatNamedIn(headers) ??
@@ -140,6 +147,21 @@ function loadsUnlisted(tool: JsonObject): boolean {
 
 function replacing({ offset, length }: Node, content: string): Edit {
   return { offset, length, content };
+}
+
+/** Text beside a result may be the user's, or news of a task. A reminder that only repeats itself is neither. */
+function messagesOf(entries: readonly JsonObject[]): Message[] {
+  const asides = new Set<string>();
+  return entries.flatMap((entry): Message[] => {
+    const messages = messagesIn(entry);
+    const isAside =
+      entry.role === 'system' ||
+      entry.role === 'developer' ||
+      (entry.role === 'user' && messages[0]?.role === 'tool');
+    const text = isAside ? textOf(entry.content) : '';
+    if (text === '' || !addIfNew(asides, text)) return messages;
+    return [...messages, { role: 'user', content: [{ type: 'text', text }] }];
+  });
 }
 
 function messagesIn(entry: JsonObject): Message[] {

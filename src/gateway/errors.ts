@@ -22,7 +22,11 @@ export function errorReply(status: number, message: string, code = 'toolmend_gat
     'invalid_request_error';
   return {
     status,
-    headers: { 'content-type': 'application/json', 'x-should-retry': 'false' },
+    headers: {
+      'content-type': 'application/json',
+      // A client that would ride out a fault of the connection must do so here too.
+      ...(status < 500 && { 'x-should-retry': 'false' }),
+    },
     body: [Buffer.from(JSON.stringify({ type: 'error', error: { type, code, message } }))],
   };
 }

@@ -2,8 +2,9 @@ import type { Message } from '../guard/conversation';
 import type { Wire } from '../wire/relay';
 import { connectionError, tooLong } from '../upstream/errors';
 import { MAX_RESPONSE_LENGTH } from '../upstream/http';
+import type { JsonObject } from '../util/json';
 import type { ClientRequest } from './client-request';
-import type { HttpReply } from './http-reply';
+import { readText, withText, type HttpReply } from './http-reply';
 import { UpstreamFault, type Guard } from './relayed-round';
 
 /** What passing on one request's reply needs. */
@@ -14,9 +15,9 @@ export interface Exchange {
   readonly address: string;
   /** Aborted when the client hangs up. */
   readonly signal: AbortSignal;
-  readonly guard: Guard;
-  /** Nothing may be changed. */
-  readonly isObserving: boolean;
+  /** Whether nothing of a reply may be changed, given its first payload. */
+  onlyObserves(first: JsonObject): boolean;
+  guardFor(onlyObserves: boolean): Guard;
   resend(followUp: readonly Message[]): Promise<HttpReply>;
   /** An error's message, without the request's keys. */
   describe(error: unknown): string;
@@ -38,7 +39,8 @@ export async function resend(exchange: Exchange, followUp: readonly Message[]): 
   const response = await exchange.resend(followUp).catch((error: unknown) => {
     throw new UpstreamFault(connectionError(exchange.address, error).message);
   });
-  if (response.status >= 300) throw new Rejected(response);
+  if (response.status >= 300)
+    throw new Rejected(withText(response, await readText(response).catch(() => '')));
   return response;
 }
 

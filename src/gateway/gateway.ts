@@ -104,8 +104,10 @@ export class Gateway {
       request,
       signal,
       address: url.origin + url.pathname,
-      isObserving: host.settings().mode === 'observe',
-      guard: (ask, onText) => session.guard({ ...channel, ask, onText }, context),
+      onlyObserves: (first) =>
+        host.settings().mode === 'observe' || wire.isStored?.(first, request.body) === true,
+      guardFor: (onlyObserves) => (ask, onText) =>
+        session.guard({ ...channel, ask, onText, signal, onlyObserves }, context),
       resend: (followUp) => send(Buffer.from(request.withFollowUp(followUp))),
       describe: (error) => new RequestKeys(url, headers).hide(messageOf(error)),
       onError: (error) => this.onFault({ url, headers }, error),

@@ -1,5 +1,4 @@
 import type { CheckedCall } from '../guard/check-call';
-import type { Message } from '../guard/conversation';
 import { RoundError } from '../guard/errors';
 import type { Ask, ReplyEnd, ReplyEvent, SentCall } from '../guard/reply';
 import type { RoundResult } from '../guard/round';
@@ -27,9 +26,12 @@ export class RelayedRound {
   private events: AsyncIterator<ReplyEvent> | undefined;
   /** Of the latest attempt that came to its end. */
   private end: ReplyEnd | undefined;
+  /** The calls that the client's reply says it has. Others have come from a private one. */
+  private publicIds: ReadonlySet<string> | undefined;
 
   constructor(
-    private readonly attempt: (followUp: readonly Message[]) => AsyncIterator<ReplyEvent>,
+    private readonly attempt: (...request: Parameters<Ask>) => AsyncIterator<ReplyEvent>,
+    private readonly revert: () => void,
     private readonly isAborted: () => boolean,
   ) {}
 
@@ -42,26 +44,34 @@ export class RelayedRound {
   /** Throws a `RoundError` if the calls must not run, and whatever an attempt throws. */
   async run(guard: Guard, onError: (error: unknown) => void): Promise<OutgoingCall[]> {
     try {
-      const { checked = [] } = await guard(this.ask, (text) => {
+      const { checked = [], isEarlier } = await guard(this.ask, (text) => {
         this.passed += text;
         this.shown += text;
         this.shownLength += text.length;
       });
-      return checked.map(asChecked);
+      if (isEarlier) this.revert();
+      return checked
+        .map(asChecked)
+        .map((call) =>
+          this.publicIds?.has(call.id) === false ? { ...call, isChanged: true } : call,
+        );
     } catch (error) {
       if (error instanceof RoundError || error instanceof UpstreamFault || this.isAborted())
         throw error;
       onError(error);
     }
     this.passed += this.sent.slice(this.shownLength);
-    for await (const event of this.events ? this.rest() : this.ask([]))
+    for await (const event of this.events ? this.rest() : this.ask([], false))
       if (event.type === 'text') this.passed += event.text;
     if (!this.end) throw new UpstreamFault("The server's reply could not be read.");
     return this.end.calls.map(asSent);
   }
 
-  private readonly ask: Ask = (followUp) => {
-    [this.events, this.sent, this.shownLength] = [this.attempt(followUp), '', 0];
+  private readonly ask: Ask = (followUp, isPrivate) => {
+    this.publicIds = isPrivate
+      ? (this.publicIds ?? new Set(this.end?.calls.map(({ id }) => id)))
+      : undefined;
+    [this.events, this.sent, this.shownLength] = [this.attempt(followUp, isPrivate), '', 0];
     return this.rest();
   };
 

@@ -13,6 +13,7 @@ import { GAVE_UP, serverFault } from './errors';
 import { Dropped, Rejected, resend, textChunks, type Exchange } from './exchange';
 import { readText, type HttpReply } from './http-reply';
 import { Outbox } from './outbox';
+import { peekAt } from './peek';
 import { RelayedRound, UpstreamFault } from './relayed-round';
 
 const FIRST_PIECE_LENGTH = 256;
@@ -32,21 +33,24 @@ export class StreamedReply {
   readonly finished: Promise<void>;
   private readonly outbox: Outbox;
   /** None while Toolmend only observes, when the server's bytes go out as they are. */
-  private readonly relay: StreamRelay | undefined;
+  private relay: StreamRelay | undefined;
   private readonly round: RelayedRound;
+  private isPeeking = false;
   private hasDone = false;
   private hasText = false;
 
   constructor(
-    private readonly first: HttpReply,
+    private first: HttpReply,
     private readonly exchange: Exchange,
   ) {
-    const { signal, wire, isObserving } = exchange;
-    this.outbox = new Outbox(() => this.relay?.keepAlive());
+    const { signal } = exchange;
+    this.outbox = new Outbox(() =>
+      this.isPeeking ? this.outbox.write(': keep-alive\n\n') : this.relay?.keepAlive(),
+    );
     signal.addEventListener('abort', () => this.outbox.abort(signal.reason));
-    this.relay = isObserving ? undefined : wire.createRelay(this.outbox.write);
     this.round = new RelayedRound(
-      (followUp) => this.attempt(followUp),
+      (...request) => this.attempt(...request),
+      () => this.relay?.revert(),
       () => signal.aborted,
     );
     this.response = { ...first, body: this.outbox };
@@ -54,9 +58,11 @@ export class StreamedReply {
   }
 
   private async run(): Promise<void> {
-    const { relay, round, outbox } = this;
+    const { exchange, round, outbox } = this;
+    const onlyObserves = exchange.onlyObserves(exchange.wire.isStored ? await this.peek() : {});
+    const relay = (this.relay = onlyObserves ? undefined : exchange.wire.createRelay(outbox.write));
     try {
-      const calls = await round.run(this.exchange.guard, this.exchange.onError);
+      const calls = await round.run(exchange.guardFor(onlyObserves), exchange.onError);
       relay?.say(round.takeText());
       relay?.finish(calls);
       if (relay && this.hasDone) outbox.write('data: [DONE]\n\n');
@@ -72,11 +78,22 @@ export class StreamedReply {
     outbox.close();
   }
 
-  private async *attempt(followUp: readonly Message[]): AsyncGenerator<ReplyEvent> {
-    const { exchange, relay } = this;
+  private async peek(): Promise<JsonObject> {
+    this.isPeeking = true;
+    const { payload, reply } = await peekAt(this.first);
+    [this.first, this.isPeeking] = [reply, false];
+    return payload;
+  }
+
+  private async *attempt(
+    followUp: readonly Message[],
+    isPrivate: boolean,
+  ): AsyncGenerator<ReplyEvent> {
+    const { exchange } = this;
+    const relay = isPrivate ? undefined : this.relay;
     const isRetry = followUp.length > 0;
     if (isRetry) {
-      relay?.say(this.round.takeText());
+      this.relay?.say(this.round.takeText());
       relay?.retry();
       this.outbox.flush();
     }
@@ -86,7 +103,7 @@ export class StreamedReply {
     try {
       for await (const frame of readFrames(this.paced(response))) {
         if (!isJson(frame)) {
-          this.passOther(frame, reader);
+          if (!isPrivate || frame.payload !== 'foreign') this.passOther(frame, reader);
           continue;
         }
         // By the time that this resumes, the guard has dealt with the event.
@@ -94,7 +111,7 @@ export class StreamedReply {
         const text = this.round.takeText();
         relay?.pass(frame, text);
         if (text !== '' && !this.hasText) await this.sendFirstWords();
-        if (relay && reader.isClosed) break;
+        if (this.relay && reader.isClosed) break;
       }
     } catch (error) {
       if (!(error instanceof Dropped || error instanceof Damaged) || exchange.signal.aborted)
@@ -102,7 +119,7 @@ export class StreamedReply {
       fault = error instanceof Dropped && reader.isFinished ? undefined : error;
     }
     for (const event of reader.finish())
-      yield event.type === 'end' ? this.ending(event, fault) : event;
+      yield event.type === 'end' ? this.ending(exchange.request.interpret(event), fault) : event;
   }
 
   private read(frame: Frame<JsonObject>, reader: ReplyReader): readonly ReplyEvent[] {
@@ -141,19 +158,18 @@ export class StreamedReply {
   }
 
   private ending(end: ReplyEnd, fault: Dropped | Damaged | undefined): ReplyEnd {
-    const calls = end.calls.map((call) => this.exchange.request.classify(call));
+    const { calls } = end;
     if (fault && (calls.length === 0 || !this.relay)) throw fault;
     if (fault)
       return {
         ...end,
-        calls,
         cutOff: true,
         stop: fault instanceof Damaged ? 'damaged' : 'dropped',
         isCallLost: true,
       };
     // Nothing can tell whether such a call is whole.
     const isLost = end.stop === 'unfinished' && calls.some(({ isOpaque }) => isOpaque);
-    return { ...end, calls, ...(isLost && { stop: 'abandoned', isCallLost: true }) };
+    return { ...end, ...(isLost && { stop: 'abandoned', isCallLost: true }) };
   }
 }
 

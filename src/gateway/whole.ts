@@ -2,6 +2,7 @@ import type { Message } from '../guard/conversation';
 import { RoundError } from '../guard/errors';
 import type { ReplyEvent } from '../guard/reply';
 import { readAll } from '../upstream/http';
+import { asObject } from '../util/fields';
 import { isObject, parseJson, type JsonObject } from '../util/json';
 import { failureIn } from '../wire/payloads';
 import { errorReply, GAVE_UP } from './errors';
@@ -9,45 +10,60 @@ import { Rejected, resend, textChunks, type Exchange } from './exchange';
 import { withText, type HttpReply } from './http-reply';
 import { RelayedRound } from './relayed-round';
 
+/** One of the server's replies that the client may get. */
+interface Sent {
+  readonly response: HttpReply;
+  readonly reply: JsonObject;
+  readonly text: string;
+  readonly ids: readonly string[];
+}
+
 /** Checks a reply that is not streamed. One that needs no change keeps its bytes. */
 export async function wholeReply(first: HttpReply, exchange: Exchange): Promise<HttpReply> {
   const { wire, request, signal } = exchange;
-  const replies: JsonObject[] = [];
-  let [response, source, sentText] = [first, '', ''];
-  let sentIds: readonly string[] = [];
+  const sent: Sent[] = [];
+  let earlierCount = 0;
 
-  async function* attempt(followUp: readonly Message[]): AsyncGenerator<ReplyEvent> {
-    if (followUp.length > 0) response = await resend(exchange, followUp);
-    source = await readAll(textChunks(response, exchange));
-    const reply = parseJson(source);
+  async function* attempt(
+    source: string,
+    followUp: readonly Message[],
+    isPrivate: boolean,
+  ): AsyncGenerator<ReplyEvent> {
+    if (!isPrivate) earlierCount = sent.length;
+    const head = followUp.length > 0 ? await resend(exchange, followUp) : first;
+    const body = head === first ? source : await readAll(textChunks(head, exchange));
+    const [response, reply] = [withText(head, body), parseJson(body)];
     const reader = wire.createReader();
-    const events =
+    const read =
       isObject(reply) &&
       !failureIn(reply) &&
-      reader.read(wire.withExactArguments?.(reply, source) ?? reply);
-    if (!events) throw new Rejected(withText(response, source));
-    replies.push(reply);
-    for (const event of [...events, ...reader.finish()]) {
-      if (event.type === 'text') sentText += event.text;
-      if (event.type === 'end') sentIds = event.calls.map(({ id }) => id);
-      yield event.type === 'end'
-        ? { ...event, calls: event.calls.map((it) => request.classify(it)) }
-        : event;
-    }
+      reader.read(wire.withExactArguments?.(reply, body) ?? reply);
+    if (!read) throw new Rejected(response);
+    const events = [...read, ...reader.finish()];
+    const text = events.map((it) => (it.type === 'text' ? it.text : '')).join('');
+    const ids = events.flatMap((it) => (it.type === 'end' ? it.calls.map(({ id }) => id) : []));
+    if (!isPrivate) sent.push({ response, reply, text, ids });
+    for (const event of events) yield event.type === 'end' ? request.interpret(event) : event;
   }
 
-  const round = new RelayedRound(attempt, () => signal.aborted);
   try {
-    const calls = await round.run(exchange.guard, exchange.onError);
-    const shown = round.takeText();
-    const text = replies.length === 1 && shown === sentText ? undefined : shown;
+    const source = await readAll(textChunks(first, exchange));
+    const onlyObserves = exchange.onlyObserves(wire.isStored ? asObject(parseJson(source)) : {});
+    const round = new RelayedRound(
+      (...asked) => attempt(source, ...asked),
+      () => (sent.length = earlierCount),
+      () => signal.aborted,
+    );
+    const calls = await round.run(exchange.guardFor(onlyObserves), exchange.onError);
+    const [shown, last] = [round.takeText(), sent.at(-1)];
+    const text = sent.length === 1 && shown === last?.text ? undefined : shown;
     const isAsSent =
       text === undefined &&
-      calls.every(({ id, isChanged }, at) => !isChanged && id === sentIds[at]);
-    if (isAsSent || exchange.isObserving) return withText(response, source);
+      calls.every(({ id, isChanged }, at) => !isChanged && id === last?.ids[at]);
+    if (!last || isAsSent || onlyObserves) return withText(first, source);
     return withText(
-      response,
-      wire.writeWhole({ first: replies[0] ?? {}, last: replies.at(-1) ?? {}, text, calls }),
+      last.response,
+      wire.writeWhole({ first: sent[0]?.reply ?? {}, last: last.reply, text, calls }),
     );
   } catch (error) {
     signal.throwIfAborted();

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { CheckOptions, Tool } from '../engine/types';
 import { jsonEqual, parseIfText } from '../util/json';
 import { checkCall, type CheckedCall, type Mode } from './check-call';
-import { QUOTE_QUESTION, type RoundCall } from './follow-up';
+import type { RoundCall } from './follow-up';
 import type { ReplyEnd } from './reply';
 
 /** Checks each call of a reply, and gives each an id of its own. */
@@ -25,21 +25,6 @@ export function checkReply(
     const isCut = cutOff && !sent.leak && parseIfText(call.args) === undefined;
     return checkCall(call, tools, isCut ? { ...options, cutOff } : options, mode);
   });
-}
-
-/** The calls that may only be quoted, held back for the model to be asked about. */
-export function doubtfulCalls(
-  end: ReplyEnd,
-  tools: readonly Tool[],
-  options: CheckOptions,
-): RoundCall[] {
-  return checkReply({ ...end, calls: end.doubtful ?? [] }, tools, options, 'repair').map(
-    (call) => ({
-      ...call,
-      accepted: undefined,
-      held: { cause: 'maybe-quoted', message: QUOTE_QUESTION },
-    }),
-  );
 }
 
 /** The calls of a reply that must not be trusted, for the record. One with no name if none arrived. */

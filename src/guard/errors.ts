@@ -1,3 +1,4 @@
+import { pathOf } from '../tools/edits';
 import { listOf, plural, shorten } from '../util/text';
 import type { CheckedCall } from './check-call';
 import type { RoundCall } from './follow-up';
@@ -22,7 +23,10 @@ function plain(name: string): string {
 
 function describe({ tool, verdict }: CheckedCall): string {
   const name = plain(tool.name);
-  if (verdict.outcome !== 'refused') return name;
+  if (verdict.outcome !== 'refused') {
+    const path = pathOf(verdict.input);
+    return path ? `${name} (${plain(path.split(/[/\\]/).at(-1) ?? '')})` : name;
+  }
   const [first] = verdict.problems;
   if (first?.kind === 'unknown-tool') return `${name} (no such tool)`;
   if (first?.kind === 'limit') return `${name} (${first.message.replace(/^The|\.$/g, '').trim()})`;
@@ -59,10 +63,6 @@ export function notRun(stopped: readonly RoundCall[]): string {
   const named = stopped.filter(({ tool }) => tool.name !== '');
   const call = named.length > 0 ? `call to ${describeAll(named)}` : 'tool call';
   return `The model's ${call} did not run, and the model has not sent it again.`;
-}
-
-export function leftAsText(doubtful: readonly RoundCall[]): string {
-  return `The call to ${describeAll(doubtful)} in the model's text did not run, since it may only be quoted.`;
 }
 
 export function lostCall(end: ReplyEnd, attempts: number): RoundError {

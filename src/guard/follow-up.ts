@@ -2,6 +2,7 @@ import type { JsonObject } from '../util/json';
 import { inputAsSent, type CheckedCall } from './check-call';
 import type { Message } from './conversation';
 import type { Repetition } from './loops';
+import type { Reply } from './read-reply';
 import type { ReplyEnd } from './reply';
 import { isInterrupted } from './stops';
 
@@ -20,18 +21,21 @@ export function toldAbout({ verdict, repetition, held }: RoundCall): string | un
     : (repetition?.message ?? held?.message);
 }
 
-export const QUOTE_QUESTION =
-  'Your reply has a tool call in its text, and it is not plain whether you meant it to run or only quoted or considered it. Nothing was run. Send each call that you do mean now, and end your reply there. If you mean none, say so in one sentence. Do not repeat your text.';
-
 const isStopped = ({ verdict, repetition }: RoundCall): boolean =>
   verdict.outcome === 'refused' || repetition?.message !== undefined;
 
 /** The private exchange that tells the model why none of its calls ran. */
 export function followUpFor(
-  text: string,
+  { text, written, end: { state } }: Pick<Reply, 'text' | 'written' | 'end'>,
   calls: readonly RoundCall[],
-  state: JsonObject | undefined,
 ): Message[] {
+  const others = calls.some(isStopped) ? 'refused' : 'held back';
+  const told = (call: RoundCall): string =>
+    toldAbout(call) ??
+    `This call to ${call.tool.name} was not run, because another call in the same reply was ${others}. Send it again, together with the corrected call.`;
+  // Gemini rejects a tool call that it has not signed, and it signs none that it wrote as text.
+  if (calls.some(({ sent }) => sent.leak))
+    return exchange(written, state, calls.map(told).join('\n\n'));
   const reply: Message = {
     role: 'assistant',
     text,
@@ -43,13 +47,11 @@ export function followUpFor(
       input: call.verdict.outcome === 'refused' ? (inputAsSent(call) ?? {}) : call.verdict.input,
     })),
   };
-  const others = calls.some(isStopped) ? 'refused' : 'held back';
-  const results = calls.map((call): Message => {
-    const told =
-      toldAbout(call) ??
-      `This call to ${call.tool.name} was not run, because another call in the same reply was ${others}. Send it again, together with the corrected call.`;
-    return { role: 'tool', callId: call.sent.id, content: [{ type: 'text', text: told }] };
-  });
+  const results = calls.map((call): Message => ({
+    role: 'tool',
+    callId: call.sent.id,
+    content: [{ type: 'text', text: told(call) }],
+  }));
   return [reply, ...results];
 }
 
@@ -65,18 +67,8 @@ export function nudgeFor(text: string, end: ReplyEnd, isLost: boolean): Message[
   return exchange(text, state, nudge);
 }
 
-/** For a reply whose text holds calls that may only be quoted. As tool calls, they would suggest the answer. */
-export function questionFor(
-  text: string,
-  calls: readonly RoundCall[],
-  state: JsonObject | undefined,
-): Message[] {
-  const faults = calls.filter(isStopped).flatMap((call) => toldAbout(call) ?? []);
-  const advice = faults.length > 0 ? ['If you do mean a call, mind this:', ...faults] : [];
-  return exchange(text, state, [QUOTE_QUESTION, ...advice].join('\n\n'));
-}
-
-function exchange(text: string, state: JsonObject | undefined, nudge: string): Message[] {
+/** The model's words, and then Toolmend's in the user's place. */
+export function exchange(text: string, state: JsonObject | undefined, nudge: string): Message[] {
   return [
     // Some servers insist that an assistant's turn follows a tool's result.
     { role: 'assistant', text: text.trim() || '(no reply)', calls: [], state },

@@ -84,7 +84,9 @@ test('withholds every call when one is refused, and tells the model about each',
   expect(reply.calls.map(({ input }) => input)).toEqual([{ tags: ['a'] }, {}]);
   expect(withheld.content[0].text).toMatch(/not run.*Send it again/);
   expect(refused.content[0].text).toContain('cut off');
-  expect(seen.text).toBe('First.\n\nSecond.');
+  expect(seen.text).toMatch(
+    /^First\.\n\nSecond\.\n\n\*\*Toolmend:\*\* The model's call to `\w+` did not run/,
+  );
   expect(seen.activities.at(-1)).toEqual({ tool: 'read', size: 13, retry: 1 });
 });
 

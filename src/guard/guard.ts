@@ -1,19 +1,13 @@
 import type { CheckedCall } from './check-call';
-import { checkReply, doubtfulCalls, lostCalls } from './check-reply';
+import { checkReply, lostCalls } from './check-reply';
 import type { Message, ToolCall } from './conversation';
-import {
-  emptyReply,
-  gaveUp,
-  leftAsText,
-  lostCall,
-  notForwarded,
-  notRun,
-  RoundError,
-} from './errors';
+import { QUESTION, questionAbout, readAnswer, secondQuestion } from './doubt';
+import { emptyReply, gaveUp, lostCall, notForwarded, notRun, RoundError } from './errors';
 import { Finishes } from './finishes';
-import { followUpFor, nudgeFor, questionFor, toldAbout, type RoundCall } from './follow-up';
-import { readReply } from './read-reply';
-import type { ReplyEnd } from './reply';
+import { followUpFor, nudgeFor, toldAbout, type RoundCall } from './follow-up';
+import { areResent, notResent } from './not-resent';
+import { readReply, type Reply } from './read-reply';
+import type { Doubt, ReplyEnd } from './reply';
 import { RetryText } from './retry-text';
 import type { Round, RoundResult } from './round';
 import { explainLoss, explainStop, hasLostCall, isBlocked } from './stops';
@@ -23,81 +17,123 @@ import { SuspectCalls } from './suspects';
  * One round: text streams through, calls are held and checked, and either all of them go out or
  * the model is asked again in private. Throws a `RoundError` when the retries are used up.
  */
-export async function runRound(round: Round): Promise<RoundResult> {
-  const guard = new RoundGuard(round);
-  for (let retry = 0; ; retry++) {
-    const result = guard.decide(await guard.ask(retry));
-    if (result) return result;
-  }
-}
-
-interface Reply {
-  readonly text: string;
-  readonly end: ReplyEnd;
-  readonly retry: number;
-  readonly milliseconds: number;
-  /** The model may not be asked again. */
-  readonly isLast: boolean;
+export function runRound(round: Round): Promise<RoundResult> {
+  return new RoundGuard(round).run();
 }
 
 /** What a round keeps from one attempt to the next. */
 class RoundGuard {
-  private readonly followUp: Message[] = [];
+  private followUp: readonly Message[] = [];
+  private retry = 0;
   private readonly suspects = new SuspectCalls();
   private readonly shown: RetryText;
   private readonly finishes: Pick<Finishes, 'accepts'>;
-  /** The calls that the latest attempt with any calls was asked to send again. */
-  private stopped: RoundCall[] = [];
-  /** The calls in its text that the model was asked about. That happens once in a round. */
-  private questioned: readonly RoundCall[] = [];
+  /** The calls that were held back, and that the model has yet to send again. */
+  private waiting: readonly RoundCall[] = [];
+  /** Sound calls of earlier attempts, which it has left out since. */
+  private dropped: readonly RoundCall[] = [];
+  /** The latest reply, if its calls could run and were only held back for a question. */
+  private releasable: { readonly reply: Reply; readonly calls: readonly RoundCall[] } | undefined;
 
   constructor(private readonly round: Round) {
     this.shown = new RetryText((text) => round.listener.onText(text));
     this.finishes = round.finishes ?? new Finishes();
   }
 
-  async ask(retry: number): Promise<Reply> {
-    const { maxRetries, mode } = this.round.settings;
-    const start = performance.now();
-    const { text, end } = await readReply(this.round, this.followUp, retry, this.shown);
-    const milliseconds = Math.round(performance.now() - start);
-    return { text, end, retry, milliseconds, isLast: retry >= maxRetries || mode === 'observe' };
+  async run(): Promise<RoundResult> {
+    try {
+      for (;;) {
+        const reply = await readReply(this.round, this.followUp, this.retry, this.shown);
+        const { doubt } = reply.end;
+        const result = this.decide(doubt ? await this.settle(reply, doubt) : reply);
+        if (result) return result;
+      }
+    } catch (error) {
+      const released = this.round.signal?.aborted ? undefined : this.release();
+      if (released) return released;
+      throw error;
+    }
+  }
+
+  /** Asks whether the calls in a reply's text were meant. Gives the reply as it then stands. */
+  private async settle(reply: Reply, doubt: Doubt): Promise<Reply> {
+    const { tools, settings } = this.round;
+    const check = (calls: ReplyEnd['calls']): CheckedCall[] =>
+      checkReply({ ...reply.end, calls }, tools, settings.check, 'repair');
+    const held = { cause: 'maybe-quoted', message: QUESTION } as const;
+    const found = check(doubt.found).map((call) => ({ ...call, accepted: undefined, held }));
+    const asText = (): Reply => ({ ...reply, text: reply.conclude(doubt.text) });
+    if (reply.isLast || isBlocked(reply.end)) {
+      this.record(reply, found, 'gave-up');
+      return asText();
+    }
+    const others = check(reply.end.calls);
+    this.record(reply, [...found, ...others], 'retried');
+    const answer = await this.askPrivately(questionAbout(reply, found));
+    const { retry } = this;
+    const { usage, milliseconds = 0 } = answer ?? {};
+    const attempt = { retry, usage, milliseconds, isLast: retry >= settings.maxRetries };
+    const said = answer && readAnswer(answer);
+    if (answer && said === 'calls') {
+      const wereMeant = areResent(found, others, check(answer.end.calls));
+      if (found.length === 0)
+        this.record(reply, lostCalls(reply.end, explainLoss(reply.end)), 'retried');
+      this.dropped = [...this.dropped, ...others];
+      return { ...answer, text: reply.conclude(wereMeant ? doubt.ifMeant.text : doubt.text) };
+    }
+    if (said !== 'run' || found.length === 0) return { ...asText(), ...attempt };
+    const end = { ...reply.end, calls: doubt.ifMeant.calls };
+    return { ...reply, ...attempt, end, text: reply.conclude(doubt.ifMeant.text) };
+  }
+
+  /** Nothing if the question fails. Later attempts know nothing of it. */
+  private async askPrivately(question: readonly Message[]): Promise<Reply | undefined> {
+    let exchange = [...this.followUp, ...question];
+    try {
+      for (let isFirst = true; ; isFirst = false) {
+        this.round.listener.onActivity({ tool: 'call in text', size: 0, retry: ++this.retry });
+        const answer = await readReply(this.round, exchange, this.retry, undefined);
+        if (!isFirst || answer.isLast || readAnswer(answer) !== 'unclear') return answer;
+        exchange = [...exchange, ...secondQuestion(answer)];
+      }
+    } catch (error) {
+      if (this.round.signal?.aborted) throw error;
+      return undefined;
+    }
   }
 
   /** Gives the round's result, or nothing if the model is to be asked again. */
-  decide(reply: Reply): RoundResult | undefined {
+  private decide(reply: Reply): RoundResult | undefined {
     const { tools, settings, isRelayed } = this.round;
-    const { text, end, retry } = reply;
+    const { text, end } = reply;
     const hasCalls = end.calls.length > 0;
     if (isRelayed && settings.mode === 'observe') {
-      const calls = checkCalls(this.round, end);
+      const calls = checkCalls(this.round, reply);
       this.record(reply, calls, 'forwarded');
       return { calls: acceptedOf(calls), usage: end.usage };
     }
-    const doubtful = doubtfulCalls(end, tools, settings.check);
-    if (isRelayed && retry === 0 && !hasCalls && doubtful.length === 0 && !hasLostCall(end))
+    if (isRelayed && this.followUp.length === 0 && !hasCalls && !hasLostCall(end))
       return { calls: [], usage: end.usage };
 
+    const isEmpty = !hasCalls && text.trim() === '';
+    if (!isEmpty) this.releasable = undefined;
     const explanation = explainStop(end);
     if (explanation && isBlocked(end)) {
       if (hasCalls) this.record(reply, lostCalls(end, explanation), 'gave-up');
       throw new RoundError(hasCalls ? `${explanation} No tool call was run.` : explanation);
     }
     if (hasLostCall(end) && tools.length > 0) return this.retryLostCall(reply);
-    if (doubtful.length > 0) {
-      if (this.questioned.length === 0 && !reply.isLast) return this.question(reply, doubtful);
-      this.leaveAsText(reply, doubtful);
-    }
-    const meansNone = this.stopped.some(({ held }) => held?.cause === 'maybe-quoted');
-    if (!hasCalls && text.trim() === '' && !meansNone) return this.retryEmptyReply(reply);
+    if (isEmpty) return this.release() ?? this.retryEmptyReply(reply);
     if (!hasCalls) {
       if (explanation && end.stop === 'error') throw new RoundError(explanation);
       // The model may now say that it has done what it never did.
-      const notes = [this.stopped.length > 0 && notRun(this.stopped), explanation].filter(Boolean);
+      const unsent = [...this.dropped, ...this.waiting];
+      const notes = [unsent.length > 0 && notRun(unsent), explanation].filter(Boolean);
       if (notes.length > 0) this.shown.note(notes.join(' '));
+      [this.dropped, this.waiting] = [[], []];
     }
 
-    const calls = checkCalls(this.round, end);
+    const calls = checkCalls(this.round, reply);
     if (settings.mode === 'observe') return observe(calls, this.round, reply);
     if (calls.every(({ accepted }) => accepted) && !this.finishes.accepts(end))
       return this.retryLostCall(reply);
@@ -106,68 +142,75 @@ class RoundGuard {
 
   private forwardOrRetry(reply: Reply, calls: readonly RoundCall[]): RoundResult | undefined {
     const { settings, advice } = this.round;
-    const { text, end, retry, isLast } = reply;
+    const { end, retry, isLast } = reply;
     const checked = settings.asksAboutSuspects && !isLast ? this.suspects.question(calls) : calls;
-    this.stopped = checked.filter((call) => toldAbout(call) !== undefined);
-    const [first] = this.stopped;
-    if (!first) {
-      this.record(reply, checked, 'forwarded');
-      return { calls: acceptedOf(checked), checked, state: end.state, usage: end.usage };
-    }
-    if (isLast || this.stopped.some(({ repetition }) => repetition?.isHopeless)) {
+    const stopped = checked.filter((call) => toldAbout(call) !== undefined);
+    this.wait(checked);
+    const [first] = stopped;
+    if (!first) return this.forward(reply, checked);
+    if (isLast) {
       this.record(reply, checked, 'gave-up');
-      throw gaveUp(this.stopped, retry + 1, [explainStop(end), advice].filter(Boolean).join(' '));
+      throw gaveUp(stopped, retry + 1, [explainStop(end), advice].filter(Boolean).join(' '));
     }
     this.record(reply, checked, 'retried');
-    return this.askAgain(reply, followUpFor(text, checked, end.state), first.tool.name);
+    if (checked.every(({ accepted, repetition }) => accepted && !repetition?.isHopeless))
+      this.releasable = { reply, calls: checked };
+    return this.askAgain(followUpFor(reply, checked), first.tool.name);
   }
 
-  private question(reply: Reply, doubtful: readonly RoundCall[]): undefined {
-    this.questioned = doubtful;
-    this.stopped = [...doubtful, ...checkCalls(this.round, reply.end)];
-    this.record(reply, this.stopped, 'retried');
-    const question = questionFor(reply.text, this.stopped, reply.end.state);
-    return this.askAgain(reply, question, 'call in text');
+  private wait(calls: readonly RoundCall[]): void {
+    this.dropped = notResent([...this.dropped, ...this.waiting], calls);
+    this.waiting = calls;
   }
 
-  private leaveAsText(reply: Reply, doubtful: readonly RoundCall[]): void {
-    const keyOf = ({ tool, sent }: RoundCall): string => JSON.stringify([tool.name, sent.args]);
-    const recorded = new Set(this.questioned.map(keyOf));
-    const others = doubtful.filter((call) => !recorded.has(keyOf(call)));
-    if (others.length > 0) this.record(reply, others, 'gave-up');
-    this.stopped = [];
-    this.shown.note(leftAsText(doubtful));
+  private forward(reply: Reply, calls: readonly RoundCall[]): RoundResult {
+    const { state, usage } = reply.end;
+    if (this.dropped.length > 0) this.shown.note(notRun(this.dropped));
+    this.record(reply, calls, 'forwarded');
+    return { calls: acceptedOf(calls), checked: calls, state, usage };
+  }
+
+  /** A question that gets no answer must not cost the calls that would have run without it. */
+  private release(): RoundResult | undefined {
+    if (!this.releasable) return undefined;
+    const { reply, calls } = this.releasable;
+    this.releasable = undefined;
+    const attempt = { ...reply, retry: this.retry, usage: undefined, milliseconds: 0 };
+    const released = calls.map((call) => ({ ...call, held: undefined, repetition: undefined }));
+    return { ...this.forward(attempt, released), isEarlier: true };
   }
 
   private retryLostCall(reply: Reply): undefined {
     const { text, end, retry, isLast } = reply;
-    this.stopped = lostCalls(end, explainLoss(end));
-    this.record(reply, this.stopped, isLast ? 'gave-up' : 'retried');
+    const lost = lostCalls(end, explainLoss(end));
+    this.record(reply, lost, isLast ? 'gave-up' : 'retried');
     if (isLast) throw lostCall(end, retry + 1);
-    return this.askAgain(reply, nudgeFor(text, end, true), 'unreadable call');
+    if (!this.releasable) this.wait(lost);
+    return this.askAgain(nudgeFor(text, end, true), 'unreadable call');
   }
 
   private retryEmptyReply(reply: Reply): undefined {
     const { text, end, retry, isLast } = reply;
-    if (!isLast) return this.askAgain(reply, nudgeFor(text, end, false), 'empty reply');
-    throw this.stopped.length > 0
-      ? gaveUp(this.stopped, retry + 1, this.round.advice)
+    if (!isLast) return this.askAgain(nudgeFor(text, end, false), 'empty reply');
+    const stopped = this.waiting.filter((call) => toldAbout(call) !== undefined);
+    throw stopped.length > 0
+      ? gaveUp(stopped, retry + 1, this.round.advice)
       : emptyReply(end, retry + 1);
   }
 
-  private askAgain({ retry }: Reply, messages: readonly Message[], tool: string): undefined {
-    this.followUp.push(...messages);
-    this.round.listener.onActivity({ tool, size: 0, retry: retry + 1 });
+  private askAgain(messages: readonly Message[], tool: string): undefined {
+    this.followUp = [...this.followUp, ...messages];
+    this.round.listener.onActivity({ tool, size: 0, retry: ++this.retry });
   }
 
   private record(
-    { retry, end, milliseconds }: Reply,
+    { retry, usage, milliseconds }: Reply,
     calls: readonly RoundCall[],
     outcome: 'forwarded' | 'retried' | 'gave-up',
   ): void {
     this.round.listener.onAttempt({
       retry,
-      usage: end.usage,
+      usage,
       milliseconds,
       isLast: outcome !== 'retried',
       calls: calls.map((it) => ({ ...it, forwarded: outcome === 'forwarded' })),
@@ -176,12 +219,12 @@ class RoundGuard {
 }
 
 /** Each call with its verdict, and with the earlier calls that it repeats. */
-function checkCalls({ tools, loops, settings }: Round, end: ReplyEnd): RoundCall[] {
+function checkCalls({ tools, loops, settings }: Round, { end, isLast }: Reply): RoundCall[] {
   const mayHold = settings.stopLoops && settings.mode === 'repair';
   const before: ToolCall[] = [];
   return checkReply(end, tools, settings.check, settings.mode).map((call) => {
     if (!call.accepted) return call;
-    const repetition = loops?.check(call.accepted, before, mayHold);
+    const repetition = loops?.check(call.accepted, before, { mayHold, mayAsk: !isLast });
     before.push(call.accepted);
     return { ...call, repetition };
   });

@@ -27,7 +27,8 @@ test.each([
     isSinceUser: true,
   };
   const loops = new LoopDetector([failed, failed], new Map(), tools);
-  expect(loops.check({ id: 'b', name: 'edit', input }, [], true)?.message !== undefined).toBe(
-    isHeld,
-  );
+  expect(
+    loops.check({ id: 'b', name: 'edit', input }, [], { mayHold: true, mayAsk: true })?.message !==
+      undefined,
+  ).toBe(isHeld);
 });

@@ -1,6 +1,6 @@
 import type { Tool } from '../engine/types';
 import { pathOf, searchesOf } from '../tools/edits';
-import { isCommand, onlyReads } from '../tools/effects';
+import { isCommand, onlyReads, runsInBackground } from '../tools/effects';
 import { asObject } from '../util/fields';
 import { hashOf } from '../util/hash';
 import { canonicalJson, jsonEqual } from '../util/json';
@@ -8,9 +8,10 @@ import { findNearest, withoutLineNumbers } from '../util/nearest-text';
 import { shorten } from '../util/text';
 import type { ToolCall } from './conversation';
 
-/** How often a call may fail before it is held back, and be held back before the request ends. */
+/** How often a call may fail before it is held back. */
 const MAX_FAILURES = 2;
-const MAX_HOLDS = 3;
+/** The same for a missing path while a program may be running, which the model may be waiting for. */
+const MAX_FAILURES_WHILE_WAITING = 10;
 const MAX_ERROR_LENGTH = 500;
 const MAX_NEAREST_LENGTH = 2000;
 
@@ -30,6 +31,7 @@ export interface PastCall extends ToolCall {
   readonly result: string;
   /** Why it did not work, if it did not. */
   readonly cause: string | undefined;
+  /** Text that the user or the agent adds beside a result counts as the user's message. */
   readonly isSinceUser: boolean;
 }
 
@@ -40,9 +42,12 @@ export interface Repetition {
   readonly ranBefore?: number;
   /** What to tell the model, if the call is to be held back. */
   readonly message?: string;
-  /** The model has been told often enough. */
+  /** The model has insisted once already, and the call has failed again. */
   readonly isHopeless?: boolean;
 }
+
+/** What has become of a call that was bound to fail: the model was asked, or insisted and had its way. */
+export type Hold = 'asked' | 'passed';
 
 const keyOf = ({ name, input }: ToolCall): string => `${name} ${canonicalJson(input)}`;
 
@@ -50,10 +55,10 @@ const keyOf = ({ name, input }: ToolCall): string => `${name} ${canonicalJson(in
 export class LoopDetector {
   private readonly recent: readonly PastCall[];
 
-  /** @param holds How often each call has been held back since the user's last message. Is added to. */
+  /** @param holds Those since the user's last message. Is added to. */
   constructor(
     private readonly past: readonly PastCall[],
-    private readonly holds: Map<string, number>,
+    private readonly holds: Map<string, Hold>,
     private readonly tools: readonly Tool[],
   ) {
     this.recent = past
@@ -62,7 +67,11 @@ export class LoopDetector {
   }
 
   /** @param before The calls before it in the same reply, which would run first. */
-  check(sent: ToolCall, before: readonly ToolCall[], mayHold: boolean): Repetition | undefined {
+  check(
+    sent: ToolCall,
+    before: readonly ToolCall[],
+    { mayHold, mayAsk }: { readonly mayHold: boolean; readonly mayAsk: boolean },
+  ): Repetition | undefined {
     const call = withoutDefaults(sent, this.tools);
     const candidates = this.recent.filter(
       ({ name, cause }) => name === call.name && cause && cause !== 'declined',
@@ -71,15 +80,15 @@ export class LoopDetector {
     const last = failures.at(-1);
     if (!last) return this.polling(call, before);
     const failedBefore = failures.length;
-    if (!mayHold || !this.isBoundToFail(last, failures, before)) return { failedBefore };
-    const key = hashOf(keyOf(call));
-    const holds = (this.holds.get(key) ?? 0) + 1;
-    this.holds.set(key, holds);
-    return {
-      failedBefore,
-      message: this.messageAbout(last, failedBefore),
-      isHopeless: holds >= MAX_HOLDS,
-    };
+    const [first] = mayHold ? this.futileTries(last, failures, before) : [];
+    if (!first) return { failedBefore };
+    const key = hashOf(`${this.recent.indexOf(first)} ${keyOf(call)}`);
+    const hold = this.holds.get(key);
+    const isHopeless = hold === 'passed';
+    const isHeld = isHopeless || (hold === undefined && mayAsk);
+    if (!isHopeless) this.holds.set(key, isHeld ? 'asked' : 'passed');
+    if (!isHeld) return { failedBefore };
+    return { failedBefore, message: this.messageAbout(last, failedBefore, isHopeless), isHopeless };
   }
 
   /** Running the tests again after an edit is ordinary work, so a change starts the count anew. */
@@ -94,30 +103,40 @@ export class LoopDetector {
     return ranBefore > 0 && !before.some(isChange) ? { ranBefore } : undefined;
   }
 
-  private isBoundToFail(
+  /** The failures after which nothing at all has happened, if there are enough of them. */
+  private futileTries(
     last: PastCall,
     failures: readonly PastCall[],
     before: readonly ToolCall[],
-  ): boolean {
-    if (!LASTING.has(last.cause) || isCommand(last.input)) return false;
-    // A command may still be running, and the model waiting for a file that it writes.
-    if (last.cause === 'path-not-found' && this.recent.some(({ input }) => isCommand(input)))
-      return false;
-    const mayCure = (call: ToolCall): boolean =>
-      (last.cause === 'not-read-first' || !onlyReads(call.name)) && keyOf(call) !== keyOf(last);
-    const change = this.recent.findLastIndex((call) => mayHaveActed(call) && mayCure(call));
-    const sinceChange = this.recent
-      .slice(change + 1)
-      .filter((call) => failures.includes(call) && LASTING.has(call.cause));
-    return sinceChange.length >= MAX_FAILURES && !before.some(mayCure);
+  ): PastCall[] {
+    if (!LASTING.has(last.cause) || isCommand(last.input)) return [];
+    let tries: PastCall[] = [];
+    // What each read has shown since the first failure. To see the same again is no event.
+    const seen = new Map<string, string>();
+    for (const call of this.recent.slice(this.recent.indexOf(failures[0] ?? last))) {
+      if (failures.includes(call)) {
+        if (LASTING.has(call.cause)) tries.push(call);
+      } else if (call.cause === 'declined' || mayHaveActed(call)) {
+        if (seen.get(keyOf(call)) !== call.result) tries = [];
+        if (onlyReads(call.name)) seen.set(keyOf(call), call.result);
+      }
+    }
+    if (!before.every((it) => seen.has(keyOf(withoutDefaults(it, this.tools))))) return [];
+    const mayBeWaiting =
+      last.cause === 'path-not-found' &&
+      this.past.some((it) => (it.isSinceUser && isCommand(it.input)) || runsInBackground(it.input));
+    return tries.length >= (mayBeWaiting ? MAX_FAILURES_WHILE_WAITING : MAX_FAILURES) ? tries : [];
   }
 
-  private messageAbout(failure: PastCall, count: number): string {
+  private messageAbout(failure: PastCall, count: number, isHopeless: boolean): string {
     return [
       `The call to ${failure.name} was not run: the same call has failed ${count} times, and nothing has changed since. Its error was:`,
       shorten(failure.result, MAX_ERROR_LENGTH),
       ...(failure.cause === 'edit-not-found' ? this.nearestText(failure) : []),
-      'Do not send it again as it is. Correct it, take another way, or tell the user what stands in the way.',
+      'Correct it, take another way, or tell the user what stands in the way.',
+      isHopeless
+        ? 'Do not send it again as it is.'
+        : 'If you have reason to think that it works now, send it again unchanged, and it will run once more.',
     ].join('\n');
   }
 

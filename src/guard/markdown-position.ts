@@ -16,9 +16,9 @@ export class MarkdownPosition {
     return this.fence !== undefined || this.spanAfterRun > 0;
   }
 
-  /** Not in code, nor on a line that is indented as code. */
+  /** Not in code, nor on a line that is indented as code or is part of a block quotation. */
   get isInProse(): boolean {
-    return !this.isInCode && !/^(?: {4}|\t)/.test(this.line);
+    return !this.isInCode && !/^(?: {4}|\t| *>)/.test(this.line);
   }
 
   /** At a line's start outside a fence. Four spaces would make the line a code block. */

@@ -1,47 +1,92 @@
 import { isEnabled } from '../engine/policy';
-import { stripControlTokens } from './control-tokens';
+import { EdgeTokens } from './control-tokens';
 import type { Message } from './conversation';
 import { RoundError } from './errors';
 import { readChannels } from './leaks/channels';
 import { recoverLeakedCalls } from './leaks/recover';
-import type { ReplyEnd, ReplyEvent } from './reply';
-import { RetryText } from './retry-text';
+import type { ReplyEnd, ReplyEvent, Usage } from './reply';
+import type { RetryText } from './retry-text';
 import type { Round } from './round';
 
+export interface Reply {
+  /** As it is shown, which is without the text that `end.doubt` holds. */
+  readonly text: string;
+  /** As the model wrote it, with any calls in it. */
+  readonly written: string;
+  readonly end: ReplyEnd;
+  readonly retry: number;
+  readonly usage: Usage | undefined;
+  readonly milliseconds: number;
+  /** The model may not be asked again. */
+  readonly isLast: boolean;
+  /** Shows the end of a text that is in doubt, and gives all of the text. */
+  conclude(this: void, rest: string): string;
+}
+
+/** @param shown Nothing for a private reply. */
 export async function readReply(
   round: Round,
   followUp: readonly Message[],
   retry: number,
-  shown: RetryText,
-): Promise<{ text: string; end: ReplyEnd }> {
-  const { listener } = round;
-  let text = '';
-  let isThinking = false;
-  shown.startAttempt();
-  for await (const event of cleaned(round.ask(followUp), round)) {
-    if (event.type === 'end') return { text, end: event };
+  shown: RetryText | undefined,
+): Promise<Reply> {
+  const { listener, settings } = round;
+  const start = performance.now();
+  const strips = settings.stripControlTokens && settings.mode === 'repair';
+  const edges = strips ? new EdgeTokens() : undefined;
+  let [text, isThinking] = ['', false];
+  const show = (piece: string): void => {
+    if (piece !== '') shown?.add(piece);
+    text += piece;
+  };
+  const conclude = (rest: string): string => {
+    show(edges ? edges.read(rest) + edges.end() : rest);
+    return text;
+  };
+  shown?.startAttempt();
+  for await (const event of cleaned(round.ask(followUp, !shown), round, !shown)) {
+    if (event.type === 'end') {
+      if (!event.doubt) conclude('');
+      const milliseconds = Math.round(performance.now() - start);
+      const isLast = retry >= settings.maxRetries || settings.mode === 'observe';
+      const written = event.written === undefined ? text : withoutEdgeTokens(event.written);
+      return {
+        text,
+        written,
+        end: event,
+        retry,
+        usage: event.usage,
+        milliseconds,
+        isLast,
+        conclude,
+      };
+    }
     if (event.type === 'holding')
       listener.onActivity({ tool: event.name, size: event.size, retry });
-    else if (event.type === 'reasoning') {
+    else if (event.type === 'text') show(edges ? edges.read(event.text) : event.text);
+    else if (shown) {
       listener.onReasoning(retry > 0 && !isThinking ? `\n\n${event.text}` : event.text);
       isThinking = true;
-    } else {
-      shown.add(event.text);
-      text += event.text;
     }
   }
   throw new RoundError('The reply ended without a result.');
 }
 
+function withoutEdgeTokens(text: string): string {
+  const edges = new EdgeTokens();
+  return edges.read(text) + edges.end();
+}
+
 function cleaned(
   reply: AsyncIterable<ReplyEvent>,
   { tools, settings, isRelayed }: Round,
+  isPrivate: boolean,
 ): AsyncIterable<ReplyEvent> {
-  if (settings.mode === 'observe') return reply;
   const recovers =
-    settings.recoverLeakedCalls && tools.length > 0 && isEnabled('leaked-call', settings.check);
-  const events = recovers
-    ? recoverLeakedCalls(isRelayed ? reply : readChannels(reply), tools)
-    : reply;
-  return settings.stripControlTokens ? stripControlTokens(events) : events;
+    settings.mode === 'repair' &&
+    settings.recoverLeakedCalls &&
+    tools.length > 0 &&
+    isEnabled('leaked-call', settings.check);
+  if (!recovers) return reply;
+  return recoverLeakedCalls(isRelayed && !isPrivate ? reply : readChannels(reply), tools);
 }

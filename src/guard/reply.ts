@@ -12,6 +12,8 @@ export interface SentCall {
     readonly format: string;
     readonly isCut: boolean;
     readonly isUnreadable?: boolean | undefined;
+    /** Words inside it were left out, which may have taken it back. */
+    readonly hasComment?: boolean;
   };
   /** What the server sent with it, for a host that passes the call on in the same form. */
   readonly fields?: JsonObject;
@@ -42,11 +44,22 @@ export type Stop =
   | 'dropped'
   | 'damaged';
 
+/** Calls in a reply's text that the model may only have quoted or considered. */
+export interface Doubt {
+  /** None if the text only ends in the marker that begins a call. */
+  readonly found: readonly SentCall[];
+  /** The end of the text, which has not been given out yet. */
+  readonly text: string;
+  /** All of the reply's calls, and the end of its text, if those were meant. */
+  readonly ifMeant: { readonly calls: readonly SentCall[]; readonly text: string };
+}
+
 export interface ReplyEnd {
   readonly type: 'end';
   readonly calls: readonly SentCall[];
-  /** Calls that stay in the text, since the model may only have quoted or considered them. */
-  readonly doubtful?: readonly SentCall[];
+  readonly doubt?: Doubt | undefined;
+  /** The text as it came, if calls were found in it. */
+  readonly written?: string | undefined;
   /** The reply did not end in order, so whatever is unfinished in it may have been cut. */
   readonly cutOff: boolean;
   readonly stop?: Stop | undefined;
@@ -63,8 +76,12 @@ export type ReplyEvent =
   | { readonly type: 'holding'; readonly name: string; readonly size: number }
   | ReplyEnd;
 
-/** Asks the model, with `followUp` added to the conversation. The last event is an `end`. */
-export type Ask = (followUp: readonly Message[]) => AsyncIterable<ReplyEvent>;
+/**
+ * Asks the model, with `followUp` added to the conversation. The last event is an `end`.
+ *
+ * @param isPrivate Nothing of this reply is to be shown. At most its calls go out, with the reply before it.
+ */
+export type Ask = (followUp: readonly Message[], isPrivate: boolean) => AsyncIterable<ReplyEvent>;
 
 export function eventsOf(type: 'text' | 'reasoning', text: string): ReplyEvent[] {
   return text === '' ? [] : [{ type, text }];

@@ -56,6 +56,8 @@ export interface Round {
   readonly advice?: string;
   /** The client gets the server's own reply, so one that made no call is the client's to judge. */
   readonly isRelayed?: boolean | undefined;
+  /** Once it is aborted, a question that fails ends the round. */
+  readonly signal?: AbortSignal | undefined;
 }
 
 export interface RoundResult {
@@ -64,4 +66,6 @@ export interface RoundResult {
   readonly checked?: readonly CheckedCall[];
   readonly state?: JsonObject | undefined;
   readonly usage?: Usage | undefined;
+  /** The latest attempt came to nothing, so this is from the one before. */
+  readonly isEarlier?: boolean;
 }

@@ -65,10 +65,15 @@ function start(settings = {}) {
 
 const notFound = twice(edit, 'edit-not-found');
 const once = notFound.slice(0, 2);
+const byTurns = (count) =>
+  Array(count)
+    .fill([...once, ...past(read)])
+    .flat();
+const missing = twice(read, 'path-not-found');
 
 test.each([
   ['an edit that failed twice', notFound, [edit]],
-  ['an edit with only a read in between', [...once, ...past(read), ...once], [edit]],
+  ['an edit by turns with a read that shows nothing new', byTurns(3), [edit]],
   [
     'an edit with only another failure since',
     [...notFound, ...past(write, '!already-exists')],
@@ -79,18 +84,39 @@ test.each([
     [...notFound, ...past(write), ...notFound],
     [edit],
   ],
-  ['an edit after a read in the same reply', notFound, [read, edit]],
+  ['the same when both are in one reply', byTurns(3), [read, edit]],
+  [
+    'a wait that does not end',
+    [...past(command), ...Array(5).fill(twice(read, 'path-not-found')).flat()],
+    [read],
+  ],
   ['a read of a file that is not there', twice(read, 'path-not-found'), [read]],
 ])('holds back %s', async (_, messages, reply) => {
   const { round, told } = start();
   expect((await round(messages, reply)).calls).toEqual([]);
-  expect(told).toEqual([expect.stringMatching(/was not run: the same call has failed \d times/)]);
+  expect(told).toEqual([expect.stringMatching(/was not run: the same call has failed \d+ times/)]);
 });
 
 test.each([
   ['an edit that failed once', once, [edit], 1],
   ['another edit', notFound, [{ ...edit, input: { ...edit.input, old_string: 'x' } }], undefined],
   ['an edit after the user has spoken', [...notFound, user], [edit], undefined],
+  ['an edit after a fresh read', [...notFound, ...past(read)], [edit], 2],
+  [
+    'an edit after a read that shows something new',
+    [...byTurns(3), ...past(read, 'new')],
+    [edit],
+    3,
+  ],
+  ['an edit after a read in the same reply', notFound, [read, edit], 2],
+  ['a read after a search', [...missing, ...past({ name: 'Glob', input: {} })], [read], 2],
+  [
+    'a wait for a task from before the last message',
+    [...past({ name: 'Task', input: { run_in_background: true } }), user, ...missing],
+    [read],
+    2,
+  ],
+  ['a call that the model cannot be asked about', missing, [read], 2, { maxRetries: 0 }],
   ['an edit after a change', [...notFound, ...past(write)], [edit], 2],
   ['an edit with a change in between', [...once, ...past(write), ...once], [edit], 2],
   [
@@ -148,23 +174,34 @@ test('gives the nearest text only from what the model has read of that file', as
   expect(told[1]).toContain('as you read it earlier, is:\nconst total = 2;\n');
 });
 
-test('ends the request when the model persists, and records why', async () => {
-  const { round, records } = start({ maxRetries: 1 });
-  await expect(round(notFound, [edit], [edit])).rejects.toThrow(
+test('lets the call through once when the model insists, and then ends the request', async () => {
+  const { round, records, told } = start({ maxRetries: 1 });
+  expect((await round(notFound, [edit], [edit])).calls).toMatchObject([edit]);
+  const again = [...notFound, ...once];
+  await expect(round(again, [edit], [edit])).rejects.toThrow(
     /kept sending the same call to `edit`/,
   );
-  const [first, last] = await records();
-  const held = { outcome: 'valid', fate: 'withheld', cause: 'repeated', failedBefore: 2 };
-  expect(first).toMatchObject({ ...held, cost: { inputTokens: 900, outputTokens: 50 } });
-  expect(first.gaveUp).toBeUndefined();
-  expect(last).toMatchObject({ ...held, gaveUp: true, retryOf: first.id });
+  expect(told).toEqual([
+    expect.stringMatching(/run once more\.$/),
+    expect.stringMatching(/as it is\.$/),
+  ]);
+  const [first, passed, third, last] = await records();
+  const held = { outcome: 'valid', fate: 'withheld', cause: 'repeated' };
+  expect(first).toMatchObject({
+    ...held,
+    failedBefore: 2,
+    cost: { inputTokens: 900, outputTokens: 50 },
+  });
+  expect([first.gaveUp, passed.retryOf]).toEqual([undefined, first.id]);
+  expect(last).toMatchObject({ ...held, failedBefore: 3, gaveUp: true, retryOf: third.id });
+
+  // The user has created the file, and clicks Try Again.
+  expect((await round(again, [edit], [edit])).calls).toMatchObject([edit]);
 });
 
-test('ends it too when the model reads and repeats by turns', async () => {
+test('the model may insist again once something has happened', async () => {
   const { round } = start();
-  for (let turn = 0; turn < 2; turn++)
-    expect((await round(notFound, [edit], [read])).calls).toMatchObject([read]);
-  await expect(round(notFound, [edit], [read])).rejects.toThrow(/kept sending/);
-  // The user tries again, and the model is told again.
-  expect((await round(notFound, [edit], [read])).calls).toMatchObject([read]);
+  await round(notFound, [edit], [edit]);
+  const later = [...notFound, ...once, ...past(write), ...notFound];
+  expect((await round(later, [edit], [edit])).calls).toMatchObject([edit]);
 });

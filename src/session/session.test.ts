@@ -53,7 +53,7 @@ test('remembers for each model whether its server says that it has finished', as
   await expect(round([[sound], [sound], [sound]], { end })).rejects.toThrow('more calls may');
 });
 
-test('a call that stays in the text does not come between a retry and what it replaces', async () => {
+test('the answer about a call in text is recorded as its retry', async () => {
   const { session, records } = start();
   const quoted = (path) =>
     `Voici.\n<tool_call>{"name":"note","arguments":{"path":"${path}"}}</tool_call>\nVoilà.`;
@@ -74,7 +74,6 @@ test('a call that stays in the text does not come between a retry and what it re
   const all = await records();
   expect(all).toMatchObject([
     { cause: 'maybe-quoted', retry: 0 },
-    { cause: 'maybe-quoted', retry: 1, gaveUp: true, raw: '{"path":"b"}' },
     { fate: 'forwarded', retry: 1, retryOf: all[0].id },
   ]);
 });

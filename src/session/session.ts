@@ -6,7 +6,7 @@ import { checkCall, type CheckedCall } from '../guard/check-call';
 import type { Message } from '../guard/conversation';
 import { Finishes } from '../guard/finishes';
 import { runRound } from '../guard/guard';
-import { LoopDetector } from '../guard/loops';
+import { LoopDetector, type Hold } from '../guard/loops';
 import type { Ask } from '../guard/reply';
 import type { RoundListener, RoundResult } from '../guard/round';
 import type { CallRecord, CallResult, CallSink, Source } from '../history/record';
@@ -48,6 +48,9 @@ export interface RoundChannel extends Omit<RoundListener, 'onAttempt'> {
   readonly ask: Ask;
   readonly tools: readonly Tool[];
   readonly isRelayed?: boolean;
+  readonly signal?: AbortSignal;
+  /** Nothing is to be changed, whatever the settings say. */
+  readonly onlyObserves?: boolean;
   /** No call is to be recovered from the text, whatever the settings say. */
   readonly keepsText?: boolean;
 }
@@ -55,7 +58,7 @@ export interface RoundChannel extends Omit<RoundListener, 'onAttempt'> {
 /** What a round takes from its conversation. Only the calls need it, and not the text before them. */
 export interface RoundContext extends Pick<RoundListener, 'onAttempt'> {
   readonly turn: string;
-  readonly holds: Map<string, number>;
+  readonly holds: Map<string, Hold>;
   readonly loops: LoopDetector;
   readonly finishes: Finishes;
 }
@@ -68,7 +71,7 @@ export interface SingleCall extends CheckedCall {
 export class Session {
   private readonly recorder: Recorder;
   /** By turn. A call that was held back is in no later request, so it has to be remembered. */
-  private readonly holds = new LRUCache<string, Map<string, number>>({ max: MAX_TURNS });
+  private readonly holds = new LRUCache<string, Map<string, Hold>>({ max: MAX_TURNS });
   /** By endpoint and model. */
   private readonly finishes = new LRUCache<string, Finishes>({
     max: MAX_MODELS,
@@ -120,7 +123,7 @@ export class Session {
 
   /** @param context Is not called before the first reply has ended. */
   async guard(
-    { ask, tools, isRelayed, keepsText, ...listener }: RoundChannel,
+    { ask, tools, isRelayed, signal, onlyObserves, keepsText, ...listener }: RoundChannel,
     context: () => RoundContext,
   ): Promise<RoundResult> {
     const usual = guardSettingsOf(this.host.settings());
@@ -131,6 +134,7 @@ export class Session {
         ...usual,
         // A relayed call goes out as text, which keeps every digit.
         ...(isRelayed && { check: { ...usual.check, exactInput: false } }),
+        ...(onlyObserves && { mode: 'observe' }),
         ...(keepsText && { recoverLeakedCalls: false }),
       },
       listener: { ...listener, onAttempt: (attempt) => context().onAttempt(attempt) },
@@ -138,6 +142,7 @@ export class Session {
       finishes: { accepts: (end) => context().finishes.accepts(end) },
       advice: this.host.advice,
       isRelayed,
+      signal,
     });
     // Holds are kept only if the round ends well, so that a user who tries again starts afresh.
     const result = await round.finally(() => this.holds.delete(context().turn));

@@ -103,8 +103,9 @@ test('holds the whole reply back, and tells the sound call why', async () => {
   expect(told).toEqual([expect.stringContaining('another call in the same reply was held back')]);
 });
 
-test('says so if the model never answers the question', async () => {
-  await expect(run([[misspelt]])).rejects.toThrow('It gave no answer when asked');
+test('lets the call go if the model answers with nothing', async () => {
+  const { sent, told } = await run([[misspelt]]);
+  expect([sent, told.length]).toEqual([[misspelt], 1]);
 });
 
 test.each([

@@ -19,6 +19,15 @@ export function isCommand(input: unknown): boolean {
   return COMMAND_KEYS.some((key) => key in fields && !isPatch(asText(fields[key])));
 }
 
+/** Such as `run_in_background`, `isBackground` or `mode: "async"`. */
+export function runsInBackground(input: unknown): boolean {
+  return Object.entries(asObject(input)).some(([key, value]) =>
+    key === 'mode'
+      ? value === 'async' || value === 'background'
+      : value === true && /background|detach/i.test(key),
+  );
+}
+
 /** Codex edits through its shell tool, with a command that is nothing but a patch. */
 function isPatch(command: string): boolean {
   return /^apply_patch\s*<</.test(command) && /\n\*\*\* End Patch\n\w+$/.test(command.trimEnd());

@@ -3,6 +3,7 @@ import type { ReplyEvent } from '../guard/reply';
 import type { ChatRequest, ReplyReader } from '../wire/chat-request';
 import { DIALECTS } from '../wire/dialects';
 import { failureIn, readFrames } from '../wire/payloads';
+import { atLimit } from '../wire/stop-reasons';
 import { addressOf, type Endpoint } from './endpoint';
 import { damagedStream, EndpointError, notAnApi } from './errors';
 import { send, serverOf, type Transport } from './http';
@@ -74,7 +75,7 @@ export async function* streamReply(
       }
       throw error;
     }
-    return yield* reader.finish();
+    return yield* reader.finish().map((it) => (it.type === 'end' ? atLimit(it, body) : it));
   }
 }
 

@@ -24,6 +24,8 @@ export interface WireError {
 export interface StreamRelay {
   /** What follows is a private retry, which goes on in the same message. */
   retry(): void;
+  /** The latest retry came to nothing, so the stream is to end as the attempt before it did. */
+  revert(): void;
   /** @param text What the guard has let through by now, in place of the event's own text. */
   pass(frame: Frame<JsonObject>, text: string): void;
   say(text: string): void;
@@ -50,6 +52,8 @@ export interface Wire {
   readonly historyField: string;
   /** False for a request whose reply must be left alone. */
   understands(request: JsonObject): boolean;
+  /** Whether the server keeps this reply, and would go on from calls that the client never got. */
+  isStored?(first: JsonObject, request: JsonObject): boolean;
   followUp(messages: readonly Message[]): readonly object[];
   createReader(): ReplyReader;
   createRelay(write: (text: string) => void): StreamRelay;

@@ -99,6 +99,7 @@ describe.each(AGENTS)(
         {
           text: `Last.\n<tool_call>{"name":"${shell}","arguments":${raw('echo said > text.txt')}}</tool_call>`,
         },
+        { text: 'RUN' },
       );
       expect(code, stderr).toBe(0);
       const files = ['broken', 'refused', 'text'].map((it) =>
@@ -111,13 +112,14 @@ describe.each(AGENTS)(
         true,
         false,
         false,
+        false,
       ]);
       expect(JSON.stringify(requests.map(({ headers }) => headers))).not.toContain('vendor-login');
       expect(requests[0].headers.authorization).toBe('Bearer upstream-key');
-      expect(stderr).toContain('toolmend: 4 tool calls: 2 repaired, 1 held back.');
+      expect(stderr).toContain('toolmend: 5 tool calls: 2 repaired, 2 held back.');
       // The agent's own log has three of these calls too.
       expect(JSON.parse((await toolmend('why', '--json')).stdout)).toMatchObject({
-        calls: 4,
+        calls: 5,
         problems: [{ example: { agent: id } }],
       });
     });

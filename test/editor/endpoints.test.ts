@@ -56,10 +56,10 @@ test('runs a call that leaked as text under a misspelt name, and shows only the 
 }) => {
   const leak =
     '<tool_call>\n<function=functions.find_notes>\n<parameter=tags>\n["a"]\n</parameter>\n<parameter=query>\n42\n</parameter>\n</function>\n</tool_call>';
-  endpoint.script({ text: `Let me look.\n${leak}<|im_end|>` });
+  endpoint.script({ text: `Let me look.\n${leak}<|im_end|>` }, { text: 'RUN' });
   await editor.ask('Find my notes.');
   expect(await editor.ran()).toEqual([{ tags: ['a'], query: '42' }]);
-  expect(assistantsIn(endpoint.requests[1])[0].content.trim()).toBe('Let me look.');
+  expect(assistantsIn(endpoint.requests[2])[0].content.trim()).toBe('Let me look.');
 });
 
 test('Add Endpoint leads past a wrong key to an Anthropic-style model whose thinking survives', async ({

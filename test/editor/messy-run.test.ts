@@ -108,11 +108,13 @@ test('stops a model that keeps sending an edit that failed, after showing it the
     .poll(editor.chatText)
     .toMatch(/kept sending the same call to replace_string_in_file/);
   expect(endpoint.requests.at(-1).messages.at(-1).content).toMatch(
-    /has failed 2 times[^]*nearest text[^]*function total\(items\) \{\n\tlet sum = 0;/,
+    /has failed 3 times[^]*nearest text[^]*function total\(items\) \{\n\tlet sum = 0;/,
   );
   expect((await editor.exported()).map(({ fate, cause }) => `${fate} ${cause}`)).toEqual([
     'ran undefined',
     ...Array(2).fill('failed edit-not-found'),
+    'withheld repeated',
+    'failed edit-not-found',
     ...Array(3).fill('withheld repeated'),
   ]);
   await editor.screenshot('loop');

@@ -2,10 +2,11 @@ import { expect } from 'vitest';
 import { notes, test } from './support/suite';
 
 test.for([
-  ['as the whole answer', '```json\n{"name": "find_notes", "arguments": {"tags": "a"}}\n```'],
-  ['straight after its text', "I will look.<|tool_call_start|>[find_notes(tags=['a'])]"],
-])('runs a call that is written %s', async ([, text], { editor, endpoint }) => {
-  endpoint.script({ text });
+  ['as the whole answer', '{"name": "find_notes", "arguments": {"tags": "a"}}'],
+  ['in a code block', '```json\n{"name": "find_notes", "arguments": {"tags": "a"}}\n```', 'RUN'],
+  ['straight after its text', "I will look.<|tool_call_start|>[find_notes(tags=['a'])]", 'RUN'],
+])('runs a call that is written %s', async ([, ...texts], { editor, endpoint }) => {
+  endpoint.script(...texts.map((text) => ({ text })));
   expect(await editor.request()).toEqual({
     text: expect.not.stringContaining('tags'),
     calls: [{ tags: ['a'] }],
@@ -14,7 +15,7 @@ test.for([
 
 test('shows an example, and runs nothing', async ({ editor, endpoint }) => {
   const text = 'For example:\n\n[TOOL_CALLS]find_notes[ARGS]{"tags": ["a"]}';
-  endpoint.script({ text });
+  endpoint.script({ text }, { text: 'NO' });
   expect(await editor.request()).toEqual({ text, calls: [] });
 });
 
@@ -25,16 +26,13 @@ test('asks about a call between words, and runs it only if the model sends it ag
   const call = '<tool_call>{"name":"find_notes","arguments":{"tags":["a"]}}</tool_call>';
   const text = `Voici un appel.\n${call}\nÀ vous de jouer.`;
   endpoint.script({ text }, { text: 'Un exemple.' }, { text }, { text: call });
-  expect(await editor.request()).toEqual({
-    text: expect.stringMatching(/Un exemple[^]*did not run/),
-    calls: [],
-  });
+  expect(await editor.request()).toEqual({ text, calls: [] });
   await editor.command('toolmend.calls.focus');
   await editor.rows().filter({ hasText: 'maybe quoted' }).click();
   await (await editor.webview('find_notes')).getByText('may only have quoted it').waitFor();
 
   expect(await editor.request()).toEqual({
-    text: expect.not.stringContaining('did not run'),
+    text: expect.not.stringContaining('<tool_call>'),
     calls: [{ tags: ['a'] }],
   });
   await expect.poll(async () => (await editor.rowTexts())[0]).toContain('maybe quoted → repaired');

@@ -18,7 +18,7 @@ test("the pages' tests have the editor's own colours", async ({ editor }) => {
   const themes = {};
   for (const [bodyClass, theme] of Object.entries(THEMES)) {
     await editor.configure('workbench.colorTheme', theme);
-    await detail.locator(`body.${bodyClass}`).waitFor();
+    await detail.locator(`body.${bodyClass}[data-vscode-theme-id="${theme}"]`).waitFor();
     themes[bodyClass] = await detail.evaluate((all) => {
       const { style } = document.documentElement;
       return Object.fromEntries(all.map((it) => [it, style.getPropertyValue(it) || undefined]));

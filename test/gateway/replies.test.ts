@@ -107,15 +107,41 @@ describe.each(
     });
   });
 
-  test('asks about a call that may only be quoted, and keeps it in the text', async () => {
-    const text = `Voici.\n${hermes('read', A)}\nVoilà.`;
-    const quoted = await play([{ text }, { text: 'An example.' }]);
-    expect(quoted).toMatchObject({ calls: [], bodies: { length: 2 } });
-    expect(quoted.text).toContain(`${text}\n\nAn example.`);
-    expect(await play([{ text }, { calls: [['read', A]] }])).toMatchObject({
-      text,
+  test('the question about a call in text is private, and a proper call answers it', async () => {
+    const first = { reasoning: 'Hm.', text: `Voici.\n${hermes('read', A)}` };
+    expect(
+      await play([first, { reasoning: 'Yes.', text: 'Here.', calls: [['read', A]] }]),
+    ).toMatchObject({
+      text: 'Voici.\n',
+      reasoning: 'Hm.',
       calls: [readA],
+      ending: CALLED[wire],
     });
+  });
+
+  test('reasoning that led to no call is not followed by more, which a server would reject', async () => {
+    const replies = [
+      { reasoning: 'One.', calls: [['read', '{}']] },
+      { reasoning: 'Two.', calls: [['read', A]] },
+    ];
+    const { reasoning, calls } = await play(replies);
+    expect(calls).toEqual([readA]);
+    expect(wire === 'responses' ? ['One.', 'Two.'] : [reasoning]).toContain(reasoning);
+  });
+
+  test('a call is not given its last brace when the usage shows that the reply was cut', async () => {
+    const replies = [
+      { calls: [['read', '{"path":"a"']] },
+      { calls: [['read', '{"path":"a","line":2}']] },
+    ];
+    const limit = (tokens) => ({
+      [wire === 'responses' ? 'max_output_tokens' : 'max_tokens']: tokens,
+    });
+    // On this wire, a reply that is not streamed has its arguments parsed.
+    if (wire === 'messages' && !stream) replies.shift();
+    expect((await play(replies, {}, limit(5))).calls).toEqual([
+      { name: 'read', raw: '{"path":"a","line":2}' },
+    ]);
   });
 
   test('asks again in private, with the same body and the exchange at its end', async () => {
@@ -133,7 +159,7 @@ describe.each(
       { unknown: [1] },
     );
     expect(got).toMatchObject({
-      text: 'Looking.',
+      text: "Looking.\n\n**Toolmend:** The model's call to `write` did not run, and the model has not sent it again.",
       calls: [readA],
       ending: CALLED[wire],
       tokens: 10,
@@ -151,7 +177,7 @@ describe.each(
     ['after text', 'Looking.', hermes('read', A)],
     ['without markers', '', `{"name":"read","arguments":${A}}`],
   ])('runs a call that is written as text, %s', async (_name, text, call) => {
-    expect(await play([{ text: text + call }])).toMatchObject({
+    expect(await play([{ text: text + call }, { text: 'RUN' }])).toMatchObject({
       text,
       calls: [readA],
       ending: CALLED[wire],
@@ -359,7 +385,7 @@ describe.each(WIRES)('a stream of %s', (wire) => {
     expect(seen).not.toContain('"read"');
     vi.advanceTimersByTime(5000);
     expect((await reader.read()).value).toMatch(
-      { chat: '"delta":{}', messages: 'ping', responses: 'in_progress' }[wire],
+      { chat: '"delta":{}', messages: 'ping', responses: 'keepalive' }[wire],
     );
     await reader.cancel();
   });

@@ -1,21 +1,18 @@
 import type { Tool } from '../../engine/types';
-import { execAt, matchAt, skipSpace } from '../../util/match';
+import { execAt, matchAt } from '../../util/match';
 import type { SentCall } from '../reply';
 import { readAttempt } from './attempt';
 import type { Run } from './format';
 import { LEAK_FORMATS } from './formats';
-import { intentOf, type Intent, type Surroundings } from './intent';
 import { ReplyPosition } from './position';
 import { isEnd, NEXT_PLACE } from './scan';
 import { findEnd } from './thoughts';
-import { readWholeAnswer } from './unmarked';
+import { isCode, readWholeAnswer } from './unmarked';
 
 /** MiniMax puts this before each tag. */
 const NOISE = ']<]minimax[>[';
 /** Each may search to the end of the text. More come only from a model that repeats itself. */
 const MAX_FALSE_STARTS = 50;
-/** Enough of the text after a call for its first sentence. */
-const FOLLOWING_LENGTH = 200;
 /** A tag that announces a call, and any more tags after it. */
 const MARKERS =
   /(?!<[^<>]{0,25}[_▁]end\W)(?=[<[]{1,2}[^<>\s]{0,20}(?:call|function|python|action))(?:(?:<<?[^<>\s]{1,40}>>?|\[\w{1,40}\])\s*){1,20}/iy;
@@ -25,8 +22,8 @@ const WORD = /\p{L}/uy;
 
 export interface Extracted {
   readonly calls: readonly SentCall[];
-  /** Those that may only be quoted. They stay in the text. */
-  readonly doubtful: readonly SentCall[];
+  /** They are all of the answer, outside code and quotations. Only then is it plain that they are meant. */
+  readonly areAlone: boolean;
   /** The text without the calls. */
   readonly rest: string;
   /** How many of the calls no more text follows. */
@@ -36,7 +33,7 @@ export interface Extracted {
 }
 
 /**
- * Takes out the calls that the model meant, and leaves those that it quoted or only considered.
+ * Takes the calls out of an answer's prose. Those in a thought that has ended stay there.
  *
  * @param position After the text that has been shown already. It is moved to the end.
  */
@@ -49,13 +46,15 @@ export function extractCalls(
   const shown = position.before;
   const text = shown + source.replaceAll(NOISE, '');
   let calls: SentCall[] = [];
-  let doubtful: SentCall[] = [];
   let [rest, trailing, falseStarts, callEnd] = ['', 0, 0, -1];
-  let [isAnswerStart, mayThoughtEnd, followsQuote] = [shown === '', true, false];
+  let [isAnswerStart, mayThoughtEnd] = [!position.hasWords, true];
+  const result = (): Extracted => ({ calls, areAlone: !position.hasWords, rest, trailing });
   for (let at = shown.length; at < text.length;) {
     if (isAnswerStart && falseStarts++ < MAX_FALSE_STARTS) {
-      const whole = readWholeAnswer(text.slice(at), tools);
-      if (whole.length > 0) return { calls: whole, doubtful, rest, trailing: whole.length };
+      const answer = text.slice(at);
+      calls = [...readWholeAnswer(answer, tools)];
+      if (calls.length > 0)
+        return { calls, areAlone: !isCode(answer), rest, trailing: calls.length };
     }
     isAnswerStart = false;
     if (position.thought && mayThoughtEnd) {
@@ -65,8 +64,7 @@ export function extractCalls(
     const tagLength = position.passThoughtEnd(text, at);
     if (tagLength > 0) {
       at += tagLength;
-      [calls, doubtful, trailing, followsQuote] = [[], [], 0, false];
-      [rest, isAnswerStart] = [text.slice(shown.length, at), true];
+      [calls, trailing, rest, isAnswerStart] = [[], 0, text.slice(shown.length, at), true];
       continue;
     }
     const mayStart =
@@ -74,11 +72,7 @@ export function extractCalls(
       position.markdown.isInProse &&
       openers.some((it) => text.startsWith(it, at));
     const run = mayStart ? readCalls(text, at, position, tools) : undefined;
-    const around = run?.calls.length ? surroundingsOf(run, text, position) : undefined;
-    const intent: Intent | undefined = around && intentOf({ ...around, followsQuote });
-    followsQuote ||= intent === 'quoted';
-    if (run && intent === 'doubtful') doubtful = doubtful.concat(run.calls);
-    if (run && intent === 'meant') {
+    if (run?.calls.length) {
       if (run.calls.some(({ leak }) => leak?.isUnreadable)) falseStarts++;
       for (const call of run.calls) calls.push(call);
       trailing += run.calls.length;
@@ -88,7 +82,7 @@ export function extractCalls(
     }
     const markers = mayStart && !run ? matchAt(MARKERS, text, at) : undefined;
     if (markers && isEnd(text, at + markers.length) && (at === callEnd || announcesCall(position)))
-      return { calls, doubtful, rest, trailing, isDangling: true };
+      return { ...result(), isDangling: true };
     // Models also write the opening tag in place of the closing one.
     if (at === callEnd && markers?.endsWith('\n') && matchAt(WORD, text, at + markers.length)) {
       at += markers.length;
@@ -103,7 +97,7 @@ export function extractCalls(
     rest += piece;
     at += piece.length;
   }
-  return { calls, doubtful, rest: calls.length > 0 ? rest : source, trailing };
+  return { ...result(), rest: calls.length > 0 ? rest : source };
 }
 
 function firstRun(text: string, at: number, tools: readonly Tool[]): Run | undefined {
@@ -133,24 +127,7 @@ function readCalls(
   }
 }
 
-function surroundingsOf(
-  { end, overlap = 0 }: Run,
-  text: string,
-  { lead, markdown, thought }: ReplyPosition,
-): Surroundings {
-  const after = end + (matchAt(MARKERS, text, end)?.length ?? 0);
-  const start = skipSpace(text, after);
-  return {
-    lead: lead.slice(0, Math.max(0, lead.length - overlap)),
-    following: isEnd(text, after) ? '' : text.slice(start, start + FOLLOWING_LENGTH),
-    standsApart: markdown.isAtLineStart && !thought,
-  };
-}
-
 /** Whether a marker here was to open a call, and is not a word in a sentence about it. */
-function announcesCall({ lead, markdown }: ReplyPosition): boolean {
-  return (
-    (markdown.isAtLineStart || SENTENCE_END.test(lead.trimEnd())) &&
-    intentOf({ lead, following: '', standsApart: true }) === 'meant'
-  );
+function announcesCall({ before, markdown }: ReplyPosition): boolean {
+  return markdown.isAtLineStart || SENTENCE_END.test(before.trimEnd());
 }

@@ -6,8 +6,6 @@ export interface Run {
   readonly calls: readonly SentCall[];
   /** Without calls, this is the end of one that stays text. */
   readonly end: number;
-  /** How much of it stands before the place where it was noticed. */
-  readonly overlap?: number;
 }
 
 /** How one family of models writes a call when the server fails to parse it out of the text. */

@@ -7,6 +7,7 @@ export interface WrittenCall {
   readonly name: string;
   /** `undefined` if they cannot be read. */
   readonly args: string | undefined;
+  readonly hasComment?: boolean;
 }
 
 /** Whole calls, or an `attempt` at the tool of that name that is never closed. */

@@ -53,8 +53,13 @@ function readRun(
       end = text.length;
       break;
     }
-    for (const { name, args } of reading.calls) {
-      const leak = { format, isCut: false, ...(args === undefined && { isUnreadable: true }) };
+    for (const { name, args, hasComment } of reading.calls) {
+      const leak = {
+        format,
+        isCut: false,
+        ...(hasComment && { hasComment }),
+        ...(args === undefined && { isUnreadable: true }),
+      };
       calls.push({ id: '', name, args: args ?? text.slice(start, reading.end), leak });
     }
     at = skipSeparator(text, reading.end);

@@ -33,13 +33,14 @@ export interface Bracketed {
   /** What stands between its commas, trimmed. */
   readonly items: readonly string[];
   readonly end: number;
+  readonly hasComment: boolean;
 }
 
 /** Reads from the opening bracket at `start` to its match. */
 export function readBracketed(text: string, start: number, syntax = PLAIN): Bracketed | undefined {
   const items: string[] = [];
   let [at, itemStart, depth] = [start + 1, start + 1, 1];
-  let beforeComment = '';
+  let [beforeComment, hasComment] = ['', false];
   for (let token; (token = execAt(syntax.token, text, at));) {
     const [char] = token;
     const stringEnd = syntax.stringEnds[char];
@@ -47,14 +48,14 @@ export function readBracketed(text: string, start: number, syntax = PLAIN): Brac
     if (stringEnd) at = endOfString(stringEnd, text, at);
     else if (char.startsWith('#')) {
       beforeComment += text.slice(itemStart, token.index);
-      itemStart = at;
+      [itemStart, hasComment] = [at, true];
     } else if (char === '<') return undefined;
     else if ('([{'.includes(char)) depth++;
     else if (char !== ',') depth--;
     if (depth === 0 || (depth === 1 && char === ',')) {
       const item = (beforeComment + text.slice(itemStart, token.index)).trim();
       if (item !== '' || depth > 0) items.push(item);
-      if (depth === 0) return { items, end: at };
+      if (depth === 0) return { items, end: at, hasComment };
       [itemStart, beforeComment] = [at, ''];
     }
   }

@@ -1,11 +1,14 @@
 import { execAt, skipSpace } from '../../util/match';
 import { parseJson } from '../../util/json';
+import { soundsLikePath } from '../../engine/policy';
 import { shapesOf } from '../../engine/schema/cache';
 import type { Shape } from '../../engine/schema/shape';
 import type { Tool } from '../../engine/types';
 import { ownEnds, type Span } from './scan';
 
 const MAX_DEPTH = 20;
+/** Fields in which each space counts. */
+const EXACT_TEXT = /content|text|body|code|patch|pattern|^(?:old|new|search|replace|insert)/i;
 const ELEMENT = /<([\w-]{1,100})>/y;
 
 /** An argument written as markup. Its type is the schema's to say, unless the format does. */
@@ -13,6 +16,8 @@ export interface Parameter {
   readonly key: string;
   readonly text: string;
   readonly isString?: boolean | undefined;
+  /** The markup is laid out with spaces, so those at the text's ends may be its or the markup's. */
+  readonly isPadded?: boolean;
   /** A list or an object is written as further elements. */
   readonly isElement?: true;
 }
@@ -68,9 +73,22 @@ export function readElements(body: string): Parameter[] | undefined {
   return elements;
 }
 
-/** The parameters as JSON text. A value stays a string wherever the schema takes one. */
-export function toJson(parameters: readonly Parameter[], tool: Tool): string {
-  return objectOf(parameters, shapesOf(tool.inputSchema), 0);
+/**
+ * The parameters as JSON text. A value stays a string wherever the schema takes one. Nothing if it is not
+ * plain where a file's text begins and ends.
+ */
+export function toJson(parameters: readonly Parameter[], tool: Tool): string | undefined {
+  const isExact = ({ key, text }: Parameter): boolean =>
+    EXACT_TEXT.test(key) || text.trim().includes('\n');
+  const isText = ({ text }: Parameter): boolean => typeof parseJson(text) !== 'object';
+  if (
+    parameters.some((it) => it.isPadded && isText(it) && isExact(it) && !soundsLikePath(it.key, {}))
+  )
+    return undefined;
+  const trimmed = parameters.map((it) =>
+    it.isPadded || soundsLikePath(it.key, {}) ? { ...it, text: it.text.trim() } : it,
+  );
+  return objectOf(trimmed, shapesOf(tool.inputSchema), 0);
 }
 
 function objectOf(

@@ -27,9 +27,11 @@ export function readPythonCalls(text: string, at: number): Reading | undefined {
 
 function readList(text: string, from: number): Reading | undefined {
   const calls: WrittenCall[] = [];
-  for (let at = from; ;) {
+  for (let [at, hasComment] = [from, false]; ;) {
     const gap = matchAt(GAP, text, at) ?? '';
     at += gap.length;
+    hasComment ||= gap.includes('#');
+    if (hasComment && calls[0]) calls[0] = { ...calls[0], hasComment };
     const [first] = calls;
     if (first && text[at] === ']') return { calls, end: at + 1 };
     // Without its bracket, the list is whole unless a comma promises more.
@@ -54,7 +56,10 @@ function readCall(text: string, at: number): Reading | undefined {
   const isEscaped =
     name !== written || inner.items.some((it) => KEYWORD.exec(it)?.[1]?.includes('\\'));
   const items = isEscaped ? inner.items.map(unescapeUnderscores) : inner.items;
-  return { calls: [{ name, args: argumentsOf(items) }], end: inner.end };
+  return {
+    calls: [{ name, args: argumentsOf(items), hasComment: inner.hasComment }],
+    end: inner.end,
+  };
 }
 
 /** In an expression such as `'{}'.format('a')`, a string seems to swallow a bracket. */

@@ -81,17 +81,21 @@ const FORMATS = {
   MiniMax: (name, input) => `<minimax:tool_call>\n${invoke(name, input)}\n</minimax:tool_call>`,
 };
 
-/** A retry is answered with "Sorry." */
-function play(chunks, { type = 'text', end = {}, ...settings } = {}) {
-  async function* ask(followUp) {
+/** The question about a call in text gets `answer`, and any other retry "Sorry." */
+function play(chunks, { type = 'text', end = {}, answer = 'RUN', ...settings } = {}) {
+  async function* ask(followUp, isPrivate) {
     const isFirst = followUp.length === 0;
     if (isFirst) for (const text of [chunks].flat()) yield { type, text };
-    else yield { type: 'text', text: 'Sorry.' };
+    else yield { type: 'text', text: isPrivate ? answer : 'Sorry.' };
     yield { type: 'end', calls: [], cutOff: false, ...(isFirst && end) };
   }
   return guarded(ask, { stripControlTokens: false, ...settings });
 }
-const retried = { calls: [], checked: [{ verdict: { outcome: 'refused' } }] };
+const isRefused = ({ verdict }) => verdict.outcome === 'refused';
+const retried = {
+  calls: [],
+  checked: expect.toSatisfy((all) => all.length > 0 && all.every(isRefused)),
+};
 const recovered = expect.objectContaining({ kind: 'leaked-call' });
 const K3_PATH =
   '<|open|>argument key="path" type="string"<|sep|>a<|close|>argument<|sep|><|close|>call<|sep|>';
@@ -108,12 +112,15 @@ describe.each(Object.entries(FORMATS))('%s', (format, write) => {
       expect(await play(chunks)).toMatchObject({
         text: 'Let me see.\n',
         calls: [['read', input]],
-        checked: [{ verdict: { repairs: expect.arrayContaining([recovered]) } }],
+        checked: [
+          { forwarded: false },
+          { verdict: { repairs: expect.arrayContaining([recovered]) } },
+        ],
       });
     }
   });
 
-  test('counts straight after text, if only calls follow', async () => {
+  test('is found straight after text', async () => {
     const text = `I will look.${call}${write('list', {})}<|im_end|>`;
     for (const chunks of [text, text.split('')]) {
       expect(await play(chunks)).toMatchObject({
@@ -163,6 +170,7 @@ describe.each(Object.entries(FORMATS))('%s', (format, write) => {
   test.each([
     ['in a fence', `~~~~\n${call}\n~~~~`],
     ['in the middle of a sentence', `Like ${call.replaceAll('\n', '')} and so on.`],
+    ['in a block quotation', call.replace(/^/gm, '> ')],
     ['in a code span', `Like \`${call.replaceAll('\n', '')}\``],
     ['as an example', `For example:\n${call}`],
     ['as an example in mid-line', `For example: ${call}`],
@@ -170,9 +178,9 @@ describe.each(Object.entries(FORMATS))('%s', (format, write) => {
     ['before the end of a thought', `Perhaps\n${call}\nbut no.\n</think>\nDone.`],
     ['indented as code', `    ${call.replaceAll('\n', '')}`],
     ['for an unknown tool', write('launch', input)],
-  ])('stays text %s', async (_name, text) => {
+  ])('stays text %s, unless the model says otherwise', async (_name, text) => {
     for (const chunks of [text, text.split('')])
-      expect(await play(chunks)).toMatchObject({ text, calls: [] });
+      expect(await play(chunks, { answer: 'NO' })).toMatchObject({ text, calls: [] });
   });
 
   // Between Gemma's quote tokens, there is no way to write one.
@@ -285,7 +293,7 @@ test.each([
   ['a comprehension', '[read(path=it) for it in paths]'],
   ['an empty list of calls', '{"tool_calls": []}'],
 ])('leaves %s as text', async (_name, text) => {
-  expect(await play(text)).toMatchObject({ text, calls: [] });
+  expect(await play(text, { answer: 'NO' })).toMatchObject({ text, calls: [] });
 });
 
 test.each([
@@ -490,12 +498,20 @@ describe.each([
   const splits = (text, options) =>
     Promise.all([text, text.split('')].map((it) => play(it, options)));
 
-  test.each(['', 'Let me see.', 'Let me see.\n'])('is a lost call after %j', async (said) => {
-    for (const { text, checked } of await splits(said + marker)) {
-      expect(text.split('Sorry.')[0].trim()).toBe(said.trim());
+  test('is a lost call if it is the whole reply', async () => {
+    for (const { text, checked } of await splits(marker)) {
+      expect(text).toMatch(/^Sorry\./);
       expect(checked).toMatchObject([{ held: { cause: 'lost' } }]);
     }
   });
+
+  test.each(['Let me see.', 'It looks like this:\n'])(
+    'stays text after %j if the model sends no call',
+    async (said) => {
+      for (const round of await splits(said + marker, { answer: 'NO' }))
+        expect(round).toMatchObject({ text: said + marker, checked: [] });
+    },
+  );
 
   test('is dropped beside a call', async () => {
     const end = { calls: [{ id: 'x', name: 'read', args: '{"path":"a"}' }] };
@@ -504,13 +520,10 @@ describe.each([
       expect(round).toMatchObject({ text: '', calls: [readA] });
   });
 
-  test.each(['The tag is @', 'It looks like this:\n@', 'It is `@`', '```\n@'])(
-    'stays text in %j',
-    async (sentence) => {
-      const text = sentence.replace('@', marker.replace('\n', ''));
-      for (const round of await splits(text)) expect(round).toMatchObject({ text, checked: [] });
-    },
-  );
+  test.each(['The tag is @', 'It is `@`', '```\n@'])('stays text in %j', async (sentence) => {
+    const text = sentence.replace('@', marker.replace('\n', ''));
+    for (const round of await splits(text)) expect(round).toMatchObject({ text, checked: [] });
+  });
 });
 
 test('runs nothing from a reply that is cut after the marker of its next call', async () => {
@@ -548,3 +561,30 @@ test("sorts Harmony's channels into reasoning and the answer", async () => {
   for (const chunks of [text, text.split('')])
     expect(await play(chunks)).toMatchObject({ reasoning: 'Hm, a < b.', text: 'Yes.', calls: [] });
 });
+
+test.each([
+  [
+    'on lines of their own',
+    '\n  <parameter=path>\n    a\n  </parameter>\n  <parameter=line>\n    3\n  </parameter>\n',
+  ],
+  ['on one line', ' <parameter=path> a </parameter> <parameter=line> 3 </parameter> '],
+])(
+  'spaces that lay out Qwen parameters %s are no part of a path, and make a text unclear',
+  async (_name, body) => {
+    const call = (name, text) => play(`<function=${name}>${text}</function>`);
+    expect((await call('read', body)).calls).toEqual([['read', { path: 'a', line: 3 }]]);
+    expect(await call('write', body.replace('path', 'content'))).toMatchObject(retried);
+  },
+);
+
+test("a file's own indentation is kept in Qwen XML", async () => {
+  const input = { content: '  a\n  ' };
+  expect((await play(FORMATS['Qwen XML']('write', input))).calls).toEqual([['write', input]]);
+});
+
+test.each(['write(content="a"  # 其余省略\n)', '[read(path="a"),  # nicht ausführen\n]'])(
+  'a comment in %j is words beside the call',
+  async (text) => {
+    expect(await play(text, { answer: 'NO' })).toMatchObject({ text, calls: [] });
+  },
+);

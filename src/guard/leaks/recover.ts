@@ -4,46 +4,75 @@ import { canonicalJson, isObject, parseJson } from '../../util/json';
 import { argumentsValue, eventsOf, type ReplyEnd, type ReplyEvent, type SentCall } from '../reply';
 import { extractCalls, type Extracted } from './extract';
 import { LEAK_FORMATS } from './formats';
+import { unquote } from './quotation';
+import { answerIn } from './thoughts';
 import { CallWatcher } from './watcher';
 
-/** Turns calls that a server left in the reply's text, or in the reasoning of an empty reply, into calls. */
+/**
+ * Turns calls that a server left in the reply's text into calls. Where they are not the whole answer,
+ * the end only has a `doubt` about them, and their text is not given out.
+ */
 export async function* recoverLeakedCalls(
   events: AsyncIterable<ReplyEvent>,
   tools: readonly Tool[],
 ): AsyncGenerator<ReplyEvent> {
   const openers = openersFor(tools.map(({ name }) => name));
   const watcher = new CallWatcher(tools, openers);
-  let [reasoning, hasText] = ['', false];
+  let [reasoning, written] = ['', ''];
   for await (const event of events) {
     if (event.type === 'text') {
-      hasText ||= event.text.trim() !== '';
+      written += event.text;
       const text = watcher.read(event.text);
       if (text !== '') yield { type: 'text', text };
       if (watcher.isHolding) yield { type: 'holding', name: '', size: watcher.held.length };
     } else if (event.type === 'end') {
       const { held, position } = watcher;
-      const found = extractCalls(held, tools, openers, position);
+      let found = extractCalls(held, tools, openers, position);
+      if (position.thought && found.trailing < found.calls.length)
+        found = {
+          ...found,
+          calls: found.calls.slice(found.calls.length - found.trailing),
+          rest: held,
+        };
+      const hasText = written.trim() !== '';
       const isCut = event.cutOff && event.stop !== 'unstated';
-      // Reasoning that was cut off could have gone on to think better of its call.
-      if (isCut && (position.thought !== undefined || !hasText)) {
-        yield* [...eventsOf('text', held), event];
-        continue;
+      if (found.calls.length === 0 && !found.isDangling && event.calls.length === 0) {
+        const calls = hasText
+          ? quotedCalls(written, tools, openers)
+          : callsEnding(reasoning, tools, openers);
+        found = { calls, areAlone: false, rest: held, trailing: calls.length };
       }
-      // So could text, if its opening tag was in the prompt and the closing one has not come.
-      const mayBeThought =
-        reasoning === '' && !position.hasThoughtEnded && position.before.trim() !== '';
-      const settled = isCut ? afterCut(found, held, event, mayBeThought) : found;
-      const calls =
-        hasText || event.calls.length > 0 ? settled.calls : callsEnding(reasoning, tools, openers);
-      yield* eventsOf('text', settled.rest);
-      if (found.isDangling && found.calls.length + event.calls.length === 0)
-        yield { ...event, isCallLost: true };
-      else yield withCalls(event, calls, settled.doubtful);
+      // Reasoning that was cut off could have gone on to think better of its call.
+      if (isCut && (position.thought !== undefined || !hasText))
+        yield* [...eventsOf('text', held), event];
+      else
+        yield* ending(
+          found.calls.length > 0 || found.isDangling ? { ...event, written } : event,
+          isCut ? afterCut(found) : found,
+          held,
+        );
     } else {
       if (event.type === 'reasoning') reasoning += event.text;
       yield event;
     }
   }
+}
+
+function ending(end: ReplyEnd, found: Extracted, held: string): ReplyEvent[] {
+  const { isDangling, rest } = found;
+  const areAlone = found.areAlone && !found.calls.some(({ leak }) => leak?.hasComment);
+  const { calls, added } = merged(end.calls, found.calls);
+  const isLost = isDangling === true && calls.length === 0;
+  // A server that only says that there was a call, and gives none, has left it in the text.
+  const isFound = added.length > 0 && !end.cutOff && end.complaint === undefined;
+  const settled = { ...end, ...(isFound && { isCallLost: false }) };
+  if (!areAlone && (added.length > 0 || isLost))
+    return [{ ...settled, doubt: { found: added, text: held, ifMeant: { calls, text: rest } } }];
+  const isSaid = !areAlone && found.calls.length === 0;
+  return [
+    ...eventsOf('text', isSaid ? held : rest),
+    { ...settled, calls, ...(isLost && { isCallLost: true }) },
+  ];
 }
 
 let latest: { readonly key: string; readonly openers: readonly string[] } | undefined;
@@ -59,22 +88,26 @@ function openersFor(names: readonly string[]): readonly string[] {
   return latest.openers;
 }
 
-/** What is left of the calls of a reply that was cut off. */
-function afterCut(
-  found: Extracted,
-  text: string,
-  { stop }: ReplyEnd,
-  mayBeThought: boolean,
-): Extracted {
-  const { calls, doubtful, trailing, isDangling } = found;
+/** The tag that seemed to close the last call may have been part of a value that was cut. */
+function afterCut(found: Extracted): Extracted {
+  const { calls, trailing, isDangling } = found;
   const last = calls.at(-1);
-  if (!last?.leak || last.leak.isCut) return found;
-  // The tag that seemed to close the last call may have been part of a value that was cut.
-  if (trailing === 0 || isDangling)
-    return { ...found, calls: calls.with(-1, { ...last, leak: { ...last.leak, isCut: true } }) };
-  // Some servers end every reply without a finish. `Finishes` tells those from a cut.
-  if (!mayBeThought || stop === 'unfinished') return found;
-  return { calls: [], doubtful: [...doubtful, ...calls], rest: text, trailing: 0 };
+  if (!last?.leak || (trailing > 0 && !isDangling)) return found;
+  return { ...found, calls: calls.with(-1, { ...last, leak: { ...last.leak, isCut: true } }) };
+}
+
+/** The calls of an answer that is nothing but code or a quotation, with nothing but calls in it. */
+function quotedCalls(
+  text: string,
+  tools: readonly Tool[],
+  openers: readonly string[],
+): readonly SentCall[] {
+  const inner = unquote(answerIn(text))?.trimStart() ?? '';
+  // Without markers, a call in code of some language is a program.
+  const isMarked = openers.some((it) => inner.startsWith(it));
+  if (!isMarked && !/^\s*>/.test(answerIn(text))) return [];
+  const { calls, areAlone } = extractCalls(inner, tools, openers);
+  return areAlone ? calls : [];
 }
 
 /** A call that more reasoning follows was only considered. */
@@ -88,32 +121,24 @@ function callsEnding(
 }
 
 /** A server may report a leaked call as well, whole or with its arguments lost. */
-function withCalls(
-  end: ReplyEnd,
-  meant: readonly SentCall[],
-  doubtful: readonly SentCall[],
-): ReplyEnd {
-  if (meant.length + doubtful.length === 0) return end;
-  const calls = [...end.calls];
+function merged(
+  reportedCalls: readonly SentCall[],
+  found: readonly SentCall[],
+): { readonly calls: readonly SentCall[]; readonly added: readonly SentCall[] } {
+  if (found.length === 0 || reportedCalls.length === 0)
+    return { calls: [...reportedCalls, ...found], added: found };
+  const calls = [...reportedCalls];
   const keyOf = (name: string, value: unknown): string => canonicalJson([name, value]);
   const reported = new Map<string, number[]>();
   for (const [index, call] of calls.entries())
     addTo(reported, keyOf(call.name, valueOf(call)), index);
-  const isNew = (call: SentCall): boolean =>
-    reported.size === 0 || !reported.has(keyOf(call.name, valueOf(call)));
-  for (const call of meant.filter(isNew)) {
+  const added = found.filter((call) => !reported.has(keyOf(call.name, valueOf(call))));
+  for (const call of added) {
     const emptied = reported.get(keyOf(call.name, {}))?.shift();
     if (emptied === undefined) calls.push(call);
     else calls[emptied] = { ...call, id: calls[emptied]?.id ?? '' };
   }
-  // A server that only says that there was a call, and gives none, has left it in the text.
-  const isFound = meant.length > 0 && !end.cutOff && end.complaint === undefined;
-  return {
-    ...end,
-    calls,
-    doubtful: doubtful.filter(isNew),
-    ...(isFound && { isCallLost: false }),
-  };
+  return { calls, added };
 }
 
 /** The arguments without regard to typing or padding, in which two readers of markup may differ. */

@@ -92,12 +92,11 @@ function readBody(format: Tags, text: string, from: number, tool: Tool): Body | 
   }
   const end = endOf(format, text, from);
   const args = end && read(end);
-  if (end && args !== undefined)
-    return {
-      args: typeof args === 'string' ? args : toJson(args, tool),
-      end: end.to,
-      isCut: false,
-    };
+  if (end && args !== undefined) {
+    const json = typeof args === 'string' ? args : toJson(args, tool);
+    if (json !== undefined) return { args: json, end: end.to, isCut: false };
+    return { args: text.slice(from, end.from), end: end.to, isCut: false, isUnreadable: true };
+  }
   // Text after a tag that closes nothing whole is most likely the rest of a value.
   const isClosed = end && isCallBoundary(format, text, end.to);
   if (!execAt(ARGUMENTS, text, from)) return undefined;

@@ -31,3 +31,9 @@ export function findEnd({ ends }: Thought, text: string, from: number): number |
     if (ends.some((it) => text.startsWith(it, at))) return at;
   return undefined;
 }
+
+/** The text after its last thought. */
+export function answerIn(text: string): string {
+  const ends = BARE_ENDS.filter((tag) => text.includes(tag));
+  return text.slice(Math.max(0, ...ends.map((tag) => text.lastIndexOf(tag) + tag.length)));
+}

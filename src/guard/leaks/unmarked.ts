@@ -48,6 +48,11 @@ export function readWholeAnswer(answer: string, tools: readonly Tool[]): readonl
   return [];
 }
 
+/** For an answer that `readWholeAnswer` has read. */
+export function isCode(answer: string): boolean {
+  return withoutHeader(answer).startsWith('`') || /^(?: {4}|\t)/.test(answer.replace(/^\s*\n/, ''));
+}
+
 /** Whether the call has fields, and only such as its tool declares. */
 function hasOwnFields({ name, args, leak }: SentCall, tools: readonly Tool[]): boolean {
   if (leak?.isCut || leak?.isUnreadable || typeof args !== 'string') return false;

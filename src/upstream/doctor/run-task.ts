@@ -115,7 +115,14 @@ async function runStep(
     onAttempt: (it: Attempt) => void round.attempts.push(it),
   };
   try {
-    round.result = await runRound({ ask, tools: TOOLS, settings, listener, finishes });
+    round.result = await runRound({
+      ask,
+      tools: TOOLS,
+      settings,
+      listener,
+      finishes,
+      signal: transport.signal,
+    });
   } catch (error) {
     transport.signal.throwIfAborted();
     if (!(error instanceof EndpointError || error instanceof RoundError)) throw error;

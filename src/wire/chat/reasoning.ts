@@ -22,7 +22,9 @@ export class Reasoning {
     this.thinkingPart += shown;
     for (const field of TEXT_FIELDS) {
       const text = asText(delta[field]);
-      if (text !== '') this.fields[field] = asText(this.fields[field]) + text;
+      // DeepSeek wants its field back even if it was empty.
+      if (text !== '' || (field === 'reasoning_content' && delta[field] === ''))
+        this.fields[field] = asText(this.fields[field]) + text;
       shown ||= text;
     }
     for (const field of BLOCK_FIELDS) {

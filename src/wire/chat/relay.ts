@@ -16,13 +16,18 @@ export class ChatRelay implements StreamRelay {
   private envelope: JsonObject | undefined;
   /** The chunk with the finish, and all that follow it. */
   private tail: JsonObject[] = [];
+  private earlierTail: JsonObject[] = [];
   private isRetry = false;
   private hasRole = false;
 
   constructor(private readonly write: (text: string) => void) {}
 
   retry(): void {
-    [this.tail, this.isRetry] = [[], true];
+    [this.earlierTail, this.tail, this.isRetry] = [this.tail, [], true];
+  }
+
+  revert(): void {
+    this.tail = this.earlierTail;
   }
 
   pass(frame: Frame<JsonObject>, text: string): void {
@@ -68,11 +73,6 @@ export class ChatRelay implements StreamRelay {
   finish(calls: readonly OutgoingCall[]): void {
     for (const [index, call] of calls.entries())
       this.send({ tool_calls: [{ index, ...toolCallOf(call) }] });
-    if (calls.length > 0 && this.tail.length === 0)
-      this.tail.push({
-        ...this.envelope,
-        choices: [{ index: 0, delta: {}, finish_reason: 'tool_calls' }],
-      });
     for (const chunk of this.tail) {
       const choices = asObjects(chunk.choices).map((choice) => withFinish(choice, calls));
       this.write(eventText({ ...chunk, id: this.envelope?.id, choices }));

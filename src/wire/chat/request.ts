@@ -100,13 +100,17 @@ function toAssistantMessage(
   const content = (thought && `<think>${thought}</think>`) + text;
   const extras = asList(state.callExtras);
   const thinking = quirks.has('no-reasoning') ? '' : asText(state.thinkingPart);
+  const reasoning = quirks.has('no-reasoning')
+    ? {}
+    : replayedReasoning(state.reasoning, staleThinking);
   return {
     role: 'assistant',
     // Some gateways make an empty block of "", which Anthropic then rejects.
     content: calls.length > 0 && content.trim() === '' ? null : content,
     ...(thinking && { content: withThinkingPart(thinking, content) }),
-    ...(quirks.has('needs-reasoning') && { reasoning_content: ' ' }),
-    ...(!quirks.has('no-reasoning') && replayedReasoning(state.reasoning, staleThinking)),
+    ...reasoning,
+    ...(quirks.has('needs-reasoning') &&
+      !reasoning.reasoning_content && { reasoning_content: ' ' }),
     ...(calls.length > 0 && {
       tool_calls: calls.map(({ id, name, input }, index) => ({
         ...asObject(extras[index]),

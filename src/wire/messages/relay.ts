@@ -24,6 +24,7 @@ export class MessagesRelay implements StreamRelay {
   /** Such as citations, which must not open their block before the one in front has all its text. */
   private readonly waiting = new Map<JsonObject, JsonObject[]>();
   private tail: JsonObject[] = [];
+  private earlierTail: JsonObject[] = [];
   private hasStarted = false;
   private isRetry = false;
 
@@ -31,7 +32,11 @@ export class MessagesRelay implements StreamRelay {
 
   retry(): void {
     this.routes.clear();
-    [this.tail, this.isRetry] = [[], true];
+    [this.earlierTail, this.tail, this.isRetry] = [this.tail, [], true];
+  }
+
+  revert(): void {
+    this.tail = this.earlierTail;
   }
 
   pass(frame: Frame<JsonObject>, text: string): void {
@@ -97,14 +102,6 @@ export class MessagesRelay implements StreamRelay {
       });
     }
     this.close();
-    if (calls.length > 0 && !this.tail.some(({ type }) => type === 'message_delta'))
-      this.tail.unshift({
-        type: 'message_delta',
-        delta: { stop_reason: 'tool_use' },
-        usage: { output_tokens: 0 },
-      });
-    if (calls.length > 0 && this.tail.at(-1)?.type !== 'message_stop')
-      this.tail.push({ type: 'message_stop' });
     for (const it of this.tail)
       this.send(it.delta ? { ...it, delta: withStop(asObject(it.delta), calls) } : it);
   }

@@ -33,12 +33,23 @@ export class ResponsesRelay implements StreamRelay {
   private ending: JsonObject | undefined;
   private sequenceNumber = 0;
   private isRetry = false;
+  private earlier:
+    | { readonly ending: JsonObject | undefined; readonly firstIndex: number }
+    | undefined;
+  /** The client's last item is reasoning whose call was held back. More would be rejected after it. */
+  private dropsReasoning = false;
 
   constructor(private readonly write: (text: string) => void) {}
 
   retry(): void {
+    this.earlier = { ending: this.ending, firstIndex: this.firstIndex };
     [this.routes, this.ending, this.isRetry] = [new ItemTable(), undefined, true];
     this.firstIndex = this.output.length;
+    this.dropsReasoning = this.output.at(-1)?.type === 'reasoning';
+  }
+
+  revert(): void {
+    Object.assign(this, this.earlier);
   }
 
   pass(frame: Frame<JsonObject>, text: string): void {
@@ -78,14 +89,14 @@ export class ResponsesRelay implements StreamRelay {
     );
     for (const item of asObjects(ended.output).filter((it) => !isCall(it))) {
       const index = streamed(item);
-      if (index === undefined && item.type !== 'message') this.sendWhole(item);
+      if (index === undefined && item.type !== 'message' && !this.isDropped(item))
+        this.sendWhole(item);
       if (index !== undefined && textOfItem(item) === textOfItem(this.output[index] ?? {}))
         this.output[index] = { ...item, id: this.output[index]?.id };
     }
     for (const call of calls) this.sendWhole(itemOf(call));
     if (!this.ending && calls.length === 0) return;
-    // A stored response is continued by its id, and only the last holds the calls that went out.
-    const id = ended.store === false ? (this.response ?? ended).id : ended.id;
+    const { id } = this.response ?? ended;
     const status =
       this.ending?.type === 'response.incomplete' || ended.status === 'incomplete'
         ? 'incomplete'
@@ -105,8 +116,8 @@ export class ResponsesRelay implements StreamRelay {
   }
 
   keepAlive(): void {
-    // Codex counts only events against its time limit.
-    if (this.response) this.send({ type: 'response.in_progress', response: this.response });
+    // Codex counts only events against its time limit. This is OpenAI's own, which changes nothing in a client.
+    if (this.response) this.send({ type: 'keepalive' });
     else this.write(': keep-alive\n\n');
   }
 
@@ -138,13 +149,18 @@ export class ResponsesRelay implements StreamRelay {
   private start(payload: JsonObject): Route {
     const item = asObject(payload.item);
     const isWhole = payload.type === 'response.output_item.done';
-    if (!isCall(item) && item.type !== 'message') this.closeMessages();
-    const to = isCall(item)
+    const isHeld = isCall(item) || this.isDropped(item);
+    if (!isHeld && item.type !== 'message') this.closeMessages();
+    const to = isHeld
       ? 'held'
       : item.type === 'message'
         ? this.beginMessage(item, isWhole ? textOfItem(item) : '')
         : this.output.push(item) - 1;
     return this.routes.add(payload, { to, item, isDone: false });
+  }
+
+  private isDropped({ type }: JsonObject): boolean {
+    return this.dropsReasoning && type === 'reasoning';
   }
 
   private beginMessage(item: JsonObject, text = ''): MessageWriter {

@@ -1,5 +1,5 @@
 import { textOf, type Message } from '../../guard/conversation';
-import { asObjects } from '../../util/fields';
+import { asObject, asObjects } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 import { withText, type Wire } from '../relay';
 import { isCall } from './items';
@@ -12,10 +12,9 @@ export const responsesWire: Wire = {
   historyField: 'input',
   // A server that keeps the conversation would go on from calls that the client never got.
   understands: (request) =>
-    !request.previous_response_id &&
-    !request.conversation &&
-    !request.background &&
-    request.store !== true,
+    !request.previous_response_id && !request.conversation && !request.background,
+  // OpenAI stores by default, and most other servers never do.
+  isStored: (first, request) => (asObject(first.response ?? first).store ?? request.store) === true,
   followUp: (messages) => messages.flatMap(itemsOf),
   createReader: () => new ResponsesReader(),
   createRelay: (write) => new ResponsesRelay(write),
@@ -51,20 +50,28 @@ function itemsOf(message: Message): JsonObject[] {
       },
     ];
   const { text, calls, state } = message;
-  // Reasoning that has only an id cannot be looked up by a server that stores nothing.
-  const reasoning = asObjects(state?.items).filter(
-    (it) => it.type === 'reasoning' && (it.encrypted_content || asObjects(it.content).length > 0),
-  );
-  return [
-    ...reasoning,
-    ...(text.trim() === ''
+  const said =
+    text.trim() === ''
       ? []
-      : [{ type: 'message', role: 'assistant', content: [{ ...TEXT_PART, text }] }]),
-    ...calls.map(({ id, name, input }) => ({
-      type: 'function_call',
-      call_id: id,
-      name,
-      arguments: JSON.stringify(input),
-    })),
-  ];
+      : [{ type: 'message', role: 'assistant', content: [{ ...TEXT_PART, text }] }];
+  const made = calls.map(({ id, name, input }) => ({
+    type: 'function_call',
+    call_id: id,
+    name,
+    arguments: JSON.stringify(input),
+  }));
+  // Each reasoning item stays before the item that it led to, and goes if that does.
+  const items: JsonObject[] = [];
+  let reasoning: JsonObject[] = [];
+  for (const item of asObjects(state?.items)) {
+    if (item.type !== 'reasoning') {
+      const own = item.type === 'message' ? said.shift() : isCall(item) && made.shift();
+      if (own) items.push(...reasoning, own);
+      reasoning = [];
+    }
+    // Reasoning that has only an id cannot be looked up by a server that stores nothing.
+    else if (item.encrypted_content || asObjects(item.content).length > 0) reasoning.push(item);
+  }
+  const rest = [...said, ...made];
+  return rest.length > 0 ? [...items, ...reasoning, ...rest] : items;
 }

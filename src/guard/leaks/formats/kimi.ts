@@ -33,8 +33,6 @@ export const kimi: LeakFormat = {
     // The name may be glued to a full stop.
     const [tool, rival] = tools.filter(({ name }) => `.${word}`.endsWith(`.${name}`));
     if (!tool || rival) return undefined;
-    const overlap = tool.name.length + index.length;
-    const run = tags.readRun(text, at - overlap, tools);
-    return run && { ...run, overlap };
+    return tags.readRun(text, at - tool.name.length - index.length, tools);
   },
 };

@@ -19,6 +19,14 @@ export const qwenXml = tagged({
     if (isOpen && !/^\s*(?:<\/(?:seed:)?tool_call>|$)/.test(following)) return undefined;
     const parameters = readParameters(isOpen ? `${body}</parameter>` : body, OPEN, CLOSE);
     if (isOpen && parameters?.at(-1)?.text.includes('</parameter>')) return undefined;
-    return parameters?.map(({ key, text }) => ({ key, text: text.replace(/^\r?\n|\r?\n$/g, '') }));
+    const isIndented = /^\s*?\n[ \t]+</.test(body);
+    const isOnOneLine = /^ +</.test(body);
+    return parameters?.map(({ key, text }) => ({
+      key,
+      text: text.replace(/^\r?\n|\r?\n$/g, ''),
+      isPadded:
+        (isIndented && /\n[ \t]+$/.test(text)) ||
+        ((isIndented || isOnOneLine) && /^ [^]* $/.test(text)),
+    }));
   },
 });

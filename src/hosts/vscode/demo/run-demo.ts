@@ -20,7 +20,7 @@ export async function runDemo(rounds: Rounds): Promise<void> {
         chat,
         messages,
         tools: DEMO_TOOLS,
-        ask,
+        ask: (followUp) => ask(followUp, false),
         onText: ignore,
         onReasoning: ignore,
       });

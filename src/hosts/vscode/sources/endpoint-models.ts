@@ -107,6 +107,7 @@ export class EndpointModels {
       workspace,
       messages,
       tools,
+      signal,
       ask: (followUp) =>
         this.stream(
           endpoint,

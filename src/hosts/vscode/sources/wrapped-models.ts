@@ -30,7 +30,7 @@ export class WrappedModels {
       maxOutputTokens: 8192,
       capabilities: capabilitiesOf(model),
       isUserSelectable: true,
-      respond: (request) => this.respond(model, request),
+      respond: (request, signal) => this.respond(model, request, signal),
       countTokens: (text, token) =>
         model.countTokens(typeof text === 'string' ? text : forWrapped(text, model.id), token),
     }));
@@ -55,6 +55,7 @@ export class WrappedModels {
   private async respond(
     model: vscode.LanguageModelChat,
     { messages, options, progress, token }: ModelRequest,
+    signal: AbortSignal,
   ): Promise<void> {
     const reporter = new Reporter(progress);
     const { tools = [], toolMode, modelOptions } = options;
@@ -100,6 +101,7 @@ export class WrappedModels {
       chat: chatOf(options),
       messages: readMessages(messages),
       tools,
+      signal,
       ask,
       onText,
       onReasoning,

@@ -1,0 +1,47 @@
+import { isObject, type JsonObject } from '../util/json';
+import { readFrames } from '../wire/payloads';
+import type { HttpReply } from './http-reply';
+
+/** A stream's first event says what kind of reply it is, and is never longer. */
+const MAX_PEEKED_BYTES = 8 * 1024 * 1024;
+
+/** A stream's first payload, and the reply with all of its body still to be read. */
+export async function peekAt(
+  reply: HttpReply,
+): Promise<{ readonly payload: JsonObject; readonly reply: HttpReply }> {
+  const source = (async function* () {
+    yield* reply.body;
+  })();
+  const taken: Uint8Array[] = [];
+  let failure: { readonly reason: unknown } | undefined;
+
+  async function* start(): AsyncGenerator<string> {
+    const decoder = new TextDecoder();
+    for (let size = 0, next; size < MAX_PEEKED_BYTES && !(next = await source.next()).done;) {
+      size += next.value.length;
+      taken.push(next.value);
+      yield decoder.decode(next.value, { stream: true });
+    }
+  }
+  async function* body(): AsyncGenerator<Uint8Array> {
+    try {
+      yield* taken.splice(0);
+      if (failure) throw failure.reason;
+      yield* source;
+    } finally {
+      await source.return();
+    }
+  }
+
+  let first: JsonObject = {};
+  try {
+    for await (const { payload } of readFrames(start())) {
+      if (payload === 'foreign') continue;
+      if (isObject(payload)) first = payload;
+      break;
+    }
+  } catch (reason) {
+    failure = { reason };
+  }
+  return { payload: first, reply: { ...reply, body: body() } };
+}
