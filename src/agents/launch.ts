@@ -6,7 +6,11 @@ const ANY_PROGRAM: Launcher = {
   program: '',
   launch(connection) {
     const { url, key } = connection;
-    const anthropic = key && { ANTHROPIC_API_KEY: key, ANTHROPIC_AUTH_TOKEN: undefined };
+    const anthropic = key && {
+      ANTHROPIC_API_KEY: key,
+      ANTHROPIC_AUTH_TOKEN: undefined,
+      ANTHROPIC_CUSTOM_HEADERS: undefined,
+    };
     return {
       env: {
         ...openAiVariables(connection),

@@ -1,9 +1,9 @@
 import type { CallResult } from '../history/record';
-import { hide, isLongEnough, spellingsOf } from '../upstream/secrets';
+import { hide, isLongEnough, keysInPath, spellingsOf } from '../upstream/secrets';
 import { isObject } from '../util/json';
 import type { HeaderFields } from './http-reply';
 
-const KEY_NAME = /key|token|secret|passw|auth|cred|cookie|^(?:sig|signature|code)$/i;
+export const KEY_NAME = /key|token|secret|passw|auth|cred|cookie|^(?:sig|signature|code)$/i;
 /** From this length, a value counts as a key whatever its name and its characters. */
 const LONG_KEY_LENGTH = 20;
 /** An excerpt or a cut leaves only part of a key. That is masked too, from this length. */
@@ -31,8 +31,11 @@ export class RequestKeys {
       ...query.flatMap(([name, values]) => (KEY_NAME.test(name) ? values : [])),
     ];
     const others = query.flatMap(([, values]) => values);
-    this.suspected = spellingsOf([...named, ...others.filter(isLongEnough)]);
+    const inPath = keysInPath(url.pathname);
+    this.suspected = spellingsOf([...named, ...others.filter(isLongEnough), ...inPath]);
     this.real = spellingsOf([
+      // Not a deployment that is named after its model.
+      ...inPath.filter((key) => /[a-z\d]{12}/i.test(key)),
       ...named.filter((key) => isLongEnough(key) && /\d/.test(key)),
       ...[...named, ...others].filter(({ length }) => length >= LONG_KEY_LENGTH),
     ]);

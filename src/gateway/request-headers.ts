@@ -2,6 +2,7 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { errorReply } from './errors';
 import { without, type HeaderFields, type HttpReply } from './http-reply';
+import { KEY_NAME } from './keys';
 
 const LOOPBACK = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i;
 const WEB_ORIGIN = /^(?:https?:|file:|null$)/i;
@@ -42,12 +43,29 @@ export function isSameSecret(sent: unknown, secret: string): boolean {
   return typeof sent === 'string' && timingSafeEqual(digest(sent), digest(secret));
 }
 
+/** A key that takes the place of whatever a client sends. */
+export interface Login {
+  readonly key: string;
+  /** What a client must send as its key, if the real one is worth protecting. */
+  readonly token?: string | undefined;
+}
+
+export function hasToken(headers: HeaderFields, token: string): boolean {
+  return (
+    isSameSecret(headers.authorization, `Bearer ${token}`) ||
+    KEY_HEADERS.some((name) => isSameSecret(headers[name], token))
+  );
+}
+
 export function forwardedHeaders(sent: HeaderFields, key: string | undefined): HeaderFields {
-  const headers = { ...without(sent, HOP_HEADERS) };
+  const headers = without(sent, HOP_HEADERS);
   if (key === undefined) return headers;
   const sentKeys = KEY_HEADERS.filter((name) => name in headers);
-  for (const name of sentKeys) headers[name] = key;
-  if ('authorization' in headers || sentKeys.length === 0) headers.authorization = `Bearer ${key}`;
-  delete headers.cookie;
-  return headers;
+  const isBearer = 'authorization' in headers || sentKeys.length === 0;
+  return {
+    // Any other login is for the server that the client had before.
+    ...Object.fromEntries(Object.entries(headers).filter(([name]) => !KEY_NAME.test(name))),
+    ...Object.fromEntries(sentKeys.map((name) => [name, key])),
+    ...(isBearer && { authorization: `Bearer ${key}` }),
+  };
 }

@@ -14,18 +14,20 @@ import { openRequest, sendRequest } from './http-client';
 import { isWhole, type HttpReply } from './http-reply';
 import { RequestKeys } from './keys';
 import { MAX_REQUEST_BYTES, readBody, tooLarge } from './request-body';
-import { forwardedHeaders, refusalOf } from './request-headers';
+import { forwardedHeaders, hasToken, refusalOf, type Login } from './request-headers';
 import { Upstreams, type UpstreamUrls } from './upstreams';
 import { toResponse } from './web-response';
 import { isWrongUrl, wrongUrlMessage } from './wrong-url';
+
+const NO_TOKEN =
+  "A request was refused, because its API key is not the token that `toolmend run` gave the agent. The agent's own settings may name another key.";
 
 export interface ServerOptions {
   readonly upstream: UpstreamUrls;
   /** 0 for a free one. */
   readonly port: number;
   readonly host: GatewayHost;
-  /** Takes the place of whatever key a client sends. */
-  readonly key?: string | undefined;
+  readonly login?: Login | undefined;
 }
 
 export interface RunningGateway {
@@ -41,8 +43,9 @@ export async function startGateway({
   upstream,
   port,
   host,
-  key,
+  login,
 }: ServerOptions): Promise<RunningGateway> {
+  const { key, token } = login ?? {};
   const upstreams = new Upstreams(upstream);
   if (key !== undefined) readKey(key);
   const gateway = new Gateway(host);
@@ -61,6 +64,9 @@ export async function startGateway({
     const fail = (status: number, message: string): HttpReply =>
       errorReply(status, `Toolmend: ${report(target, message)}`);
     const wire = wireOf(method, url.pathname);
+    if (token && !hasToken(incoming.headers, token))
+      // An agent may look whether the server is there before it uses any key.
+      return wire ? fail(401, NO_TOKEN) : errorReply(401, `Toolmend: ${NO_TOKEN}`);
     const length = incoming.headers['content-length'];
     const isOwn = url.origin === origin;
     try {

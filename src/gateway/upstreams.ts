@@ -1,4 +1,4 @@
-import { addressOf, readEndpoint, type Endpoint } from '../upstream/endpoint';
+import { addressOf, baseOf, readEndpoint, type Endpoint } from '../upstream/endpoint';
 import { WIRE_NAMES, WIRES, type WireName } from '../wire/wires';
 
 /** The server's URL, and that of each wire which has its own. */
@@ -28,7 +28,7 @@ export class Upstreams {
     const [, endpoint = this.main] = this.byRoute.find(([it]) => route.startsWith(it)) ?? [];
     // A server's own routes, such as Ollama's `/api/ps`, stand beside its `/v1`.
     const isOfApi = route !== pathname || /^\/(?:chat\/|messages|responses|models)/.test(route);
-    const base = isOfApi ? addressOf(endpoint) : addressOf(endpoint).replace(/\/v1$/, '');
+    const base = isOfApi ? baseOf(endpoint) : baseOf(endpoint).replace(/\/v1$/, '');
     const queries = [search, endpoint.query].map((it) => it.slice(1)).filter(Boolean);
     return new URL(base + route + (queries.length > 0 ? `?${queries.join('&')}` : ''));
   }

@@ -12,6 +12,7 @@ const WRITE_DELAY_MS = 50;
 export class HistoryQueue implements CallSink {
   private readonly writer: HistoryWriter;
   private readonly waiting: Change[] = [];
+  private hasFailed = false;
   private writing = Promise.resolve();
   private readonly schedule = throttle(WRITE_DELAY_MS, () => this.flush());
 
@@ -43,8 +44,10 @@ export class HistoryQueue implements CallSink {
       if (changes.length === 0) return;
       const limits = await readSharedLimits(this.folder, this.limits);
       if (limits.enabled) await this.writer.append(changes, limits);
+      this.hasFailed = false;
     } catch (error) {
-      this.onError(`The history could not be written: ${messageOf(error)}`);
+      if (!this.hasFailed) this.onError(`The history could not be written: ${messageOf(error)}`);
+      this.hasFailed = true;
     }
   }
 }

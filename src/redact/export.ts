@@ -18,16 +18,19 @@ export async function* exportLines(
   yield headerLine({ exported: new Date().toISOString(), masked: mask });
   const isStored = trackSchemas();
   for await (const call of calls) {
-    const exported = mask ? maskSecrets(call) : call;
+    // Most secrets are in files that were merely read.
+    const isLeftOut = mask && call.record.fate === 'ran';
+    const kept = isLeftOut ? { ...call, record: { ...call.record, result: undefined } } : call;
+    const exported = mask ? maskSecrets(kept) : kept;
     tally.calls++;
-    if (exported !== call) tally.masked++;
+    if (exported !== kept) tally.masked++;
     yield callLines(exported, isStored);
   }
 }
 
 export function describeExport(tally: ExportTally, mask: boolean, path?: string): string {
   const masking = mask
-    ? `Keys and tokens were masked (found in ${plural(tally.masked, 'call')}). Read it before you share it.`
+    ? `Keys and tokens were masked (found in ${plural(tally.masked, 'call')}), and the results of calls that worked were left out. Read it before you share it.`
     : 'Nothing was masked.';
   return `Exported ${plural(tally.calls, 'call')}${path === undefined ? '' : ` to ${path}`}. ${masking}`;
 }

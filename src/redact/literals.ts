@@ -89,6 +89,24 @@ export function itemsAt(view: Unescaped, first: number, most = Infinity): Span[]
   }
 }
 
+/** From one string's end to the next one's start: an operator, a line's continuation, or only space. */
+const JOINT = /["'`](?:[\s\\]{0,80}(?:[+&~]|\.\.?|\|\||<>)[\s\\_]{0,80}|[\s\\]{1,80})(?=["'`])/y;
+const MAX_PIECES = 100;
+
+/** The further pieces of a string that is joined from several, as in `"ab" + "cd"`. */
+export function piecesAfter(view: Unescaped, first: Span): Span[] {
+  const pieces: Span[] = [];
+  for (let { end } = first; pieces.length < MAX_PIECES;) {
+    const joint = matchAt(JOINT, view.text, end);
+    const piece = joint && quotedAt(view, end + joint.length);
+    // The next field's name follows a missing comma.
+    if (!piece || matchAt(/.:/y, view.text, piece.end)) break;
+    pieces.push(piece);
+    end = piece.end;
+  }
+  return pieces;
+}
+
 const LINE_START = /\r?\n[ \t]*/y;
 
 /** The lines below a position that are indented by at least so much, as a YAML block has them. */

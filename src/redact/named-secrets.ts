@@ -1,5 +1,5 @@
 import { matchAt } from '../util/match';
-import type { Literal } from './literals';
+import { piecesAfter, type Literal } from './literals';
 import { kindOfName, NAME_HINT } from './secret-names';
 import { isSecret } from './secret-values';
 import type { Unescaped } from './unescaped';
@@ -19,8 +19,10 @@ export function namedSecrets(view: Unescaped): Literal[] {
     if (!name) continue;
     for (const span of literalsOf(view, name)) {
       const literal = withoutScheme(text, span);
-      const isFound = isSecret(text.slice(literal.start, literal.end), name.text, name.kind);
-      if (isFound) found.push(literal);
+      const pieces = [literal, ...piecesAfter(view, literal)];
+      const value = pieces.map(({ start, end }) => text.slice(start, end)).join('');
+      const isFound = isSecret(value, name.text, name.kind);
+      if (isFound) found.push(...pieces);
       // A short literal that is no secret can still hold one, with its name.
       if (isFound || span.end - span.start > 2 * REACH)
         hints.lastIndex = Math.max(hints.lastIndex, span.end - (isFound ? 0 : REACH));

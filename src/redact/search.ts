@@ -1,8 +1,10 @@
 import { withoutProse, wordsOf } from '../tools/schema-words';
 import { commandSecrets } from './command-secrets';
-import type { Literal } from './literals';
+import { withoutLineMarks } from './line-marks';
+import { piecesAfter, type Literal } from './literals';
 import { namedSecrets } from './named-secrets';
 import { patternSecrets } from './secret-patterns';
+import { siblingSecrets } from './sibling-secrets';
 import { unescaped, type Unescaped } from './unescaped';
 
 /** A text, and the secrets in it. */
@@ -22,13 +24,26 @@ export function searcherFor(
   return (source, findMore = () => []) => {
     const view = unescaped(source);
     const spans = [
-      ...patternSecrets(view.text),
+      ...patternSecrets(view.text).flatMap((it) => [it, ...piecesAfter(view, it)]),
       ...commandSecrets(view),
       ...namedSecrets(view),
+      ...siblingSecrets(view),
+      ...secretsBehindLineMarks(view),
       ...findMore(view),
     ];
     return { view, spans: spans.filter((it) => !isSchemaWord(view.text.slice(it.start, it.end))) };
   };
+}
+
+/** A line's number or a diff's sign stands between a name and a value that is on a later line. */
+function secretsBehindLineMarks(marked: Unescaped): Literal[] {
+  return withoutLineMarks(marked).flatMap(({ view, places }) =>
+    [...patternSecrets(view.text), ...namedSecrets(view), ...siblingSecrets(view)].map((it) => ({
+      ...it,
+      start: places[it.start] ?? 0,
+      end: (places[it.end - 1] ?? -1) + 1,
+    })),
+  );
 }
 
 export function valuesOf({ view, spans }: Searched): string[] {

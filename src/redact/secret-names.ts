@@ -4,9 +4,18 @@
  */
 export type SecretKind = 'password' | 'token' | 'possible';
 
+/** "Password" in the languages that most configuration is written in, and then "key", "token" and "secret". */
+const FOREIGN_PASSWORD =
+  'passwort|kennwort|contrase[nñ]a|clave|senha|mot[-_ ]?de[-_ ]?passe|(?<![a-z])mdp|palavra[-_ ]?passe|parola|wachtwoord|has[lł]o|heslo|l[oö]senord|salasana|adgangskode|[sşŞ]ifre|kata[-_ ]?sandi|m[aậ]t[-_ ]?kh[aẩ]u|пароль|密[码碼]|口令|パスワード|暗証番号|비밀번호|암호|كلمة (?:المرور|السر)|رمز عبور|סיסמה|पासवर्ड|รหัสผ่าน';
+const FOREIGN_TOKEN =
+  'geheimnis|schl(?:ü|ue)ssel|secreto|segredo|segreto|jeton|chave|токен|секрет|ключ|[密秘私][钥鑰]|令牌|トークン|シークレット|秘密鍵|APIキー|토큰';
+const FOREIGN_NAME = new RegExp(`(?:(${FOREIGN_PASSWORD})|${FOREIGN_TOKEN})(?:[-_]?\\d+)?$`, 'i');
+
 /** Every name that `kindOfName` accepts has one of these in it. */
-export const NAME_HINT =
-  /(?:key|pass|pw|pin|psk|otp|token|secret|cred|auth|cookie|session|jwt|bearer|sig|salt|pepper|mnemonic|_pat)[\w-]*/gi;
+export const NAME_HINT = new RegExp(
+  `(?:${FOREIGN_PASSWORD}|${FOREIGN_TOKEN}|key|pass|pw|pin|psk|otp|token|secret|cred|auth|cookie|session|jwt|bearer|sig|salt|pepper|mnemonic|_pat)[\\w-]*`,
+  'gi',
+);
 
 const PASSWORD =
   /(?:passw(?:or)?ds?|passphrase|passcode|(?:db|ssh|require|store|key|user|admin|root)(?:pass|pwd)|(?:bind|root)pw)$|^(?:pwd|pw|psk|mnemonic|masterauth)$/;
@@ -35,6 +44,8 @@ export function wordsOfName(name: string): string[] {
 
 /** The last word decides, so `password_file` and `token_count` name no secret. */
 export function kindOfName(name: string): SecretKind | undefined {
+  const foreign = FOREIGN_NAME.exec(name);
+  if (foreign) return foreign[1] ? 'password' : 'token';
   const words = wordsOfName(name);
   while (QUALIFIER.test(words.at(-1) ?? '')) words.pop();
   const [last = '', before = ''] = words.toReversed();

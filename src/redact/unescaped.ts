@@ -81,7 +81,7 @@ function textOf(codes: Uint16Array): string {
   return Buffer.from(codes.buffer, 0, codes.byteLength).toString('utf16le');
 }
 
-function closingQuotes(text: string, levels: Uint8Array): Uint8Array {
+export function closingQuotes(text: string, levels: Uint8Array): Uint8Array {
   const closing = new Uint8Array(text.length);
   // One bit for each level at which a double quote is open.
   let doubles = 0;

@@ -7,7 +7,7 @@ import { DIALECTS, isApi, type Api } from '../wire/dialects';
 import { readModelInfo, type ModelInfo } from '../wire/model';
 import { StaleThinking } from '../wire/stale-thinking';
 import { EndpointError } from './errors';
-import { isLongEnough, spellingsOf } from './secrets';
+import { isLongEnough, keysInPath, spellingsOf, withoutPathKeys } from './secrets';
 import type { ServerKind } from './servers';
 
 export interface Endpoint {
@@ -67,9 +67,13 @@ export function complaintAbout(group: JsonObject): string | undefined {
   }
 }
 
-/** For messages. Without the query, which may hold a key. */
-export function addressOf({ bases: [base = ''] }: Endpoint): string {
+export function baseOf({ bases: [base = ''] }: Endpoint): string {
   return base;
+}
+
+/** For messages. Without the parts that may hold a key. */
+export function addressOf(endpoint: Endpoint): string {
+  return withoutPathKeys(baseOf(endpoint));
 }
 
 export function hostOf(endpoint: Endpoint): string {
@@ -78,12 +82,14 @@ export function hostOf(endpoint: Endpoint): string {
 
 /** A URL as it was typed, without the parts that may hold a key. */
 export function shownUrl(url: string): string {
-  return url.replace(/\?.*|(?<=\/\/)[^?]*@/g, '');
+  return withoutPathKeys(url.replace(/\?.*|(?<=\/\/)[^?]*@/g, ''));
 }
 
 /** Whatever a server might echo that must not be shown. */
-export function secretsOf({ apiKey, headers, query }: Endpoint): string[] {
+export function secretsOf(endpoint: Endpoint): string[] {
+  const { apiKey, headers, query } = endpoint;
   const others = [
+    ...keysInPath(new URL(baseOf(endpoint)).pathname).filter((it) => /[a-z\d]{12}/i.test(it)),
     ...Object.values(headers).flatMap((it) => it.split(' ')),
     ...new URLSearchParams(query).values(),
   ];

@@ -2,7 +2,7 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { parseJson } from '../util/json';
 import { DIALECTS } from '../wire/dialects';
-import { addressOf, secretsOf, type Endpoint } from './endpoint';
+import { addressOf, baseOf, secretsOf, shownUrl, type Endpoint } from './endpoint';
 import { connectionError, EndpointError, tooLong } from './errors';
 import { statusError, type Server } from './server-errors';
 
@@ -61,7 +61,7 @@ export async function askNative(
   body: object | undefined,
   signal: AbortSignal,
 ): Promise<unknown> {
-  const url = addressOf(endpoint).replace(/\/v1$/, '') + route;
+  const url = baseOf(endpoint).replace(/\/v1$/, '') + route;
   return parseJson(
     await readAll(exchange(endpoint, url, body, { signal, stallMs: 3000 })).catch(() => ''),
   );
@@ -85,7 +85,7 @@ async function* exchange(
   body: object | undefined,
   { signal, stallMs }: Transport,
 ): AsyncGenerator<string> {
-  const [shown = ''] = address.split('?');
+  const shown = shownUrl(address);
   const url = new URL(address);
   for (const [name, value] of new URLSearchParams(endpoint.query))
     url.searchParams.set(name, value);

@@ -14,3 +14,14 @@ export function spellingsOf(keys: readonly string[]): string[] {
   const spellings = keys.flatMap((it) => [it, encodeURIComponent(it), it.replaceAll('/', '\\/')]);
   return [...new Set(spellings)].filter(Boolean).toSorted((a, b) => b.length - a.length);
 }
+
+/** The parts of a URL's path that are too long, or too mixed, to be only a word. */
+export function keysInPath(path: string): string[] {
+  const isMixed = (part: string): boolean =>
+    part.length >= 12 && /\d/.test(part) && /[a-z]/i.test(part);
+  return path.split('/').filter((part) => part.length >= 20 || isMixed(part));
+}
+
+export function withoutPathKeys(url: string): string {
+  return url.replace(/(?<=\/\/[^/]*)\/.*/, (path) => keysInPath(path).reduce(hide, path));
+}

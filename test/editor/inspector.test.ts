@@ -145,6 +145,16 @@ test('replays a call as its arguments and schema are edited, and runs it only wh
   expect(await editor.ran()).toEqual([{ tags: 'a', folder: 'work' }]);
 });
 
+test('warns before it runs a call whose secrets were masked', async ({ editor }) => {
+  const facts = { id: 'masked', tool: 'find_notes', masked: true };
+  await editor.importCalls(callOf('{"tags":["********"]}', facts, findNotes.inputSchema));
+  await editor.begin('toolmend.runTool', 'masked');
+  const dialog = editor.page.getByRole('dialog').filter({ hasText: 'It will really run' });
+  expect(await dialog.innerText()).toContain('Secrets in this call were masked');
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  expect(await editor.ran()).toEqual([]);
+});
+
 test('replays all calls of a tool against a schema file, and opens a row', async ({ editor }) => {
   const file = join(editor.workspace, 'tools.json');
   const changed = { ...findNotes, inputSchema: { ...findNotes.inputSchema, required: ['folder'] } };

@@ -25,7 +25,7 @@ describe.each([
   ["the client's query", {}, { path: `${CHAT}?key=${ENCODED}` }],
   ["the upstream's query", { urlsOf: ({ url }) => ({ url: `${url}?k=${ENCODED}` }) }, {}],
   ["a wire's query", { urlsOf: ({ url }) => ({ url, chat: `${url}?${ENCODED}` }) }, {}],
-  ["the gateway's own key", { key: KEY }, {}],
+  ["the gateway's own key", { login: { key: KEY } }, {}],
 ])('a key in %s', (_name, options, request) => {
   test.each([404, 405, 307])('is hidden where an answer with %i repeats it', async (status) => {
     // The last is cut by the limit on the quote.
@@ -108,6 +108,16 @@ test.each([true, false])(
     expect(await response.text()).toContain('?key=[hidden] failed');
   },
 );
+
+test("hides a key in the upstream's path", async () => {
+  const urlsOf = ({ origin }) => ({ url: `${origin}/Zq7Xw2Vt9Rp4Mn6Lk3/v1` });
+  const { gateway, errors, post } = await setUp([(it) => it.writeHead(404).end('No')], { urlsOf });
+  await post();
+  expect([gateway.upstream, ...errors]).toEqual([
+    expect.stringMatching(/\d\/\[hidden]\/v1$/),
+    expect.stringMatching(/\d\/\[hidden]\/v1/),
+  ]);
+});
 
 test("hides a short key, but not in the server's address", async () => {
   const { upstream, errors, post } = await setUp([(it) => it.writeHead(404).end('Bad key 127')]);

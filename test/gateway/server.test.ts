@@ -28,12 +28,28 @@ test('passes on headers, queries and unknown routes, and gives a wire its own UR
 });
 
 test("puts its own key in place of a client's login", async () => {
-  const { upstream, post } = await setUp([], { key: 'ours' });
-  await post({ headers: { authorization: 'Bearer login', 'x-api-key': 'login' } });
+  const { upstream, post } = await setUp([], { login: { key: 'ours' } });
+  const other = { 'cf-access-client-secret': 'theirs', cookie: 'theirs', 'x-auth-token': 'theirs' };
+  await post({ headers: { authorization: 'Bearer login', 'x-api-key': 'login', ...other } });
+  expect(JSON.stringify(upstream.requests[0].headers)).not.toContain('theirs');
   expect(upstream.requests[0].headers).toMatchObject({
     authorization: 'Bearer ours',
     'x-api-key': 'ours',
   });
+});
+
+test.each([
+  [{ authorization: 'Bearer token' }, 200],
+  [{ 'x-api-key': 'token' }, 200],
+  [{ authorization: 'Bearer other' }, 401],
+  [{ authorization: 'token' }, 401],
+  [{}, 401],
+])('adds its key only for a client with its token: %j gets %i', async (headers, status) => {
+  const { upstream, gateway, post } = await setUp([], { login: { key: 'ours', token: 'token' } });
+  expect((await post({ headers })).status).toBe(status);
+  expect((await fetch(`${gateway.url}/v1/models`, { headers })).status).toBe(status);
+  expect(upstream.requests.length > 0).toBe(status === 200);
+  expect(JSON.stringify(upstream.requests.map((it) => it.headers))).not.toContain('token');
 });
 
 test('records a call, and its fate from the next request, without the key', async () => {

@@ -81,18 +81,48 @@ test.each([
 });
 
 test.each([
-  [[], {}, 'toolmend-no-key toolmend-no-key undefined'],
-  [[], { TOOLMEND_API_KEY: 'ours' }, 'ours ours undefined'],
-  [['--keep-login'], { TOOLMEND_API_KEY: 'ours' }, 'login login login'],
+  [[], {}, /^(toolmend-\w{48}) \1 undefined\n$/],
+  [[], { TOOLMEND_API_KEY: 'ours' }, /^(toolmend-\w{48}) \1 undefined\n$/],
+  [['--keep-login'], { TOOLMEND_API_KEY: 'ours' }, /^login login login\n$/],
 ])('run %j with %j gives the keys %s', async (flags, env, keys) => {
   const names = ['OPENAI_API_KEY', 'ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'];
   const logins = Object.fromEntries(names.map((it) => [it, 'login']));
   const source = `console.log(${names.map((it) => `process.env.${it}`).join()}); process.exit(7)`;
   expect(await runNode(source, flags, { ...logins, ...env }).ended).toMatchObject({
     code: 7,
-    stdout: `${keys}\n`,
+    stdout: expect.stringMatching(keys),
     stderr: expect.stringMatching(/No request came through the gateway[^]*0 tool calls/),
   });
+});
+
+test('run keeps the key from the agent, and adds it only to requests with its token', async () => {
+  const upstream = await upstreamWith({ text: 'Hi.' });
+  const source = `(async () => {
+    const { OPENAI_BASE_URL: url, OPENAI_API_KEY: token } = process.env;
+    const body = ${JSON.stringify(JSON.stringify(requestOn('chat', TOOLS)))};
+    for (const key of ['other', token]) {
+      const headers = { authorization: 'Bearer ' + key };
+      console.log((await fetch(url + '/chat/completions', { method: 'POST', headers, body })).status);
+    }
+    console.log(JSON.stringify(process.env));
+  })()`;
+  const env = { TOOLMEND_API_KEY: 'the-real-key', ANTHROPIC_CUSTOM_HEADERS: 'x-a: the-old-key' };
+  const words = ['run', '--upstream', upstream.url, '--', process.execPath, '-e', source];
+  const { stdout } = await toolmend(words, env).ended;
+  expect(stdout).toMatch(/^401\n200\n/);
+  expect(stdout).not.toMatch(/the-(?:real|old)-key/);
+  expect(upstream.requests).toMatchObject([{ headers: { authorization: 'Bearer the-real-key' } }]);
+});
+
+test.each([
+  ['run', '--upstream', NOWHERE],
+  ['mcp', '--observe'],
+])("%s leaves all after the command's name to it, also without --", async (...words) => {
+  const script = join(temporaryFolder(), 'agent.js');
+  writeFileSync(script, 'console.error(JSON.stringify(process.argv.slice(2)))');
+  const own = ['-p', 'x', '--model', 'm', '--version', '--help'];
+  const { code, stderr } = await toolmend([...words, process.execPath, script, ...own]).ended;
+  expect([code, stderr]).toEqual([0, expect.stringContaining(JSON.stringify(own))]);
 });
 
 test('run passes on a signal, and exits as a shell would', async () => {
@@ -143,6 +173,37 @@ test.each([
   ]);
   const { stdout } = await toolmend(['export'], { TOOLMEND_HOME: home }).ended;
   expect(stdout.includes(`file-${count - 1}`)).toBe(flags.length === 0);
+});
+
+test('run masks what it prints, and warns once of a history that cannot be written', async () => {
+  const token = `ghp_${'a1B2c3'.repeat(6)}`;
+  const reply = { calls: [['read', `{"path":"${token}",}`]] };
+  const upstream = await upstreamWith(reply, reply, reply);
+  const home = join(temporaryFolder(), 'file');
+  writeFileSync(home, '');
+  const source = clientOf(['chat', 'chat', 'chat']).replace(
+    'await (await fetch',
+    'await new Promise((it) => setTimeout(it, 200)), await (await fetch',
+  );
+  const words = ['run', '--upstream', upstream.url, '--', process.execPath, '-e', source];
+  const { stderr } = await toolmend(words, { TOOLMEND_HOME: home }).ended;
+  expect(stderr).toMatch(/repaired: .*\*{20}[^]*3 tool calls/);
+  expect(stderr).not.toContain('a1B2c3');
+  expect(stderr.match(/could not be written/g)).toHaveLength(1);
+});
+
+test('why finds the calls of serve in the folder where that ran', async () => {
+  const upstream = await upstreamWith({ calls: [['read', '{}']] });
+  const folder = temporaryFolder();
+  const words = ['serve', '--upstream', upstream.url, '--port', '0', '--max-retries', '0'];
+  const { child, home, ended, printed } = toolmend(words, {}, folder);
+  const url = await printed(/http:\/\/127\.0\.0\.1:\d+/);
+  const body = JSON.stringify(requestOn('chat', TOOLS));
+  await (await fetch(`${url}/v1/chat/completions`, { method: 'POST', body })).text();
+  child.kill('SIGINT');
+  await ended;
+  const { stdout } = await toolmend(['why'], { TOOLMEND_HOME: home, HOME: home }, folder).ended;
+  expect(stdout).toContain('read: refused, 1 call');
 });
 
 test('run prints each error once, and counts those past 20', async () => {

@@ -41,7 +41,7 @@ async function connect(
 
 async function recorded(client) {
   await client.close();
-  const lines = String(toolmend([cli, 'export']).stdout)
+  const lines = String(toolmend([cli, 'export', '--no-mask']).stdout)
     .split('\n')
     .filter(Boolean);
   return lines.map((it) => JSON.parse(it)).filter(({ type }) => type === 'call');
@@ -178,7 +178,21 @@ test('passes a signal on, and ends with the server though its own input is open'
   expect(await once(child, 'exit')).toEqual([5, null]);
 });
 
+test("a stubborn server is gone when the SDK's client has closed the proxy", async () => {
+  const pidFile = join(folder, 'pid');
+  const source = `process.on('SIGTERM', () => {}); setInterval(() => {}, 1000);
+    require('fs').writeFileSync(process.argv[1], String(process.pid))`;
+  const args = proxied(['-e', source, pidFile]);
+  const transport = new StdioClientTransport({ command: process.execPath, args, env });
+  await transport.start();
+  await expect.poll(() => readFileSync(pidFile, 'utf8'), { timeout: 20_000 }).not.toBe('');
+  await transport.close();
+  expect(() => process.kill(Number(readFileSync(pidFile, 'utf8')), 0)).toThrow('ESRCH');
+});
+
 test.each([
+  [['lint', 'node', 'server.js'], 'PowerShell'],
+  [['lint', 'npx', '-y', 'server'], 'PowerShell'],
   [['mcp', '--', 'no-such-server'], 'There is no command "no-such-server"'],
   [['lint', '--', 'no-such-server'], 'There is no command "no-such-server"'],
   [['lint', '--', process.execPath, '-e', '0'], 'It ended before it had listed its tools'],

@@ -286,3 +286,19 @@ test("without a path, why reads this folder's logs and history, and no other's",
   );
   expect(toolmend('why').stdout).toMatch(/Read:\n {2}1 log in [^]*2 calls of this folder in /);
 });
+
+test('no command prints a secret that an export masks, and check keeps it', () => {
+  const token = `ghp_${'a1B2c3'.repeat(6)}`;
+  const raw = `{"command":"login --password hunter22x ${token}",}`;
+  const result = `Login failed for hunter22x and ${token}`;
+  write('secret.jsonl', [
+    call('run', 'failed', { raw, result, outcome: 'refused', cause: 'command-failed' }),
+    call('run', 'withheld', { raw: `[${raw}]`, outcome: 'refused', retryMessage: result }),
+  ]);
+  const commands = ['why', 'why --json', 'replay --junit junit.xml', 'replay --json', 'export'];
+  const printed = commands.map((it) => toolmend(`${it} secret.jsonl`).stdout);
+  printed.push(readFileSync(join(project, 'junit.xml'), 'utf8'));
+  expect(printed.filter((it) => it === '' || /a1B2c3|hunter22x/.test(it))).toEqual([]);
+  write('tool.json', '{"name":"run","inputSchema":{"type":"object"}}');
+  expect(toolmend('check --schema tool.json --json', raw).stdout).toContain(`hunter22x ${token}`);
+});

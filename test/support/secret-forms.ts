@@ -207,12 +207,33 @@ checkPassword("§")
 <password>§
 {"password": §, "port": 1}
 Server = db; Password = §;
+     1→password:⏎     2→  §
+7: - name: DB_PASSWORD⏎8:   value: §
+12 | <password>⏎13 |   §⏎14 | </password>
+a.yml:3:token: |⏎a.yml-4-  §
++api_token:⏎+  §
+@@ -1 +1 @@⏎ password:⏎-  §⏎+  §⏎ user: a
+ - name: API_TOKEN⏎-  value: §⏎+  value: §
+{"selector":"#password","value":"§"}
+{"text":"§","element":"Password field","ref":"e5"}
+{"fields":[{"name":"Mail","value":"a@b.c"},{"name":"loginPasswordInput","type":"textbox","ref":"e3","value":"§"}]}
+{"selector":"input[name='api-key']","text":"§"}
+DB_PASSWORT=§
+Kennwort: §
+contraseña = "§"
+MOT_DE_PASSE=§
+пароль: §
+密码：§
+{"パスワード":"§"}
+비밀번호: §
+password = "§" + "§"
+$token = '§' . '§';
+api_key = ("§"⏎    "§")
+let token = §;
 `);
 
 export const WITHOUT_SECRET = lines(`
 def login(password: Optional[str] = None, token: str = ""):
-run(token: CancellationToken): void
-  token: CancellationToken⏎  password: SecretStr
 TOKEN=$GITHUB_TOKEN
 password: \${{ secrets.DB_PASSWORD }}
 password: "{{ vault_password }}"
@@ -222,7 +243,6 @@ apiKey: "YOUR_API_KEY"
 apiKey: process.env.OPENAI_API_KEY,
 connect(password=password, token=args.token)
 self.password = password
-const token = await getToken("scope");
 const url = "a?password=" + typed + "&b=" + other;
 type={shown ? "password" : "text"}
 {"label":"password=","next":"something"}
@@ -257,9 +277,6 @@ def f(raw):⏎    token = raw⏎    return token
 func login(user string, password string) error {
 type Config struct {⏎  Token string⏎  Password []byte⏎}
 pub struct A {⏎    token: Token,⏎    secret: Vec<u8>,⏎}
-interface A {⏎  token: Scanner;⏎  secret: Uint8Array⏎}
-client = Client(api_key=key, token=session)
-return { token: current, password: typed };
 git config credential.helper store
 ["git","config","credential.helper","store"]
 gh auth token | docker login --password-stdin
@@ -271,22 +288,12 @@ The token is invalid, and the password is required.
 Unexpected token: identifier
 SELECT password FROM users WHERE token = ?
 import token from "./token";
-token = next_token
-token = value
-token = current;
-const current = next();⏎token = current
-if ready:⏎    token = current⏎    run()
-function run(current) {⏎token = current
-connect(⏎    token=current,⏎)
-options = {⏎  user: name,⏎  password: typed⏎}
 if password:⏎    break
-AuthToken result;
 token expired
 set GITHUB_TOKEN before you start
 getPassword("database")
 https://mira@example.com/mira/a.git
 https://git@example.com/a.git
-secrets:⏎  - db_password⏎  - source: a
 | token | string |
 mapsKey: "north"
 `);

@@ -1,17 +1,41 @@
 import type { Launcher } from '../launcher';
 
+/** A sub-agent or a background task asks for a model by one of these aliases, or by the last variable. */
+const MODEL_VARIABLES = [
+  'ANTHROPIC_MODEL',
+  ...['HAIKU', 'SONNET', 'OPUS', 'FABLE'].map((it) => `ANTHROPIC_DEFAULT_${it}_MODEL`),
+  'CLAUDE_CODE_SUBAGENT_MODEL',
+];
+/** Each of these would take it past the gateway. */
+const OTHER_ROUTES = [
+  ...[
+    'BEDROCK',
+    'VERTEX',
+    'FOUNDRY',
+    'MANTLE',
+    'ANTHROPIC_AWS',
+    'ANTHROPIC_GOOGLE_CLOUD',
+    'GATEWAY',
+  ].map((it) => `CLAUDE_CODE_USE_${it}`),
+  'ANTHROPIC_UNIX_SOCKET',
+];
+
 export const launcher: Launcher = {
   name: 'Claude Code',
   program: 'claude',
   launch: ({ url, key, model }) => ({
     env: {
       ANTHROPIC_BASE_URL: url,
-      ...(key && { ANTHROPIC_AUTH_TOKEN: key, ANTHROPIC_API_KEY: undefined }),
-      ...(model && { ANTHROPIC_MODEL: model, ANTHROPIC_DEFAULT_HAIKU_MODEL: model }),
-      // Each of these would take it past the gateway.
-      CLAUDE_CODE_USE_BEDROCK: undefined,
-      CLAUDE_CODE_USE_VERTEX: undefined,
-      CLAUDE_CODE_USE_FOUNDRY: undefined,
+      ...(key && {
+        ANTHROPIC_AUTH_TOKEN: key,
+        ANTHROPIC_API_KEY: undefined,
+        ANTHROPIC_CUSTOM_HEADERS: undefined,
+      }),
+      ...(model && {
+        ...Object.fromEntries(MODEL_VARIABLES.map((it) => [it, model])),
+        ANTHROPIC_SMALL_FAST_MODEL: undefined,
+      }),
+      ...Object.fromEntries(OTHER_ROUTES.map((it) => [it, undefined])),
     },
   }),
 };

@@ -6,8 +6,20 @@ export const launcher: Launcher = {
   launch: ({ url, key, model }) => ({
     env: {
       COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
-      ...(key && { COPILOT_PROVIDER_API_KEY: key }),
-      ...(model && { COPILOT_MODEL: model }),
+      // What is removed here was meant for another server, and would override what is set.
+      COPILOT_PROVIDER_TYPE: undefined,
+      COPILOT_PROVIDER_TRANSPORT: undefined,
+      ...(key && {
+        COPILOT_PROVIDER_API_KEY: key,
+        COPILOT_PROVIDER_API_KEY_COMMAND: undefined,
+        COPILOT_PROVIDER_BEARER_TOKEN: undefined,
+        COPILOT_PROVIDER_HEADERS: undefined,
+      }),
+      ...(model && {
+        COPILOT_MODEL: model,
+        COPILOT_PROVIDER_MODEL_ID: undefined,
+        COPILOT_PROVIDER_WIRE_MODEL: undefined,
+      }),
     },
   }),
 };

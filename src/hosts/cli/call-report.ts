@@ -1,16 +1,15 @@
-import { LRUCache } from 'lru-cache';
 import { causeFor } from '../../history/build-record';
 import type { CallResult, CallSink, RecordedCall } from '../../history/record';
-import { summaryOf, type Summary } from '../../history/summary';
+import { summaryOf } from '../../history/summary';
 import { rowTextOf } from '../../inspect/row-text';
 import { isProblem, isSuspect } from '../../inspect/status';
+import { maskSecrets } from '../../redact/secrets';
 import { plural } from '../../util/text';
-
-const MAX_AWAITED = 1000;
+import { recentCalls } from './masked-errors';
 
 /** Gives a line for each call that was not plainly fine, and counts all. */
 export class CallReport implements CallSink {
-  private readonly awaited = new LRUCache<string, Summary>({ max: MAX_AWAITED });
+  private readonly awaited = recentCalls();
   private readonly counts = {
     repaired: 0,
     'held back': 0,
@@ -39,12 +38,12 @@ export class CallReport implements CallSink {
     const { outcome, fate, watched } = call;
     this.total++;
     if (fate === 'withheld') this.counts['held back']++;
-    else this.awaited.set(call.id, call);
+    else this.awaited.set(call.id, recorded);
     if (fate !== 'withheld' && outcome === 'repaired')
       this.counts[watched ? 'would be repaired' : 'repaired']++;
     if (watched && outcome === 'refused') this.counts['would be refused']++;
     if (isSuspect(call)) this.counts.suspect++;
-    if (isProblem(call)) this.show(call, outcome === 'repaired' ? call.kinds : []);
+    if (isProblem(call)) this.show(recorded, outcome === 'repaired' ? call.kinds : []);
   }
 
   addResult(id: string, result: CallResult): void {
@@ -54,10 +53,11 @@ export class CallReport implements CallSink {
     const { fate, cause } = result;
     if (!call || (fate !== 'failed' && fate !== 'rejected')) return;
     this.counts.failed++;
-    this.show({ ...call, fate, cause: causeFor(fate, cause) }, []);
+    this.show({ ...call, record: { ...call.record, fate, cause: causeFor(fate, cause) } }, []);
   }
 
-  private show(call: Summary, kinds: readonly string[]): void {
+  private show(recorded: RecordedCall, kinds: readonly string[]): void {
+    const call = summaryOf(maskSecrets(recorded).record);
     const { label, details } = rowTextOf(call);
     const notes = [...details, ...kinds, ...(call.retry > 0 ? [`retry ${call.retry}`] : [])];
     this.onLine(notes.length > 0 ? `${label} (${notes.join(', ')})` : label);

@@ -2,12 +2,13 @@ import spawn from 'cross-spawn';
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
-import { asObject } from '../../util/fields';
+import { asObject, asText } from '../../util/fields';
 import { messageOf } from '../../util/text';
 import { UsageError } from './usage-error';
 
 export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
-const KILL_DELAY_MS = 5000;
+/** The MCP SDK kills this process two seconds after its signal, and the child must be gone by then. */
+const KILL_DELAY_MS = 1200;
 
 export async function startChild(
   command: string,
@@ -18,16 +19,19 @@ export async function startChild(
   try {
     await once(child, 'spawn');
   } catch (error) {
-    const isMissing = asObject(error).code === 'ENOENT';
-    throw new UsageError(
-      isMissing
-        ? `There is no command "${command}".`
-        : `${command} could not be started: ${messageOf(error)}`,
-    );
+    throw notStarted(command, error);
   }
   // Writing to a child that has ended is no fault of its own.
   child.stdin?.on('error', () => {});
   return child;
+}
+
+function notStarted(command: string, error: unknown): UsageError {
+  return new UsageError(
+    asObject(error).code === 'ENOENT'
+      ? `There is no command "${command}".`
+      : `${command} could not be started: ${messageOf(error)}`,
+  );
 }
 
 /** Its exit status, as a shell would give it. Until then, the signals that this process gets go to `onSignal`. */
@@ -39,6 +43,9 @@ export async function statusOf(
   try {
     if (child.exitCode === null && child.signalCode === null) await once(child, 'exit');
     return child.signalCode ? 128 + constants.signals[child.signalCode] : (child.exitCode ?? 1);
+  } catch (error) {
+    // On Windows a shell has started, and only its end shows that the command is missing.
+    throw notStarted(asText(asObject(error).path) || child.spawnfile, error);
   } finally {
     for (const signal of SIGNALS) process.off(signal, onSignal);
   }

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { nameOnServer, toolFor } from '../../agents/tool-servers';
 import { CallAdvice } from '../../inspect/call-advice';
+import { maskText } from '../../redact/secrets';
 import { definitionOf, entriesIn, type ToolEntry } from '../../tools/definitions';
 import { describeRejections, type Finding } from '../../tools/lint/finding';
 import { lintEntries, withoutPlace } from '../../tools/lint/lint';
@@ -13,6 +15,9 @@ import { readCalls, readHistory } from './read-calls';
 import { toolsOfServer } from './server-tools';
 import { paint, print, safeJson, safeLine, warn } from './terminal';
 import { EXIT, UsageError } from './usage-error';
+
+export const DASHES_ADVICE =
+  "A server's command goes after --. PowerShell drops a bare --, so write '--' in quotes there.";
 
 export interface LintFlags {
   readonly target?: readonly Target[];
@@ -41,6 +46,9 @@ export async function lint(
     throw new UsageError("Name a schema file, or an MCP server's command after --.");
   if (flags.save !== undefined && command.length === 0)
     throw new UsageError("--save is for a server's tools. Name its command after --.");
+  const [first = ''] = files;
+  if (command.length === 0 && /^[\w][\w-]*$/.test(first) && !existsSync(first))
+    throw new UsageError(`There is no file "${first}". ${DASHES_ADVICE}`);
   rejectSharedStdin([...files, ...(flags.calls ?? [])]);
   const sets: ToolSet[] = [];
   for (const file of files)
@@ -57,7 +65,7 @@ export async function lint(
       ),
     ),
     ...(flags.calls || flags.history ? await adviceOn(sets, flags) : []),
-  ];
+  ].map((it) => ({ ...it, message: maskText(it.message) }));
   const errors = findings.filter(({ severity }) => severity === 'error');
   if (flags.json) for (const finding of findings) await print(safeJson(finding));
   else {

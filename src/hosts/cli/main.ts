@@ -12,7 +12,7 @@ import { exportCalls, type ExportFlags } from './export';
 import { withGatewayFlags } from './gateway-flags';
 import { EXAMPLES, examples, STATUSES } from './help';
 import { hook } from './hook';
-import { lint, type LintFlags } from './lint';
+import { DASHES_ADVICE, lint, type LintFlags } from './lint';
 import { mcp, type McpFlags } from './mcp';
 import { repeated, targets, wholeNumber } from './option-values';
 import { replay, type ReplayFlags } from './replay';
@@ -41,6 +41,7 @@ function createProgram(): Command {
       "Shows why an agent's tool calls fail, and repairs those that have only one reading.",
     )
     .version(version)
+    .enablePositionalOptions()
     .exitOverride()
     .configureOutput({ writeErr: printError })
     .showHelpAfterError('Run with --help for the options and examples.')
@@ -95,6 +96,8 @@ function createProgram(): Command {
   withGatewayFlags(
     command('run', 'start an agent whose tool calls are repaired on their way')
       .usage('--upstream <url> [options] -- <command...>')
+      // PowerShell drops a bare `--`, so the command's name ends our options too.
+      .passThroughOptions()
       .argument(
         '<command...>',
         `${listOf([...agentLaunchers().map(({ program }) => program), 'another program'], 'or')}, with its arguments`,
@@ -114,6 +117,7 @@ function createProgram(): Command {
   withEngineFlags(
     command('mcp', 'stand in front of an MCP server: repair and record its calls')
       .usage('[options] -- <command...>')
+      .passThroughOptions()
       .argument('<command...>', "the server's command, with its arguments")
       .option('--server <name>', 'the name to record; by default, the one that the server gives')
       .option('--observe', 'only record; change nothing')
@@ -122,6 +126,7 @@ function createProgram(): Command {
 
   command('lint', "find what providers and agents reject in tools' schemas")
     .usage('[options] [files...] [-- <command...>]')
+    .showHelpAfterError(`${DASHES_ADVICE} Run with --help for the options.`)
     .argument('[files...]', `${SCHEMA_HELP}. After --, the command of an MCP server to ask`)
     .option(
       '--target <names>',

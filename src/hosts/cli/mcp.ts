@@ -54,7 +54,10 @@ export async function mcp(
   });
   let isRead = false;
   const reading = readLines(output, (line) => proxy.fromServer(line)).then(() => (isRead = true));
-  const status = await statusOf(child, (signal) => stop(child, signal));
+  const status = await statusOf(child, (signal) => stop(child, signal)).catch((error: unknown) => {
+    process.stdin.destroy();
+    throw error;
+  });
   do await Promise.race([reading, sleep(LAST_OUTPUT_MS, undefined, { ref: false })]);
   while (!isRead && output.isPaused());
   for (const stream of [output, process.stdin]) stream.destroy();

@@ -4,9 +4,18 @@ import { inputOf, isReplayable, knownTime, OUTCOMES, type CallRecord } from '../
 import { isFailure, REASONS } from '../../inspect/causes';
 import { describeChanges, type ReplayChange, type Replayed } from '../../inspect/replay';
 import { verdictSummary } from '../../inspect/verdict-view';
+import { maskSecrets } from '../../redact/secrets';
 import { plural, shorten } from '../../util/text';
 import type { TestCase } from './junit';
 import { paint, paintOutcome, safeJson, safeLine } from './terminal';
+
+const NO_VERDICT = {
+  raw: '',
+  repairs: [],
+  problems: undefined,
+  warnings: undefined,
+  retryMessage: undefined,
+};
 
 export interface Result extends Replayed {
   readonly record: CallRecord;
@@ -24,6 +33,24 @@ export interface Tally {
   uncompared: number;
   otherCalls: number;
   readonly otherTools: Set<string>;
+}
+
+/** Masked as one call, so that a secret which the arguments name is found wherever it is repeated. */
+export function masked(result: Result, schema: object | undefined): Result {
+  const { record, now, breaks, strict } = result;
+  const { raw, repairs, problems, warnings, retryMessage } = now;
+  // The new verdict is masked in the place of the old one, where its excerpts are known for such.
+  const verdict = { raw, repairs, problems, warnings, retryMessage };
+  const both = {
+    ...record,
+    ...verdict,
+    replayed: { now: { ...now, ...NO_VERDICT }, breaks, strict },
+  };
+  const hidden = maskSecrets({ record: both, schema }).record as typeof both;
+  if (hidden === both) return result;
+  const { replayed, ...shown } = hidden;
+  const parts = Object.fromEntries(Object.entries(shown).filter(([key]) => key in verdict));
+  return { ...result, ...replayed, record: shown, now: { ...replayed.now, ...parts } };
 }
 
 export function testCaseOf({ record, now, breaks }: Result, fails: boolean): TestCase {

@@ -6,6 +6,7 @@ import { replay as replayCall } from '../../inspect/replay';
 import { brokenBy, replayTool } from '../../inspect/replay-tool';
 import { strictErrors } from '../../inspect/verdict-view';
 import { REMOVED, type Break } from '../../tools/breaking-changes';
+import { maskText } from '../../redact/secrets';
 import { messageOf } from '../../util/text';
 import { BaselineCheck } from './baseline';
 import { aboutFile, rejectSharedStdin } from './input';
@@ -15,6 +16,7 @@ import {
   describe,
   failureOf,
   jsonLine,
+  masked,
   summary,
   testCaseOf,
   type Result,
@@ -41,7 +43,10 @@ export async function replay(files: readonly string[], flags: ReplayFlags): Prom
     return await replayAll(files, flags);
   } catch (error) {
     // Or CI would show the report of an earlier run.
-    const failure = { message: 'the calls could not be checked', detail: messageOf(error) };
+    const failure = {
+      message: 'the calls could not be checked',
+      detail: maskText(messageOf(error)),
+    };
     if (flags.junit) await writeReport(flags.junit, [{ tool: 'replay', name: 'calls', failure }]);
     throw error;
   }
@@ -89,8 +94,11 @@ async function replayAll(files: readonly string[], flags: ReplayFlags): Promise<
     if (flags.failOnWorse && match?.tool?.inputSchema && !call.schema && !match.old)
       tally.uncompared++;
     if (match?.old && result.isWorse) baseline?.cover(match.old, result);
-    if (flags.junit) testCases.push(testCaseOf(result, fails));
-    const text = flags.json ? jsonLine(result) : describe(result);
+    // Most calls print nothing, and need no search for secrets.
+    if (!flags.json && !flags.junit && !describe(result)) continue;
+    const shown = masked(result, call.schema);
+    if (flags.junit) testCases.push(testCaseOf(shown, fails));
+    const text = flags.json ? jsonLine(shown) : describe(shown);
     if (text) await print(text);
   }
 

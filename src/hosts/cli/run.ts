@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { launcherFor, placeholderKey } from '../../agents/launch';
 import type { Launch } from '../../agents/launcher';
 import { asObject, asObjects, asText } from '../../util/fields';
@@ -20,12 +21,13 @@ export async function run(
   flags: RunFlags,
 ): Promise<number> {
   const { model, keepLogin } = flags;
-  const key = keepLogin ? undefined : process.env.TOOLMEND_API_KEY?.trim() || placeholderKey();
+  const secret = process.env.TOOLMEND_API_KEY?.trim();
+  // An agent's own settings may name another server, so it never gets the key itself.
+  const key = keepLogin ? undefined : `toolmend-${randomBytes(24).toString('hex')}`;
   const [calls, errors] = [new FirstLines(), new FirstLines()];
   const use = {
     port: 0,
-    key,
-    workspace: process.cwd(),
+    login: key ? { key: secret || placeholderKey(), token: secret ? key : undefined } : undefined,
     onLine: (line: string) => calls.add(line),
     // A server that is down gives the same error to every request.
     onError: (message: string) => errors.has(message) || errors.add(message),
@@ -57,7 +59,13 @@ async function runChild(command: string, args: readonly string[], launch: Launch
   const { NO_PROXY, no_proxy } = process.env;
   // A proxy cannot reach this machine's loopback.
   const direct = [no_proxy ?? NO_PROXY, '127.0.0.1'].filter(Boolean).join();
-  const env = { ...process.env, ...launch.env, NO_PROXY: direct, no_proxy: direct };
+  const env = {
+    ...process.env,
+    ...launch.env,
+    TOOLMEND_API_KEY: undefined,
+    NO_PROXY: direct,
+    no_proxy: direct,
+  };
   const child = await startChild(command, [...(launch.args ?? []), ...args], {
     env,
     stdio: 'inherit',

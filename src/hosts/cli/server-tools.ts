@@ -33,6 +33,8 @@ async function listToolsOf(
     stop(child, signal);
     process.exit(128 + constants.signals[signal]);
   });
+  // It is awaited below, but may fail before that.
+  ended.catch(() => {});
   try {
     return await listTools(input, output, { version, probes });
   } finally {

@@ -1,6 +1,7 @@
 import { summaryOf, type Summary } from '../../history/summary';
 import { statisticsOf, type Breakdown, type Figure } from '../../inspect/statistics';
 import { STATUSES } from '../../inspect/status';
+import { maskText } from '../../redact/secrets';
 import { percent } from '../../util/quantities';
 import { plural } from '../../util/text';
 import { readCalls } from './read-calls';
@@ -18,7 +19,7 @@ export async function stats(
   const demoCalls = calls.filter(({ source }) => source === 'demo').length;
   const statistics = statisticsOf(calls, demoCalls > 0 && demoCalls === calls.length);
   if (json) {
-    await print(safeJson(statistics));
+    await print(maskText(safeJson(statistics)));
     return EXIT.fine;
   }
 
@@ -30,7 +31,7 @@ export async function stats(
     table(
       [heading, 'calls', ...STATUSES],
       rows.map(({ name, count, counts }) => [
-        name || 'unknown',
+        maskText(name) || 'unknown',
         String(count),
         ...STATUSES.map((it) => share(counts[it], count)),
       ]),
@@ -38,7 +39,7 @@ export async function stats(
   const figures = (heading: string, rows: readonly Figure[]): string =>
     table(
       [heading, 'calls'],
-      rows.map(({ name, count }) => [name, share(count, total.count)]),
+      rows.map(({ name, count }) => [maskText(name), share(count, total.count)]),
     );
   const blocks = [
     breakdowns(isDemo ? 'Demo' : '', [total]),

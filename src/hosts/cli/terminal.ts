@@ -2,6 +2,7 @@ import { $ as colours } from 'kleur/colors';
 import { once } from 'node:events';
 import { asObject } from '../../util/fields';
 import type { Outcome } from '../../engine/types';
+import { maskText } from '../../redact/secrets';
 import { unicodeEscape } from '../../util/text';
 import { escapeRunnerCommands } from './runner-commands';
 import { EXIT } from './usage-error';
@@ -85,7 +86,7 @@ export function printError(text: string): void {
 }
 
 export function warn(message: string): void {
-  printError(`toolmend: ${safeLine(message)}\n`);
+  printError(`toolmend: ${safeLine(maskText(message))}\n`);
 }
 
 let shownProgress = '';

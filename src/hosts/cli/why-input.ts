@@ -9,6 +9,7 @@ import { isWithin, realPath } from '../../util/files';
 import { STDIN } from './bytes';
 import { nameOf, rejectSharedStdin } from './input';
 import { LogInput } from './log-input';
+import { errorMasker } from './masked-errors';
 import { UsageError } from './usage-error';
 
 export interface Gathered {
@@ -46,11 +47,12 @@ export async function gatherFound(folder: string): Promise<Gathered> {
 
 async function readLogs(input: LogInput, merged: MergedCalls): Promise<Gathered['places']> {
   const counts = new Map<string, number>();
+  const mask = errorMasker();
   for (const [index, file] of input.logs.files.entries()) {
     const before = input.read;
     const reading = input.open(file);
     for await (const change of input.changesOf(file, reading))
-      merged.add(change, index, reading.place);
+      merged.add(mask(change), index, reading.place);
     const place = file.path === STDIN ? nameOf(STDIN) : dirname(file.path);
     if (input.read > before) counts.set(place, (counts.get(place) ?? 0) + 1);
   }
@@ -66,6 +68,7 @@ async function mergeHistory(folder: string, merged: MergedCalls): Promise<number
     return verdicts.get(workspace) === true;
   };
   const input = new LogInput();
+  const mask = errorMasker();
   const [ids, otherIds] = [new Set<string>(), new Set<string>()];
   for (const { path } of (await listHistory(historyFolder())).toReversed()) {
     const file: LogFile = { path, isNamed: false };
@@ -77,7 +80,7 @@ async function mergeHistory(folder: string, merged: MergedCalls): Promise<number
         if (!isWanted) continue;
       } else if (otherIds.has(change.id) && !ids.has(change.id)) continue;
       // Its files are one source.
-      merged.add(change, -1, reading.place);
+      merged.add(mask(change), -1, reading.place);
     }
   }
   input.nameUnreadable();

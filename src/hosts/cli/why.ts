@@ -3,6 +3,7 @@ import { isOpen, isReal, knownTime } from '../../history/record';
 import { reasonOf, REASONS, type Reason } from '../../inspect/causes';
 import { topProblems } from '../../inspect/top-problems';
 import type { BriefCall } from '../../logs/merged-calls';
+import { maskText } from '../../redact/secrets';
 import { realPath } from '../../util/files';
 import { print, safeJson } from './terminal';
 import { noMatch } from './tool-choice';
@@ -72,7 +73,7 @@ function reportOf({ merged, places, history, input }: Gathered, { tool, since }:
   const problems = topProblems(recent)
     .filter((it) => tools.has(it.tool))
     .map((it) => ({
-      tool: it.tool,
+      tool: maskText(it.tool),
       cause: it.reason,
       count: it.count,
       tokens: it.tokens ?? null,
@@ -113,12 +114,12 @@ function toolsMeant(name: string | undefined, calls: readonly BriefCall[]): Set<
 
 function exampleOf(call: BriefCall | undefined): Problem['example'] {
   return {
-    result: call?.result ?? null,
+    result: call?.result === undefined ? null : maskText(call.result),
     file: call?.place?.file ?? null,
     line: call?.place?.line ?? null,
     time: call && knownTime(call.time) ? new Date(call.time).toISOString() : null,
     agent: call?.agent ?? null,
-    model: call?.model || null,
+    model: maskText(call?.model ?? '') || null,
     chat: call?.chat ?? null,
   };
 }

@@ -1,3 +1,4 @@
+import type { Login } from '../../gateway/request-headers';
 import { startGateway, type RunningGateway } from '../../gateway/server';
 import { historyFolder } from '../../history/home';
 import { HistoryQueue } from '../../history/queue';
@@ -9,8 +10,7 @@ import { UsageError } from './usage-error';
 
 interface Use {
   readonly port: number;
-  readonly key?: string | undefined;
-  readonly workspace?: string;
+  readonly login?: Login | undefined;
   onLine(this: void, line: string): void;
   onError(this: void, message: string): void;
 }
@@ -18,7 +18,7 @@ interface Use {
 /** Runs a gateway for as long as `work` takes. Gives its result, and the summary of the calls. */
 export async function withGateway<T>(
   flags: GatewayFlags,
-  { port, key, workspace, onLine, onError }: Use,
+  { port, login, onLine, onError }: Use,
   work: (gateway: RunningGateway) => Promise<T>,
 ): Promise<[T, string]> {
   const settings = settingsOf(flags);
@@ -26,13 +26,15 @@ export async function withGateway<T>(
   const sink = new CallReport(history, onLine);
   const host = {
     sink,
-    advice: flags.history ? 'Run `toolmend why` to see what the model sent.' : undefined,
+    advice: flags.history
+      ? "Run `toolmend why` to see what the model sent: in the agent's folder, or else where the gateway was started."
+      : undefined,
     settings: () => settings,
-    workspace: () => workspace,
+    workspace: () => process.cwd(),
     maxDescriptionLength: flags.maxToolDescriptionLength,
     onError,
   };
-  const gateway = await startGateway({ upstream: upstreamOf(flags), port, host, key }).catch(
+  const gateway = await startGateway({ upstream: upstreamOf(flags), port, host, login }).catch(
     (error: unknown) => {
       throw error instanceof EndpointError ? new UsageError(error.message) : error;
     },

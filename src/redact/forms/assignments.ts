@@ -2,12 +2,12 @@ import { matchAt } from '../../util/match';
 import { bareAt, itemsAt, linesBelow, quotedAt, SHELL_WORD, type Literal } from '../literals';
 import type { Span, Unescaped } from '../unescaped';
 import { bareValue } from './bare-values';
-import { unlessName } from './doubtful';
+import { anyWord } from './doubtful';
 import { ifGenerated, onlyLiteral, type Form, type Name } from './form';
 
 const NAME_END = /(?:["'`”][\])]{0,2}|\]|\*\*|\.(?:Text|value)\b)?(?:\[\w{0,20}\])?/y;
 const OPERATOR =
-  /[ \t]{0,80}(?:[!=]==?|(?:\|\||\?\?)=?|[:?+]=|=>|<-|\?:|:-(?=\S)|or(?= )|=|:\*\*(?= )|:(?!:|\/\/)|：)[ \t]{0,80}/y;
+  /[ \t]{0,80}(?:[!=]==?|(?:\|\||\?\?)=?|[:?+]=|=>|<-|\?:|:-(?=\S)|or(?= )|=|:\*\*(?= )|:(?!:|\/\/)|[：＝是为為は]：?)[ \t]{0,80}/y;
 /** A type between the name and `=`, in TypeScript, Python, Rust, Go, SQL, Visual Basic or C#. */
 const ANNOTATION =
   /(?:[?!]?\s?:\s?(?:[\w.&?| ]|(?<=&)'|[[<][\w.,;| [\]<>]{1,60}[\]>]){1,60}| (?:As String|string|\[\]byte|n?(?:var)?char\(\w{1,4}\)|\{ get;[\w; ]{0,20}\}) ?)=(?!=)\s{0,80}/iy;
@@ -24,21 +24,14 @@ export const assignment: Form = (view, name) => {
   const link = matchAt(OPERATOR, text, at);
   if (!link) return undefined;
   const start = at + link.length;
-  // A lexer compares its tokens with words, and a map its keys.
-  if (/[!=]=/.test(link) && (name.kind === 'possible' || isLexers(name)))
+  // A map compares its keys with words.
+  if (/[!=]=/.test(link) && name.kind === 'possible')
     return ifGenerated(view, quotedAt(view, start)) ?? [];
   // Two names in Markdown.
   if (link.includes('or') && text[start] === '`') return [];
   if (/[!=]=|\|\||\?[?:]|or/.test(link)) return onlyLiteral(quotedAt(view, start));
   return valueAt(view, name, link.trim() === ':-' ? '=' : link, start) ?? [];
 };
-
-function isLexers({ text, before }: Name): boolean {
-  const isQualified = /(?:api|auth|access|admin|bearer|secret|bot|session)[_-]?tokens?$/i.test(
-    text,
-  );
-  return before.endsWith('typeof ') || (/token/i.test(text) && !isQualified);
-}
 
 const TUPLE_END = /(?:, ?\w{1,40}){0,9}(?: :?= |\] = (?:\[|useState\())/y;
 
@@ -83,7 +76,7 @@ export function valueAt(
     if (matchAt(/\r?\n {0,80}- /y, text, at)) return yamlItems(view, at, indent);
     const below = matchAt(/\r?\n {1,80}(?=[\w+/=!@&$-]{1,200}(?:$|[\r\n"]))/y, text, at);
     // After `if password:`, the next line is a statement.
-    const weigh = /(?:^|")[\s-]*$/.test(name.before) ? unlessName : ifGenerated;
+    const weigh = /(?:^|")[\s-]*$/.test(name.before) ? anyWord : ifGenerated;
     if (below) return weigh(view, bareAt(view, at + below.length, SHELL_WORD));
   }
   const anchor = (link.includes(':') && matchAt(/&[\w-]{1,40} (?=\w)/y, text, at)) || '';
@@ -98,7 +91,7 @@ function yamlItems(view: Unescaped, at: number, indent: number): Literal[] {
     const start = next + dash.length;
     const item = quotedAt(view, start) ?? bareAt(view, start, SHELL_WORD);
     if (!item || view.text[item.end] === ':') return items;
-    items.push(...(unlessName(view, item) ?? []));
+    items.push(...(anyWord(view, item) ?? []));
     next = item.end;
   }
 }

@@ -3,7 +3,7 @@ import { bareAt, quotedAt, SHELL_WORD, type Literal } from '../literals';
 import { kindOfName } from '../secret-names';
 import type { Unescaped } from '../unescaped';
 import { valueAt } from './assignments';
-import { unlessName } from './doubtful';
+import { anyWord } from './doubtful';
 import { ifGenerated, onlyLiteral, REACH, type Form } from './form';
 import { isProse } from './prose';
 
@@ -45,7 +45,7 @@ function fieldValues(view: Unescaped, first: number): Literal[] | undefined {
     // The search goes on from the last value, so it must still reach a field with a name of its own.
     if (kindOfName(field)) return values;
     if (!/user|name|id|host|region|type|mail|url/i.test(field))
-      values.push(...(unlessName(view, value) ?? []));
+      values.push(...(anyWord(view, value) ?? []));
     at = value.end;
   }
 }
@@ -70,7 +70,7 @@ export const element: Form = (view, name) => {
   if (isClosed) return [content];
   const isCutOff = /^>\w/.test(view.text.slice(content.start - 1, content.start + 1));
   const word = bareAt(view, content.start, SHELL_WORD);
-  return isCutOff ? unlessName(view, word) : ifGenerated(view, word);
+  return isCutOff ? anyWord(view, word) : ifGenerated(view, word);
 };
 
 const CELL_GAP = /[`*]{0,2} {0,80}\| {0,80}`?/y;
@@ -80,7 +80,5 @@ const LAST_CELL = /[^\s|`"]{1,200}(?=`? {0,80}\|(?:$|[\r\n"]))/y;
 export const row: Form = (view, name) => {
   const gap = /(?:^|")\|[\w `*]*$/.test(name.before) && matchAt(CELL_GAP, view.text, name.end);
   const cell = gap ? bareAt(view, name.end + gap.length, LAST_CELL) : undefined;
-  return cell && !isProse(view.text.slice(cell.start, cell.end))
-    ? unlessName(view, cell)
-    : undefined;
+  return cell && !isProse(view.text.slice(cell.start, cell.end)) ? anyWord(view, cell) : undefined;
 };

@@ -2,8 +2,7 @@ import { matchAt } from '../../util/match';
 import { bareAt, quotedAt } from '../literals';
 import { wordsOfName } from '../secret-names';
 import type { Span, Unescaped } from '../unescaped';
-import { isDeclared } from './code-signs';
-import { unlessName } from './doubtful';
+import { anyWord } from './doubtful';
 import { ifGenerated, REACH, type Form, type Name } from './form';
 import { isProse } from './prose';
 
@@ -38,16 +37,16 @@ export const statement: Form = (view, name) => {
   if (isSet && isQuoted) return [word];
   // Backticks are Markdown's here.
   if (text[at] === '`' || (!isQuoted && isProse(value))) return undefined;
-  if (gap.startsWith(' is')) return name.kind === 'password' ? unlessName(view, word) : undefined;
+  if (gap.startsWith(' is')) return name.kind === 'password' ? anyWord(view, word) : undefined;
   // No sentence has a word such as `storePassword` or `:api-key` by chance.
   const isCompound = wordsOfName(name.text).length > 1 || /[:[]$/.test(name.before);
-  if (isQuoted) return isCompound || isOwnLine ? unlessName(view, word) : undefined;
-  if (isSet) return isLast ? unlessName(view, word) : undefined;
+  if (isQuoted) return isCompound || isOwnLine ? anyWord(view, word) : undefined;
+  if (isSet) return isLast ? anyWord(view, word) : undefined;
   const isSetting =
     isOwnLine ||
     (isLast && isCompound && /(?:^|")\s*\w+ $/.test(name.before)) ||
     (isLast && /\b(?:user(?:name)? \S+|enable) $/.test(name.before));
-  return isSetting && !isDeclaration(view, name, word) ? unlessName(view, word) : undefined;
+  return isSetting ? anyWord(view, word) : undefined;
 };
 
 /** The preprocessor, Dockerfiles, SQL, netrc and Redis, where the next word is always the value. */
@@ -65,11 +64,4 @@ function isKnownSyntax({ text }: Unescaped, name: Name, word: Span, isQuoted: bo
     /(?:^|")\s*$/.test(name.before) &&
     matchAt(COMMAND_END, text, word.end) !== undefined;
   return isSql || isDirective || isNetrc || isRedis;
-}
-
-/** `AuthToken result;` in Java or C, and `Token Scanner` in a struct of Go. */
-function isDeclaration(view: Unescaped, name: Name, word: Span): boolean {
-  const value = view.text.slice(word.start, word.end);
-  const isTypeFirst = /^[A-Z]\w*$|_t$/.test(name.text) && /[;)]/.test(view.text.charAt(word.end));
-  return isTypeFirst || /^\w+\.[A-Z]\w*$/.test(value) || isDeclared(view, value);
 }

@@ -1,6 +1,6 @@
 import { matchAt } from '../../util/match';
 import { bareAt, quotedAt } from '../literals';
-import { unlessName } from './doubtful';
+import { anyWord } from './doubtful';
 import { ifGenerated, onlyLiteral, type Form } from './form';
 
 const NEXT_WORD = /["']\s{0,80},\s{0,80}|[ \t]{1,80}(?:\\\r?\n\s{0,80})?|\r?\n {0,80}- /y;
@@ -38,12 +38,12 @@ export const argument: Form = (view, name) => {
   if (comma) {
     const next = quotedAt(view, name.end + comma.length);
     if (SETTER.test(name.before) || TYPING.test(name.before)) return onlyLiteral(next);
-    if (SETTING_COMMAND.test(name.before)) return unlessName(view, next);
+    if (SETTING_COMMAND.test(name.before)) return anyWord(view, next);
     const isLast = next && matchAt(/["']\s{0,80}[)\]}]/y, view.text, next.end);
     if (!isLast || !/[([{]\s*["']$/.test(name.before)) return undefined;
     // A row or one of several pairs has a name and a value. Two strings alone are mostly two names.
     const isPair = /(?:values ?\(|\[\s*[([]|[)\]], ?[([])["']$/i.test(name.before);
-    return isPair ? unlessName(view, next) : ifGenerated(view, next);
+    return isPair ? anyWord(view, next) : ifGenerated(view, next);
   }
   const call = matchAt(/(?:\.equals)?\(\s{0,80}|\{|["']\) \{ | by lazy \{ /iy, view.text, name.end);
   const first = call ? quotedAt(view, name.end + call.length) : undefined;
@@ -51,7 +51,5 @@ export const argument: Form = (view, name) => {
   if (isSetter || /\{/.test(call ?? '')) return onlyLiteral(first);
   // A token's function mostly takes its type or scope.
   const takesSecret = !/token|key$/i.test(name.text) || /api_?key$/i.test(name.text);
-  return takesSecret && !GETTER.test(name.text)
-    ? unlessName(view, first)
-    : ifGenerated(view, first);
+  return takesSecret && !GETTER.test(name.text) ? anyWord(view, first) : ifGenerated(view, first);
 };

@@ -69,7 +69,12 @@ export function registerCallCommands(
     },
     async runTool(target) {
       const { record } = await wholeCallOf(target);
-      await runTool(record.id, (await single.verdictOn(record.id)) ?? record, files);
+      await runTool(
+        record.id,
+        (await single.verdictOn(record.id)) ?? record,
+        files,
+        record.masked === true,
+      );
     },
   });
   return vscode.Disposable.from(commands, files, replayFiles, single, bulk);

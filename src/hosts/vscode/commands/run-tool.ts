@@ -11,12 +11,15 @@ import type { ScratchFiles } from '../scratch-files';
 import { UserError } from './user-error';
 
 const MAX_DIALOG_LENGTH = 1500;
+const MASKED =
+  'Secrets in this call were masked. The tool gets any mask as it stands, such as asterisks in place of a password, and may write it over the real value.';
 
 /** The only way in which the inspector runs anything, and only after showing the exact input. */
 export async function runTool(
   id: string,
   call: CheckedArguments,
   files: ScratchFiles,
+  isMasked: boolean,
 ): Promise<void> {
   const input = inputOf(call);
   if (!isObject(input))
@@ -32,7 +35,9 @@ export async function runTool(
       files.create(id, `${call.tool}.input.json`, text, { isReadonly: true }),
     );
   const detail =
-    shorten(text, MAX_DIALOG_LENGTH) + (isLong ? '\n\nThe whole input is open in an editor.' : '');
+    (isMasked ? `${MASKED}\n\n` : '') +
+    shorten(text, MAX_DIALOG_LENGTH) +
+    (isLong ? '\n\nThe whole input is open in an editor.' : '');
   const question = `Run ${label(call.tool)} with this input? It will really run.`;
   if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Run'))) return;
   const result = await run(input).catch((error) => `The tool failed: ${messageOf(error)}`);
