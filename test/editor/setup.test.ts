@@ -122,6 +122,14 @@ test('the picker warns of a server that is down, and follows it when it is back 
   await editor.send('Hello.');
   await expect.poll(editor.chatText).toContain('Finished.');
   await expect.poll(warnings).toBe(0);
+
+  // A failed prompt has the list fetched again, or the next test would still get this one.
+  endpoint.close();
+  await editor.send('Hello.');
+  await expect.poll(editor.chatText).toContain('Nothing is listening there');
+  endpoint.state.ids = ['mock-7b'];
+  await endpoint.reopen();
+  await expect.poll(editor.modelIds, { timeout: 40_000 }).toEqual(['mock-7b']);
 });
 
 test.for([
