@@ -5,7 +5,7 @@ export const STORED_CALLS = 50_000;
 export const source = await loadSource(
   'index',
   'history/history',
-  'history/record',
+  'model/call',
   'inspect/find-calls',
   'inspect/requests',
 );

@@ -98,7 +98,7 @@ const results = await Promise.all([
   build({ ...node, entryPoints: ['src/index.ts'], outfile: 'dist/index.cjs', minify: false }),
   build({
     ...shared,
-    entryPoints: ['src/hosts/vscode/webview/main.tsx'],
+    entryPoints: ['src/ui/main.tsx'],
     outdir: 'dist/webview',
     target: 'es2023',
     loader: { '.ttf': 'file' },

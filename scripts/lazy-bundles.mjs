@@ -38,7 +38,7 @@ const LAZY_BUNDLES = {
     'agents/stored-results',
     'agents/tools-called',
     'guard/control-tokens',
-    'guard/leaks/recover',
+    'guard/text-calls/recover',
     'hosts/vscode/views/workspace-file',
     'inspect/breaks',
     'inspect/detail',

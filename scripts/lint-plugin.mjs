@@ -2,7 +2,7 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 
 const SRC = join(import.meta.dirname, '../src');
-const CORE = ['util/', 'engine/', 'tools/', 'guard/', 'history/', 'agents/', 'session/'];
+const CORE = ['util/', 'model/', 'engine/', 'tools/', 'guard/', 'history/', 'agents/', 'session/'];
 const FILES = ['node:fs', 'node:os', 'node:path'];
 
 /** All that each folder may import beside itself: paths in src/ and packages, by how they start. */
@@ -21,6 +21,7 @@ const ALLOWED = {
     're2js',
     'valibot',
   ],
+  'model/': ['util/', 'engine/', 'node:crypto'],
   'tools/': [
     'util/json',
     'util/text',
@@ -30,12 +31,14 @@ const ALLOWED = {
     'ajv',
     'jsonc-parser',
   ],
-  'guard/': ['util/', 'engine/', 'tools/', 'node:crypto'],
-  'wire/': ['util/', 'guard/', 'eventsource-parser', 'jsonc-parser', 'node:crypto'],
-  'upstream/': ['util/', 'guard/', 'wire/', 'node:http', 'node:timers'],
-  'history/': ['util/', 'engine/', ...FILES, 'node:crypto', 'node:stream', 'valibot'],
+  'guard/': ['util/', 'model/', 'engine/', 'tools/', 'node:crypto'],
+  'wire/': ['util/', 'model/', 'guard/', 'eventsource-parser', 'jsonc-parser', 'node:crypto'],
+  'upstream/': ['util/', 'model/', 'guard/', 'wire/', 'node:http', 'node:timers'],
+  'doctor/': ['util/', 'model/', 'guard/', 'wire/', 'upstream/'],
+  'history/': ['util/', 'model/', 'engine/', ...FILES, 'node:crypto', 'node:stream', 'valibot'],
   'agents/': [
     'util/',
+    'model/',
     'engine/',
     'tools/',
     'history/',
@@ -44,9 +47,10 @@ const ALLOWED = {
     'jsonc-parser',
     'lru-cache',
   ],
-  'logs/': ['util/', 'engine/', 'guard/', 'history/', 'agents/', 'lru-cache'],
+  'logs/': ['util/', 'model/', 'engine/', 'guard/', 'history/', 'agents/', 'lru-cache'],
   'inspect/': [
     'util/',
+    'model/',
     'tools/',
     'engine/',
     'guard/',
@@ -55,9 +59,10 @@ const ALLOWED = {
     'diff',
     'jsonc-parser',
   ],
-  'redact/': ['util/', 'engine/', 'tools/', 'history/', 'jsonc-parser'],
+  'redact/': ['util/', 'model/', 'engine/', 'tools/', 'history/', 'jsonc-parser'],
   'session/': [
     'util/',
+    'model/',
     'tools/',
     'agents/',
     'engine/',
@@ -91,6 +96,7 @@ const ALLOWED = {
     'hosts/hook/',
     'gateway/',
     'upstream/',
+    'doctor/',
     'wire/dialects',
     'mcp/',
     'redact/',
@@ -106,6 +112,8 @@ const ALLOWED = {
     ...CORE,
     'wire/',
     'upstream/',
+    'doctor/',
+    'ui/protocol',
     'logs/',
     'inspect/',
     'redact/',
@@ -116,18 +124,18 @@ const ALLOWED = {
     'lru-cache',
     'vscode',
   ],
-  'hosts/vscode/webview/': [
+  'ui/': [
     'util/quantities',
     'util/text',
     'engine/types',
-    'history/record',
+    'model/call',
     'inspect/',
-    'upstream/doctor/report',
+    'doctor/report',
     'preact',
     '@vscode/codicons',
   ],
   'index.ts': ['engine/', 'tools/'],
-  'fetch.ts': ['engine/', 'gateway/', 'history/', 'session/'],
+  'fetch.ts': ['engine/', 'model/', 'gateway/', 'history/', 'session/'],
 };
 
 const inSrc = (path) => relative(SRC, path).replaceAll(sep, '/');

@@ -1,6 +1,6 @@
 import type { CheckOptions } from './engine/types';
 import { Gateway, wireOf } from './gateway/gateway';
-import { patientFetch } from './gateway/patient-fetch';
+import { fetchWithoutTimeout } from './gateway/fetch-without-timeout';
 import { fromResponse, toResponse } from './gateway/web-response';
 import { historyFolder } from './history/home';
 import { HistoryQueue } from './history/queue';
@@ -43,7 +43,7 @@ export function guardFetch(
 
 function createFetch(options: GuardFetchOptions): Fetch {
   const { fetch: send = (input, init) => fetch(input, init), onError = () => {} } = options;
-  const sendToModel = options.fetch ?? patientFetch;
+  const sendToModel = options.fetch ?? fetchWithoutTimeout;
   const values = new Map(
     Object.entries({ ...options, 'history.enabled': options.history === true }),
   );

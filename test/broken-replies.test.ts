@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { Finishes } from '../src/guard/finishes';
+import { StreamEndTracker } from '../src/guard/stream-ends';
 import { streamReply } from '../src/upstream/client';
 import { readEndpoint } from '../src/upstream/endpoint';
 import { chunk } from './support/endpoint';
@@ -27,7 +27,7 @@ vi.mock('../src/upstream/http', async (original) => ({
 }));
 
 /** The last reply is given for good. */
-async function play(replies, api = 'openai', finishes) {
+async function play(replies, api = 'openai', streamEnds) {
   bodies.splice(0, Infinity, ...replies);
   const endpoint = readEndpoint({ url: 'http://127.0.0.1:1/v1', api });
   const seen = { text: '', told: [], calls: [], held: [] };
@@ -38,7 +38,7 @@ async function play(replies, api = 'openai', finishes) {
   const onAttempt = ({ calls }) => seen.held.push(...calls.flatMap((it) => it.held?.cause ?? []));
   try {
     const onText = (text) => (seen.text = text);
-    seen.calls = (await guarded(ask, { onText, onAttempt, finishes })).calls;
+    seen.calls = (await guarded(ask, { onText, onAttempt, streamEnds })).calls;
   } catch (error) {
     seen.error = error.message;
   }
@@ -66,12 +66,12 @@ const STREAMS = {
 };
 
 describe.each(Object.entries(STREAMS))('%s', (api, stream) => {
-  const finishes = new Finishes();
-  beforeAll(() => play([stream], api, finishes));
+  const streamEnds = new StreamEndTracker();
+  beforeAll(() => play([stream], api, streamEnds));
 
   /** The server has given one whole reply, and then gives this one to every retry too. */
   async function expectMeantOrNothing(body) {
-    const { text, calls, error } = await play([body], api, finishes);
+    const { text, calls, error } = await play([body], api, streamEnds);
     expect([[], MEANT], body).toContainEqual(calls);
     const [said, note] = text.split(/\s*\*\*Toolmend:/);
     expect(WORDS.join('').startsWith(said), body).toBe(true);
@@ -135,16 +135,16 @@ test.each([
   ['a call', readA],
   ['a call as text', chunk({ content: '<function=read>{"path":"a"}</function>' })],
 ])('a server that never finishes after %s is asked again only once', async (_name, body) => {
-  const finishes = new Finishes();
+  const streamEnds = new StreamEndTracker();
   const calls = [['read', { path: 'a' }]];
-  expect(await play([body], _, finishes)).toMatchObject({
+  expect(await play([body], _, streamEnds)).toMatchObject({
     calls,
     held: ['lost'],
     told: [expect.stringContaining('no fault of yours')],
   });
-  expect(await play([body], _, finishes)).toMatchObject({ calls, held: [], told: [] });
-  await play([body + done()], _, finishes);
-  expect(await play([body], _, finishes)).toMatchObject({
+  expect(await play([body], _, streamEnds)).toMatchObject({ calls, held: [], told: [] });
+  await play([body + done()], _, streamEnds);
+  expect(await play([body], _, streamEnds)).toMatchObject({
     calls: [],
     error: expect.stringContaining('more calls may have been on their way'),
   });

@@ -1,4 +1,4 @@
-import type { CallResult, SchemaOrigin } from '../history/record';
+import type { CallResult, SchemaOrigin } from '../model/call';
 import type { FileInfo } from '../util/files';
 import { getOwn, isObject, type JsonObject } from '../util/json';
 import type { Launcher } from './launcher';

@@ -1,4 +1,4 @@
-import type { ReplyCost } from '../history/record';
+import type { ReplyCost } from '../model/call';
 import { toolsIn } from '../tools/definitions';
 import { asCount, asObjects, asText } from '../util/fields';
 import type { LoggedCall } from './log-format';

@@ -1,5 +1,5 @@
 import type { Change } from '../history/changes';
-import type { CallRecord } from '../history/record';
+import type { CallRecord } from '../model/call';
 import type { JsonObject } from '../util/json';
 
 /** The file cannot be used, for a reason that its user can act on. */

@@ -1,5 +1,5 @@
-import { resultOf } from '../history/build-record';
-import type { CallResult, Cause } from '../history/record';
+import { resultOf } from '../model/build-call';
+import type { CallResult, Cause } from '../model/call';
 
 /** A tool's result, with whatever the log or the wire says beside its text. */
 export interface ToolOutput {

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { causeFor } from '../history/build-record';
-import { isLogged, type CallRecord, type CallResult } from '../history/record';
+import { causeFor } from '../model/build-call';
+import { isLogged, type CallRecord, type CallResult } from '../model/call';
 import { withoutFalseAlarm, type ReviseResult } from '../history/results';
 import { LOGGING_AGENTS } from '.';
 import type { Agent } from './agent';

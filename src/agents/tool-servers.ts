@@ -1,4 +1,4 @@
-import type { CallRecord } from '../history/record';
+import type { CallRecord } from '../model/call';
 import type { ToolDefinition } from '../tools/definitions';
 import { isCutName, vsCodePrefix } from '../tools/prefixed-names';
 import { foldName } from '../util/text';

@@ -2,8 +2,8 @@ import { applyEdits, findNodeAtLocation, parseTree, type Edit, type Node } from 
 import { chatNamedIn } from '../agents/identify';
 import { textOf } from '../agents/log-fields';
 import type { Tool } from '../engine/types';
-import type { Message } from '../guard/conversation';
-import type { ReplyEnd, SentCall } from '../guard/reply';
+import type { Message } from '../model/conversation';
+import type { ReplyEnd, SentCall } from '../model/reply';
 import { callsIn, resultsIn } from '../logs/requests/messages';
 import { toolsIn, type ToolDefinition } from '../tools/definitions';
 import { findTool } from '../tools/misspelt-names';

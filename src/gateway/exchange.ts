@@ -1,4 +1,4 @@
-import type { Message } from '../guard/conversation';
+import type { Message } from '../model/conversation';
 import type { Wire } from '../wire/relay';
 import { connectionError, tooLong } from '../upstream/errors';
 import { MAX_RESPONSE_LENGTH } from '../upstream/http';

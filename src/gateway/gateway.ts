@@ -85,7 +85,7 @@ export class Gateway {
     const parsed = parseJson(text);
     const request = isObject(parsed) ? new ClientRequest(wire, text, parsed) : undefined;
     if (!request?.isGuarded) return undefined;
-    const { tools, constrainsReply: keepsText } = request;
+    const { tools, constrainsReply: skipTextCalls } = request;
     const context = lazy(() =>
       session.readRequest({
         ...request.read(headers),
@@ -98,7 +98,7 @@ export class Gateway {
     );
     // Text that has come meanwhile goes out first. A fault is reported when the guard meets it.
     new Promise(setImmediate).then(context).catch(() => {});
-    const channel = { tools, keepsText, isRelayed: true, onReasoning() {}, onActivity() {} };
+    const channel = { tools, skipTextCalls, isRelayed: true, onReasoning() {}, onActivity() {} };
     return {
       wire,
       request,

@@ -1,8 +1,8 @@
 import type { CheckedCall } from '../guard/check-call';
 import { RoundError } from '../guard/errors';
-import type { Ask, ReplyEnd, ReplyEvent, SentCall } from '../guard/reply';
+import type { Ask, ReplyEnd, ReplyEvent, SentCall } from '../model/reply';
 import type { RoundResult } from '../guard/round';
-import { rawTextOf } from '../history/build-record';
+import { rawTextOf } from '../model/build-call';
 import type { OutgoingCall } from '../wire/relay';
 
 /** The server or the connection failed, so the client gets that and no calls. */

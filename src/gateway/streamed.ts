@@ -1,6 +1,6 @@
-import type { Message } from '../guard/conversation';
+import type { Message } from '../model/conversation';
 import { RoundError } from '../guard/errors';
-import type { ReplyEnd, ReplyEvent } from '../guard/reply';
+import type { ReplyEnd, ReplyEvent } from '../model/reply';
 import { noteText } from '../guard/retry-text';
 import { damagedStream, notAnApi } from '../upstream/errors';
 import { isTransientStatus } from '../upstream/server-errors';

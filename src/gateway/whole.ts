@@ -1,6 +1,6 @@
-import type { Message } from '../guard/conversation';
+import type { Message } from '../model/conversation';
 import { RoundError } from '../guard/errors';
-import type { ReplyEvent } from '../guard/reply';
+import type { ReplyEvent } from '../model/reply';
 import { readAll } from '../upstream/http';
 import { asObject } from '../util/fields';
 import { isObject, parseJson, type JsonObject } from '../util/json';

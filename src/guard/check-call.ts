@@ -5,8 +5,8 @@ import { withRepairs } from '../engine/verdict';
 import { findTool } from '../tools/misspelt-names';
 import { isObject, parseIfText, type JsonObject } from '../util/json';
 import { shorten } from '../util/text';
-import type { ToolCall } from './conversation';
-import { argumentsValue, type SentCall } from './reply';
+import type { ToolCall } from '../model/conversation';
+import { argumentsValue, type SentCall } from '../model/reply';
 import { refuseUnknownTool } from './unknown-tool';
 
 export const MODES = ['repair', 'observe'] as const;

@@ -3,7 +3,7 @@ import type { CheckOptions, Tool } from '../engine/types';
 import { jsonEqual, parseIfText } from '../util/json';
 import { checkCall, type CheckedCall, type Mode } from './check-call';
 import type { RoundCall } from './follow-up';
-import type { ReplyEnd } from './reply';
+import type { ReplyEnd } from '../model/reply';
 
 /** Checks each call of a reply, and gives each an id of its own. */
 export function checkReply(

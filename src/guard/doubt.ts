@@ -1,6 +1,6 @@
-import type { Message } from './conversation';
+import type { Message } from '../model/conversation';
 import { exchange, toldAbout, type RoundCall } from './follow-up';
-import { answerIn } from './leaks/thoughts';
+import { answerIn } from './text-calls/thoughts';
 import type { Reply } from './read-reply';
 import { hasLostCall, isBlocked } from './stops';
 

@@ -2,7 +2,7 @@ import { pathOf } from '../tools/edits';
 import { listOf, plural, shorten } from '../util/text';
 import type { CheckedCall } from './check-call';
 import type { RoundCall } from './follow-up';
-import type { ReplyEnd } from './reply';
+import type { ReplyEnd } from '../model/reply';
 import { explainLoss, explainStop } from './stops';
 
 /** The round ended without calls that could be forwarded. */

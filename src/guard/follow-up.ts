@@ -1,9 +1,9 @@
 import type { JsonObject } from '../util/json';
 import { inputAsSent, type CheckedCall } from './check-call';
-import type { Message } from './conversation';
+import type { Message } from '../model/conversation';
 import type { Repetition } from './loops';
 import type { Reply } from './read-reply';
-import type { ReplyEnd } from './reply';
+import type { ReplyEnd } from '../model/reply';
 import { isInterrupted } from './stops';
 
 export interface RoundCall extends CheckedCall {

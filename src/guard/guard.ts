@@ -1,13 +1,13 @@
 import type { CheckedCall } from './check-call';
 import { checkReply, lostCalls } from './check-reply';
-import type { Message, ToolCall } from './conversation';
+import type { Message, ToolCall } from '../model/conversation';
 import { QUESTION, questionAbout, readAnswer, secondQuestion } from './doubt';
 import { emptyReply, gaveUp, lostCall, notForwarded, notRun, RoundError } from './errors';
-import { Finishes } from './finishes';
+import { StreamEndTracker } from './stream-ends';
 import { followUpFor, nudgeFor, toldAbout, type RoundCall } from './follow-up';
 import { areResent, notResent } from './not-resent';
 import { readReply, type Reply } from './read-reply';
-import type { Doubt, ReplyEnd } from './reply';
+import type { Doubt, ReplyEnd } from '../model/reply';
 import { RetryText } from './retry-text';
 import type { Round, RoundResult } from './round';
 import { explainLoss, explainStop, hasLostCall, isBlocked } from './stops';
@@ -27,7 +27,7 @@ class RoundGuard {
   private retry = 0;
   private readonly suspects = new SuspectCalls();
   private readonly shown: RetryText;
-  private readonly finishes: Pick<Finishes, 'accepts'>;
+  private readonly streamEnds: Pick<StreamEndTracker, 'accepts'>;
   /** The calls that were held back, and that the model has yet to send again. */
   private waiting: readonly RoundCall[] = [];
   /** Sound calls of earlier attempts, which it has left out since. */
@@ -37,7 +37,7 @@ class RoundGuard {
 
   constructor(private readonly round: Round) {
     this.shown = new RetryText((text) => round.listener.onText(text));
-    this.finishes = round.finishes ?? new Finishes();
+    this.streamEnds = round.streamEnds ?? new StreamEndTracker();
   }
 
   async run(): Promise<RoundResult> {
@@ -135,7 +135,7 @@ class RoundGuard {
 
     const calls = checkCalls(this.round, reply);
     if (settings.mode === 'observe') return observe(calls, this.round, reply);
-    if (calls.every(({ accepted }) => accepted) && !this.finishes.accepts(end))
+    if (calls.every(({ accepted }) => accepted) && !this.streamEnds.accepts(end))
       return this.retryLostCall(reply);
     return this.forwardOrRetry(reply, calls);
   }

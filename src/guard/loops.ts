@@ -6,7 +6,7 @@ import { hashOf } from '../util/hash';
 import { canonicalJson, jsonEqual } from '../util/json';
 import { findNearest, withoutLineNumbers } from '../util/nearest-text';
 import { shorten } from '../util/text';
-import type { ToolCall } from './conversation';
+import type { ToolCall } from '../model/conversation';
 
 /** How often a call may fail before it is held back. */
 const MAX_FAILURES = 2;

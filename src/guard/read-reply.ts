@@ -1,10 +1,10 @@
 import { isEnabled } from '../engine/policy';
 import { EdgeTokens } from './control-tokens';
-import type { Message } from './conversation';
+import type { Message } from '../model/conversation';
 import { RoundError } from './errors';
-import { readChannels } from './leaks/channels';
-import { recoverLeakedCalls } from './leaks/recover';
-import type { ReplyEnd, ReplyEvent, Usage } from './reply';
+import { readChannels } from './text-calls/channels';
+import { recoverLeakedCalls } from './text-calls/recover';
+import type { ReplyEnd, ReplyEvent, Usage } from '../model/reply';
 import type { RetryText } from './retry-text';
 import type { Round } from './round';
 

@@ -1,11 +1,11 @@
 import type { CheckOptions, Tool } from '../engine/types';
 import type { JsonObject } from '../util/json';
 import type { CheckedCall, Mode } from './check-call';
-import type { ToolCall } from './conversation';
-import type { Finishes } from './finishes';
+import type { ToolCall } from '../model/conversation';
+import type { StreamEndTracker } from './stream-ends';
 import type { RoundCall } from './follow-up';
 import type { LoopDetector } from './loops';
-import type { Ask, Usage } from './reply';
+import type { Ask, Usage } from '../model/reply';
 
 export interface GuardSettings {
   readonly mode: Mode;
@@ -51,7 +51,7 @@ export interface Round {
   readonly listener: RoundListener;
   readonly loops?: Pick<LoopDetector, 'check'>;
   /** Of earlier rounds with the same model. */
-  readonly finishes?: Pick<Finishes, 'accepts'>;
+  readonly streamEnds?: Pick<StreamEndTracker, 'accepts'>;
   /** The host's sentence on where to see a call that was not passed on. */
   readonly advice?: string;
   /** The client gets the server's own reply, so one that made no call is the client's to judge. */

@@ -1,5 +1,5 @@
 import { quoteComplaint } from '../util/text';
-import type { ReplyEnd, Stop } from './reply';
+import type { ReplyEnd, Stop } from '../model/reply';
 
 /** For the user: why a reply ended early, and what to do. */
 const EXPLANATIONS: Record<Exclude<Stop, 'unstated'>, string> = {

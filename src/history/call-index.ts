@@ -1,5 +1,5 @@
 import { partitionPoint } from '../util/sorted';
-import type { Summary } from './summary';
+import type { Summary } from '../model/summary';
 
 /** The hook gets no id for a call, so its calls are known by their chat. */
 function keyOf({ callId, source, chat }: Summary): string | undefined {

@@ -1,10 +1,10 @@
 import { linesFrom, readSpan, type Span } from '../util/file-lines';
 import { addTo } from '../util/groups';
 import { parseJson } from '../util/json';
-import { causeFor } from './build-record';
+import { causeFor } from '../model/build-call';
 import { CallIndex } from './call-index';
 import { FORMAT_VERSION, idOfCallLine, readLine, type Line } from './format';
-import type { CallRecord, CallResult, RecordedCall } from './record';
+import type { CallRecord, CallResult, RecordedCall } from '../model/call';
 import {
   countFacts,
   overrulingVerdict,
@@ -14,7 +14,7 @@ import {
   withResult,
   type ReviseResult,
 } from './results';
-import { summaryOf, type Summary } from './summary';
+import { summaryOf, type Summary } from '../model/summary';
 
 /** What stays in memory when history is off or the disk fails. */
 const MAX_UNSAVED_CALLS = 2000;

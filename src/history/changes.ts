@@ -1,4 +1,4 @@
-import type { CallResult, RecordedCall } from './record';
+import type { CallResult, RecordedCall } from '../model/call';
 import { countFacts, rankOf } from './results';
 
 export interface LateResult {

@@ -4,7 +4,7 @@ import { addIfNew } from '../util/groups';
 import { hashOf } from '../util/hash';
 import type { JsonObject } from '../util/json';
 import { HEADER_LINE, readCallFields, readResultFields, SCHEMA_LINE } from './line-schemas';
-import type { CallRecord, CallResult, RecordedCall } from './record';
+import type { CallRecord, CallResult, RecordedCall } from '../model/call';
 
 /** Of history files and exports alike. docs/history.md describes the lines. */
 export const FORMAT_VERSION = 1;

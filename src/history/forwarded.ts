@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { parseJson } from '../util/json';
 import { listHistory } from './folder';
 import { readLine } from './format';
-import type { CallRecord } from './record';
+import type { CallRecord } from '../model/call';
 import { argumentsKey, argumentsKeysOf } from './same-arguments';
 
 /** A tool's confirmation, and the tools before it, can hold a call up for this long. */

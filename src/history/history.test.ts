@@ -298,9 +298,9 @@ test('a clearing is noted even if only the deleting makes room for that', async 
   const history = openHistory(folder);
   history.add(callOf('{"path":"a"}'));
   await history.flush();
-  vi.spyOn(history.gaps, 'noteClearing').mockRejectedValueOnce(new Error('ENOSPC'));
+  vi.spyOn(history.pauses, 'noteClearing').mockRejectedValueOnce(new Error('ENOSPC'));
   await history.clear();
   const other = openHistory(folder);
   await other.load();
-  expect([history.calls, other.calls, other.gaps.clearings]).toEqual([[], [], 1]);
+  expect([history.calls, other.calls, other.pauses.clearings]).toEqual([[], [], 1]);
 });

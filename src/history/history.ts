@@ -5,11 +5,11 @@ import { watchFolder } from '../util/watch';
 import { Catalog } from './catalog';
 import { idOf, type Change } from './changes';
 import { clearFolder, listHistory, pruneFolder, type HistoryFile, type Limits } from './folder';
-import { Gaps } from './gaps';
-import type { CallRecord, CallResult, CallSink, RecordedCall } from './record';
+import { RecordingPauses } from './recording-pauses';
+import type { CallRecord, CallResult, CallSink, RecordedCall } from '../model/call';
 import type { ReviseResult } from './results';
 import { searchText } from './search';
-import type { Summary } from './summary';
+import type { Summary } from '../model/summary';
 import { HistoryWriter } from './writer';
 
 export interface HistoryOptions {
@@ -30,7 +30,7 @@ export interface HistoryOptions {
  * it, and nothing is read until `load`.
  */
 export class History implements CallSink {
-  readonly gaps: Gaps;
+  readonly pauses: RecordingPauses;
   private readonly catalog: Catalog;
   private readonly writer: HistoryWriter;
   private readonly listeners = new Set<() => void>();
@@ -45,7 +45,7 @@ export class History implements CallSink {
   private clearings: number | undefined;
 
   constructor(private readonly options: HistoryOptions) {
-    this.gaps = new Gaps(options.folder);
+    this.pauses = new RecordingPauses(options.folder);
     this.writer = new HistoryWriter(options.folder);
     this.catalog = new Catalog({
       revise: options.revise ?? ((_call, stored) => stored),
@@ -143,7 +143,7 @@ export class History implements CallSink {
 
   /** Notes that a setting which keeps calls out of the history went off or on at `time`. */
   noteSwitch(name: string, isOn: boolean, time: number): Promise<void> {
-    return this.enqueue(() => this.gaps.noteSwitch(name, isOn, time));
+    return this.enqueue(() => this.pauses.noteSwitch(name, isOn, time));
   }
 
   /** Resolves when all that was added has been written, or has failed to be. */
@@ -191,14 +191,14 @@ export class History implements CallSink {
   private async clearNow(): Promise<void> {
     await this.forgetDeleted();
     // First, so that no window takes the deleted calls for new ones in a log.
-    const isNoted = await this.gaps.noteClearing().then(
+    const isNoted = await this.pauses.noteClearing().then(
       () => true,
       () => false,
     );
     try {
       await clearFolder(this.options.folder);
       // On a full disk, there is room only now.
-      if (!isNoted) await this.gaps.noteClearing();
+      if (!isNoted) await this.pauses.noteClearing();
     } finally {
       await this.forgetDeleted();
     }
@@ -206,8 +206,8 @@ export class History implements CallSink {
 
   /** Forgets what any window has pruned or cleared, and gives the files that are left. */
   private async forgetDeleted(): Promise<HistoryFile[]> {
-    const [files] = await Promise.all([listHistory(this.options.folder), this.gaps.read()]);
-    const { clearings } = this.gaps;
+    const [files] = await Promise.all([listHistory(this.options.folder), this.pauses.read()]);
+    const { clearings } = this.pauses;
     const wasCleared = clearings > (this.clearings ?? clearings);
     this.clearings = clearings;
     if (wasCleared) {

@@ -11,7 +11,7 @@ import {
 } from '../engine/types';
 import { isObject, type JsonObject } from '../util/json';
 import { fitting, maybe, sparseReader } from '../util/lenient';
-import { CAUSES, FATES, NO_TIME, OUTCOMES, SCHEMA_ORIGINS, SOURCES } from './record';
+import { CAUSES, FATES, NO_TIME, OUTCOMES, SCHEMA_ORIGINS, SOURCES } from '../model/call';
 
 // Files get edited and shared, so nothing in a line is taken on trust.
 

@@ -2,7 +2,7 @@ import { messageOf } from '../util/text';
 import { throttle } from '../util/throttle';
 import type { Change } from './changes';
 import type { Limits } from './folder';
-import type { CallResult, CallSink } from './record';
+import type { CallResult, CallSink } from '../model/call';
 import { readSharedLimits } from './shared-limits';
 import { HistoryWriter } from './writer';
 

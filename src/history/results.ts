@@ -1,4 +1,10 @@
-import { isOpen, type CallRecord, type CallResult, type Fate, type VerdictFields } from './record';
+import {
+  isOpen,
+  type CallRecord,
+  type CallResult,
+  type Fate,
+  type VerdictFields,
+} from '../model/call';
 
 /**
  * A source that cannot see an error takes a call for one that ran, and one that sees only a flag

@@ -1,6 +1,6 @@
 import { hashOf } from '../util/hash';
 import { canonicalJson } from '../util/json';
-import type { CallRecord } from './record';
+import type { CallRecord } from '../model/call';
 
 /** The same text for the same arguments, however they were laid out. */
 export function argumentsKey(raw: string): string {

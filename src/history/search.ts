@@ -3,7 +3,7 @@ import { addTo } from '../util/groups';
 import { parseJson } from '../util/json';
 import type { Catalog, Location } from './catalog';
 import { readLine } from './format';
-import type { Summary } from './summary';
+import type { Summary } from '../model/summary';
 
 /** The calls whose tool, model or raw text holds `text`. Long texts are searched on disk. */
 export async function searchText(

@@ -1,4 +1,4 @@
-import { inputOf, isReplayable, type CallRecord } from '../history/record';
+import { inputOf, isReplayable, type CallRecord } from '../model/call';
 import { isList, isObject, parseJson } from '../util/json';
 import { shorten } from '../util/text';
 import { abridge, type Piece } from './pieces';

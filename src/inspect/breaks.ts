@@ -2,7 +2,7 @@ import { checkToolCall, strictProblems } from '../engine/check';
 import { generalPath, valueAt } from '../engine/json-path';
 import { sentFields } from '../engine/schema/sent-fields';
 import type { Problem } from '../engine/types';
-import { inputOf, type CheckedArguments, type RecordedCall } from '../history/record';
+import { inputOf, type CheckedArguments, type RecordedCall } from '../model/call';
 import type { Break } from '../tools/breaking-changes';
 import { asText } from '../util/fields';
 import { isObject } from '../util/json';

@@ -3,7 +3,7 @@ import { childPath } from '../engine/json-path';
 import { suggestField } from '../engine/refusal/suggest';
 import { shapesOf } from '../engine/schema/cache';
 import { sentFields, type SentField } from '../engine/schema/sent-fields';
-import { isReplayable, type CallRecord } from '../history/record';
+import { isReplayable, type CallRecord } from '../model/call';
 import type { Finding } from '../tools/lint/finding';
 import { typeOf } from '../util/json';
 import { foldName, formatCount, plural, shorten } from '../util/text';

@@ -1,4 +1,4 @@
-import type { CallRecord, Cause } from '../history/record';
+import type { CallRecord, Cause } from '../model/call';
 
 /** Why a call did not work: its cause, or that Toolmend refused it. */
 export type Reason = Cause | 'refused';

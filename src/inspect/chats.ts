@@ -1,4 +1,4 @@
-import type { Summary } from '../history/summary';
+import type { Summary } from '../model/summary';
 import { addTo } from '../util/groups';
 
 export interface ChatGroup {

@@ -1,12 +1,12 @@
-import { causeFor } from '../history/build-record';
+import { causeFor } from '../model/build-call';
 import {
   inputOf,
   knownTime,
   type CallRecord,
   type RecordedCall,
   type SchemaOrigin,
-} from '../history/record';
-import { findTarget } from '../history/target';
+} from '../model/call';
+import { findTarget } from '../model/target';
 import { formatDuration } from '../util/quantities';
 import { plural, shorten } from '../util/text';
 import { argumentFieldsOf, type ArgumentFields } from './argument-fields';

@@ -1,5 +1,5 @@
 import type { History } from '../history/history';
-import type { Summary } from '../history/summary';
+import type { Summary } from '../model/summary';
 import { reasonOf } from './causes';
 import { filterCalls, type Filter } from './filter';
 import { tally, type Figure } from './statistics';

@@ -1,5 +1,5 @@
-import { isReal, type Source } from '../history/record';
-import type { Summary } from '../history/summary';
+import { isReal, type Source } from '../model/call';
+import type { Summary } from '../model/summary';
 import { reasonOf, REASONS, type Reason } from './causes';
 import { hasStatus, type Status } from './status';
 import { SOURCE_NAMES, STATUS_NAMES } from './wording';

@@ -1,6 +1,6 @@
 import { shorten } from '../util/text';
-import type { CallRecord } from '../history/record';
-import { failingPaths, refusalReason } from '../history/summary';
+import type { CallRecord } from '../model/call';
+import { failingPaths, refusalReason } from '../model/summary';
 
 const MAX_ENTRIES = 20;
 

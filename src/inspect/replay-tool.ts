@@ -1,5 +1,5 @@
 import type { CheckOptions } from '../engine/types';
-import { inputOf, type RecordedCall } from '../history/record';
+import { inputOf, type RecordedCall } from '../model/call';
 import { REMOVED, SCHEMA_GONE, type Break } from '../tools/breaking-changes';
 import type { ToolDefinition } from '../tools/definitions';
 import { asObject } from '../util/fields';

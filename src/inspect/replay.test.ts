@@ -10,9 +10,9 @@ import { TRUNCATION_MODES } from '../engine/types';
 import { checkCall, MODES } from '../guard/check-call';
 import { RoundError } from '../guard/errors';
 import { runRound } from '../guard/guard';
-import { recordOf } from '../history/build-record';
+import { recordOf } from '../model/build-call';
 import { callLines, readLine } from '../history/format';
-import { inputOf } from '../history/record';
+import { inputOf } from '../model/call';
 import { replay } from './replay';
 import { withArguments } from './sent-call';
 

@@ -7,7 +7,7 @@ import {
   type CallRecord,
   type CheckedArguments,
   type RecordedCall,
-} from '../history/record';
+} from '../model/call';
 import { overrulingVerdict, restsOnGuess } from '../history/results';
 import type { Break } from '../tools/breaking-changes';
 import { jsonEqual } from '../util/json';

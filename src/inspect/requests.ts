@@ -1,5 +1,5 @@
 import { retryChainsOf } from './retry-chains';
-import type { Summary } from '../history/summary';
+import type { Summary } from '../model/summary';
 
 export interface RequestGroup {
   readonly request: string;

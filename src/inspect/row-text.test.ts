@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { callOf } from '../../test/support/records';
-import { summaryOf } from '../history/summary';
+import { summaryOf } from '../model/summary';
 import { rowTextOf } from './row-text';
 
 test.each([

@@ -1,5 +1,5 @@
-import { targetOf, type Summary } from '../history/summary';
-import type { Target } from '../history/target';
+import { targetOf, type Summary } from '../model/summary';
+import type { Target } from '../model/target';
 import { shorten } from '../util/text';
 import { reasonOf } from './causes';
 import { statusOf } from './status';

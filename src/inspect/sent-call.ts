@@ -1,6 +1,6 @@
 import { UNCLOSED_LEAK } from '../guard/check-call';
-import type { SentCall } from '../guard/reply';
-import type { CallRecord } from '../history/record';
+import type { SentCall } from '../model/reply';
+import type { CallRecord } from '../model/call';
 import { parseJson } from '../util/json';
 
 /** The call as the guard was given it. */

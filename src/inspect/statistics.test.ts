@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { callOf } from '../../test/support/records';
 import { logLine } from './log-line';
 import { statisticsOf } from './statistics';
-import { summaryOf } from '../history/summary';
+import { summaryOf } from '../model/summary';
 
 const refused = callOf('{"limit":"x"}');
 const repaired = callOf('{"path":"a","tags":[1,2],}', {

@@ -1,4 +1,4 @@
-import type { Summary } from '../history/summary';
+import type { Summary } from '../model/summary';
 import { addTo } from '../util/groups';
 import { filterCalls, type Filter } from './filter';
 import { ALL_STATUSES, hasStatus, type Status } from './status';

@@ -1,4 +1,4 @@
-import { isOpen, OUTCOMES, type CallRecord } from '../history/record';
+import { isOpen, OUTCOMES, type CallRecord } from '../model/call';
 
 /** The engine's findings, and the fates that a table has a column for. */
 export const STATUSES = [...OUTCOMES, 'suspect', 'rejected', 'failed', 'declined'] as const;

@@ -1,5 +1,5 @@
-import { inputOf, type RecordedCall } from '../history/record';
-import { summaryOf } from '../history/summary';
+import { inputOf, type RecordedCall } from '../model/call';
+import { summaryOf } from '../model/summary';
 
 /** One line in the form of test/cases/, labelled with what the engine did. */
 export function testCaseOf({ record, schema }: RecordedCall): string {

@@ -14,7 +14,7 @@ const call = (tool, cause, facts) => ({
   ...facts,
 });
 
-test("groups failures by tool and cause, dearest first, and shares a reply's cost", () => {
+test("groups failures by tool and cause, most expensive first, and shares a reply's cost", () => {
   const reply = {
     request: 'r',
     cost: { inputTokens: 9000, outputTokens: 1000, milliseconds: 4000 },

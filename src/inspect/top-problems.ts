@@ -1,5 +1,5 @@
-import type { ReplyCost } from '../history/record';
-import type { Summary } from '../history/summary';
+import type { ReplyCost } from '../model/call';
+import type { Summary } from '../model/summary';
 import { addTo } from '../util/groups';
 import { isFailure, reasonOf, type Reason } from './causes';
 
@@ -25,7 +25,7 @@ export type CountedCall = Pick<
 const replyOf = ({ request, retry }: CountedCall): string => `${retry} ${request}`;
 
 /**
- * Failures by tool and reason, dearest first. A failed call costs an extra round, which is priced as
+ * Failures by tool and reason, most expensive first. A failed call costs an extra round, which is priced as
  * the reply that made it, shared among that reply's calls.
  */
 export function topProblems(calls: readonly CountedCall[]): TopProblem[] {

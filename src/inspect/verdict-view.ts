@@ -1,7 +1,7 @@
 import { strictProblems } from '../engine/check';
 import type { RepairKind } from '../engine/kinds';
 import type { Defect, Outcome, Repair } from '../engine/types';
-import { inputOf, type CheckedArguments, type VerdictFields } from '../history/record';
+import { inputOf, type CheckedArguments, type VerdictFields } from '../model/call';
 import { shorten } from '../util/text';
 import { diffOf } from './diff/diff';
 import { markArguments, markSchema } from './marks';

@@ -1,4 +1,4 @@
-import { isOpen, isReplayable, type CallRecord, type Cause, type Source } from '../history/record';
+import { isOpen, isReplayable, type CallRecord, type Cause, type Source } from '../model/call';
 import { plural } from '../util/text';
 import { reasonOf, REASONS } from './causes';
 import { isSuspect, type CallState, type Status } from './status';

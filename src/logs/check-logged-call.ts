@@ -2,7 +2,7 @@ import type { FindSchema } from '../agents/agent';
 import type { LogItem } from '../agents/log-format';
 import type { CheckOptions, Verdict } from '../engine/types';
 import { checkCall } from '../guard/check-call';
-import { rawTextOf, recordOf } from '../history/build-record';
+import { rawTextOf, recordOf } from '../model/build-call';
 import type { Change } from '../history/changes';
 import { withoutFalseAlarm } from '../history/results';
 import { hashOf } from '../util/hash';

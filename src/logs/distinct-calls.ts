@@ -1,6 +1,6 @@
 import { reviseResult } from '../agents/stored-results';
 import { supersedes, type Change } from '../history/changes';
-import type { CallResult, RecordedCall } from '../history/record';
+import type { CallResult, RecordedCall } from '../model/call';
 import { withResult } from '../history/results';
 import { addIfNew, addTo } from '../util/groups';
 import { distinctId } from './duplicates';

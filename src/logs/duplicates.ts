@@ -1,8 +1,8 @@
 import type { History } from '../history/history';
-import { isLogged, isOpen, type CallRecord, type CallResult } from '../history/record';
+import { isLogged, isOpen, type CallRecord, type CallResult } from '../model/call';
 import { rankOf } from '../history/results';
 import { argumentsKeysOf } from '../history/same-arguments';
-import type { Summary } from '../history/summary';
+import type { Summary } from '../model/summary';
 import { hashOf } from '../util/hash';
 import { around, couldBeSame, identifiersOf } from './same-call';
 

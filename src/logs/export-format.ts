@@ -1,7 +1,7 @@
 import { LogError, type LogFormat } from '../agents/log-format';
 import { reviseRecord, reviseResult } from '../agents/stored-results';
 import { FORMAT_VERSION, readLine } from '../history/format';
-import type { CallRecord } from '../history/record';
+import type { CallRecord } from '../model/call';
 import { asText } from '../util/fields';
 import { hashOf } from '../util/hash';
 import type { JsonObject } from '../util/json';

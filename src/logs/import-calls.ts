@@ -7,8 +7,8 @@ import {
   type CallResult,
   type CallSink,
   type RecordedCall,
-} from '../history/record';
-import type { Summary } from '../history/summary';
+} from '../model/call';
+import type { Summary } from '../model/summary';
 import { distinctId, DuplicateFinder, isSameCall, mergeResult } from './duplicates';
 
 /** How much text may wait to be written before reading pauses. */

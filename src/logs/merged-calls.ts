@@ -1,7 +1,7 @@
 import { reviseResult } from '../agents/stored-results';
-import { causeFor } from '../history/build-record';
+import { causeFor } from '../model/build-call';
 import type { Change, LateResult } from '../history/changes';
-import type { CallRecord, CallResult } from '../history/record';
+import type { CallRecord, CallResult } from '../model/call';
 import { rankOf } from '../history/results';
 import { argumentsKeysOf } from '../history/same-arguments';
 import { addTo } from '../util/groups';

@@ -1,6 +1,6 @@
 import { LogError, type LogItem } from '../agents/log-format';
 import type { Change } from '../history/changes';
-import type { CallRecord } from '../history/record';
+import type { CallRecord } from '../model/call';
 import { listOf, plural } from '../util/text';
 import { CallLines } from './call-lines';
 import { checkLoggedCall, type LogCheckSettings } from './check-logged-call';

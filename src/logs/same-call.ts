@@ -1,5 +1,5 @@
-import { isLogged, type CallRecord } from '../history/record';
-import type { Summary } from '../history/summary';
+import { isLogged, type CallRecord } from '../model/call';
+import type { Summary } from '../model/summary';
 import { partitionPoint } from '../util/sorted';
 
 /** A log may stamp a call only when its tool has finished, or the user has confirmed it. */

@@ -1,6 +1,6 @@
 import { checkToolCall } from '../engine/check';
-import { verdictFields, type CallRecord, type RecordedCall } from '../history/record';
-import { summaryOf } from '../history/summary';
+import { verdictFields, type CallRecord, type RecordedCall } from '../model/call';
+import { summaryOf } from '../model/summary';
 import { withoutProse, wordsOf } from '../tools/schema-words';
 import { foldName } from '../util/text';
 import { maskSecrets } from './secrets';

@@ -1,5 +1,5 @@
 import type { Repair } from '../engine/types';
-import type { CallRecord, RecordedCall } from '../history/record';
+import type { CallRecord, RecordedCall } from '../model/call';
 import { isObject } from '../util/json';
 import { maskExcerpt } from './excerpts';
 import type { Filler } from './fillers';

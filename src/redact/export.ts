@@ -1,5 +1,5 @@
 import { callLines, headerLine, trackSchemas } from '../history/format';
-import type { RecordedCall } from '../history/record';
+import type { RecordedCall } from '../model/call';
 import { plural } from '../util/text';
 import { maskSecrets } from './secrets';
 

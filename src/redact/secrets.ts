@@ -1,6 +1,6 @@
 import { checkToolCall } from '../engine/check';
 import type { Verdict } from '../engine/types';
-import type { RecordedCall } from '../history/record';
+import type { RecordedCall } from '../model/call';
 import { jsonEqual } from '../util/json';
 import { callMask, type CallMask } from './call-mask';
 import { asterisks, chooseFiller, type Filler } from './fillers';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { openHistory, temporaryFolder } from '../../test/support/records';
-import { resultOf } from '../history/build-record';
+import { resultOf } from '../model/build-call';
 import { Session } from './session';
 import { readSettings } from './settings';
 

@@ -1,5 +1,5 @@
 import type { Agent } from '../agents/agent';
-import { textOf, type Message, type ToolCall } from '../guard/conversation';
+import { textOf, type Message, type ToolCall } from '../model/conversation';
 import type { PastCall } from '../guard/loops';
 import { hashOf } from '../util/hash';
 

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import type { Agent } from '../agents/agent';
 import type { CheckedCall } from '../guard/check-call';
-import { textOf, type Message } from '../guard/conversation';
+import { textOf, type Message } from '../model/conversation';
 import type { Attempt } from '../guard/round';
-import { recordOf, resultOf, type CallFacts } from '../history/build-record';
-import { inputOf, type CallRecord, type CallResult, type CallSink } from '../history/record';
+import { recordOf, resultOf, type CallFacts } from '../model/build-call';
+import { inputOf, type CallRecord, type CallResult, type CallSink } from '../model/call';
 import { jsonEqual } from '../util/json';
 import { messageOf } from '../util/text';
 import { replacedBy } from './retries';

@@ -1,4 +1,4 @@
-import type { CallRecord } from '../history/record';
+import type { CallRecord } from '../model/call';
 import { addTo } from '../util/groups';
 
 /**

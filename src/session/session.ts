@@ -3,13 +3,13 @@ import { randomUUID } from 'node:crypto';
 import type { Agent } from '../agents/agent';
 import type { Tool } from '../engine/types';
 import { checkCall, type CheckedCall } from '../guard/check-call';
-import type { Message } from '../guard/conversation';
-import { Finishes } from '../guard/finishes';
+import type { Message } from '../model/conversation';
+import { StreamEndTracker } from '../guard/stream-ends';
 import { runRound } from '../guard/guard';
 import { LoopDetector, type Hold } from '../guard/loops';
-import type { Ask } from '../guard/reply';
+import type { Ask } from '../model/reply';
 import type { RoundListener, RoundResult } from '../guard/round';
-import type { CallRecord, CallResult, CallSink, Source } from '../history/record';
+import type { CallRecord, CallResult, CallSink, Source } from '../model/call';
 import { pastCallsOf, turnOf } from './past-calls';
 import { Recorder } from './recorder';
 import { guardSettingsOf, type Settings } from './settings';
@@ -52,7 +52,7 @@ export interface RoundChannel extends Omit<RoundListener, 'onAttempt'> {
   /** Nothing is to be changed, whatever the settings say. */
   readonly onlyObserves?: boolean;
   /** No call is to be recovered from the text, whatever the settings say. */
-  readonly keepsText?: boolean;
+  readonly skipTextCalls?: boolean;
 }
 
 /** What a round takes from its conversation. Only the calls need it, and not the text before them. */
@@ -60,7 +60,7 @@ export interface RoundContext extends Pick<RoundListener, 'onAttempt'> {
   readonly turn: string;
   readonly holds: Map<string, Hold>;
   readonly loops: LoopDetector;
-  readonly finishes: Finishes;
+  readonly streamEnds: StreamEndTracker;
 }
 
 export interface SingleCall extends CheckedCall {
@@ -73,9 +73,9 @@ export class Session {
   /** By turn. A call that was held back is in no later request, so it has to be remembered. */
   private readonly holds = new LRUCache<string, Map<string, Hold>>({ max: MAX_TURNS });
   /** By endpoint and model. */
-  private readonly finishes = new LRUCache<string, Finishes>({
+  private readonly streamEnds = new LRUCache<string, StreamEndTracker>({
     max: MAX_MODELS,
-    memoMethod: () => new Finishes(),
+    memoMethod: () => new StreamEndTracker(),
   });
 
   constructor(private readonly host: Host) {
@@ -116,14 +116,14 @@ export class Session {
       turn,
       holds,
       loops: new LoopDetector(pastCallsOf(messages, agent.readResult), holds, tools),
-      finishes: this.finishes.memo(JSON.stringify([endpoint, model])),
+      streamEnds: this.streamEnds.memo(JSON.stringify([endpoint, model])),
       onAttempt: recorder.startRound(facts, mask),
     };
   }
 
   /** @param context Is not called before the first reply has ended. */
   async guard(
-    { ask, tools, isRelayed, signal, onlyObserves, keepsText, ...listener }: RoundChannel,
+    { ask, tools, isRelayed, signal, onlyObserves, skipTextCalls, ...listener }: RoundChannel,
     context: () => RoundContext,
   ): Promise<RoundResult> {
     const usual = guardSettingsOf(this.host.settings());
@@ -135,11 +135,11 @@ export class Session {
         // A relayed call goes out as text, which keeps every digit.
         ...(isRelayed && { check: { ...usual.check, exactInput: false } }),
         ...(onlyObserves && { mode: 'observe' }),
-        ...(keepsText && { recoverLeakedCalls: false }),
+        ...(skipTextCalls && { recoverLeakedCalls: false }),
       },
       listener: { ...listener, onAttempt: (attempt) => context().onAttempt(attempt) },
       loops: { check: (...call) => context().loops.check(...call) },
-      finishes: { accepts: (end) => context().finishes.accepts(end) },
+      streamEnds: { accepts: (end) => context().streamEnds.accepts(end) },
       advice: this.host.advice,
       isRelayed,
       signal,

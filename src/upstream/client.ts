@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ReplyEvent } from '../guard/reply';
+import type { ReplyEvent } from '../model/reply';
 import type { ChatRequest, ReplyReader } from '../wire/chat-request';
 import { DIALECTS } from '../wire/dialects';
 import { failureIn, readFrames } from '../wire/payloads';

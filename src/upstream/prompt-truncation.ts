@@ -1,4 +1,4 @@
-import type { Usage } from '../guard/reply';
+import type { Usage } from '../model/reply';
 import { asCount } from '../util/fields';
 import { formatCount } from '../util/text';
 import type { ChatRequest } from '../wire/chat-request';

@@ -1,4 +1,4 @@
-import type { Message } from '../guard/conversation';
+import type { Message } from '../model/conversation';
 import { hashOf } from '../util/hash';
 
 /** Spells an id as a server wants it. `attempt` counts up from 1 until the result is unused. */

@@ -1,5 +1,5 @@
-import type { Message, OfferedTool } from '../guard/conversation';
-import type { ReplyEnd, ReplyEvent } from '../guard/reply';
+import type { Message, OfferedTool } from '../model/conversation';
+import type { ReplyEnd, ReplyEvent } from '../model/reply';
 import type { JsonObject } from '../util/json';
 import type { ModelInfo } from './model';
 import type { StaleThinking } from './stale-thinking';

@@ -1,4 +1,4 @@
-import type { Message } from '../guard/conversation';
+import type { Message } from '../model/conversation';
 import type { JsonObject } from '../util/json';
 import type { ReplyReader } from './chat-request';
 import type { Frame } from './payloads';

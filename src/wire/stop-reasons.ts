@@ -1,4 +1,4 @@
-import type { ReplyEnd, Stop } from '../guard/reply';
+import type { ReplyEnd, Stop } from '../model/reply';
 import { asCount } from '../util/fields';
 import type { JsonObject } from '../util/json';
 

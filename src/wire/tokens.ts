@@ -1,4 +1,4 @@
-import type { Message } from '../guard/conversation';
+import type { Message } from '../model/conversation';
 import { asObject, asObjects, asText } from '../util/fields';
 import type { JsonObject } from '../util/json';
 import type { ChatRequest } from './chat-request';

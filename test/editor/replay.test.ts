@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { NO_TIME } from '../../src/history/record';
+import { NO_TIME } from '../../src/model/call';
 import { callOf, noteSchema } from '../support/records';
 import { replaysOf, twoChains } from './support/replays';
 import { test } from './support/suite';

@@ -1,4 +1,4 @@
-import { TASKS } from '../../src/upstream/doctor/tasks';
+import { TASKS } from '../../src/doctor/tasks';
 import { startServer } from './endpoint';
 import { frameOf, replyOn } from './upstream.mjs';
 

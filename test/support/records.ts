@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { checkToolCall } from '../../src';
 import { History } from '../../src/history/history';
-import { verdictFields } from '../../src/history/record';
+import { verdictFields } from '../../src/model/call';
 
 export const noteSchema = {
   type: 'object',

@@ -1,5 +1,5 @@
-import { resultOf } from '../../history/build-record';
-import type { CallResult } from '../../history/record';
+import { resultOf } from '../../model/build-call';
+import type { CallResult } from '../../model/call';
 import { readOutput, type ToolOutput, type Wording } from '../results';
 
 const SHELLS = ['Bash', 'PowerShell'];

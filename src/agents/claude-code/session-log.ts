@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { resultOf } from '../../history/build-record';
-import type { ReplyCost } from '../../history/record';
+import { resultOf } from '../../model/build-call';
+import type { ReplyCost } from '../../model/call';
 import { asCount, asObject, asObjects, asText } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 import { costOf, schemasByName, textOf, timeOf } from '../log-fields';

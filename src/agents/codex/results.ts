@@ -1,5 +1,5 @@
-import { resultOf } from '../../history/build-record';
-import type { CallResult } from '../../history/record';
+import { resultOf } from '../../model/build-call';
+import type { CallResult } from '../../model/call';
 import { readOutput, resultNotKnown, type ToolOutput, type Wording } from '../results';
 
 const SHELLS = [

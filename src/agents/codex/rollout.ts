@@ -1,4 +1,4 @@
-import { resultOf } from '../../history/build-record';
+import { resultOf } from '../../model/build-call';
 import { asObject, asText } from '../../util/fields';
 import { isObject, type JsonObject } from '../../util/json';
 import { costOf, textOf, timeOf } from '../log-fields';

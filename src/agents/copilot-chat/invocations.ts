@@ -1,5 +1,5 @@
-import { resultOf } from '../../history/build-record';
-import type { CallResult } from '../../history/record';
+import { resultOf } from '../../model/build-call';
+import type { CallResult } from '../../model/call';
 import { argumentsKey } from '../../history/same-arguments';
 import { asFlag, asObject, asObjects, asText } from '../../util/fields';
 import { addTo } from '../../util/groups';

@@ -1,5 +1,5 @@
-import { rawTextOf } from '../../history/build-record';
-import type { CallResult } from '../../history/record';
+import { rawTextOf } from '../../model/build-call';
+import type { CallResult } from '../../model/call';
 import { asObject, asObjects, asText } from '../../util/fields';
 import { getOwn, type JsonObject } from '../../util/json';
 import { argumentsOf, timeOf, withRepeats } from '../log-fields';

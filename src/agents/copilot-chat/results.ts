@@ -1,5 +1,5 @@
-import { isShortened, resultOf } from '../../history/build-record';
-import type { CallResult } from '../../history/record';
+import { isShortened, resultOf } from '../../model/build-call';
+import type { CallResult } from '../../model/call';
 import { readOutput, resultNotKnown, type ToolOutput, type Wording } from '../results';
 import { modelFacingName } from './tool-names';
 

@@ -1,4 +1,4 @@
-import { resultOf } from '../../history/build-record';
+import { resultOf } from '../../model/build-call';
 import { asObject, asObjects, asText } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 import { EventSession, isEvent } from '../copilot-events';

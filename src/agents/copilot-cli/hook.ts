@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Verdict } from '../../engine/types';
-import type { CallRecord } from '../../history/record';
+import type { CallRecord } from '../../model/call';
 import { asObject, asText } from '../../util/fields';
 import { isObject, type JsonObject } from '../../util/json';
 import { copilotHome } from './folders';

@@ -1,4 +1,4 @@
-import type { CallResult } from '../../history/record';
+import type { CallResult } from '../../model/call';
 import { readOutput, resultNotKnown, type ToolOutput, type Wording } from '../results';
 
 const WORDINGS: readonly Wording[] = [

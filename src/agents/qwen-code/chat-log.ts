@@ -1,5 +1,5 @@
-import { resultOf } from '../../history/build-record';
-import type { CallResult, ReplyCost } from '../../history/record';
+import { resultOf } from '../../model/build-call';
+import type { CallResult, ReplyCost } from '../../model/call';
 import { asObject, asObjects, asText } from '../../util/fields';
 import { isList, isObject, type JsonObject } from '../../util/json';
 import { argumentsOf, costOf, textOf, timeOf, withRepeats } from '../log-fields';

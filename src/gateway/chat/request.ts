@@ -1,6 +1,6 @@
 import { chatInPrompt } from '../../agents/copilot-cli/prompt';
 import { textOf } from '../../agents/log-fields';
-import type { Content, Message, OfferedTool, ToolCall } from '../../guard/conversation';
+import type { Content, Message, OfferedTool, ToolCall } from '../../model/conversation';
 import { callsIn } from '../../logs/requests/messages';
 import { asObject, asObjects, asText } from '../../util/fields';
 import { isObject, parseIfText, type JsonObject } from '../../util/json';

@@ -2,8 +2,8 @@ import type { FindSchema } from '../../agents/agent';
 import { hookAnswer, readHookEvent } from '../../agents/copilot-cli/hook';
 import { COPILOT_CLI } from '../../agents/copilot-cli/id';
 import { checkCall } from '../../guard/check-call';
-import { recordOf } from '../../history/build-record';
-import type { RecordedCall } from '../../history/record';
+import { recordOf } from '../../model/build-call';
+import type { RecordedCall } from '../../model/call';
 import type { JsonObject } from '../../util/json';
 import type { HookSettings } from './settings';
 

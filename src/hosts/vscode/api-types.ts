@@ -5,7 +5,7 @@ import type {
   LanguageModelToolResult,
 } from 'vscode';
 import type { checkToolCall } from '../../engine/check';
-import type { CallRecord } from '../../history/record';
+import type { CallRecord } from '../../model/call';
 
 export type { CallRecord };
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { History } from '../../history/history';
-import type { CallRecord, CallResult, CallSink, RecordedCall, Source } from '../../history/record';
+import type { CallRecord, CallResult, CallSink, RecordedCall, Source } from '../../model/call';
 import { logLine } from '../../inspect/log-line';
 import { isAlarming } from '../../inspect/status';
 import { isWithin } from '../../util/files';

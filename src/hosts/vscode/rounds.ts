@@ -1,5 +1,5 @@
-import type { Message } from '../../guard/conversation';
-import type { ReplyEvent } from '../../guard/reply';
+import type { Message } from '../../model/conversation';
+import type { ReplyEvent } from '../../model/reply';
 import type { RoundResult } from '../../guard/round';
 import type { SchemaCatalogue } from '../../logs/schema-catalogue';
 import type { RoundChannel, RoundRequest, Session } from '../../session/session';

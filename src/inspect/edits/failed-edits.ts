@@ -1,5 +1,5 @@
 import type { History } from '../../history/history';
-import type { CallRecord } from '../../history/record';
+import type { CallRecord } from '../../model/call';
 import { shorten } from '../../util/text';
 import { abridge, type Piece } from '../pieces';
 import { compareWithNearest, type Difference } from './compare';

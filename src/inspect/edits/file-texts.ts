@@ -1,6 +1,6 @@
 import type { History } from '../../history/history';
-import type { CallRecord } from '../../history/record';
-import { targetOf, type Summary } from '../../history/summary';
+import type { CallRecord } from '../../model/call';
+import { targetOf, type Summary } from '../../model/summary';
 import { asObject } from '../../util/fields';
 import { withoutLineNumbers } from '../../util/nearest-text';
 import { foldName, shorten } from '../../util/text';

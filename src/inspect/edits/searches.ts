@@ -1,4 +1,4 @@
-import type { CallRecord } from '../../history/record';
+import type { CallRecord } from '../../model/call';
 import { searchesOf, type TextSearch } from '../../tools/edits';
 import { asObject, asText } from '../../util/fields';
 import { argumentsOf } from '../argument-fields';

@@ -1,6 +1,6 @@
 import type { Change } from '../../history/changes';
 import type { History } from '../../history/history';
-import type { CallSink } from '../../history/record';
+import type { CallSink } from '../../model/call';
 import { CallImport } from '../import-calls';
 
 /** The names under which the history notes that it, or the following of logs, was off. */
@@ -65,7 +65,7 @@ export class FollowedCalls {
       // While the history is off, new calls are still shown. They stay in memory.
       ...(time >= this.offSince ? [] : [HISTORY]),
     ];
-    if (this.history.gaps.covers(time, switches)) return undefined;
+    if (this.history.pauses.covers(time, switches)) return undefined;
     return time >= this.startedAt ? this.live : this.history;
   }
 }

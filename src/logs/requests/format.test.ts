@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { endsOf, jsonLines, readRecords, sampleText } from '../../../test/support/agent-logs';
-import { NO_TIME } from '../../history/record';
+import { NO_TIME } from '../../model/call';
 
 const user = (content) => ({ role: 'user', content });
 const calling = (...ids) => ({

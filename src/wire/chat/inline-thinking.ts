@@ -1,4 +1,4 @@
-import { eventsOf, type ReplyEvent } from '../../guard/reply';
+import { eventsOf, type ReplyEvent } from '../../model/reply';
 
 const [OPEN, CLOSE] = ['<think>', '</think>'];
 

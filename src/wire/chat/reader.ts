@@ -1,4 +1,4 @@
-import { eventsOf, type ReplyEnd, type ReplyEvent, type Usage } from '../../guard/reply';
+import { eventsOf, type ReplyEnd, type ReplyEvent, type Usage } from '../../model/reply';
 import { asCount, asObject, asObjects, asText } from '../../util/fields';
 import { isList, isObject, type JsonObject } from '../../util/json';
 import type { ReplyReader } from '../chat-request';

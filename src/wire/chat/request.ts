@@ -3,7 +3,7 @@ import {
   type AssistantMessage,
   type Content,
   type Message,
-} from '../../guard/conversation';
+} from '../../model/conversation';
 import { asList, asObject, asText } from '../../util/fields';
 import { isList, type JsonObject } from '../../util/json';
 import { anyId, shortId, withCallIds } from '../call-ids';

@@ -1,4 +1,4 @@
-import type { Usage } from '../../guard/reply';
+import type { Usage } from '../../model/reply';
 import type { JsonObject } from '../../util/json';
 
 /** As chat completions give it, which is also what feeds the context meter of the editor's chat. */

@@ -1,4 +1,4 @@
-import type { AssistantMessage } from '../../guard/conversation';
+import type { AssistantMessage } from '../../model/conversation';
 import { asObject, asObjects, asText } from '../../util/fields';
 import { isList, isObject, parseIfText, type JsonObject } from '../../util/json';
 import type { ArgumentPieces } from '../argument-pieces';

@@ -1,4 +1,4 @@
-import { eventsOf, type ReplyEnd, type ReplyEvent } from '../../guard/reply';
+import { eventsOf, type ReplyEnd, type ReplyEvent } from '../../model/reply';
 import { asCount, asObject, asObjects, asText } from '../../util/fields';
 import { jsonEqual, type JsonObject } from '../../util/json';
 import { ArgumentPieces } from '../argument-pieces';

@@ -1,4 +1,4 @@
-import { textOf, type Content, type Message } from '../../guard/conversation';
+import { textOf, type Content, type Message } from '../../model/conversation';
 import { asObject, asText } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 import { withCallIds, wordId } from '../call-ids';

@@ -4,7 +4,7 @@ import {
   type ReplyEvent,
   type SentCall,
   type Usage,
-} from '../../guard/reply';
+} from '../../model/reply';
 import { asCount, asObject, asObjects, asText } from '../../util/fields';
 import { isObject, type JsonObject } from '../../util/json';
 import { ArgumentPieces } from '../argument-pieces';

@@ -1,4 +1,4 @@
-import { textOf, type Message } from '../../guard/conversation';
+import { textOf, type Message } from '../../model/conversation';
 import { asObject, asObjects } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 import { withText, type Wire } from '../relay';

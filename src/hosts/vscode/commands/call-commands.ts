@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { History } from '../../../history/history';
-import { isReplayable, type RecordedCall } from '../../../history/record';
+import { isReplayable, type RecordedCall } from '../../../model/call';
 import type { SchemaCatalogue } from '../../../logs/schema-catalogue';
 import { asObject, asText } from '../../../util/fields';
 import { BulkReplay } from '../replay/bulk-replay';

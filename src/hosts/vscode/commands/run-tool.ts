@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { textOf } from '../../../guard/conversation';
-import { inputOf, type CheckedArguments } from '../../../history/record';
+import { textOf } from '../../../model/conversation';
+import { inputOf, type CheckedArguments } from '../../../model/call';
 import { isObject, type JsonObject } from '../../../util/json';
 import { messageOf, shorten, unicodeEscape } from '../../../util/text';
 import { DEMO_TOOLS } from '../demo/demo-tools';

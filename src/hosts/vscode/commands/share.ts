@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { inputOf, type RecordedCall } from '../../../history/record';
+import { inputOf, type RecordedCall } from '../../../model/call';
 import { diffOf } from '../../../inspect/diff/diff';
 import { textAfter } from '../../../inspect/diff/segments';
 import { testCaseOf } from '../../../inspect/test-case';
@@ -7,7 +7,7 @@ import { PART_NAMES } from '../../../inspect/wording';
 import { bugReportOf } from '../../../redact/bug-report';
 import { label } from '../plain-text';
 import type { ScratchFiles } from '../scratch-files';
-import { PARTS, type Part } from '../webview/protocol';
+import { PARTS, type Part } from '../../../ui/protocol';
 import { UserError } from './user-error';
 
 async function copy(text: string, what: string): Promise<void> {

@@ -1,4 +1,4 @@
-import type { OfferedTool } from '../../../guard/conversation';
+import type { OfferedTool } from '../../../model/conversation';
 import type { JsonObject } from '../../../util/json';
 import { plural } from '../../../util/text';
 

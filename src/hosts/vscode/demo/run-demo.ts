@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { asObject } from '../../../util/fields';
 import { RoundError } from '../../../guard/errors';
-import type { Message } from '../../../guard/conversation';
+import type { Message } from '../../../model/conversation';
 import type { Rounds } from '../rounds';
 import { DEMO_TOOLS } from './demo-tools';
 import { DEMO_MODEL, SCRIPT, scriptedModel } from './scripted-model';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Ask } from '../../../guard/reply';
+import type { Ask } from '../../../model/reply';
 
 export const DEMO_MODEL = 'scripted demo model';
 

@@ -5,7 +5,7 @@ import { lintEntries } from '../../../tools/lint/lint';
 import { asObject, asObjects, asText } from '../../../util/fields';
 import { shorten } from '../../../util/text';
 import type { PagePanel } from '../views/page-panel';
-import type { LintRow } from '../webview/protocol';
+import type { LintRow } from '../../../ui/protocol';
 
 const MAX_ROWS = 500;
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { textOfElement } from '../../../agents/copilot-chat/prompt-tree';
 import type { FindState } from '../../../gateway/chat/request';
-import { textOf, type Content, type Message } from '../../../guard/conversation';
+import { textOf, type Content, type Message } from '../../../model/conversation';
 import { asObject, asText } from '../../../util/fields';
 import { payloadOf } from './reply-state';
 

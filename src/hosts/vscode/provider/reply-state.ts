@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import * as vscode from 'vscode';
-import type { ToolCall } from '../../../guard/conversation';
+import type { ToolCall } from '../../../model/conversation';
 import { asObject, asText } from '../../../util/fields';
 import { hashOf } from '../../../util/hash';
 import { isObject, parseJson, type JsonObject } from '../../../util/json';

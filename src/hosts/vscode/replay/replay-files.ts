@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { History } from '../../../history/history';
 import { toolmendHome } from '../../../history/home';
-import type { CallRecord } from '../../../history/record';
+import type { CallRecord } from '../../../model/call';
 import { historyLimitsOf } from '../../../session/settings';
 import { throttle } from '../../../util/throttle';
 import { currentSettings } from '../settings';

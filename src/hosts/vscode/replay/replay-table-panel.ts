@@ -2,7 +2,7 @@ import { setImmediate as yieldToEditor } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { CheckOptions } from '../../../engine/types';
 import type { History } from '../../../history/history';
-import { isReplayable, knownTime, type RecordedCall } from '../../../history/record';
+import { isReplayable, knownTime, type RecordedCall } from '../../../model/call';
 import { filterCalls } from '../../../inspect/filter';
 import { describeChanges, REPLAY_CHANGES } from '../../../inspect/replay';
 import { replayTool, type NextTool } from '../../../inspect/replay-tool';
@@ -14,7 +14,7 @@ import { throttle } from '../../../util/throttle';
 import { label } from '../plain-text';
 import { PageHost } from '../views/page-host';
 import { isSameUri } from '../views/tabs';
-import type { ReplayRow } from '../webview/protocol';
+import type { ReplayRow } from '../../../ui/protocol';
 import { readSource, replayOptions } from './read-source';
 import type { SchemaSource } from './replay-uris';
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { toolsCalled } from '../../../agents/tools-called';
-import type { RecordedCall } from '../../../history/record';
+import type { RecordedCall } from '../../../model/call';
 import type { SchemaCatalogue } from '../../../logs/schema-catalogue';
 import { isBareSchema, readSchemaFile } from '../../../tools/schema-file';
 import { hashOf } from '../../../util/hash';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { History } from '../../../history/history';
-import { knownTime, type CallRecord, type CheckedArguments } from '../../../history/record';
+import { knownTime, type CallRecord, type CheckedArguments } from '../../../model/call';
 import { replayTool } from '../../../inspect/replay-tool';
 import { withArguments } from '../../../inspect/sent-call';
 import { verdictViewOf } from '../../../inspect/verdict-view';
@@ -10,7 +10,7 @@ import { shorten } from '../../../util/text';
 import { throttle } from '../../../util/throttle';
 import type { DetailView } from '../views/detail-view';
 import { hasTab, isSameUri, textTabs } from '../views/tabs';
-import type { Page } from '../webview/protocol';
+import type { Page } from '../../../ui/protocol';
 import { readSource, replayOptions, documentText } from './read-source';
 import { newKey, replayFileOf, uriOf, type SchemaSource } from './replay-uris';
 

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { ServedModel } from '../../../gateway/chat/handler';
 import type { Answer, AnswerListener } from '../../../gateway/chat/reply';
 import type { Question } from '../../../gateway/chat/request';
-import type { ReplyEvent, Usage } from '../../../guard/reply';
+import type { ReplyEvent, Usage } from '../../../model/reply';
 import { requestLimitsOf } from '../../../session/settings';
 import { streamReply } from '../../../upstream/client';
 import { addressOf, hostOf, type Endpoint } from '../../../upstream/endpoint';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { hookFile } from '../../../agents/copilot-cli/hook';
 import { COPILOT_CLI } from '../../../agents/copilot-cli/id';
-import type { CallRecord } from '../../../history/record';
+import type { CallRecord } from '../../../model/call';
 import { messageOf } from '../../../util/text';
 import { shareEditorTools } from '../../hook/editor-tools';
 import { installHook, isHookInstalled, uninstallHook } from '../../hook/install';

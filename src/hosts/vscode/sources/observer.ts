@@ -4,7 +4,7 @@ import type { LogLocation } from '../../../agents/agent';
 import type { LogItem } from '../../../agents/log-format';
 import { logLocationsOf } from '../../../agents/log-locations';
 import type { History } from '../../../history/history';
-import type { CallSink } from '../../../history/record';
+import type { CallSink } from '../../../model/call';
 import { checkLoggedCalls } from '../../../logs/check-logged-call';
 import { FollowedCalls } from '../../../logs/follow/followed-calls';
 import { Follower } from '../../../logs/follow/follower';

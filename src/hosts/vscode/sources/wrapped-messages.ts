@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { textOf, type Message } from '../../../guard/conversation';
+import { textOf, type Message } from '../../../model/conversation';
 import { asList } from '../../../util/fields';
 import { MARKER } from '../provider/reply-state';
 

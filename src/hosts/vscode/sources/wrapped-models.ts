@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Message } from '../../../guard/conversation';
-import type { ReplyEvent, SentCall } from '../../../guard/reply';
+import type { Message } from '../../../model/conversation';
+import type { ReplyEvent, SentCall } from '../../../model/reply';
 import { asList, asObject } from '../../../util/fields';
 import { chatOf, readMessages } from '../provider/messages';
 import type { ModelRequest, OfferedModel } from '../provider/offered-model';

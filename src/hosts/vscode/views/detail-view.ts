@@ -1,12 +1,12 @@
 import type * as vscode from 'vscode';
 import type { History } from '../../../history/history';
-import { isReal } from '../../../history/record';
-import type { Summary } from '../../../history/summary';
+import { isReal } from '../../../model/call';
+import type { Summary } from '../../../model/summary';
 import { detailOf } from '../../../inspect/detail';
 import { failedEditsOf } from '../../../inspect/edits/failed-edits';
 import type { ReadFile } from '../../../inspect/edits/file-texts';
 import { retryChainsOf } from '../../../inspect/retry-chains';
-import type { Action, Page } from '../webview/protocol';
+import type { Action, Page } from '../../../ui/protocol';
 import { workspaceFolders } from '../workspace';
 import { PageHost } from './page-host';
 import { readWorkspaceFile } from './workspace-file';

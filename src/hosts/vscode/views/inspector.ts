@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Filter } from '../../../inspect/filter';
 import { isProblem } from '../../../inspect/status';
 import type { History } from '../../../history/history';
-import type { Action } from '../webview/protocol';
+import type { Action } from '../../../ui/protocol';
 import { throttle } from '../../../util/throttle';
 import { CallsTree } from './calls-tree';
 import { DetailView } from './detail-view';

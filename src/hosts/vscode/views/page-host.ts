@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 import { isObject } from '../../../util/json';
-import { CALL_COMMANDS, PARTS, type Action, type Page } from '../webview/protocol';
+import { CALL_COMMANDS, PARTS, type Action, type Page } from '../../../ui/protocol';
 
 /** Runs the webview's bundle in a view or panel, and resends the page whenever it reloads. */
 export class PageHost {

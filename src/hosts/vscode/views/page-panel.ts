@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Action, Page } from '../webview/protocol';
+import type { Action, Page } from '../../../ui/protocol';
 import { PageHost } from './page-host';
 
 /** A page in the editor area, opened on first use and then reused. */

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { knownTime } from '../../../history/record';
-import { targetOf, type Summary } from '../../../history/summary';
+import { knownTime } from '../../../model/call';
+import { targetOf, type Summary } from '../../../model/summary';
 import { isFailure, reasonOf } from '../../../inspect/causes';
 import type { ChatGroup } from '../../../inspect/chats';
 import { newestRequests, type RequestGroup } from '../../../inspect/requests';

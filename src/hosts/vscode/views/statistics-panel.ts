@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { History } from '../../../history/history';
-import { isReal } from '../../../history/record';
+import { isReal } from '../../../model/call';
 import { statisticsOf } from '../../../inspect/statistics';
 import type { PagePanel } from './page-panel';
 

@@ -1,0 +1,93 @@
+import { argumentsValue } from '../model/reply';
+import { isCutOnItsWay } from '../guard/stops';
+import { canonicalJson, jsonEqual } from '../util/json';
+import type { ChatRequest } from '../wire/chat-request';
+import { estimateRequest } from '../wire/tokens';
+import type { EndpointError } from '../upstream/errors';
+import { isPowerOfTwo, SUSPICIOUS_SHARE } from '../upstream/prompt-truncation';
+import { TOO_LONG } from '../upstream/server-errors';
+import { differenceFrom } from './answers';
+import type { CauseId } from './causes';
+import { causeOfCut, type ReplyLimit } from './reply-limit';
+import type { Reply, Round } from './run-task';
+import { LONG_TASK, type Step, type Task } from './tasks';
+
+const COMPLAINTS: readonly (readonly [RegExp, CauseId])[] = [
+  [/--jinja|enable-auto-tool-choice|tool-call-parser/i, 'tools-off'],
+  [TOO_LONG, 'context-small'],
+  [/reasoning|thinking|signature/i, 'reasoning'],
+  [/template|roles must alternate|jinja/i, 'template'],
+  [/failed to parse input/i, 'parser-failed'],
+];
+
+export function causeOfError({ facts }: EndpointError, { messages }: ChatRequest): CauseId {
+  const { remedy, kind, status = 0, complaint, isDamaged, isWrongAddress } = facts;
+  if (remedy === 'choose-tool-model') return 'tools-off';
+  if (remedy === 'set-context' || status === 413) return 'context-small';
+  if (kind === 'unreachable') return 'silent';
+  if (isWrongAddress || status === 405) return 'wrong-address';
+  if ([401, 403, 404].includes(status)) return 'no-access';
+  if ([402, 429].includes(status)) return 'limit';
+  if ([503, 529].includes(status)) return 'unavailable';
+  // In a first request there is no reasoning to reject, and "thinking" is part of the model's name.
+  const hasHistory = messages.some(({ role }) => role === 'assistant');
+  const [, cause] =
+    COMPLAINTS.find(
+      ([pattern, id]) => pattern.test(complaint ?? '') && (hasHistory || id !== 'reasoning'),
+    ) ?? [];
+  const isConnectionLost = isDamaged === true || (kind === 'transient' && complaint === undefined);
+  return cause ?? (isConnectionLost ? 'dropped' : 'server-error');
+}
+
+/** For calls that Toolmend refused. */
+export function causeOfRefusal({ attempts }: Round): CauseId {
+  const sent = attempts.flatMap(({ calls }) => calls.map((it) => it.sent.args));
+  const isEmpty = sent.length > 0 && sent.every((args) => jsonEqual(argumentsValue(args), {}));
+  return isEmpty ? 'no-arguments' : 'bad-arguments';
+}
+
+/** Nothing for a reply that ended in order and held something. */
+export function causeOfEnding(
+  { stop, calls, isCallLost, text, usage, estimatedTokens }: Reply,
+  limit: ReplyLimit,
+): CauseId | undefined {
+  if (stop === 'length') return causeOfCut(limit, usage?.outputTokens, estimatedTokens);
+  if (stop === 'context') return 'context-small';
+  if (stop === 'refusal' || stop === 'filter') return 'blocked';
+  if (stop === 'error') return 'server-error';
+  if (isCutOnItsWay(stop)) return 'dropped';
+  if (isCallLost) return 'parser-failed';
+  if (calls.length === 0 && text.trim() === '') return 'empty';
+  return stop === 'unfinished' ? 'dropped' : undefined;
+}
+
+/** For a reply that arrived whole, and is wrong. */
+export function causeOfAnswer(task: Task, step: Step, round: Round): CauseId {
+  const { request, replies, result, attempts } = round;
+  const calls = result?.calls ?? [];
+  // By the server's own count, it put much less before the model than it was sent.
+  const counted = replies[0]?.usage?.inputTokens || undefined;
+  const isShort =
+    counted === undefined ? undefined : counted < estimateRequest(request) * SUSPICIOUS_SHARE;
+  const distinct = [
+    ...new Map(calls.map((it) => [canonicalJson([it.name, it.input]), it])).values(),
+  ];
+  if (distinct.length < calls.length && differenceFrom(step, distinct, '') === undefined)
+    return 'doubled-calls';
+  if (task.id === LONG_TASK) {
+    // A server that cuts a prompt counts what is left, which is the size of its context.
+    const isFull =
+      isPowerOfTwo(counted) || (counted ?? 0) >= (request.model.contextWindow ?? Infinity) * 0.9;
+    return isShort === false && !isFull ? 'loses-track' : 'context-cut';
+  }
+  if (step.calls.length === 0) return 'wrong-answer';
+  if (calls.length === 0 && attempts.some((it) => it.calls.length > 0))
+    return causeOfRefusal(round);
+  const earlier = request.messages.flatMap((it) => (it.role === 'assistant' ? it.calls : []));
+  if (calls.some(({ input }) => earlier.some((it) => jsonEqual(it.input, input))))
+    return 'result-ignored';
+  if (calls.length === 0)
+    return isShort ? 'tools-ignored' : earlier.length > 0 ? 'wrong-answer' : 'no-call';
+  const isPart = step.calls.some((it) => differenceFrom({ calls: [it] }, calls, '') === undefined);
+  return isPart ? 'one-call' : 'wrong-answer';
+}

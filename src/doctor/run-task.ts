@@ -1,0 +1,144 @@
+import type { Message } from '../model/conversation';
+import { RoundError } from '../guard/errors';
+import type { StreamEndTracker } from '../guard/stream-ends';
+import { runRound } from '../guard/guard';
+import { eventsOf, type ReplyEnd, type ReplyEvent, type SentCall } from '../model/reply';
+import type { Attempt, GuardSettings, RoundResult } from '../guard/round';
+import { asObject } from '../util/fields';
+import { parseJson } from '../util/json';
+import type { ChatRequest } from '../wire/chat-request';
+import type { ModelInfo } from '../wire/model';
+import { estimateText } from '../wire/tokens';
+import { streamReply } from '../upstream/client';
+import { realSecretsOf, type Endpoint } from '../upstream/endpoint';
+import { EndpointError } from '../upstream/errors';
+import type { Transport } from '../upstream/http';
+import { hide } from '../upstream/secrets';
+import type { SilenceTimer } from '../upstream/silence';
+import { isObstacle } from './causes';
+import { causeOfError } from './diagnose';
+import { judge, type Judgement } from './judge';
+import { replyLimitOf, type ReplyLimit } from './reply-limit';
+import { TOOLS, type Task } from './tasks';
+
+export interface Examination {
+  readonly endpoint: Endpoint;
+  readonly model: ModelInfo;
+  readonly settings: GuardSettings;
+  readonly transport: Transport;
+  readonly streamEnds: StreamEndTracker;
+  readonly silence: SilenceTimer;
+}
+
+/** A reply before the guard has changed anything. */
+export interface Reply extends ReplyEnd {
+  readonly text: string;
+  /** Of its reasoning, text and calls together. */
+  readonly estimatedTokens: number;
+}
+
+/** All that came of one step. */
+export interface Round {
+  readonly request: ChatRequest;
+  readonly limit: ReplyLimit;
+  readonly attempts: Attempt[];
+  /** Each that came to its end. */
+  readonly replies: Reply[];
+  /** The passing fault after which the request was sent again. */
+  resentAfter?: EndpointError;
+  result?: RoundResult;
+  error?: EndpointError | RoundError;
+}
+
+/** Goes through a task's steps for as long as they are answered rightly. No tool is run. */
+export async function runTask(
+  task: Task,
+  examination: Examination,
+): Promise<Judgement & { rounds: Round[] }> {
+  const messages = [...task.messages];
+  const rounds: Round[] = [];
+  const judgements: Judgement[] = [];
+  for (const step of task.steps) {
+    const round = await runStep([...messages], examination);
+    rounds.push(round);
+    const judgement = judge(task, step, round, examination.settings);
+    judgements.push(judgement);
+    if (!judgement.isRight || !round.result) break;
+    const { calls, state } = round.result;
+    const content = [{ type: 'text', text: step.result ?? '' }] as const;
+    messages.push(
+      { role: 'assistant', text: '', calls, state },
+      ...calls.map(({ id }): Message => ({ role: 'tool', callId: id, content })),
+    );
+  }
+  const worst = judgements.findLast(({ isRight, isRightAsSent }) => !isRight || !isRightAsSent);
+  const isRightAsSent =
+    judgements.length === task.steps.length && judgements.every((it) => it.isRightAsSent);
+  return { isRight: true, ...worst, isRightAsSent, rounds };
+}
+
+async function runStep(
+  messages: readonly Message[],
+  { endpoint, model, settings, transport, streamEnds, silence }: Examination,
+): Promise<Round> {
+  const limit = replyLimitOf(model, endpoint);
+  const request = { model, messages, tools: TOOLS, toolRequired: false, options: limit.options };
+  const round: Round = { request, limit, attempts: [], replies: [] };
+  function mayResend(error: EndpointError): boolean {
+    const isFirst = !round.resentAfter;
+    round.resentAfter ??= error;
+    // Once is enough to tell a passing fault from a lasting one, but a busy server needs time.
+    return isFirst || isObstacle(causeOfError(error, request));
+  }
+  async function* ask(followUp: readonly Message[]): AsyncGenerator<ReplyEvent> {
+    const sent = { ...request, messages: [...messages, ...followUp] };
+    let [text, reasoning] = ['', ''];
+    const events = streamReply(endpoint, sent, { ...transport, mayResend });
+    for await (const event of silence.watch(events)) {
+      if (event.type === 'reasoning') reasoning += event.text;
+      // Held until it is whole, since a key may come in pieces.
+      if (event.type === 'text') text += event.text;
+      else if (event.type !== 'end') yield event;
+      else {
+        const written = reasoning + text + JSON.stringify(event.calls.map(({ args }) => args));
+        const estimatedTokens = estimateText(written);
+        const reply = withoutSecrets({ ...event, text, estimatedTokens }, endpoint);
+        round.replies.push(reply);
+        yield* [...eventsOf('text', reply.text), reply];
+      }
+    }
+  }
+  const listener = {
+    onText() {},
+    onReasoning() {},
+    onActivity() {},
+    onAttempt: (it: Attempt) => void round.attempts.push(it),
+  };
+  try {
+    round.result = await runRound({
+      ask,
+      tools: TOOLS,
+      settings,
+      listener,
+      streamEnds,
+      signal: transport.signal,
+    });
+  } catch (error) {
+    transport.signal.throwIfAborted();
+    if (!(error instanceof EndpointError || error instanceof RoundError)) throw error;
+    round.error = error;
+  }
+  return round;
+}
+
+/** A proxy may give its complaint about a key as the model's answer, which the report quotes. */
+function withoutSecrets(reply: Reply, endpoint: Endpoint): Reply {
+  const hidden = (text: string): string => realSecretsOf(endpoint).reduce(hide, text);
+  const hideIn = ({ name, args, ...call }: SentCall): SentCall => ({
+    ...call,
+    name: hidden(name),
+    args:
+      typeof args === 'string' ? hidden(args) : asObject(parseJson(hidden(JSON.stringify(args)))),
+  });
+  return { ...reply, text: hidden(reply.text), calls: reply.calls.map(hideIn) };
+}

@@ -1,0 +1,112 @@
+import { WRAPPER_KEYS } from '../../engine/rules/envelope-keys';
+import type { Tool } from '../../engine/types';
+import { findTool, foldToolName } from '../../tools/misspelt-names';
+import { asObject } from '../../util/fields';
+import type { SentCall } from '../../model/reply';
+import {
+  CALL_KEYS,
+  keysOf,
+  LABEL_KEYS,
+  NAME_KEYS,
+  NAME_LINE,
+  readJsonCalls,
+  readKeyedCalls,
+  readNamedObject,
+} from './literal-calls';
+import { literal } from './literal-format';
+import { readPythonCalls } from './python-calls';
+import { FENCE, isEnd } from './scan';
+
+const OPENING_FENCE = new RegExp(String.raw`^${FENCE}(?:[ \t]*\r?\n\s*|[ \t]*(?=[[{]))`, 'i');
+const CODE_SPAN = /^`([^`]+)`/;
+/** Tokens of a turn's header, which some models repeat before their answer. */
+const HEADER_TOKENS = ['<|im_start|>', '<|start_header_id|>', '<|end_header_id|>', '<|assistant|>'];
+const FIRST_KEYS = [...NAME_KEYS, ...WRAPPER_KEYS, ...CALL_KEYS, ...LABEL_KEYS];
+
+const KEYED = literal({ name: 'JSON', openers: [], read: readKeyedCalls });
+const FORMS = [
+  literal({ name: 'JSON', openers: [], read: readJsonCalls }),
+  KEYED,
+  literal({ name: 'Python', openers: [], read: readPythonCalls }),
+  literal({ name: 'GLM-4', openers: [], read: (text, at) => readNamedObject(NAME_LINE, text, at) }),
+];
+
+/** Calls without markers count only if they are the whole answer. Anything around them makes them examples. */
+export function readWholeAnswer(answer: string, tools: readonly Tool[]): readonly SentCall[] {
+  if (!couldStartUnmarked(answer.trimStart().slice(0, 250), tools)) return [];
+  const body = withoutHeader(answer);
+  const span = CODE_SPAN.exec(body);
+  if (span && !isEnd(body, span[0].length)) return [];
+  const text = span?.[1] ?? body;
+  for (const form of FORMS) {
+    const run = form.readRun(text, 0, tools);
+    if (!run || !isEnd(text, run.end) || run.calls.some((it) => mayBeAnswer(it, tools))) continue;
+    // Data and the mention of a function look just like these, so their fields have to show it.
+    const isDoubtful = span !== null || form === KEYED;
+    return !isDoubtful || run.calls.every((it) => hasOwnFields(it, tools)) ? run.calls : [];
+  }
+  return [];
+}
+
+/** For an answer that `readWholeAnswer` has read. */
+export function isCode(answer: string): boolean {
+  return withoutHeader(answer).startsWith('`') || /^(?: {4}|\t)/.test(answer.replace(/^\s*\n/, ''));
+}
+
+/** Whether the call has fields, and only such as its tool declares. */
+function hasOwnFields({ name, args, leak }: SentCall, tools: readonly Tool[]): boolean {
+  if (leak?.isCut || leak?.isUnreadable || typeof args !== 'string') return false;
+  const declared = asObject(asObject(findTool(name, tools)?.inputSchema).properties);
+  const keys = keysOf(args);
+  return keys.length > 0 && keys.every((key) => Object.hasOwn(declared, key));
+}
+
+/** `{"name": "read"}` may just as well be data, and `print(1)` a program. */
+function mayBeAnswer({ name, args, leak }: SentCall, tools: readonly Tool[]): boolean {
+  return args === '' || (leak?.isUnreadable === true && !findTool(name, tools));
+}
+
+/** False as soon as the start of an answer shows that it is ordinary text. */
+export function couldStartUnmarked(answer: string, tools: readonly Tool[]): boolean {
+  const start = withoutHeader(answer);
+  if (HEADER_TOKENS.some((it) => it.startsWith(start))) return true;
+  if (/^(?:`{1,2}|```\w{0,12}[ \t\r]*)$/.test(start)) return true;
+  if (/^`[^`]+`\s*[^\s<]/.test(start)) return false;
+  const rest = start
+    .replace(OPENING_FENCE, '')
+    .replace(/^`(?!`)/, '')
+    .replace(/^\[\s*(?:["'](?!\{))?/, '')
+    .replace(/\\(?=_|$)/g, '');
+  if (rest.startsWith('{')) return couldStartObject(rest, tools);
+  const [, name = '', after = ''] = /^([\w.-]*)([^]*)$/.exec(rest) ?? [];
+  if (after === '') {
+    const begun = foldToolName(name.replace(/^(?:functions|default_api)\./, ''));
+    const names = [...tools.map((it) => it.name), 'functions', 'default_api'];
+    // A capital starts a sentence, unless it starts the tool's name too.
+    return names.some(
+      (it) => foldToolName(it).startsWith(begun) && (!/^[A-Z]/.test(name) || it[0] === name[0]),
+    );
+  }
+  return /^(?:\(|\r$|[ \t\r]*\n\s*(?:\{|$))/.test(after) && findTool(name, tools) !== undefined;
+}
+
+function withoutHeader(answer: string): string {
+  let rest = answer.trimStart();
+  for (let count = 0; count < HEADER_TOKENS.length; count++) {
+    const token = HEADER_TOKENS.find((it) => rest.startsWith(it)) ?? '';
+    rest = rest.slice(token.length).trimStart();
+  }
+  return rest;
+}
+
+function couldStartObject(text: string, tools: readonly Tool[]): boolean {
+  const [, key = '', after = ''] = /^\{\s*["']?([\w.-]*)([^]*)$/.exec(text) ?? [];
+  const keys = [...FIRST_KEYS, ...tools.map(({ name }) => name)];
+  if (after === '') return keys.some((it) => it.startsWith(key));
+  if (!FIRST_KEYS.includes(key))
+    return keys.includes(key) && /^["']?\s*(?::\s*(?:\{|$)|$)/.test(after);
+  const [, value] = /^["']?\s*:\s*["']([^"'\n]*)["']/.exec(after) ?? [];
+  if (value === undefined) return true;
+  if (key === 'type') return /function|tool/.test(value);
+  return !NAME_KEYS.includes(key) || findTool(value, tools) !== undefined;
+}

@@ -1,0 +1,66 @@
+import { historyFolder } from '../../../history/home';
+import { knownTime, type RecordedCall } from '../../../model/call';
+import { replaceNamedFile } from '../../../history/replace-file';
+import { describeExport, exportLines } from '../../../redact/export';
+import { aboutFile, rejectSharedStdin } from '../input/files';
+import { readCalls, readHistory } from '../input/read-calls';
+import { print, safeJsonText, warn } from '../output/terminal';
+import { isChosenCall, noMatch, shownName } from '../input/tool-choice';
+import { EXIT, UsageError } from '../usage-error';
+
+export interface ExportFlags {
+  readonly output?: string;
+  readonly tool?: string;
+  readonly server?: string;
+  readonly since?: number;
+  readonly mask: boolean;
+}
+
+export async function exportCalls(paths: readonly string[], flags: ExportFlags): Promise<number> {
+  const { output = '-', mask } = flags;
+  rejectSharedStdin(paths);
+  if (flags.output === undefined && process.stdout.isTTY)
+    throw new UsageError('Name the file to write with --output, or redirect the output.');
+  const tally = { calls: 0, masked: 0 };
+  const lines = exportLines(await chosenCalls(paths, flags), mask, tally);
+  if (output === '-')
+    for await (const text of lines) await print(text.trimEnd().replace(/[^\n]+/g, safeJsonText));
+  else
+    await replaceNamedFile(output, lines).catch((error: unknown) => {
+      throw aboutFile(output, error);
+    });
+  warn(describeExport(tally, mask, output === '-' ? undefined : output));
+  return EXIT.fine;
+}
+
+/** Throws if there is none, before anything has been written. */
+async function chosenCalls(
+  paths: readonly string[],
+  flags: ExportFlags,
+): Promise<AsyncIterable<RecordedCall>> {
+  const { tool, server, since } = flags;
+  const others = new Set<string>();
+  let hasEarlier = false;
+  async function* chosen(): AsyncGenerator<RecordedCall> {
+    for await (const call of paths.length > 0 ? readCalls(paths) : readHistory()) {
+      const { record } = call;
+      if (!isChosenCall(record, flags)) others.add(shownName(record));
+      else if (since !== undefined && !(Date.parse(knownTime(record.time) ?? '') >= since))
+        hasEarlier = true;
+      else yield call;
+    }
+  }
+  const calls = chosen();
+  const first = await calls.next();
+  if (!first.done) {
+    return (async function* () {
+      yield first.value;
+      yield* calls;
+    })();
+  }
+  if (hasEarlier) throw new UsageError('No call is as recent as --since asks.');
+  if (others.size > 0) throw noMatch({ tools: [tool], server }, others);
+  throw new UsageError(
+    paths.length > 0 ? 'There are no calls.' : `There are no calls in ${historyFolder()}.`,
+  );
+}

@@ -1,0 +1,60 @@
+import { summaryOf, type Summary } from '../../../model/summary';
+import { statisticsOf, type Breakdown, type Figure } from '../../../inspect/statistics';
+import { STATUSES } from '../../../inspect/status';
+import { maskText } from '../../../redact/secrets';
+import { percent } from '../../../util/quantities';
+import { plural } from '../../../util/text';
+import { readCalls } from '../input/read-calls';
+import { table } from '../output/table';
+import { print, safeJson } from '../output/terminal';
+import { EXIT } from '../usage-error';
+
+export async function stats(
+  files: readonly string[],
+  { json }: { json?: boolean },
+): Promise<number> {
+  const calls: Summary[] = [];
+  for await (const { record } of readCalls(files))
+    calls.push({ ...summaryOf(record), preview: '' });
+  const demoCalls = calls.filter(({ source }) => source === 'demo').length;
+  const statistics = statisticsOf(calls, demoCalls > 0 && demoCalls === calls.length);
+  if (json) {
+    await print(maskText(safeJson(statistics)));
+    return EXIT.fine;
+  }
+
+  const { isDemo, total, models, tools, repairs, refusals, warnings, fields, retries } = statistics;
+  const { declined } = total.counts;
+  const share = (count: number, whole: number): string =>
+    count === 0 ? '-' : `${count} (${percent(count, whole)})`;
+  const breakdowns = (heading: string, rows: readonly Breakdown[]): string =>
+    table(
+      [heading, 'calls', ...STATUSES],
+      rows.map(({ name, count, counts }) => [
+        maskText(name) || 'unknown',
+        String(count),
+        ...STATUSES.map((it) => share(counts[it], count)),
+      ]),
+    );
+  const figures = (heading: string, rows: readonly Figure[]): string =>
+    table(
+      [heading, 'calls'],
+      rows.map(({ name, count }) => [maskText(name), share(count, total.count)]),
+    );
+  const blocks = [
+    breakdowns(isDemo ? 'Demo' : '', [total]),
+    breakdowns('Model', models),
+    breakdowns('Tool', tools),
+    figures('Repair', repairs),
+    figures('Refusal', refusals),
+    figures('Warning', warnings),
+    figures('Field that fails', fields),
+    declined > 0 &&
+      `${plural(declined, 'call')} declined by you, a rule or a hook, which is no failure.`,
+    retries.count > 0 &&
+      `${retries.succeeded} of ${retries.count} retries were accepted (${percent(retries.succeeded, retries.count)}).`,
+    demoCalls > 0 && !isDemo && `The demo's ${demoCalls} calls are left out.`,
+  ];
+  await print(blocks.filter(Boolean).join('\n\n'));
+  return EXIT.fine;
+}

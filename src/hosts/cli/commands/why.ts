@@ -1,0 +1,125 @@
+import { toolsCalled } from '../../../agents/tools-called';
+import { isOpen, isReal, knownTime } from '../../../model/call';
+import { reasonOf, REASONS, type Reason } from '../../../inspect/causes';
+import { topProblems } from '../../../inspect/top-problems';
+import type { BriefCall } from '../../../logs/merged-calls';
+import { maskText } from '../../../redact/secrets';
+import { realPath } from '../../../util/files';
+import { print, safeJson } from '../output/terminal';
+import { noMatch } from '../input/tool-choice';
+import { EXIT } from '../usage-error';
+import { gatherFound, gatherNamed, type Gathered } from '../input/why-input';
+import { reportText } from '../output/why-text';
+
+export interface WhyFlags {
+  readonly json?: boolean;
+  readonly tool?: string;
+  readonly since?: number;
+}
+
+export interface Problem {
+  readonly tool: string;
+  readonly cause: Reason;
+  readonly count: number;
+  readonly tokens: number | null;
+  /** How many of the calls the tokens cover. */
+  readonly withTokens: number;
+  readonly milliseconds: number | null;
+  readonly advice: string;
+  readonly example: {
+    readonly result: string | null;
+    readonly file: string | null;
+    readonly line: number | null;
+    readonly time: string | null;
+    readonly agent: string | null;
+    readonly model: string | null;
+    readonly chat: string | null;
+  };
+}
+
+/** What `--json` prints. */
+export interface Report {
+  readonly calls: number;
+  readonly failed: number;
+  readonly declined: number;
+  /** Calls without a known result. */
+  readonly unknown: number;
+  readonly problems: readonly Problem[];
+  readonly read: Gathered['places'];
+  readonly history: NonNullable<Gathered['history']> | null;
+  readonly skipped: Record<'empty' | 'notLogs' | 'unreadable', number>;
+  readonly leftOut: Record<'repeated' | 'demo' | 'earlier' | 'undated' | 'otherTools', number>;
+}
+
+export async function why(paths: readonly string[], flags: WhyFlags): Promise<number> {
+  const gathered = await (paths.length > 0
+    ? gatherNamed(paths)
+    : gatherFound(realPath(process.cwd())));
+  const report = reportOf(gathered, flags);
+  await print(flags.json ? safeJson(report) : reportText(report, gathered.input.logs.skipped));
+  return report.failed > 0 ? EXIT.refused : EXIT.fine;
+}
+
+function reportOf({ merged, places, history, input }: Gathered, { tool, since }: WhyFlags): Report {
+  // An id of its own, since files that scripts wrote reuse theirs.
+  const all = merged.calls.map((call, index) => ({ ...call, id: String(index) }));
+  const notDemo = all.filter(isReal);
+  const real = notDemo.length > 0 ? notDemo : all;
+  const dated = since === undefined ? real : real.filter(({ time }) => knownTime(time));
+  const recent = since === undefined ? real : dated.filter(({ time }) => time >= since);
+  const tools = toolsMeant(tool, real);
+  const calls = recent.filter((call) => tools.has(call.tool));
+  // Of every tool's calls, since those of one reply share its cost.
+  const problems = topProblems(recent)
+    .filter((it) => tools.has(it.tool))
+    .map((it) => ({
+      tool: maskText(it.tool),
+      cause: it.reason,
+      count: it.count,
+      tokens: it.tokens ?? null,
+      withTokens: it.withTokens,
+      milliseconds: it.milliseconds ?? null,
+      advice: REASONS[it.reason].advice,
+      example: exampleOf(all[Number(it.example)]),
+    }));
+  const { empty, notLogs, unreadable } = input.logs;
+  return {
+    calls: calls.length,
+    failed: problems.reduce((sum, { count }) => sum + count, 0),
+    declined: calls.filter((call) => reasonOf(call) === 'declined').length,
+    unknown: calls.filter(({ fate }) => isOpen(fate)).length,
+    problems,
+    read: places,
+    history: history ?? null,
+    skipped: { empty, notLogs, unreadable: unreadable.length },
+    leftOut: {
+      repeated: merged.repeated,
+      demo: all.length - real.length,
+      undated: real.length - dated.length,
+      earlier: dated.length - recent.length,
+      otherTools: recent.length - calls.length,
+    },
+  };
+}
+
+/** The names that `--tool` means. */
+function toolsMeant(name: string | undefined, calls: readonly BriefCall[]): Set<string> {
+  const called = new Set(calls.map(({ tool }) => tool));
+  if (name === undefined) return called;
+  const only = [{ name, inputSchema: undefined }];
+  const meant = [...called].filter((tool) => toolsCalled(tool, only).length > 0);
+  if (meant.length > 0) return new Set(meant);
+  throw noMatch({ tools: [name] }, called);
+}
+
+function exampleOf(call: BriefCall | undefined): Problem['example'] {
+  return {
+    result: call?.result === undefined ? null : maskText(call.result),
+    file: call?.place?.file ?? null,
+    line: call?.place?.line ?? null,
+    time: call && knownTime(call.time) ? new Date(call.time).toISOString() : null,
+    agent: call?.agent ?? null,
+    model: maskText(call?.model ?? '') || null,
+    chat: call?.chat ?? null,
+  };
+}

@@ -1,0 +1,69 @@
+import { nameOnServer } from '../../../agents/tool-servers';
+import { checkToolCall } from '../../../engine/check';
+import { definitionOf, hasOddKey, type ToolDefinition } from '../../../tools/definitions';
+import { isBareSchema } from '../../../tools/schema-file';
+import { nameOf, readTools } from './files';
+import { readCalls } from './read-calls';
+import { chooseTool, listNames } from './tool-choice';
+import { UsageError } from '../usage-error';
+
+export interface ToolFile {
+  /** Those that `--tool` leaves. */
+  readonly tools: readonly ToolDefinition[];
+  /** The others stay in the running, so that a call to `get_issue` is never taken for one to `issue`. */
+  readonly rivals: readonly ToolDefinition[];
+  readonly isList: boolean;
+  /** The names of those whose schema an MCP client would not find. */
+  readonly oddlyKeyed: readonly unknown[];
+}
+
+/** Where the name of a bare schema's tool is looked for. */
+interface Calls {
+  readonly logs: readonly string[];
+  readonly server: string | undefined;
+}
+
+/** @param mayLack A file without the wanted tool has no tools, and is no error. */
+export async function readToolFile(
+  file: string,
+  wanted: string | undefined,
+  calls: Calls,
+  mayLack = false,
+): Promise<ToolFile> {
+  const entries = await readTools(file);
+  const all = entries.map(definitionOf);
+  const isBare = isBareSchema(all);
+  const only = wanted ?? (isBare ? await onlyToolIn(calls, file) : undefined);
+  const isGone = mayLack && !isBare && !all.some(({ name }) => name === only);
+  const tools = only === undefined ? all : isGone ? [] : [chooseTool(file, all, only)];
+  return {
+    tools,
+    rivals: isBare ? tools : all,
+    isList: only === undefined && entries.every(({ isListed }) => isListed),
+    oddlyKeyed: entries.filter((it) => hasOddKey(it, entries)).map(({ fields }) => fields.name),
+  };
+}
+
+async function onlyToolIn({ logs, server }: Calls, file: string): Promise<string | undefined> {
+  const names = new Set<string>();
+  for await (const { record } of readCalls(logs, { isFirstPass: true })) {
+    const name = server === undefined ? record.tool : nameOnServer(record, server);
+    if (name) names.add(name);
+  }
+  if (names.size <= 1) return [...names][0];
+  throw new UsageError(
+    `${nameOf(file)} does not name its tool, and the calls are to ${listNames(names)}. Pick one with --tool.`,
+  );
+}
+
+const usable = new WeakSet<ToolDefinition>();
+
+/** A check that cannot fail must not pass for one that did not. */
+export function requireUsable(file: string, tool: ToolDefinition): void {
+  const { name = 'the tool', inputSchema } = tool;
+  if (!inputSchema || usable.has(tool)) return;
+  const verdict = checkToolCall({ name, inputSchema }, {});
+  if (verdict.outcome === 'unchecked')
+    throw new UsageError(`${nameOf(file)}, ${name}: ${verdict.reason}`);
+  usable.add(tool);
+}

@@ -1,0 +1,65 @@
+import { causeFor } from '../../../model/build-call';
+import type { CallResult, CallSink, RecordedCall } from '../../../model/call';
+import { summaryOf } from '../../../model/summary';
+import { rowTextOf } from '../../../inspect/row-text';
+import { isProblem, isSuspect } from '../../../inspect/status';
+import { maskSecrets } from '../../../redact/secrets';
+import { plural } from '../../../util/text';
+import { recentCalls } from '../input/masked-errors';
+
+/** Gives a line for each call that was not plainly fine, and counts all. */
+export class CallReport implements CallSink {
+  private readonly awaited = recentCalls();
+  private readonly counts = {
+    repaired: 0,
+    'held back': 0,
+    suspect: 0,
+    failed: 0,
+    'would be repaired': 0,
+    'would be refused': 0,
+  };
+  private total = 0;
+
+  constructor(
+    private readonly history: CallSink,
+    private readonly onLine: (line: string) => void,
+  ) {}
+
+  get summary(): string {
+    const counts = Object.entries(this.counts).flatMap(([word, count]) =>
+      count > 0 ? [`${count} ${word}`] : [],
+    );
+    return `${plural(this.total, 'tool call')}${counts.length > 0 ? `: ${counts.join(', ')}` : ''}.`;
+  }
+
+  add(recorded: RecordedCall): void {
+    this.history.add(recorded);
+    const call = summaryOf(recorded.record);
+    const { outcome, fate, watched } = call;
+    this.total++;
+    if (fate === 'withheld') this.counts['held back']++;
+    else this.awaited.set(call.id, recorded);
+    if (fate !== 'withheld' && outcome === 'repaired')
+      this.counts[watched ? 'would be repaired' : 'repaired']++;
+    if (watched && outcome === 'refused') this.counts['would be refused']++;
+    if (isSuspect(call)) this.counts.suspect++;
+    if (isProblem(call)) this.show(recorded, outcome === 'repaired' ? call.kinds : []);
+  }
+
+  addResult(id: string, result: CallResult): void {
+    this.history.addResult(id, result);
+    const call = this.awaited.get(id);
+    this.awaited.delete(id);
+    const { fate, cause } = result;
+    if (!call || (fate !== 'failed' && fate !== 'rejected')) return;
+    this.counts.failed++;
+    this.show({ ...call, record: { ...call.record, fate, cause: causeFor(fate, cause) } }, []);
+  }
+
+  private show(recorded: RecordedCall, kinds: readonly string[]): void {
+    const call = summaryOf(maskSecrets(recorded).record);
+    const { label, details } = rowTextOf(call);
+    const notes = [...details, ...kinds, ...(call.retry > 0 ? [`retry ${call.retry}`] : [])];
+    this.onLine(notes.length > 0 ? `${label} (${notes.join(', ')})` : label);
+  }
+}

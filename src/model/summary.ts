@@ -1,0 +1,109 @@
+import { generalPath } from '../engine/json-path';
+import { copyOf } from '../util/text';
+import { causeFor } from './build-call';
+import type { CallRecord, Cause, Fate } from './call';
+import { findTarget, hasWholeTarget, type Target } from './target';
+
+/** So much of a call's text stays in memory. A search reads the rest from disk. */
+const PREVIEW_LENGTH = 400;
+const MAX_FIELDS = 20;
+/** Shared by most calls. */
+const NO_FAULTS = { kinds: [], fields: [] };
+
+/** What the tree, the filter and the statistics need of a call. */
+export interface Summary extends Pick<
+  CallRecord,
+  | 'id'
+  | 'request'
+  | 'retry'
+  | 'retryOf'
+  | 'callId'
+  | 'chat'
+  | 'source'
+  | 'tool'
+  | 'outcome'
+  | 'watched'
+  | 'agent'
+  | 'endpoint'
+  | 'cost'
+> {
+  /** In milliseconds since 1970. */
+  readonly time: number;
+  fate: Fate;
+  cause: Cause | undefined;
+  model: string;
+  /** Each kind of repair once, or the one reason for a refusal. */
+  readonly kinds: readonly string[];
+  /** The repaired or failing fields, with `[]` for any index. */
+  readonly fields: readonly string[];
+  /** Each kind of warning once, if there are any. */
+  readonly warnings: readonly string[] | undefined;
+  readonly isRepeated: boolean;
+  readonly preview: string;
+  readonly isAbridged: boolean;
+  /** Kept only where the preview does not hold all of it. Read it with `targetOf`. */
+  readonly laterTarget: Target | undefined;
+}
+
+/** Worked out when a row asks, so that loading a history does not pay for it. */
+export function targetOf({ laterTarget, preview }: Summary): Target | undefined {
+  return laterTarget ?? findTarget(preview);
+}
+
+export function refusalReason({
+  defect,
+  problems,
+}: Pick<CallRecord, 'defect' | 'problems'>): string {
+  return defect ?? problems?.[0]?.kind ?? 'malformed';
+}
+
+export function failingPaths({ outcome, problems = [], repairs }: CallRecord): string[] {
+  const found = outcome === 'refused' ? problems : repairs;
+  return [...new Set(found.map(({ path }) => path))].filter((path) => path !== '');
+}
+
+export function summaryOf(record: CallRecord): Summary {
+  const { id, request, retry, retryOf, source, model, tool, outcome, watched, fate, raw } = record;
+  const isAbridged = raw.length > PREVIEW_LENGTH;
+  const preview = isAbridged ? copyOf(raw.slice(0, PREVIEW_LENGTH)) : raw;
+  const { kinds, fields } =
+    outcome === 'refused' || record.repairs.length > 0 ? faultsOf(record) : NO_FAULTS;
+  return {
+    id,
+    request,
+    retry,
+    retryOf,
+    callId: record.callId,
+    chat: record.chat,
+    source,
+    model,
+    tool,
+    outcome,
+    watched,
+    fate,
+    cause: causeFor(fate, record.cause),
+    agent: record.agent,
+    endpoint: record.endpoint,
+    cost: record.cost,
+    warnings: record.warnings && [...new Set(record.warnings.map(({ kind }) => kind))],
+    isRepeated: Boolean(record.failedBefore ?? record.ranBefore),
+    time: Date.parse(record.time),
+    kinds,
+    fields,
+    preview,
+    isAbridged,
+    laterTarget: isAbridged ? targetBeyond(preview, raw) : undefined,
+  };
+}
+
+function faultsOf(record: CallRecord): Pick<Summary, 'kinds' | 'fields'> {
+  const kinds =
+    record.outcome === 'refused' ? [refusalReason(record)] : record.repairs.map(({ kind }) => kind);
+  const fields = failingPaths(record).map(generalPath);
+  return { kinds: [...new Set(kinds)], fields: [...new Set(fields)].slice(0, MAX_FIELDS) };
+}
+
+function targetBeyond(preview: string, raw: string): Target | undefined {
+  const target = hasWholeTarget(preview) ? undefined : findTarget(raw);
+  return target && { ...target, text: copyOf(target.text) };
+}

@@ -1,0 +1,100 @@
+// The messages between the extension and the webview. Model output travels in these
+// and is rendered as text, never as part of the page's source.
+import type { Outcome } from '../engine/types';
+import type { CallDetail } from '../inspect/detail';
+import type { Filter } from '../inspect/filter';
+import type { VerdictView } from '../inspect/verdict-view';
+import type { ReplayChange } from '../inspect/replay';
+import type { Statistics } from '../inspect/statistics';
+import type { Report } from '../doctor/report';
+
+interface ReplayOf {
+  readonly tool: string;
+  readonly schemaName: string;
+  /** Why the schema, as it is being edited, cannot be used. */
+  readonly error?: string;
+}
+
+export interface ReplayResult extends ReplayOf {
+  readonly id: string;
+  readonly model: string;
+  readonly time: string | undefined;
+  /** The editor that holds the arguments, if they are in one. */
+  readonly argumentsName: string | undefined;
+  readonly was: Outcome;
+  readonly verdict?: VerdictView;
+  /** Why the call would no longer work, though the engine accepts it. */
+  readonly breaks: readonly string[];
+}
+
+export interface ReplayRow {
+  readonly id: string;
+  readonly time: string | undefined;
+  readonly model: string;
+  readonly preview: string;
+  readonly was: Outcome;
+  readonly now: Outcome;
+  readonly change: ReplayChange;
+  readonly why: string;
+}
+
+export interface ReplayTable extends ReplayOf {
+  readonly summary: string;
+  readonly rows: readonly ReplayRow[];
+  readonly notes: readonly string[];
+}
+
+export interface LintRow {
+  /** `copilot` fails every request of the editor's own agent. */
+  readonly group: 'copilot' | 'error' | 'warning';
+  readonly owner: string;
+  readonly tool: string;
+  readonly path: string;
+  readonly message: string;
+  readonly effects: string;
+  readonly fix: string;
+}
+
+export interface LintReport {
+  readonly toolCount: number;
+  readonly rows: readonly LintRow[];
+}
+
+export type Page = PageContent & {
+  /** What the editor hands back to restore the page after a reload. It is stored, so never arguments. */
+  state?: object;
+};
+
+type PageContent =
+  | { type: 'empty'; message: string }
+  | { type: 'call'; call: CallDetail }
+  | { type: 'replay'; replay: ReplayResult }
+  | { type: 'table'; table: ReplayTable }
+  | { type: 'doctor'; report: Report }
+  | { type: 'lint'; lint: LintReport }
+  | { type: 'statistics'; statistics: Statistics; canSwitch: boolean };
+
+export const PARTS = ['raw', 'input', 'retryMessage', 'schema', 'result'] as const;
+export type Part = (typeof PARTS)[number];
+
+/** The commands, without their `toolmend.`, that a page may run on a call. */
+export const CALL_COMMANDS = [
+  'showCall',
+  'replay',
+  'replayAll',
+  'openDiff',
+  'copyTestCase',
+  'copyBugReport',
+  'runTool',
+] as const;
+export type CallCommand = (typeof CALL_COMMANDS)[number];
+
+export type Action =
+  | { type: 'command'; command: CallCommand; id: string }
+  | { type: 'copy'; part: Part; id: string }
+  | { type: 'openRow'; id: string }
+  | { type: 'copyReport' }
+  | { type: 'filter'; filter: Filter }
+  | { type: 'showStatistics'; isDemo: boolean };
+
+export type ToHost = { type: 'ready' } | Action;
