@@ -35,7 +35,7 @@ const LAZY_BUNDLES = {
     'agents/known-schemas',
     'agents/launch',
     'agents/log-locations',
-    'agents/stored-results',
+    'history/decode',
     'agents/tools-called',
     'guard/control-tokens',
     'guard/text-calls/recover',

@@ -35,7 +35,17 @@ const ALLOWED = {
   'wire/': ['util/', 'model/', 'guard/', 'eventsource-parser', 'jsonc-parser', 'node:crypto'],
   'upstream/': ['util/', 'model/', 'guard/', 'wire/', 'node:http', 'node:timers'],
   'doctor/': ['util/', 'model/', 'guard/', 'wire/', 'upstream/'],
-  'history/': ['util/', 'model/', 'engine/', ...FILES, 'node:crypto', 'node:stream', 'valibot'],
+  'history/': [
+    'util/',
+    'model/',
+    'engine/',
+    'agents/',
+    'lru-cache',
+    ...FILES,
+    'node:crypto',
+    'node:stream',
+    'valibot',
+  ],
   'agents/': [
     'util/',
     'model/',

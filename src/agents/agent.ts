@@ -1,6 +1,8 @@
-import type { CallResult, SchemaOrigin } from '../model/call';
+import type { SchemaOrigin } from '../model/call';
+import type { CallResult } from '../model/result';
 import type { FileInfo } from '../util/files';
 import { getOwn, isObject, type JsonObject } from '../util/json';
+import type { TaskWording } from './background-tasks';
 import type { Launcher } from './launcher';
 import type { LogFormat } from './log-format';
 import type { ToolOutput } from './results';
@@ -44,8 +46,8 @@ export interface Agent {
   readonly id: string;
   /** What became of a call, by this agent's flags and wording. */
   readResult(this: void, output: ToolOutput): CallResult;
-  /** Reads again a result that the first release stored, if its fate did not come from an error flag. */
-  readStored?(tool: string, stored: CallResult): CallResult;
+  /** Left out if it runs no commands in the background. */
+  readonly tasks?: TaskWording;
   readonly logFormats: readonly LogFormat[];
   /** The logs to follow as they are written. */
   logLocations?(workspace: Workspace): LogLocation[];

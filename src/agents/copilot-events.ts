@@ -1,3 +1,4 @@
+import { NO_RESULT } from '../model/result';
 import { asObject, asText } from '../util/fields';
 import { isObject, type JsonObject } from '../util/json';
 import { argumentsOf, timeOf } from './log-fields';
@@ -31,6 +32,7 @@ export class EventSession {
     const { chat, workspace, model } = this.facts;
     return {
       chat,
+      subagent: asText(event.agentId ?? asObject(event.data).parentToolCallId) || undefined,
       workspace,
       model: asText(asObject(event.data).model) || model,
       time,
@@ -38,7 +40,7 @@ export class EventSession {
       callId: asText(request.toolCallId),
       tool: asText(request.name),
       args: argumentsOf(request.arguments),
-      fate: 'unknown',
+      ...NO_RESULT,
       emptyMayMeanLost: true,
     };
   }

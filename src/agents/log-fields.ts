@@ -1,4 +1,6 @@
-import type { ReplyCost } from '../model/call';
+import { rawTextOf } from '../model/build-call';
+import { knownTime } from '../model/call';
+import type { ReplyCost } from '../model/result';
 import { toolsIn } from '../tools/definitions';
 import { asCount, asObjects, asText } from '../util/fields';
 import type { LoggedCall } from './log-format';
@@ -8,6 +10,11 @@ export function timeOf(value: unknown): string {
   const time = typeof value === 'number' ? value * (value < 1e11 ? 1000 : 1) : asText(value);
   const date = new Date(time);
   return (Number.isNaN(date.getTime()) ? new Date(0) : date).toISOString();
+}
+
+/** When a result came, if the log says. */
+export function endTime(timestamp: unknown): { ended: string | undefined } {
+  return { ended: knownTime(timeOf(timestamp)) };
 }
 
 export function argumentsOf(value: unknown): string | object {
@@ -25,11 +32,9 @@ export function textOf(content: unknown): string {
 }
 
 /** Nothing if the log gives no figure. A server that does not count tokens reports zero. */
-export function costOf(input: unknown, output: unknown, time: unknown): ReplyCost | undefined {
-  const [inputTokens, outputTokens, milliseconds] = [input, output, time].map(asCount);
-  return inputTokens || outputTokens || milliseconds
-    ? { inputTokens, outputTokens, milliseconds }
-    : undefined;
+export function costOf(figures: Record<keyof ReplyCost, unknown>): ReplyCost | undefined {
+  const cost = Object.fromEntries(Object.entries(figures).map(([key, it]) => [key, asCount(it)]));
+  return Object.values(cost).some(Boolean) ? cost : undefined;
 }
 
 export function schemasByName(tools: unknown): Map<string | undefined, object | undefined> {
@@ -46,4 +51,9 @@ export function withRepeats<T extends LoggedCall>(calls: readonly T[]): readonly
     counts.set(key, repeat + 1);
     return { ...call, repeat };
   });
+}
+
+/** For a log that writes `{}` for text that did not parse: only the result tells which it was. */
+export function hasArguments({ args }: LoggedCall): boolean {
+  return rawTextOf(args) !== '{}';
 }

@@ -1,29 +1,30 @@
-import type { Change } from '../history/changes';
-import type { CallRecord } from '../model/call';
+import type { CallRecord, Observation } from '../model/call';
+import type { CallResult } from '../model/result';
 import type { JsonObject } from '../util/json';
+import type { TaskEnd } from './background-tasks';
 
 /** The file cannot be used, for a reason that its user can act on. */
 export class LogError extends Error {}
 
 /** A call as another program's log tells it, before Toolmend has checked it. */
-export interface LoggedCall extends Pick<
-  CallRecord,
-  | 'callId'
-  | 'chat'
-  | 'workspace'
-  | 'time'
-  | 'request'
-  | 'model'
-  | 'tool'
-  | 'fate'
-  | 'result'
-  | 'cause'
-  | 'wasRun'
-  | 'cost'
-  | 'agent'
-  | 'log'
-  | 'rawKind'
-> {
+export type LoggedCall = LoggedFacts &
+  CallResult &
+  Pick<
+    CallRecord,
+    | 'callId'
+    | 'chat'
+    | 'subagent'
+    | 'workspace'
+    | 'time'
+    | 'request'
+    | 'model'
+    | 'tool'
+    | 'log'
+    | 'logFormat'
+    | 'rawKind'
+  >;
+
+interface LoggedFacts {
   readonly args: string | object;
   readonly rawState?: 'lost' | 'cut' | undefined;
   /** The log writes `{}` for text that did not parse, and does not say when it has. */
@@ -33,18 +34,32 @@ export interface LoggedCall extends Pick<
   readonly repeat?: number;
 }
 
-export type LogItem = LoggedCall | Change;
+/** What a log says of the commands that go on in the background. */
+export interface TaskNews {
+  readonly ends: readonly TaskEnd[];
+  readonly time: string;
+}
+
+/** The result of a call that was given earlier. */
+export interface LoggedResult {
+  readonly of: LoggedCall;
+  readonly result: CallResult;
+}
+
+export type LogItem = LoggedCall | LoggedResult | Observation;
 
 export interface LogReader {
   /** The calls that this entry completes. `undefined` if the entry is no part of the format. */
-  read(entry: JsonObject): LogItem[] | undefined;
-  /** For a log that is still growing: the waiting calls that may never get a result. */
+  read(entry: JsonObject): (LogItem | TaskNews)[] | undefined;
+  /** For a log that is still growing: the calls that have not been given yet, as they now stand. */
   pending?(): LogItem[];
   /** The calls that are still waiting for their result. */
   finish(): LogItem[];
 }
 
 export interface LogFormat {
+  /** Stored with each of its calls. */
+  readonly id: string;
   /** Completes "The file is …". */
   readonly name: string;
   /** Whether an entry, which is a line or the whole document, proves the file to be of this format. */

@@ -1,5 +1,4 @@
-import { resultOf } from '../model/build-call';
-import type { CallResult, Cause } from '../model/call';
+import { NO_RESULT, resultOf, type CallResult, type Cause } from '../model/result';
 
 /** A tool's result, with whatever the log or the wire says beside its text. */
 export interface ToolOutput {
@@ -59,5 +58,5 @@ export function readUnknownResult(output: ToolOutput): CallResult {
 /** For a call that the agent ran, where nothing says whether it worked. */
 export function resultNotKnown(text?: string): CallResult {
   const result = text === undefined ? undefined : resultOf('unknown', text).result;
-  return { fate: 'unknown', result, wasRun: true };
+  return { ...NO_RESULT, result, wasRun: true };
 }

@@ -89,7 +89,7 @@ test.each([
     locations: agent.logLocations({ folders: ['/home/dev/project'], editor: {} }),
     progress: {},
     onProgress() {},
-    onCalls: async (_, items) => items.forEach(({ callId }) => ids.add(callId)),
+    onCalls: async (_, items) => items.forEach((it) => ids.add((it.of ?? it).callId)),
     onError: (error) => ids.add(error),
   });
   onTestFinished(() => follower.dispose());

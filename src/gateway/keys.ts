@@ -1,4 +1,4 @@
-import type { CallResult } from '../model/call';
+import type { CallResult } from '../model/result';
 import { hide, isLongEnough, keysInPath, spellingsOf } from '../upstream/secrets';
 import { isObject } from '../util/json';
 import type { HeaderFields } from './http-reply';

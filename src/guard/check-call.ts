@@ -12,8 +12,7 @@ import { refuseUnknownTool } from './unknown-tool';
 export const MODES = ['repair', 'observe'] as const;
 export type Mode = (typeof MODES)[number];
 
-export const UNCLOSED_LEAK =
-  "The call was written into the reply's text, and ends before it is closed.";
+const UNCLOSED_LEAK = "The call was written into the reply's text, and ends before it is closed.";
 
 export interface CheckedCall {
   readonly sent: SentCall;

@@ -1,12 +1,4 @@
-import type { CallResult, RecordedCall } from '../model/call';
-import { countFacts, rankOf } from './results';
-
-export interface LateResult {
-  readonly id: string;
-  readonly result: CallResult;
-}
-
-export type Change = RecordedCall | LateResult;
+import type { Observation } from '../model/call';
 
 /** A call that is stored this much later than it was made comes from a log or an export. */
 const PAST_MS = 15 * 60_000;
@@ -14,7 +6,7 @@ const PAST_MS = 15 * 60_000;
 const LENGTH_OF_FACTS = 500;
 
 /** Roughly, as it is stored. */
-export function lengthOf(change: Change): number {
+export function lengthOf(change: Observation): number {
   if (!('record' in change)) return (change.result.result?.length ?? 0) + LENGTH_OF_FACTS;
   const { raw, result = '' } = change.record;
   return raw.length + result.length + LENGTH_OF_FACTS;
@@ -24,7 +16,7 @@ interface PastFile {
   /** Of its newest call. */
   time: number;
   length: number;
-  readonly changes: Change[];
+  readonly changes: Observation[];
 }
 
 /**
@@ -32,9 +24,9 @@ interface PastFile {
  * newer calls that were stored earlier.
  */
 export function splitByAge(
-  changes: readonly Change[],
+  changes: readonly Observation[],
   maxLength: number,
-): { past: PastFile[]; live: Change[] } {
+): { past: PastFile[]; live: Observation[] } {
   const limit = Date.now() - PAST_MS;
   const oldCalls = changes
     .flatMap((call) => ('record' in call ? [{ call, time: Date.parse(call.record.time) }] : []))
@@ -49,16 +41,11 @@ export function splitByAge(
     file.length += lengthOf(call);
     fileOf.set(call.record.id, file);
   }
-  const live: Change[] = [];
+  const live: Observation[] = [];
   for (const change of changes) (fileOf.get(idOf(change))?.changes ?? live).push(change);
   return { past, live };
 }
 
-export function idOf(change: Change): string {
+export function idOf(change: Observation): string {
   return 'record' in change ? change.record.id : change.id;
-}
-
-/** Files are not read in the order of their writing, so the better-informed result counts. */
-export function supersedes(result: CallResult, known: CallResult | undefined): boolean {
-  return !known || (rankOf(result) - rankOf(known) || countFacts(result) - countFacts(known)) >= 0;
 }

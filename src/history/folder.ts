@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 import { readSpan } from '../util/file-lines';
 import { listFiles, type FileInfo } from '../util/files';
 import { parseJson } from '../util/json';
-import { FORMAT_VERSION, readLine } from './format';
+import { FORMAT_VERSION, versionIn } from './encode';
 
 export interface Limits {
   readonly enabled: boolean;
@@ -18,11 +18,11 @@ export type FileKind = 'live' | 'past';
 export interface HistoryFile extends FileInfo {
   /** Its place among the files, as a time. The lowest is deleted first when room is needed. */
   readonly rank: number;
-  /** None for a file of another release, which is never appended to. */
+  /** None for a file of another version, which is never appended to. */
   readonly kind: FileKind | undefined;
 }
 
-const NAME = new RegExp(`^(\\d+)-(live|past)-v${FORMAT_VERSION}-[\\da-f]+\\.jsonl$`);
+const NAME = /^(\d+)-(live|past)-v(\d+)-[\da-f]+\.jsonl$/;
 
 export function newFileName(rank: number, kind: FileKind): string {
   const stamp = String(Math.max(0, Math.floor(rank))).padStart(13, '0');
@@ -32,11 +32,11 @@ export function newFileName(rank: number, kind: FileKind): string {
 /** Those with the newest calls first. A file's time tells only when it was written, by the clock of that moment. */
 export async function listHistory(folder: string): Promise<HistoryFile[]> {
   const files = (await listFiles(folder)).map((file) => {
-    const [, stamp, kind] = NAME.exec(basename(file.path)) ?? [];
+    const [, stamp, kind, version] = NAME.exec(basename(file.path)) ?? [];
     return {
       ...file,
       rank: stamp ? Number(stamp) : file.modified,
-      kind: kind as FileKind | undefined,
+      kind: Number(version) === FORMAT_VERSION ? (kind as FileKind) : undefined,
     };
   });
   return files.sort((a, b) => b.rank - a.rank);
@@ -45,8 +45,8 @@ export async function listHistory(folder: string): Promise<HistoryFile[]> {
 /** Deletes a file, unless a later release wrote it. */
 async function remove({ path }: FileInfo): Promise<void> {
   const start = await readSpan(path, { offset: 0, length: 4096 }).catch(() => '');
-  const line = readLine(parseJson(start.split('\n')[0] ?? ''));
-  if (line?.type !== 'header' || line.version <= FORMAT_VERSION) await rm(path, { force: true });
+  const version = versionIn(parseJson(start.split('\n')[0] ?? '')) ?? 1;
+  if (version <= FORMAT_VERSION) await rm(path, { force: true });
 }
 
 export async function clearFolder(folder: string): Promise<void> {

@@ -12,7 +12,7 @@ import { readFile } from 'node:fs/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { callOf, openHistory, temporaryFolder } from '../../test/support/records';
 import { findCalls } from '../inspect/find-calls';
-import { callLines, resultLine } from './format';
+import { callLines, resultLine } from './encode';
 
 const filesIn = (folder) =>
   readdirSync(folder)
@@ -45,7 +45,7 @@ test('survives a restart whole, in private files, with each schema once', async 
   const history = await reopen(folder);
   const ended = {
     ...calls[0],
-    record: { ...calls[0].record, fate: 'failed', result: 'No space.' },
+    record: { ...calls[0].record, fate: 'failed', cause: 'other', result: 'No space.' },
   };
   expect(await Promise.all(history.calls.map(({ id }) => history.get(id)))).toEqual([
     ended,
@@ -134,7 +134,7 @@ test('leaves a file of a newer version alone, and says so', async () => {
   const file = join(folder, 'future.jsonl');
   const content = readFileSync('test/logs/toolmend-v1.jsonl', 'utf8').replace(
     '"version":1',
-    '"version":2',
+    '"version":3',
   );
   writeFileSync(file, content);
   utimesSync(file, 0, 0);

@@ -1,15 +1,16 @@
+import type { CallRecord, CallSink, Observation, RecordedCall } from '../model/call';
+import { summaryOfCall, wholeCall, type Records } from '../model/fold';
+import type { CallResult } from '../model/result';
+import type { Summary } from '../model/summary';
 import { asObject } from '../util/fields';
 import { addIfNew } from '../util/groups';
 import { messageOf } from '../util/text';
 import { watchFolder } from '../util/watch';
 import { Catalog } from './catalog';
-import { idOf, type Change } from './changes';
+import { idOf } from './changes';
 import { clearFolder, listHistory, pruneFolder, type HistoryFile, type Limits } from './folder';
 import { RecordingPauses } from './recording-pauses';
-import type { CallRecord, CallResult, CallSink, RecordedCall } from '../model/call';
-import type { ReviseResult } from './results';
 import { searchText } from './search';
-import type { Summary } from '../model/summary';
 import { HistoryWriter } from './writer';
 
 export interface HistoryOptions {
@@ -17,10 +18,8 @@ export interface HistoryOptions {
   readonly limits: () => Limits;
   /** Called once for each kind of trouble. */
   readonly warn: (message: string) => void;
-  /** Applied to each stored result as it is read. The files stay as they are. */
-  readonly revise?: ReviseResult;
-  /** Called for each call that becomes known, whoever recorded it. */
-  readonly onCall?: (record: CallRecord) => void;
+  /** Called for each record that becomes known, whoever made it. */
+  readonly onRecord?: (record: CallRecord) => void;
   /** Called when this or another window turns out to have cleared the history. */
   readonly onCleared?: () => void;
 }
@@ -35,7 +34,7 @@ export class History implements CallSink {
   private readonly writer: HistoryWriter;
   private readonly listeners = new Set<() => void>();
   private readonly warned = new Set<string>();
-  private readonly unwritten: Change[] = [];
+  private readonly unwritten: Observation[] = [];
   private isWriteQueued = false;
   /** Work on the disk takes turns. */
   private queue: Promise<void> = Promise.resolve();
@@ -48,8 +47,7 @@ export class History implements CallSink {
     this.pauses = new RecordingPauses(options.folder);
     this.writer = new HistoryWriter(options.folder);
     this.catalog = new Catalog({
-      revise: options.revise ?? ((_call, stored) => stored),
-      onCall: (record) => options.onCall?.(record),
+      onRecord: (record) => options.onRecord?.(record),
       onNewerFile: (path) =>
         this.warnOnce(
           'newer',
@@ -60,7 +58,7 @@ export class History implements CallSink {
 
   /** Those known so far, oldest first. */
   get calls(): readonly Summary[] {
-    return this.catalog.summaries.all;
+    return this.catalog.calls;
   }
 
   /** False while calls are kept in memory only. */
@@ -68,12 +66,23 @@ export class History implements CallSink {
     return this.options.limits().enabled;
   }
 
+  /** A call goes by the id of any of its records. */
   summary(id: string): Summary | undefined {
-    return this.catalog.summaries.get(id);
+    const records = this.recordsOf(id);
+    return records && summaryOfCall(records);
   }
 
-  get(id: string): Promise<RecordedCall | undefined> {
-    return this.catalog.get(id);
+  async get(id: string): Promise<RecordedCall | undefined> {
+    const [first, ...others] = await Promise.all(
+      this.recordsOf(id)?.map((it) => this.readRecord(it.id)) ?? [],
+    );
+    return (
+      first &&
+      wholeCall(
+        first,
+        others.flatMap((it) => it?.record ?? []),
+      )
+    );
   }
 
   /** Skips the calls that have been deleted. */
@@ -84,14 +93,18 @@ export class History implements CallSink {
     }
   }
 
-  /** Without its schema and any later result, and quicker for that. */
-  getRecord(id: string): Promise<CallRecord | undefined> {
-    return this.catalog.getRecord(id);
+  /** What each source has recorded of a call. */
+  recordsOf(id: string): Records<Summary> | undefined {
+    return this.catalog.recordsOf(id);
   }
 
-  /** The calls with this id of the model's, or the hook's calls in this chat. Oldest first. */
-  withKey(key: string): readonly Summary[] {
-    return this.catalog.summaries.withKey(key);
+  /** What one source has recorded, without what others add to it. */
+  record(id: string): Summary | undefined {
+    return this.catalog.record(id);
+  }
+
+  readRecord(id: string): Promise<RecordedCall | undefined> {
+    return this.catalog.read(id);
   }
 
   /** Those of `calls` whose tool, model or raw text holds `text`. */
@@ -99,9 +112,9 @@ export class History implements CallSink {
     return searchText(calls, text, this.catalog);
   }
 
-  /** False if the call is known already. */
+  /** False if the record is known already. */
   add(call: RecordedCall): boolean {
-    if (this.summary(call.record.id)) return false;
+    if (this.record(call.record.id)) return false;
     this.catalog.add(call);
     this.save(call);
     return true;
@@ -160,7 +173,7 @@ export class History implements CallSink {
     this.stopWatching?.();
   }
 
-  private save(change: Change): void {
+  private save(change: Observation): void {
     // Decided now, so that turning the history on a moment later does not store the call after all.
     if (this.isEnabled) this.unwritten.push(change);
     if (!this.isWriteQueued) void this.enqueue(() => this.write());
@@ -179,7 +192,7 @@ export class History implements CallSink {
       if (kept.length === 0) return;
       const paths = await this.writer.append(kept, this.options.limits());
       // Reading the lines back tells the catalog where they are, and frees the calls.
-      for (const path of paths) await this.readFile(path, Infinity, added);
+      for (const path of paths) await this.readFile(path, Infinity);
       // What was not read back has been deleted already.
       this.catalog.forgetUnsaved((id) => added.has(id));
       await this.forgetDeleted();
@@ -228,8 +241,8 @@ export class History implements CallSink {
   }
 
   /** A file that another window has deleted in the meantime is no fault. */
-  private readFile(path: string, size: number, written?: ReadonlySet<string>): Promise<boolean> {
-    return this.catalog.readFile(path, size, written).catch((error: unknown) => {
+  private readFile(path: string, size: number): Promise<boolean> {
+    return this.catalog.readFile(path, size).catch((error: unknown) => {
       if (asObject(error).code === 'ENOENT') return false;
       throw error;
     });

@@ -1,17 +1,11 @@
 import * as v from 'valibot';
 import type { RepairKind } from '../engine/kinds';
 import { readCheckOptions } from '../engine/options';
-import {
-  REPAIR_ACTIONS,
-  type Defect,
-  type Problem,
-  type Repair,
-  type RepairAction,
-  type Warning,
-} from '../engine/types';
+import { REPAIR_ACTIONS, type Defect, type Problem, type Warning } from '../engine/types';
+import { NO_TIME, OUTCOMES, SCHEMA_ORIGINS, SOURCES } from '../model/call';
+import { CAUSES, FATES } from '../model/result';
 import { isObject, type JsonObject } from '../util/json';
 import { fitting, maybe, sparseReader } from '../util/lenient';
-import { CAUSES, FATES, NO_TIME, OUTCOMES, SCHEMA_ORIGINS, SOURCES } from '../model/call';
 
 // Files get edited and shared, so nothing in a line is taken on trust.
 
@@ -26,29 +20,15 @@ const object = v.custom<JsonObject>(isObject);
 const oneOfGrowing = <T extends string>(): v.GenericSchema<unknown, T> =>
   v.custom<T>((value) => typeof value === 'string');
 
-/** For repairs that were stored before they had an `action`. The other kinds replaced a value. */
-const EARLIER_ACTIONS = new Map<string, RepairAction>([
-  ['key-spelling', 'rename'],
-  ['null-for-optional', 'remove'],
-  ['unflatten-keys', 'merge'],
-]);
-
-const REPAIR = v.pipe(
-  v.object({
-    kind: oneOfGrowing<RepairKind>(),
-    path: v.string(),
-    reason: v.string(),
-    edit: v.optional(v.object({ start: integer, end: integer, text: v.string() })),
-    action: maybe(v.picklist(REPAIR_ACTIONS)),
-    before: v.optional(v.unknown()),
-    after: v.optional(v.unknown()),
-  }),
-  v.transform((repair): Repair =>
-    'before' in repair && !repair.action
-      ? { ...repair, action: EARLIER_ACTIONS.get(repair.kind) ?? 'replace' }
-      : repair,
-  ),
-);
+const REPAIR = v.object({
+  kind: oneOfGrowing<RepairKind>(),
+  path: v.string(),
+  reason: v.string(),
+  edit: v.optional(v.object({ start: integer, end: integer, text: v.string() })),
+  action: maybe(v.picklist(REPAIR_ACTIONS)),
+  before: v.optional(v.unknown()),
+  after: v.optional(v.unknown()),
+});
 
 const PROBLEM = v.object({
   kind: oneOfGrowing<Problem['kind']>(),
@@ -67,17 +47,11 @@ const ISO_TIME =
   /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3])(?::[0-5]\d){2}\.\d{3}Z$/;
 
 /** Parsing and formatting a date are the slowest steps in reading a line, so one that needs neither is kept. */
-function asIsoTime(time: string): string {
-  return ISO_TIME.test(time) ? time : new Date(Date.parse(time) || 0).toISOString();
+function asIsoTime(given: string): string {
+  return ISO_TIME.test(given) ? given : new Date(Date.parse(given) || 0).toISOString();
 }
 
-export const HEADER_LINE = v.object({
-  type: v.literal('header'),
-  format: v.literal('toolmend'),
-  version: v.fallback(v.number(), 1),
-});
-
-export const SCHEMA_LINE = v.object({ type: v.literal('schema'), id: name, schema: object });
+const time = v.pipe(v.string(), v.transform(asIsoTime));
 
 const RESULT = {
   fate: v.fallback(v.picklist(FATES), 'forwarded'),
@@ -86,26 +60,31 @@ const RESULT = {
   model: maybe(name),
   wasRun: flag,
   agent: text,
+  ended: maybe(time),
   duration: count,
-  cost: maybe(v.object({ inputTokens: count, outputTokens: count, milliseconds: count })),
+  cost: maybe(
+    v.object({ inputTokens: count, cachedTokens: count, outputTokens: count, milliseconds: count }),
+  ),
 };
 
 export const readResultFields = sparseReader(RESULT);
 
 export const readCallFields = sparseReader({
   id: name,
-  time: v.fallback(v.pipe(v.string(), v.transform(asIsoTime)), NO_TIME),
+  time: v.fallback(time, NO_TIME),
   request: text,
   retry: v.fallback(v.pipe(v.number(), v.integer(), v.minValue(0)), 0),
   retryOf: text,
   callId: text,
   chat: text,
+  subagent: text,
   workspace: text,
   source: v.fallback(v.picklist(SOURCES), 'imported'),
   agent: text,
   endpoint: text,
   cost: RESULT.cost,
   log: maybe(v.object({ file: name, line: integer })),
+  logFormat: text,
   failedBefore: count,
   ranBefore: count,
   model: v.fallback(v.string(), ''),
@@ -119,7 +98,10 @@ export const readCallFields = sparseReader({
   options: maybe(
     v.pipe(
       object,
-      v.transform((options) => readCheckOptions(options)),
+      v.transform((it) => ({
+        ...readCheckOptions(it),
+        ...(it.exactInput === false && { exactInput: false }),
+      })),
     ),
   ),
   watched: flag,
@@ -137,5 +119,6 @@ export const readCallFields = sparseReader({
   fate: RESULT.fate,
   cause: RESULT.cause,
   result: RESULT.result,
+  ended: RESULT.ended,
   duration: count,
 });

@@ -1,8 +1,8 @@
+import type { CallSink, Observation } from '../model/call';
+import type { CallResult } from '../model/result';
 import { messageOf } from '../util/text';
 import { throttle } from '../util/throttle';
-import type { Change } from './changes';
 import type { Limits } from './folder';
-import type { CallResult, CallSink } from '../model/call';
 import { readSharedLimits } from './shared-limits';
 import { HistoryWriter } from './writer';
 
@@ -11,7 +11,7 @@ const WRITE_DELAY_MS = 50;
 /** Writes to the history in batches, for a host that never reads it. */
 export class HistoryQueue implements CallSink {
   private readonly writer: HistoryWriter;
-  private readonly waiting: Change[] = [];
+  private readonly waiting: Observation[] = [];
   private hasFailed = false;
   private writing = Promise.resolve();
   private readonly schedule = throttle(WRITE_DELAY_MS, () => this.flush());
@@ -24,7 +24,7 @@ export class HistoryQueue implements CallSink {
     this.writer = new HistoryWriter(folder);
   }
 
-  add(change: Change): void {
+  add(change: Observation): void {
     if (!this.limits.enabled) return;
     this.waiting.push(change);
     this.schedule();

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
+import type { Summary } from '../model/summary';
+import { asObject, asText } from '../util/fields';
 import { addTo } from '../util/groups';
 import { parseJson } from '../util/json';
 import type { Catalog, Location } from './catalog';
-import { readLine } from './format';
-import type { Summary } from '../model/summary';
 
 /** The calls whose tool, model or raw text holds `text`. Long texts are searched on disk. */
 export async function searchText(
@@ -20,7 +20,7 @@ export async function searchText(
     else if (call.isAbridged) {
       const location = catalog.locationOf(call.id);
       if (location) addTo(byFile, location.file.path, [call, location]);
-      else if (pattern.test((await catalog.getRecord(call.id))?.raw ?? '')) found.add(call);
+      else if (pattern.test((await catalog.read(call.id))?.record.raw ?? '')) found.add(call);
     }
   }
 
@@ -30,8 +30,8 @@ export async function searchText(
     const bytes = await readFile(path).catch(() => Buffer.alloc(0));
     for (const [call, { offset, length }] of entries) {
       const stored = bytes.toString('utf8', offset, offset + length);
-      const line = asStored.test(stored) ? readLine(parseJson(stored)) : undefined;
-      if (line?.type === 'call' && pattern.test(line.record.raw)) found.add(call);
+      if (asStored.test(stored) && pattern.test(asText(asObject(parseJson(stored)).raw)))
+        found.add(call);
     }
   }
   return calls.filter((call) => found.has(call));

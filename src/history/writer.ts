@@ -1,7 +1,10 @@
 import { constants } from 'node:fs';
 import { mkdir, open, readFile, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
-import { splitByAge, type Change } from './changes';
+import { argumentKeysOf } from '../model/argument-keys';
+import type { Observation } from '../model/call';
+import { splitByAge } from './changes';
+import { callLines, historyHeader, resultLine, trackSchemas } from './encode';
 import {
   listHistory,
   newFileName,
@@ -10,7 +13,6 @@ import {
   type HistoryFile,
   type Limits,
 } from './folder';
-import { callLines, headerLine, resultLine, trackSchemas } from './format';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from './home';
 
 const DAY_MS = 86_400_000;
@@ -34,7 +36,7 @@ export class HistoryWriter {
   constructor(private readonly folder: string) {}
 
   /** Gives the files that were written. Old files are deleted whenever a new one is begun. */
-  async append(changes: readonly Change[], limits: Limits): Promise<string[]> {
+  async append(changes: readonly Observation[], limits: Limits): Promise<string[]> {
     const files = await listHistory(this.folder);
     const paths: string[] = [];
     const { past, live } = splitByAge(changes, maxFileSize(limits));
@@ -65,7 +67,7 @@ export class HistoryWriter {
     wanted: HistoryFile | undefined,
     kind: FileKind,
     rank: number,
-    changes: readonly Change[],
+    changes: readonly Observation[],
     limits: Limits,
   ): Promise<string> {
     const existing =
@@ -116,12 +118,14 @@ async function schemasIn(path: string): Promise<(schemaId: string) => boolean> {
 /** In one write, and closes the file. */
 async function write(
   handle: FileHandle,
-  changes: readonly Change[],
+  changes: readonly Observation[],
   isStored: (schemaId: string) => boolean,
 ): Promise<void> {
   try {
     const lines = changes.map((it) =>
-      'record' in it ? callLines(it, isStored) : resultLine(it.id, it.result),
+      'record' in it
+        ? callLines(it, isStored, argumentKeysOf(it.record))
+        : resultLine(it.id, it.result),
     );
     const bytes = Buffer.from((await startOfWrite(handle)) + lines.join(''));
     const { bytesWritten } = await handle.write(bytes);
@@ -134,7 +138,7 @@ async function write(
 /** The header of a new file, or the line break that a killed process did not get to write. */
 async function startOfWrite(file: FileHandle): Promise<string> {
   const { size } = await file.stat();
-  if (size === 0) return headerLine();
+  if (size === 0) return historyHeader();
   const { buffer } = await file.read(Buffer.alloc(1), 0, 1, size - 1);
   return buffer.toString() === '\n' ? '' : '\n';
 }

@@ -1,4 +1,5 @@
-import type { CallRecord, Cause } from '../model/call';
+import type { CallRecord } from '../model/call';
+import type { Cause } from '../model/result';
 
 /** Why a call did not work: its cause, or that Toolmend refused it. */
 export type Reason = Cause | 'refused';

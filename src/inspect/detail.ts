@@ -1,4 +1,3 @@
-import { causeFor } from '../model/build-call';
 import {
   inputOf,
   knownTime,
@@ -8,7 +7,7 @@ import {
 } from '../model/call';
 import { findTarget } from '../model/target';
 import { formatDuration } from '../util/quantities';
-import { plural, shorten } from '../util/text';
+import { formatCount, plural, shorten } from '../util/text';
 import { argumentFieldsOf, type ArgumentFields } from './argument-fields';
 import { reasonOf, REASONS, type Reason } from './causes';
 import type { FailedEdit } from './edits/failed-edits';
@@ -59,11 +58,10 @@ export interface CallDetail {
 type Attempt = CallState & Pick<CallRecord, 'id' | 'retry'>;
 
 export function detailOf(
-  { record: stored, schema }: RecordedCall,
+  { record, schema }: RecordedCall,
   attempts: readonly Attempt[],
   edits: readonly FailedEdit[],
 ): CallDetail {
-  const record = { ...stored, cause: causeFor(stored.fate, stored.cause) };
   const reason = reasonOf(record);
   const verdict = verdictViewOf(record, schema);
   const target = findTarget(record.raw);
@@ -121,9 +119,13 @@ function repeatSentence({ failedBefore, ranBefore }: CallRecord): string | undef
 }
 
 function factsOf(record: CallRecord): [string, string][] {
-  const { model, source, agent, endpoint, workspace, cost = {}, duration, log } = record;
+  const { model, source, agent, endpoint, workspace, cost = {}, duration, log, subagent } = record;
+  const { time, ended } = record;
+  // It may also have waited for the user, or for other calls.
+  const waited = knownTime(time) && ended && Date.parse(ended) - Date.parse(time);
   const costs = [
     cost.inputTokens && `${plural(cost.inputTokens, 'token')} in`,
+    cost.cachedTokens && `${formatCount(cost.cachedTokens)} of them cached`,
     cost.outputTokens && `${plural(cost.outputTokens, 'token')} out`,
     cost.milliseconds && formatDuration(cost.milliseconds),
   ];
@@ -131,9 +133,12 @@ function factsOf(record: CallRecord): [string, string][] {
     Model: model,
     // The demo only borrows an agent's wording.
     Agent: source === 'demo' ? undefined : agent,
+    'Sub-agent': subagent,
     Source: SOURCE_NAMES[source],
     [source === 'mcp' ? 'Server' : 'Endpoint']: endpoint,
     'Tool took': duration === undefined ? undefined : formatDuration(duration),
+    'Result after':
+      duration === undefined && waited && waited > 0 ? formatDuration(waited) : undefined,
     'Whole reply': costs.filter(Boolean).join(', '),
     Log: log && `${log.file}:${log.line}`,
     Workspace: workspace,

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runs } from '../../test/support/property';
 import { callOf, openHistory, temporaryFolder } from '../../test/support/records';
-import { CAUSES, FATES } from '../model/call';
+import { CAUSES, FATES } from '../model/result';
 import { summaryOf } from '../model/summary';
 import { describeFilter, filterCalls } from './filter';
 import { filterChoices } from './filter-choices';

@@ -10,8 +10,9 @@ import { TRUNCATION_MODES } from '../engine/types';
 import { checkCall, MODES } from '../guard/check-call';
 import { RoundError } from '../guard/errors';
 import { runRound } from '../guard/guard';
+import { decodeLine } from '../history/decode';
+import { callLines } from '../history/encode';
 import { recordOf } from '../model/build-call';
-import { callLines, readLine } from '../history/format';
 import { inputOf } from '../model/call';
 import { replay } from './replay';
 import { withArguments } from './sent-call';
@@ -23,7 +24,7 @@ function callsIn(file) {
   const lines = file
     .trim()
     .split('\n')
-    .map((line) => readLine(JSON.parse(line)));
+    .map((line) => decodeLine(JSON.parse(line), 1));
   return lines
     .filter(({ type }) => type === 'call')
     .map(({ record, schemaId }) => ({

@@ -8,7 +8,7 @@ import {
   type CheckedArguments,
   type RecordedCall,
 } from '../model/call';
-import { overrulingVerdict, restsOnGuess } from '../history/results';
+import { overrulingVerdict } from '../model/guessed-schema';
 import type { Break } from '../tools/breaking-changes';
 import { jsonEqual } from '../util/json';
 import { formatCount } from '../util/text';
@@ -69,8 +69,8 @@ export function replay(
     [{ name: tool, inputSchema: schema }],
     settings,
   );
-  const isGuess = !isChosen && restsOnGuess({ ...record, outcome: verdict.outcome });
-  const fields = (isGuess ? overrulingVerdict(record) : undefined) ?? verdictFields(verdict);
+  const overruled = !isChosen && overrulingVerdict({ ...record, outcome: verdict.outcome });
+  const fields = overruled || verdictFields(verdict);
   const now = { tool, raw, options: settings, ...fields };
   const isWorse = hasWorseOutcome(call, now, isChosen);
   const breaks = isChosen && schema && !isWorse ? breaksOf(call, now, schema) : [];

@@ -1,4 +1,5 @@
-import { isOpen, OUTCOMES, type CallRecord } from '../model/call';
+import { OUTCOMES, type CallRecord } from '../model/call';
+import { isOpen } from '../model/result';
 
 /** The engine's findings, and the fates that a table has a column for. */
 export const STATUSES = [...OUTCOMES, 'suspect', 'rejected', 'failed', 'declined'] as const;

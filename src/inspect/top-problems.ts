@@ -1,4 +1,4 @@
-import type { ReplyCost } from '../model/call';
+import type { ReplyCost } from '../model/result';
 import type { Summary } from '../model/summary';
 import { addTo } from '../util/groups';
 import { isFailure, reasonOf, type Reason } from './causes';

@@ -1,4 +1,5 @@
-import { isOpen, isReplayable, type CallRecord, type Cause, type Source } from '../model/call';
+import { isReplayable, type CallRecord, type Source } from '../model/call';
+import { isOpen, type Cause } from '../model/result';
 import { plural } from '../util/text';
 import { reasonOf, REASONS } from './causes';
 import { isSuspect, type CallState, type Status } from './status';

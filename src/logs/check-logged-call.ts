@@ -1,10 +1,9 @@
 import type { FindSchema } from '../agents/agent';
-import type { LogItem } from '../agents/log-format';
+import type { LoggedCall, LogItem } from '../agents/log-format';
 import type { CheckOptions, Verdict } from '../engine/types';
 import { checkCall } from '../guard/check-call';
 import { rawTextOf, recordOf } from '../model/build-call';
-import type { Change } from '../history/changes';
-import { withoutFalseAlarm } from '../history/results';
+import type { Observation } from '../model/call';
 import { hashOf } from '../util/hash';
 import { unlessTooDeep } from './too-deep';
 
@@ -13,6 +12,7 @@ export interface LogCheckSettings {
   readonly options: CheckOptions;
   /** For calls whose log has no schema. */
   readonly findSchema: FindSchema;
+  readonly isHistory?: boolean;
 }
 
 /** What is left in such a log is not what the model sent, so checking it would name false faults. */
@@ -35,43 +35,37 @@ const unchecked = (reason: string): Verdict => ({
 export function checkLoggedCall(
   item: LogItem,
   { source, options, findSchema }: LogCheckSettings,
-): Change {
+): Observation {
+  if ('of' in item) return { id: idOf(item.of), result: item.result };
   if (!('args' in item)) return item;
-  const { tool: name, callId, args, schema, emptyMayMeanLost, repeat } = item;
+  const { tool: name, callId, args, schema, emptyMayMeanLost, repeat: _repeat, ...facts } = item;
   const { agent, rawKind, wasRun } = item;
   // Another product's tool of the same name is another tool.
   const guess = schema || rawKind || !agent ? undefined : findSchema(name, agent);
   const known = schema ? { schema, origin: 'log' as const } : guess;
   const tools = [{ name, inputSchema: known?.schema }];
   const call = checkCall({ id: callId ?? '', name, args }, tools, options, 'observe');
-  const raw = rawTextOf(args);
   const wasRejected =
     item.fate === 'rejected' ||
     (item.fate === 'unknown' && !wasRun && call.verdict.outcome === 'refused');
   const rawState =
-    item.rawState ?? (emptyMayMeanLost && raw === '{}' && wasRejected ? 'lost' : undefined);
+    item.rawState ??
+    (emptyMayMeanLost && wasRejected && rawTextOf(args) === '{}' ? 'lost' : undefined);
   const reason = rawKind ? REASONS[rawKind] : rawState && REASONS.lost;
-  const recorded = recordOf(reason ? { ...call, verdict: unchecked(reason) } : call, {
-    // The same every time, so that reading a log again adds nothing.
-    id: hashOf(JSON.stringify([item.request, callId, name, raw, ...(repeat ? [repeat] : [])])),
-    time: item.time,
-    request: item.request,
-    chat: item.chat,
-    workspace: item.workspace,
-    model: item.model,
-    agent,
-    fate: item.fate,
-    cause: item.cause,
-    result: item.result,
-    wasRun,
-    cost: item.cost,
-    log: item.log,
+  return recordOf(reason ? { ...call, verdict: unchecked(reason) } : call, {
+    id: idOf(item),
+    ...facts,
     source,
-    rawKind,
     rawState,
     schemaOrigin: rawState ? undefined : known?.origin,
   });
-  return { schema: recorded.schema, record: withoutFalseAlarm(recorded.record) };
+}
+
+/** The same every time, so that reading a log again adds nothing. */
+function idOf({ request, callId, tool, args, repeat }: LoggedCall): string {
+  return hashOf(
+    JSON.stringify([request, callId, tool, rawTextOf(args), ...(repeat ? [repeat] : [])]),
+  );
 }
 
 /** Leaves out a call that is nested too deeply to be stored. */
@@ -79,7 +73,7 @@ export function checkLoggedCalls(
   items: readonly LogItem[],
   settings: LogCheckSettings,
   onTooDeep: () => void,
-): Change[] {
+): Observation[] {
   return items.flatMap(
     (item) => unlessTooDeep(() => checkLoggedCall(item, settings), onTooDeep) ?? [],
   );

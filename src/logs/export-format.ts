@@ -1,7 +1,6 @@
 import { LogError, type LogFormat } from '../agents/log-format';
-import { reviseRecord, reviseResult } from '../agents/stored-results';
-import { FORMAT_VERSION, readLine } from '../history/format';
-import type { CallRecord } from '../model/call';
+import { decodeLine } from '../history/decode';
+import { FORMAT_VERSION } from '../history/encode';
 import { asText } from '../util/fields';
 import { hashOf } from '../util/hash';
 import type { JsonObject } from '../util/json';
@@ -19,32 +18,26 @@ function withTypeAndId(entry: JsonObject, position: number): JsonObject {
 
 /** An export, or a file of the history folder. */
 export const exportFormat: LogFormat = {
+  id: 'toolmend',
   name: 'a Toolmend export',
-  recognises: (entry) => readLine(withTypeAndId(entry, 0)) !== undefined,
+  recognises: (entry) => decodeLine(withTypeAndId(entry, 0), FORMAT_VERSION) !== undefined,
   createReader() {
     const schemas = new Map<string | undefined, object>();
-    /** The first release's calls, whose results can be revised only with their tool's name. */
-    const withoutAgent = new Map<string, Pick<CallRecord, 'tool' | 'source'>>();
-    let position = 0;
+    let [position, version] = [0, 1];
     return {
       read(entry) {
-        const line = readLine(withTypeAndId(entry, position++));
-        if (!line) return undefined;
-        if (line.type === 'header' && line.version > FORMAT_VERSION) {
+        const line = decodeLine(withTypeAndId(entry, position++), version);
+        if (line?.type === 'ending') return [line];
+        if (line?.type === 'call')
+          return [{ record: line.record, schema: schemas.get(line.schemaId) }];
+        if (line?.type === 'schema') schemas.set(line.id, line.schema);
+        if (line?.type === 'header') version = line.version;
+        if (version > FORMAT_VERSION) {
           throw new LogError(
-            `A newer version of Toolmend wrote it (format ${line.version}). Update Toolmend to read it.`,
+            `A newer version of Toolmend wrote it (format ${version}). Update Toolmend to read it.`,
           );
         }
-        if (line.type === 'schema') schemas.set(line.id, line.schema);
-        if (line.type === 'ending') {
-          const call = withoutAgent.get(line.id);
-          return [{ id: line.id, result: call ? reviseResult(call, line.result) : line.result }];
-        }
-        if (line.type !== 'call') return [];
-        const { id, agent, tool, source } = line.record;
-        if (agent) withoutAgent.delete(id);
-        else withoutAgent.set(id, { tool, source });
-        return [{ record: reviseRecord(line.record), schema: schemas.get(line.schemaId) }];
+        return line && [];
       },
       finish: () => [],
     };

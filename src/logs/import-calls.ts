@@ -1,30 +1,25 @@
-import { reviseResult } from '../agents/stored-results';
-import { lengthOf, type Change } from '../history/changes';
+import { lengthOf } from '../history/changes';
 import type { History } from '../history/history';
-import {
-  isLogged,
-  type CallRecord,
-  type CallResult,
-  type CallSink,
-  type RecordedCall,
-} from '../model/call';
-import type { Summary } from '../model/summary';
-import { distinctId, DuplicateFinder, isSameCall, mergeResult } from './duplicates';
+import type { CallRecord, CallSink, Observation, RecordedCall } from '../model/call';
+import { addsTo, mergeResults, type CallResult } from '../model/result';
+import { isCopy } from '../model/same-call';
+import { summaryOf } from '../model/summary';
+import { hashOf } from '../util/hash';
 
 /** How much text may wait to be written before reading pauses. */
 const MAX_UNWRITTEN_LENGTH = 1_000_000;
 
-/** Brings one log's calls into the history, so that a call that is known already appears once. */
+/** Brings one log's records into the history, without those that it has already. */
 export class CallImport {
+  /** How many calls were new, and how many some record had told of before. */
   added = 0;
   known = 0;
-  /** The record that an id of the log stands for, where that has another id. */
-  private readonly standsFor = new Map<string, string>();
-  private readonly duplicates: DuplicateFinder;
+  /** The id that a record of the log has in the history, if another record had its own. */
+  private readonly renamed = new Map<string, string>();
+  /** The records that were added since the last count. */
+  private readonly uncounted = new Set<string>();
 
-  constructor(private readonly history: History) {
-    this.duplicates = new DuplicateFinder(history);
-  }
+  constructor(private readonly history: History) {}
 
   /**
    * No faster than the disk takes them. Can be called again as the log grows.
@@ -32,69 +27,78 @@ export class CallImport {
    * @param sinkFor Where a call of this time goes, if anywhere.
    */
   async take(
-    changes: AsyncIterable<Change> | Iterable<Change>,
+    changes: AsyncIterable<Observation> | Iterable<Observation>,
     sinkFor: (time: number) => CallSink | undefined = () => this.history,
   ): Promise<void> {
     const { history } = this;
     await history.catchUp();
     let unwritten = 0;
-    for await (const change of changes) {
-      const time =
-        'record' in change
-          ? Date.parse(change.record.time)
-          : history.summary(this.idFor(change.id))?.time;
-      const sink = time === undefined ? undefined : sinkFor(time);
-      if (!sink) continue;
-      if ('record' in change) await this.takeCall(change, sink);
-      else await this.merge(this.idFor(change.id), change.result, sink);
-      unwritten += lengthOf(change);
-      if (unwritten < MAX_UNWRITTEN_LENGTH) continue;
-      await history.flush();
-      unwritten = 0;
+    try {
+      for await (const change of changes) {
+        const time =
+          'record' in change
+            ? Date.parse(change.record.time)
+            : history.record(this.idFor(change.id))?.time;
+        const sink = time === undefined ? undefined : sinkFor(time);
+        if (!sink) continue;
+        if ('record' in change) await this.takeRecord(change, sink);
+        else await this.takeResult(this.idFor(change.id), change.result, sink);
+        unwritten += lengthOf(change);
+        if (unwritten < MAX_UNWRITTEN_LENGTH) continue;
+        await this.flush();
+        unwritten = 0;
+      }
+    } finally {
+      await this.flush();
     }
-    await history.flush();
   }
 
-  private async takeCall({ record: sent, schema }: RecordedCall, sink: CallSink): Promise<void> {
-    const record = await this.withOwnIds(sent);
-    const known = this.history.summary(record.id) ?? (await this.findDuplicate(record));
-    const id = known?.id ?? record.id;
-    this.duplicates.claim(id);
-    if (id === sent.id) this.standsFor.delete(id);
-    else this.standsFor.set(sent.id, id);
-    if (known) {
+  private async takeRecord({ record: given, schema }: RecordedCall, sink: CallSink): Promise<void> {
+    const record = this.withFreeId(given);
+    if (this.history.record(record.id)) {
       this.known++;
-      await this.merge(id, record, sink);
+      await this.takeResult(record.id, record, sink);
     } else {
-      this.added++;
       sink.add({ record, schema });
+      this.uncounted.add(record.id);
     }
   }
 
-  /** The record under another id, if a different call has its own. */
-  private async withOwnIds(record: CallRecord): Promise<CallRecord> {
-    const holder = await this.history.getRecord(record.id);
-    const isTaken = holder && !isSameCall(holder, record);
-    if (!isTaken && !record.retryOf) return record;
-    const id = isTaken ? distinctId(record) : record.id;
-    const request = record.request === record.id ? id : record.request;
-    return { ...record, id, request, retryOf: record.retryOf && this.idFor(record.retryOf) };
+  private async takeResult(id: string, result: CallResult, sink: CallSink): Promise<void> {
+    const known = (await this.history.readRecord(id))?.record;
+    if (known && addsTo(known, result)) sink.addResult(id, mergeResults(known, result));
   }
 
-  private async findDuplicate(record: CallRecord): Promise<Summary | undefined> {
-    if (!isLogged(record)) return undefined;
-    // A growing log reports a call again when its result has come.
-    const earlier = this.history.summary(this.standsFor.get(record.id) ?? '');
-    return earlier ?? this.duplicates.find(record);
+  /** Files that scripts wrote reuse their ids. The new one is the same each time that the record is read. */
+  private withFreeId(record: CallRecord): CallRecord {
+    const { id: given, time, tool, raw, model, request, retryOf } = record;
+    const holder = this.history.record(given);
+    const isTaken = holder && !isCopy(holder, summaryOf(record));
+    const id = isTaken ? hashOf(JSON.stringify([given, time, tool, raw, model])) : given;
+    if (isTaken) this.renamed.set(given, id);
+    else this.renamed.delete(given);
+    if (!isTaken && !retryOf) return record;
+    return {
+      ...record,
+      id,
+      request: request === given ? id : request,
+      retryOf: retryOf && this.idFor(retryOf),
+    };
   }
 
   private idFor(id: string): string {
-    return this.standsFor.get(id) ?? id;
+    return this.renamed.get(id) ?? id;
   }
 
-  private async merge(id: string, result: CallResult, sink: CallSink): Promise<void> {
-    const known = await this.history.get(id);
-    const merged = known && mergeResult(known.record, reviseResult(known.record, result));
-    if (merged) sink.addResult(id, merged);
+  /** Counts first, since writing may delete the oldest calls. */
+  private flush(): Promise<void> {
+    for (const id of this.uncounted) {
+      const records = this.history.recordsOf(id);
+      const isNew =
+        !records || (records[0].id === id && records.every((it) => this.uncounted.has(it.id)));
+      this[isNew ? 'added' : 'known']++;
+    }
+    this.uncounted.clear();
+    return this.history.flush();
   }
 }

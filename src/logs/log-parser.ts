@@ -1,5 +1,6 @@
 import { AGENTS } from '../agents';
-import type { LogFormat, LogItem, LogReader } from '../agents/log-format';
+import { BackgroundTasks } from '../agents/background-tasks';
+import type { LogFormat, LoggedCall, LogItem, LogReader, TaskNews } from '../agents/log-format';
 import type { JsonObject } from '../util/json';
 import { LOG_FORMATS } from './formats';
 
@@ -15,15 +16,13 @@ export class LogParser {
   private agent: string | undefined;
   /** The entries that came before the format was known. */
   private readonly early: JsonObject[] = [];
-  /** A log's calls are its agent's, unless its reader knows better. */
-  private readonly withAgent = (item: LogItem): LogItem =>
-    'args' in item && !('agent' in item) ? Object.assign(item, { agent: this.agent }) : item;
+  private tasks = new BackgroundTasks<LoggedCall>(undefined);
 
   read(entry: JsonObject): LogItem[] {
     if (this.reader) {
       const items = this.reader.read(entry);
       if (!items) this.unknown++;
-      return (items ?? []).map(this.withAgent);
+      return this.completed(items);
     }
     const format = LOG_FORMATS.find((it) => it.recognises(entry));
     if (!format) {
@@ -31,16 +30,29 @@ export class LogParser {
       return [];
     }
     this.format = format;
-    this.agent = AGENTS.find(({ logFormats }) => logFormats.includes(format))?.id;
+    const agent = AGENTS.find(({ logFormats }) => logFormats.includes(format));
+    [this.agent, this.tasks] = [agent?.id, new BackgroundTasks(agent?.tasks)];
     this.reader = format.createReader();
     return [...this.early.splice(0), entry].flatMap((it) => this.read(it));
   }
 
   pending(): LogItem[] {
-    return (this.reader?.pending?.() ?? []).map(this.withAgent);
+    return this.completed(this.reader?.pending?.());
   }
 
   finish(): LogItem[] {
-    return (this.reader?.finish() ?? []).map(this.withAgent);
+    return this.completed(this.reader?.finish());
+  }
+
+  /** Adds what is the same for every format, and gives a task's end to the call that started it. */
+  private completed(items: readonly (LogItem | TaskNews)[] = []): LogItem[] {
+    return items.flatMap((item): LogItem[] => {
+      if ('ends' in item) return this.tasks.end(item.ends, item.time);
+      if (!('args' in item)) return [item];
+      // A log's calls are its agent's, unless its reader knows better.
+      const call = { agent: this.agent, logFormat: this.format?.id, ...item };
+      const { own, late } = this.tasks.read(call, { ...call, input: call.args }, call);
+      return [own ? { ...call, ...own } : call, ...late];
+    });
   }
 }

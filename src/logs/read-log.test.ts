@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { recordsOf } from '../../test/support/logs';
 import { callOf, openHistory, temporaryFolder } from '../../test/support/records';
 import { CallImport } from './import-calls';
 import { MAX_UNRECOGNISED } from './log-parser';
@@ -22,7 +23,7 @@ async function read(content, size = 997) {
   for await (const call of reading.changes()) calls.push(call);
   return {
     calls,
-    records: calls.flatMap(({ record }) => record ?? []),
+    records: recordsOf(calls),
     skipped: reading.skipped,
     format: reading.formatName,
   };
@@ -172,7 +173,7 @@ test.each([
   [sample('vscode-chat-session.jsonl').slice(1), /Skipped 1 damaged line \(1\)/],
   [sample('vscode-export-chat.json').slice(0, 3000), /cut off or damaged/],
   [Buffer.from([0x1f, 0x8b, 8]), /compressed/],
-  ['{"type":"header","format":"toolmend","version":2}', /newer version/],
+  ['{"type":"header","format":"toolmend","version":3}', /newer version/],
 ])('names the cause when file %# is not a log', async (content, cause) => {
   await expect(read(content)).rejects.toThrow(cause);
 });

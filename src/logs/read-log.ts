@@ -1,11 +1,9 @@
 import { LogError, type LogItem } from '../agents/log-format';
-import type { Change } from '../history/changes';
-import type { CallRecord } from '../model/call';
+import { isLogged, type CallRecord, type Observation } from '../model/call';
 import { listOf, plural } from '../util/text';
 import { CallLines } from './call-lines';
 import { checkLoggedCall, type LogCheckSettings } from './check-logged-call';
 import { readEntries, type Entry } from './entries';
-import { exportFormat } from './export-format';
 import { LOG_FORMATS } from './formats';
 import { LogParser, MAX_UNRECOGNISED } from './log-parser';
 import { unlessTooDeep } from './too-deep';
@@ -45,7 +43,7 @@ export class LogReading {
   private summaries = 0;
   private line = 0;
 
-  /** @param file The name under which a logged call's place is recorded. An export's calls stay as they are. */
+  /** @param file The name under which a logged call's place is recorded. */
   constructor(
     private readonly bytes: AsyncIterable<Uint8Array>,
     private readonly settings: LogCheckSettings,
@@ -53,7 +51,7 @@ export class LogReading {
   ) {}
 
   /** The calls, and the results that a history file has apart from them. Throws a `LogError` if it is not a log. */
-  async *changes(): AsyncGenerator<Change> {
+  async *changes(): AsyncGenerator<Observation> {
     for await (const entries of readEntries(this.bytes)) {
       for (const entry of entries) {
         this.line = entry.line;
@@ -65,11 +63,6 @@ export class LogReading {
       throw new EmptyLogError(this.entries === 0 ? 'It is empty.' : 'It holds only a summary.');
     if (!this.parser.format) throw this.notALog();
     yield* this.checked(this.line, () => this.parser.finish());
-  }
-
-  /** Whether results may come any time after their calls. True until the format is known. */
-  get mayHaveLateResults(): boolean {
-    return (this.parser.format ?? exportFormat) === exportFormat;
   }
 
   /** Of the entry that gave the last change. */
@@ -91,7 +84,7 @@ export class LogReading {
     return parts.length > 0 ? `Skipped ${listOf(parts, 'and')}.` : '';
   }
 
-  private changesIn({ line, entry, isUndecoded, document }: Entry): Change[] {
+  private changesIn({ line, entry, isUndecoded, document }: Entry): Observation[] {
     if (!entry) {
       (isUndecoded ? this.undecoded : this.damaged).add(line);
       return [];
@@ -104,19 +97,24 @@ export class LogReading {
     return this.checked(line, () => this.parser.read(entry));
   }
 
-  private checked(line: number, read: () => LogItem[]): Change[] {
-    const changes: Change[] = [];
+  private checked(line: number, read: () => LogItem[]): Observation[] {
+    const changes: Observation[] = [];
     const skip = (): void => this.damaged.add(line);
     for (const item of unlessTooDeep(read, skip) ?? []) {
       const change = unlessTooDeep(() => checkLoggedCall(item, this.settings), skip);
       if (!change) continue;
-      if (this.file !== undefined && 'args' in item && 'record' in change && !item.log) {
-        const log = { file: this.file, line: this.callLines.take(item.callId) ?? line };
+      if (this.file !== undefined && 'record' in change && this.needsPlace(change.record)) {
+        const log = { file: this.file, line: this.callLines.take(change.record.callId) ?? line };
         Object.assign(change.record, { log });
       }
       changes.push(change);
     }
     return changes;
+  }
+
+  /** Two logs may tell of one call, so each record says which it is from. The history is no log. */
+  private needsPlace(record: CallRecord): boolean {
+    return isLogged(record) && !record.log && !this.settings.isHistory;
   }
 
   private notALog(): LogError {

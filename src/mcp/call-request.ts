@@ -35,9 +35,14 @@ export class CallRequest {
       : undefined;
   }
 
-  /** The model's id for the call, by which the agent's log knows it. Only Claude Code passes it on. */
+  /** The model's id for the call, by which the agent's log knows it. Claude Code and Codex pass it on. */
   get callId(): string {
-    return asText(asObject(this.params['_meta'])['claudecode/toolUseId']);
+    return asText(this.meta['claudecode/toolUseId'] ?? this.meta.callId);
+  }
+
+  /** VS Code and Codex pass this on. */
+  get chat(): string | undefined {
+    return asText(this.meta['vscode.conversationId'] ?? this.meta.sessionId) || undefined;
   }
 
   /** The client waits for a task, so only the server can answer. */
@@ -52,7 +57,7 @@ export class CallRequest {
 
   /** What a request of Toolmend's needs, to be of the same revision as this one. */
   get ownParams(): JsonObject {
-    const meta = asObject(this.params['_meta']);
+    const { meta } = this;
     if (meta[META.version] === undefined) return {};
     const keys = [META.version, META.capabilities, META.client];
     return { _meta: Object.fromEntries(keys.map((key) => [key, meta[key]])) };
@@ -73,6 +78,10 @@ export class CallRequest {
     const resultType = '_meta' in this.ownParams ? 'complete' : undefined;
     const result = JSON.stringify({ resultType, content: [{ type: 'text', text }], isError: true });
     return `{"jsonrpc":"2.0","id":${this.idText},"result":${result}}\n`;
+  }
+
+  private get meta(): JsonObject {
+    return asObject(this.params['_meta']);
   }
 
   private sourceOf(node: Node | undefined): string {

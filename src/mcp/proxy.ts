@@ -2,8 +2,8 @@ import { LRUCache } from 'lru-cache';
 import { readOutput } from '../agents/results';
 import type { CheckOptions } from '../engine/types';
 import { checkCall, type CheckedCall, type Mode } from '../guard/check-call';
-import { resultOf } from '../model/build-call';
 import type { CallSink } from '../model/call';
+import { endingOf, resultOf } from '../model/result';
 import { Recorder } from '../session/recorder';
 import { asObject } from '../util/fields';
 import { hashOf } from '../util/hash';
@@ -177,13 +177,15 @@ export class McpProxy {
       verdict.problems[0]?.kind !== 'limit'
     ) {
       this.host.toClient(request.refusal(verdict.retryMessage));
-      this.record(checked, 'withheld');
+      this.record(request, checked, 'withheld');
       return true;
     }
     const json = verdict.outcome === 'repaired' && mayAct ? verdict.json : undefined;
     const watched =
       checked.watched || verdict.outcome === 'refused' || (verdict.repairs.length > 0 && !json);
-    return this.forward(json, request, () => this.record({ ...checked, watched }, 'forwarded'));
+    return this.forward(json, request, () =>
+      this.record(request, { ...checked, watched }, 'forwarded'),
+    );
   }
 
   /** The call is recorded while the server works on it. */
@@ -198,12 +200,23 @@ export class McpProxy {
     return true;
   }
 
-  private record(call: CheckedCall, fate: 'forwarded' | 'withheld'): string | undefined {
+  private record(
+    { chat }: CallRequest,
+    call: CheckedCall,
+    fate: 'forwarded' | 'withheld',
+  ): string | undefined {
     const { workspace } = this.host;
     const endpoint = this.host.serverName(this.ownName);
     // The client has parsed what the model wrote.
     const rawState = call.sent.args === '' ? undefined : 'parsed';
-    return this.recorder.addCall(call, { source: 'mcp', endpoint, workspace, fate, rawState });
+    return this.recorder.addCall(call, {
+      source: 'mcp',
+      endpoint,
+      chat,
+      workspace,
+      rawState,
+      ...endingOf(fate),
+    });
   }
 
   private safely<T>(action: () => T): T | undefined {

@@ -1,16 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { CheckOptions, Tool, Verdict } from '../engine/types';
-import { shorten } from '../util/text';
-import {
-  verdictFields,
-  type CallRecord,
-  type CallResult,
-  type Cause,
-  type Fate,
-  type RecordedCall,
-} from './call';
-
-const MAX_RESULT_LENGTH = 4000;
+import { verdictFields, type CallRecord, type RecordedCall, type VerdictFields } from './call';
+import type { CallResult } from './result';
 
 interface Check {
   readonly sent: {
@@ -26,33 +17,9 @@ interface Check {
 }
 
 /** What only the source of a call knows about it. */
-export type CallFacts = Pick<CallRecord, 'source' | 'fate'> &
-  Partial<
-    Pick<
-      CallRecord,
-      | 'id'
-      | 'time'
-      | 'request'
-      | 'retry'
-      | 'retryOf'
-      | 'model'
-      | 'chat'
-      | 'workspace'
-      | 'schemaOrigin'
-      | 'rawState'
-      | 'rawKind'
-      | 'wasRun'
-      | 'gaveUp'
-      | 'result'
-      | 'cause'
-      | 'agent'
-      | 'endpoint'
-      | 'cost'
-      | 'log'
-      | 'failedBefore'
-      | 'ranBefore'
-    >
-  >;
+export type CallFacts = Pick<CallRecord, 'source'> &
+  CallResult &
+  Partial<Omit<CallRecord, keyof CallResult | keyof VerdictFields | 'tool' | 'raw'>>;
 
 /** The record of a checked call. By default it happened just now, in a request of its own. */
 export function recordOf(
@@ -67,8 +34,8 @@ export function recordOf(
       time: facts.time ?? new Date().toISOString(),
       request: id,
       retry: 0,
-      model: '',
       ...facts,
+      model: facts.model ?? '',
       callId: sent.id || undefined,
       tool: tool.name,
       sentName: sent.name === tool.name ? undefined : sent.name,
@@ -84,21 +51,4 @@ export function recordOf(
 
 export function rawTextOf(args: string | object): string {
   return typeof args === 'string' ? args : JSON.stringify(args);
-}
-
-export function resultOf(fate: Fate, result: string, cause?: Cause): CallResult {
-  return { fate, cause: causeFor(fate, cause), result: shorten(result, MAX_RESULT_LENGTH) };
-}
-
-/** Whether a stored result has lost its end. */
-export function isShortened(result: string): boolean {
-  return result.length >= MAX_RESULT_LENGTH - 1 && result.endsWith('…');
-}
-
-/** The cause that goes with a fate. Records of earlier releases have none of their own. */
-export function causeFor(fate: Fate, cause: Cause | undefined): Cause | undefined {
-  if (fate === 'declined') return 'declined';
-  if (fate === 'rejected') return 'invalid-call';
-  if (fate === 'failed') return cause ?? 'other';
-  return fate === 'withheld' ? cause : undefined;
 }

@@ -1,7 +1,8 @@
 import { generalPath } from '../engine/json-path';
 import { copyOf } from '../util/text';
-import { causeFor } from './build-call';
-import type { CallRecord, Cause, Fate } from './call';
+import { argumentKeysOf } from './argument-keys';
+import type { CallRecord } from './call';
+import { endingOf, type CallResult } from './result';
 import { findTarget, hasWholeTarget, type Target } from './target';
 
 /** So much of a call's text stays in memory. A search reads the rest from disk. */
@@ -10,9 +11,7 @@ const MAX_FIELDS = 20;
 /** Shared by most calls. */
 const NO_FAULTS = { kinds: [], fields: [] };
 
-/** What the tree, the filter and the statistics need of a call. */
-export interface Summary extends Pick<
-  CallRecord,
+type Kept =
   | 'id'
   | 'request'
   | 'retry'
@@ -20,18 +19,24 @@ export interface Summary extends Pick<
   | 'callId'
   | 'chat'
   | 'source'
+  | 'model'
   | 'tool'
   | 'outcome'
   | 'watched'
-  | 'agent'
   | 'endpoint'
-  | 'cost'
-> {
+  | 'log'
+  | 'logFormat'
+  | 'masked'
+  | 'rawState'
+  | 'schemaOrigin';
+
+/** What the fold, the tree, the filter and the statistics need of a call. */
+export type Summary = Pick<CallRecord, Kept> & CallResult & Digest;
+
+interface Digest {
   /** In milliseconds since 1970. */
   readonly time: number;
-  fate: Fate;
-  cause: Cause | undefined;
-  model: string;
+  readonly argumentKeys: readonly string[];
   /** Each kind of repair once, or the one reason for a refusal. */
   readonly kinds: readonly string[];
   /** The repaired or failing fields, with `[]` for any index. */
@@ -62,8 +67,12 @@ export function failingPaths({ outcome, problems = [], repairs }: CallRecord): s
   return [...new Set(found.map(({ path }) => path))].filter((path) => path !== '');
 }
 
-export function summaryOf(record: CallRecord): Summary {
-  const { id, request, retry, retryOf, source, model, tool, outcome, watched, fate, raw } = record;
+/** It has no `result`, which would take too much memory. */
+export function summaryOf(
+  record: CallRecord,
+  argumentKeys: readonly string[] = argumentKeysOf(record),
+): Summary {
+  const { id, request, retry, retryOf, source, model, tool, outcome, watched, raw } = record;
   const isAbridged = raw.length > PREVIEW_LENGTH;
   const preview = isAbridged ? copyOf(raw.slice(0, PREVIEW_LENGTH)) : raw;
   const { kinds, fields } =
@@ -80,8 +89,15 @@ export function summaryOf(record: CallRecord): Summary {
     tool,
     outcome,
     watched,
-    fate,
-    cause: causeFor(fate, record.cause),
+    ...endingOf(record.fate, record.cause),
+    wasRun: record.wasRun,
+    ended: record.ended,
+    log: record.log,
+    logFormat: record.logFormat,
+    masked: record.masked,
+    rawState: record.rawState,
+    schemaOrigin: record.schemaOrigin,
+    argumentKeys,
     agent: record.agent,
     endpoint: record.endpoint,
     cost: record.cost,

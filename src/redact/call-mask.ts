@@ -1,5 +1,6 @@
 import type { Repair } from '../engine/types';
 import type { CallRecord, RecordedCall } from '../model/call';
+import { endingOf } from '../model/result';
 import { isObject } from '../util/json';
 import { maskExcerpt } from './excerpts';
 import type { Filler } from './fillers';
@@ -87,6 +88,7 @@ export function callMask(call: RecordedCall, masksEveryRepeat = false): CallMask
         ...withoutName(it),
         kind: repairs[at]?.kind ?? it.kind,
       })),
+      ...endingOf(fate, call.record.cause),
       raw: maskedRaw,
       masked: true,
     };

@@ -1,4 +1,4 @@
-import { callLines, headerLine, trackSchemas } from '../history/format';
+import { callLines, exportHeader, trackSchemas } from '../history/encode';
 import type { RecordedCall } from '../model/call';
 import { plural } from '../util/text';
 import { maskSecrets } from './secrets';
@@ -15,7 +15,7 @@ export async function* exportLines(
   mask: boolean,
   tally: ExportTally,
 ): AsyncGenerator<string> {
-  yield headerLine({ exported: new Date().toISOString(), masked: mask });
+  yield exportHeader(mask);
   const isStored = trackSchemas();
   for await (const call of calls) {
     // Most secrets are in files that were merely read.

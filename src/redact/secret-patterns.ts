@@ -15,6 +15,8 @@ const PATTERNS = [
   /npm_[A-Za-z\d]{16,8000}|(?:AKIA|ASIA)[A-Z\d]{16}|\bSG\.[\w-]{16,40}\.[\w-]{16,8000}/dg,
   /(?<![\w-])eyJ[\w-]{8,8000}\.[\w-]{8,8000}\.[\w-]*/dg,
   /(?<!END [A-Z ]{0,12})PRIVATE KEY(?: BLOCK)?-----(?=[^]{0,200}?[A-Za-z\d+/]{20})((?:[^-"'`]|-(?!--)){20,20000})/dg,
+  // The end of a key whose start a long result has lost.
+  /\u2026(?:\\*n|\n)((?:[^-"'`]|-(?!--)){20,2000})-----END [A-Z ]{0,12}PRIVATE KEY/dg,
   // Not the word after "Basic" in a sentence.
   /(?:[Bb]earer|BEARER|Basic) {1,9}(?![A-Za-z][a-z]{0,17}(?![\w~+/=-]))(?=[\w.~+/=-]{0,60}[A-Z\d])([\w.~+/=-]{12,8000})/dg,
   /authorization["']?: {0,9}["']?(?:bearer|basic|token|bot|key|apikey|api-key|negotiate|ntlm|ssws) ([^\s"'`,;<>\\]{4,8000})/dgi,

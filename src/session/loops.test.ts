@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { openHistory, temporaryFolder } from '../../test/support/records';
-import { resultOf } from '../model/build-call';
+import { resultOf } from '../model/result';
 import { Session } from './session';
 import { readSettings } from './settings';
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { noteSchema, openHistory, temporaryFolder } from '../../test/support/records';
 import { copilotChat } from '../agents/copilot-chat';
@@ -119,18 +120,45 @@ test('in observe mode, records what it would have done', async () => {
   expect(all.some(({ gaveUp }) => gaveUp)).toBe(false);
 });
 
+const prompt = { role: 'user', content: [{ type: 'text', text: 'Go.' }] };
+const reply = (path) => ({
+  role: 'assistant',
+  text: '',
+  calls: [{ id: 'call_0', name: 'note', input: { path } }],
+});
+const ERROR = 'ERROR while calling tool: no';
+
 test('pairs a result with the newest call of its id in its own chat', async () => {
   const { round, records } = start();
-  await round([[sound]]);
-  await round([[sound]], { chat: 'two' });
-  await round([[sound]], { messages: [result('first')] });
-  await round([[]], { messages: [result('first'), result('ERROR while calling tool: no')] });
+  const first = [prompt, reply('a'), result('first')];
+  await round([[sound]], { messages: [prompt] });
+  await round([[sound]], { messages: [prompt], chat: 'two' });
+  await round([[sound]], { messages: first });
+  await round([[]], { messages: [...first, reply('a'), result(ERROR)] });
   expect((await records()).map((it) => [it.fate, it.result])).toEqual([
     ['ran', 'first'],
     ['forwarded', undefined],
-    ['failed', 'ERROR while calling tool: no'],
+    ['failed', ERROR],
   ]);
 });
+
+test.each([
+  ['a', 'b'],
+  ['a', 'a'],
+])(
+  'two chats that look like one keep their own results, with the paths %s and %s',
+  async (one, two) => {
+    const { round, records } = start();
+    for (const path of [one, two])
+      await round([[JSON.stringify({ path })]], { messages: [prompt] });
+    const first = [prompt, reply(one), result('first')];
+    await round([['{"path":"c"}']], { messages: first });
+    // This repeats the first result, which must not go to the other chat's call.
+    await round([[]], { messages: [...first, reply('c'), result('third')] });
+    await round([[]], { messages: [prompt, reply(two), result(ERROR)] });
+    expect((await records()).map((it) => it.result)).toEqual(['first', ERROR, 'third']);
+  },
+);
 
 test('stops waiting for the oldest results when too many never come', async () => {
   const { round, records } = start();
@@ -163,13 +191,15 @@ test.each([
   expect(await records()).toMatchObject([{ ...recorded, source: 'api', raw }]);
 });
 
-test('a single call that came through a round keeps that record', async () => {
+test('a single call that came through a round is that call', async () => {
   const { session, round, records } = start();
   await round([[repairable]]);
-  for (const text of ['first', 'again'])
+  for (const text of ['first', 'again']) {
+    await sleep(5);
     session
       .checkCall(tool, { path: 'a' }, { source: 'api', model: '' })
       .addResult({ fate: 'ran', result: text });
+  }
   expect(await records()).toMatchObject([
     { source: 'endpoint', result: 'first' },
     { source: 'api', result: 'again' },

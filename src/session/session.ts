@@ -3,13 +3,15 @@ import { randomUUID } from 'node:crypto';
 import type { Agent } from '../agents/agent';
 import type { Tool } from '../engine/types';
 import { checkCall, type CheckedCall } from '../guard/check-call';
-import type { Message } from '../model/conversation';
-import { StreamEndTracker } from '../guard/stream-ends';
 import { runRound } from '../guard/guard';
 import { LoopDetector, type Hold } from '../guard/loops';
-import type { Ask } from '../model/reply';
 import type { RoundListener, RoundResult } from '../guard/round';
-import type { CallRecord, CallResult, CallSink, Source } from '../model/call';
+import { StreamEndTracker } from '../guard/stream-ends';
+import type { CallRecord, CallSink, Source } from '../model/call';
+import type { Message } from '../model/conversation';
+import type { Ask } from '../model/reply';
+import { endingOf, type CallResult } from '../model/result';
+import type { Wording } from './awaited-results';
 import { pastCallsOf, turnOf } from './past-calls';
 import { Recorder } from './recorder';
 import { guardSettingsOf, type Settings } from './settings';
@@ -25,7 +27,7 @@ export interface Host {
   settings(): Settings;
   workspace(): string | undefined;
   /** The agent that offers these tools, and so words their results. It has no id if it is not known. */
-  agentFor(tools: readonly Tool[]): Partial<Pick<Agent, 'id'>> & Pick<Agent, 'readResult'>;
+  agentFor(tools: readonly Tool[]): Partial<Pick<Agent, 'id'>> & Wording;
   onError(this: void, message: string): void;
 }
 
@@ -100,7 +102,7 @@ export class Session {
   }: RoundRequest): RoundContext {
     const { host, recorder } = this;
     const agent = host.agentFor(tools);
-    recorder.addResults(chat, messages, (output) => mask(agent.readResult(output)));
+    recorder.addResults(chat, messages, agent, mask);
     const facts = {
       source,
       endpoint,
@@ -117,7 +119,7 @@ export class Session {
       holds,
       loops: new LoopDetector(pastCallsOf(messages, agent.readResult), holds, tools),
       streamEnds: this.streamEnds.memo(JSON.stringify([endpoint, model])),
-      onAttempt: recorder.startRound(facts, mask),
+      onAttempt: recorder.startRound(facts, messages, mask),
     };
   }
 
@@ -160,14 +162,8 @@ export class Session {
     const { host, recorder } = this;
     const { mode, check } = guardSettingsOf(host.settings());
     const call = checkCall({ id: '', name: tool.name, args }, [tool], check, mode);
-    const { accepted, verdict } = call;
-    // A call that came through one of the rounds has its record already.
-    const claimed =
-      accepted && verdict.repairs.length === 0
-        ? recorder.claim(tool.name, accepted.input)
-        : undefined;
-    const fate = accepted ? 'forwarded' : 'withheld';
-    const id = claimed ?? recorder.addCall(call, { ...facts, workspace: host.workspace(), fate });
+    const fate = call.accepted ? 'forwarded' : 'withheld';
+    const id = recorder.addCall(call, { ...facts, workspace: host.workspace(), ...endingOf(fate) });
     return {
       ...call,
       addResult(result) {

@@ -3,3 +3,7 @@ import { createHash } from 'node:crypto';
 export function hashOf(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 24);
 }
+
+export function isHash(text: string): boolean {
+  return /^[\da-f]{24}$/.test(text);
+}

@@ -13,6 +13,14 @@ export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${cutAt(text, length - 1)}…`;
 }
 
+/** Keeps the end too, which is where a program's errors are. */
+export function shortenMiddle(text: string, length: number): string {
+  if (text.length <= length) return text;
+  // From the start of a line or a word, so that no secret is parted from its name or its prefix.
+  const end = text.slice(3 - length / 2).replace(/^(?:.{0,400}\n(?=.)|\S{0,200})/, '');
+  return `${cutAt(text, length / 2)}\n…\n${end}`;
+}
+
 /** For a slice that is kept, which would otherwise keep the whole text alive. */
 export function copyOf(slice: string): string {
   return Buffer.from(slice).toString();

@@ -75,14 +75,15 @@ describe.each([
       { outcome: 'repaired', masked: true, raw: `{"path":"${'*'.repeat(KEY.length)}",}` },
     ]);
     const body = requestOn('chat', TOOLS);
-    // The limit on a result cuts the second.
-    const content = `API_KEY=${KEY}\n`.padEnd(3980, '.') + KEY;
+    // The limit on a result cuts the second and the third.
+    const content =
+      `API_KEY=${KEY}\n`.padEnd(1980, '.') + `${KEY} ${'. '.repeat(500)}${KEY}`.padEnd(3000, ' .');
     body.messages.push(
       { role: 'assistant' },
       { role: 'tool', tool_call_id: records[2].callId, content },
     );
     await post({ ...request, body });
-    expect(records[2].result).toMatch(/^API_KEY=\*+\n\.+\*+…$/);
+    expect(records[2].result).toMatch(/^API_KEY=\*+\n\.+\*+\n…\n/);
     expect(JSON.stringify(records)).not.toMatch(ANY_PART);
   });
 

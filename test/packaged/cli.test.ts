@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { callLines } from '../../src/history/format';
+import { callLines } from '../../src/history/encode';
 import { callOf, noteSchema, temporaryFolder } from '../support/records';
 
 const cli = resolve('dist/cli.cjs');
@@ -394,7 +394,8 @@ test('replay takes no tool for removed that a model made up, or if the file is o
 test("replay warns when several servers' calls match, and with --server takes only that one's", () => {
   write('next.json', [SEARCH]);
   const others = ['mcp_github_code_search', 'web-search', 'search'].map((tool) => ran(tool, '{}'));
-  const proxied = (endpoint, raw) => ran('search', raw, { source: 'mcp', endpoint });
+  const proxied = (endpoint, raw) =>
+    ran('search', raw, { source: 'mcp', endpoint, time: '2026-01-01' });
   writeCalls([
     ran('mcp_notes_search'),
     ran('notes-search'),

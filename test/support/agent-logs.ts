@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { AGENTS } from '../../src/agents';
 import { LogReading } from '../../src/logs/read-log';
+import { recordsOf } from './logs';
 
 export const sampleText = (name) => readFileSync(`test/logs/${name}`, 'utf8');
 
@@ -13,9 +14,9 @@ export async function readRecords(text, agent = '') {
     options: {},
     findSchema: AGENTS.find(({ id }) => id === agent)?.schemas() ?? (() => undefined),
   });
-  const records = [];
-  for await (const { record } of reading.changes()) records.push(record);
-  return { records, format: reading.formatName, skipped: reading.skipped };
+  const changes = [];
+  for await (const change of reading.changes()) changes.push(change);
+  return { records: recordsOf(changes), format: reading.formatName, skipped: reading.skipped };
 }
 
 export const endOf = ({ fate, cause }) => (fate === 'failed' ? cause : fate);

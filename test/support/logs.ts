@@ -1,5 +1,6 @@
 import { schemasOnDisk } from '../../src/agents/known-schemas';
 import { LogReading } from '../../src/logs/read-log';
+import { wholeCall, withResult } from '../../src/model/fold';
 
 /** What an import makes of a log, given as its text or its entries. */
 export async function changesIn(log) {
@@ -10,8 +11,18 @@ export async function changesIn(log) {
   return changes;
 }
 
+/** Each record of one log, with its late results. */
+export function recordsOf(changes) {
+  const late = changes.filter((it) => !it.record);
+  return changes.flatMap(({ record }) => {
+    if (!record) return [];
+    const results = late.filter(({ id }) => id === record.id).map(({ result }) => result);
+    return wholeCall({ record: results.reduce(withResult, record) }, []).record;
+  });
+}
+
 export async function recordsIn(log) {
-  return (await changesIn(log)).map(({ record }) => record);
+  return recordsOf(await changesIn(log));
 }
 
 /** Such as "failed edit-not-found", or "ran". */

@@ -5,6 +5,7 @@ import { onTestFinished } from 'vitest';
 import { checkToolCall } from '../../src';
 import { History } from '../../src/history/history';
 import { verdictFields } from '../../src/model/call';
+import { endingOf } from '../../src/model/result';
 
 export const noteSchema = {
   type: 'object',
@@ -37,7 +38,8 @@ export function callOf(raw, facts = {}, schema = noteSchema) {
     raw,
     fate,
   };
-  return { schema, record: { ...record, ...verdictFields(verdict), ...facts } };
+  const ending = endingOf(facts.fate ?? fate, facts.cause);
+  return { schema, record: { ...record, ...verdictFields(verdict), ...facts, ...ending } };
 }
 
 export function temporaryFolder() {

@@ -71,7 +71,7 @@ export async function guarded(
     onText = () => {},
     onAttempt = () => {},
     offered = tools,
-    finishes,
+    streamEnds,
     isRelayed,
     ...settings
   } = {},
@@ -80,7 +80,7 @@ export async function guarded(
   const result = await runRound({
     ask,
     tools: offered,
-    finishes,
+    streamEnds,
     isRelayed,
     settings: { ...guardSettingsOf(readSettings(() => undefined)), ...settings },
     listener: {

@@ -2,13 +2,14 @@ import { fromSnapshot, type Agent } from '../agent';
 import { WorkspaceSessions } from '../workspace-sessions';
 import { launcher } from './launcher';
 import { sessionLayout } from './layout';
-import { readClaudeResult } from './results';
+import { readClaudeResult, tasks } from './results';
 import { sessionLog } from './session-log';
 import tools from './tools.json';
 
 export const claudeCode: Agent = {
   id: 'claude-code',
   readResult: readClaudeResult,
+  tasks,
   logFormats: [sessionLog],
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(), workspace)],
   // Older versions call the `Agent` tool `Task`.

@@ -1,5 +1,5 @@
-import { resultOf } from '../../model/build-call';
-import type { CallResult } from '../../model/call';
+import { resultOf, type CallResult } from '../../model/result';
+import { endsInNotifications, type TaskWording } from '../background-tasks';
 import { readOutput, type ToolOutput, type Wording } from '../results';
 
 const SHELLS = ['Bash', 'PowerShell'];
@@ -91,7 +91,7 @@ const FLAGGED: readonly Wording[] = [
 ];
 
 /** Claude Code's own words in place of a result that it does not have. */
-const NO_RESULT =
+const MISSING_RESULT =
   /^\[Tool (?:use interrupted|call (?:interrupted|result not in|went to|stopped|did not complete|not completed: (?!an? )))/;
 
 /** The whole of a refusal, which is how it differs from a file that quotes one. */
@@ -116,7 +116,15 @@ function looksLikeError({ tool, text: whole }: ToolOutput): boolean {
 }
 
 export function readClaudeResult(output: ToolOutput): CallResult {
-  if (output.isError !== false && NO_RESULT.test(output.text))
+  if (output.isError !== false && MISSING_RESULT.test(output.text))
     return resultOf('unknown', output.text);
   return readOutput(FLAGGED, { ...output, isError: output.isError ?? looksLikeError(output) });
 }
+
+const BACKGROUND =
+  /^Command (?:running in background with|was manually backgrounded by user with|.{0,200} moved to the background (?:with |\()?) ?ID: (\w+)/;
+
+export const tasks: TaskWording = {
+  startedBy: (tool, text) => (SHELLS.includes(tool) ? BACKGROUND.exec(text)?.[1] : undefined),
+  endsIn: endsInNotifications,
+};

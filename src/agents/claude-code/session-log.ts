@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import { resultOf } from '../../model/build-call';
-import type { ReplyCost } from '../../model/call';
+import { NO_RESULT, resultOf, type ReplyCost } from '../../model/result';
 import { asCount, asObject, asObjects, asText } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
-import { costOf, schemasByName, textOf, timeOf } from '../log-fields';
-import type { LogFormat, LoggedCall, LogReader } from '../log-format';
+import { endsInNotifications } from '../background-tasks';
+import { costOf, endTime, schemasByName, textOf, timeOf } from '../log-fields';
+import type { LogFormat, LoggedCall, LogReader, TaskNews } from '../log-format';
 import { PendingCalls } from '../pending-calls';
 import { readClaudeResult } from './results';
 import { readToolInput } from './tool-input';
@@ -44,6 +44,7 @@ const isMessage = (entry: JsonObject): boolean =>
   'parentUuid' in entry && ('userType' in entry || 'content' in asObject(entry.message));
 
 export const sessionLog: LogFormat = {
+  id: 'claude-code',
   name: 'a Claude Code session',
   recognises: (entry) => isEntry(entry) && (isMessage(entry) || NOTES.includes(entry.type)),
   createReader: () => new SessionReader(),
@@ -62,7 +63,7 @@ class SessionReader implements LogReader {
   /** The newest schema of each tool, wherever the log gave it. */
   private readonly latest: Schemas = new Map();
 
-  read(entry: JsonObject): LoggedCall[] | undefined {
+  read(entry: JsonObject): (LoggedCall | TaskNews)[] | undefined {
     if (!isEntry(entry)) return undefined;
     if (typeof entry.uuid === 'string') this.timestamps.set(entry.uuid, asText(entry.timestamp));
     if (entry.type === 'progress') return this.readProgress(entry);
@@ -78,7 +79,7 @@ class SessionReader implements LogReader {
       this.shapes.set(entry.shapeHash, this.noteSchemas(asObject(entry.shape).tools));
     if (entry.type === 'api-request')
       this.shapeOfRequest.set(asText(entry.id), this.shapes.get(entry.shapeHash));
-    const { tools, entries } = asObject(entry.attachment);
+    const { tools, entries, prompt } = asObject(entry.attachment);
     this.noteSchemas([
       ...asObjects(tools).map(({ name, schema }) => ({
         name,
@@ -87,11 +88,16 @@ class SessionReader implements LogReader {
       })),
       ...asObjects(entries),
     ]);
-    return [];
+    // A notification is queued at once, and later given to the model as a prompt or an attachment.
+    const ends = endsInNotifications(
+      textOf(entry.content ?? prompt ?? asObject(entry.message).content),
+    );
+    if (ends.length === 0) return [];
+    return [...this.answered.splice(0).map(withCost), { ends, time: timeOf(entry.timestamp) }];
   }
 
   pending(): LoggedCall[] {
-    return this.answered.map(withCost);
+    return [...this.answered, ...this.calls.all].map(withCost);
   }
 
   finish(): LoggedCall[] {
@@ -99,9 +105,12 @@ class SessionReader implements LogReader {
   }
 
   /** Some versions copy a sub-agent's lines into the session that started it. */
-  private readProgress({ sessionId, cwd, data }: JsonObject): LoggedCall[] {
-    const { type, message } = asObject(data);
-    return (type === 'agent_progress' && this.read({ sessionId, cwd, ...asObject(message) })) || [];
+  private readProgress({ sessionId, cwd, data }: JsonObject): (LoggedCall | TaskNews)[] {
+    const { type, message, agentId } = asObject(data);
+    return (
+      (type === 'agent_progress' && this.read({ sessionId, cwd, agentId, ...asObject(message) })) ||
+      []
+    );
   }
 
   private readReply({ message, parentUuid, timestamp }: JsonObject): Reply {
@@ -117,11 +126,12 @@ class SessionReader implements LogReader {
       usage.cache_creation_input_tokens,
       usage.cache_read_input_tokens,
     ];
-    reply.cost = costOf(
-      input.reduce((sum: number, count) => sum + (asCount(count) ?? 0), 0),
-      usage.output_tokens,
-      Date.parse(asText(timestamp)) - reply.askedAt,
-    );
+    reply.cost = costOf({
+      inputTokens: input.reduce((sum: number, count) => sum + (asCount(count) ?? 0), 0),
+      cachedTokens: usage.cache_read_input_tokens,
+      outputTokens: usage.output_tokens,
+      milliseconds: Date.parse(asText(timestamp)) - reply.askedAt,
+    });
     return reply;
   }
 
@@ -140,6 +150,7 @@ class SessionReader implements LogReader {
     const [message, tool] = [asObject(entry.message), asText(name)];
     const call: LoggedCall = {
       chat: asText(entry.sessionId) || undefined,
+      subagent: asText(entry.agentId) || undefined,
       workspace: asText(entry.cwd) || undefined,
       request: `${asText(entry.sessionId)} ${asText(message.id)}`,
       time: timeOf(entry.timestamp),
@@ -148,7 +159,7 @@ class SessionReader implements LogReader {
       tool,
       ...readToolInput(input),
       schema: this.shapeOfRequest.get(asText(entry.requestRef))?.get(tool) ?? this.latest.get(tool),
-      fate: 'unknown',
+      ...NO_RESULT,
     };
     return this.calls.add(asText(id), { call, reply });
   }
@@ -161,7 +172,10 @@ class SessionReader implements LogReader {
     // A session that ended during a call marks it as denied, though it may have taken effect.
     const isCutOff = worded.fate === 'unknown' && entry.toolDenialKind === 'interrupted';
     const result = isError && isDenied(entry) && !isCutOff ? resultOf('declined', text) : worded;
-    this.answered.push({ ...waiting, call: { ...waiting.call, ...result } });
+    this.answered.push({
+      ...waiting,
+      call: { ...waiting.call, ...result, ...endTime(entry.timestamp) },
+    });
   }
 }
 

@@ -17,8 +17,8 @@ const MESSY = [
   'apply_patch declined',
   'exec_command edit-not-found',
   'exec_command command-failed',
-  // A slow command is left running.
-  'exec_command unknown',
+  // A slow command outlives its call, and ends later.
+  'exec_command ran',
   'write_stdin other',
   'exec_command declined',
   'exec_command declined',
@@ -51,7 +51,8 @@ test('reads every call of a real messy run', async () => {
 
 test("that run's last request does not tell whether an MCP tool worked", async () => {
   const { records } = await readRecords(sampleText('request-responses.json'));
-  expect(endsOf(records)).toEqual([...MESSY, ...lookups('unknown', 'unknown', 'rejected')]);
+  const ends = MESSY.with(8, 'exec_command unknown');
+  expect(endsOf(records)).toEqual([...ends, ...lookups('unknown', 'unknown', 'rejected')]);
 });
 
 const call = (id, name = 'shell') => ({

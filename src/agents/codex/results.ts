@@ -1,5 +1,5 @@
-import { resultOf } from '../../model/build-call';
-import type { CallResult } from '../../model/call';
+import { resultOf, type CallResult } from '../../model/result';
+import type { TaskWording } from '../background-tasks';
 import { readOutput, resultNotKnown, type ToolOutput, type Wording } from '../results';
 
 const SHELLS = [
@@ -26,7 +26,7 @@ const patchError = (rest: string): RegExp =>
   new RegExp(String.raw`^(?:apply_patch verification failed: |\{"output":"(?=Failed to ))${rest}`);
 
 /** Among the lines before a command's output. */
-const STILL_RUNNING = /^(?:(?!Output:).*\n){0,4}Process running with session ID /;
+const STILL_RUNNING = /^(?:(?!Output:).*\n){0,4}Process running with session ID (\d+)/;
 
 const WORDINGS: readonly Wording[] = [
   {
@@ -109,3 +109,9 @@ export function readCodexResult(output: ToolOutput): CallResult {
   const isUnsure = result.fate === 'ran' && output.isError === undefined && tool.includes('__');
   return isUnsure ? resultNotKnown(text) : result;
 }
+
+export const tasks: TaskWording = {
+  startedBy: (tool, text) => (tool === 'exec_command' ? STILL_RUNNING.exec(text)?.[1] : undefined),
+  polledBy: (tool, input) =>
+    tool === 'write_stdin' ? JSON.stringify(input.session_id) : undefined,
+};

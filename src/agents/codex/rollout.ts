@@ -1,10 +1,11 @@
-import { resultOf } from '../../model/build-call';
+import { NO_RESULT, resultOf } from '../../model/result';
 import { asObject, asText } from '../../util/fields';
 import { isObject, type JsonObject } from '../../util/json';
-import { costOf, textOf, timeOf } from '../log-fields';
-import type { LogFormat, LoggedCall, LogReader } from '../log-format';
+import { costOf, endTime, textOf, timeOf } from '../log-fields';
+import type { LogFormat, LoggedCall, LogReader, TaskNews } from '../log-format';
 import { PendingCalls } from '../pending-calls';
 import { callInItem, isOutputItem, type ItemCall } from '../response-items';
+import { readOutput } from '../results';
 import { readCodexResult } from './results';
 import { callOfScript } from './script-calls';
 
@@ -20,6 +21,7 @@ const isBareHeader = (entry: JsonObject): boolean =>
   'id' in entry && 'timestamp' in entry && 'instructions' in entry && !('model' in entry);
 
 export const rollout: LogFormat = {
+  id: 'codex',
   name: 'a Codex session',
   recognises: (entry) =>
     (LINE_TYPES.includes(entry.type) && isObject(entry.payload)) ||
@@ -63,7 +65,7 @@ class RolloutReader implements LogReader {
   private totalTokens: unknown;
   private hasUsageRecords = false;
 
-  read(entry: JsonObject): LoggedCall[] | undefined {
+  read(entry: JsonObject): (LoggedCall | TaskNews)[] | undefined {
     if (isBareHeader(entry)) this.session ??= entry;
     else if (typeof (entry.type ?? entry.record_type) !== 'string') return undefined;
     const payload = isObject(entry.payload) ? entry.payload : entry;
@@ -89,7 +91,7 @@ class RolloutReader implements LogReader {
   }
 
   pending(): LoggedCall[] {
-    return this.answered.map(withCost);
+    return [...this.answered, ...this.calls.all].map(withCost);
   }
 
   finish(): LoggedCall[] {
@@ -101,7 +103,7 @@ class RolloutReader implements LogReader {
     if (call) return this.readCall(call, timestamp);
     if (item.role !== 'user' && !isOutputItem(item)) return [];
     this.lastInputAt = Date.parse(asText(timestamp));
-    return item.role === 'user' ? this.startReply() : this.readOutput(item);
+    return item.role === 'user' ? this.startReply() : this.readResult(item, timestamp);
   }
 
   private readCall(sent: ItemCall, timestamp: unknown): LoggedCall[] {
@@ -115,7 +117,7 @@ class RolloutReader implements LogReader {
       ...this.origin(),
       request: (reply.request ??= `${time} ${sent.callId}`),
       time,
-      fate: 'unknown',
+      ...NO_RESULT,
     };
     return [...earlier, ...this.calls.add(sent.callId, { call, reply }).map(withCost)];
   }
@@ -126,7 +128,7 @@ class RolloutReader implements LogReader {
     return { chat, workspace: workspace || undefined, model };
   }
 
-  private readOutput({ call_id: id, output }: JsonObject): LoggedCall[] {
+  private readResult({ call_id: id, output }: JsonObject, timestamp: unknown): LoggedCall[] {
     const waiting = this.calls.take(asText(id));
     if (!waiting) return [];
     const { call, reply, status } = waiting;
@@ -139,11 +141,11 @@ class RolloutReader implements LogReader {
         ? resultOf('declined', text)
         : readCodexResult({ tool: call.tool, text, isError: isKnown ? isError : undefined });
     reply.isAnswered = true;
-    this.answered.push({ call: { ...call, ...result }, reply });
+    this.answered.push({ call: { ...call, ...result, ...endTime(timestamp) }, reply });
     return reply.usage || reply !== this.reply ? this.release() : [];
   }
 
-  private readEvent(event: JsonObject, timestamp: unknown): LoggedCall[] {
+  private readEvent(event: JsonObject, timestamp: unknown): (LoggedCall | TaskNews)[] {
     if (event.type === 'token_count' && !this.hasUsageRecords) {
       const { total_token_usage: total, last_token_usage: last } = asObject(event.info);
       // The count is repeated whenever the rate limits change.
@@ -154,9 +156,18 @@ class RolloutReader implements LogReader {
     const ended = event.type === 'item_completed' ? asObject(event.item) : event;
     const waiting = this.calls.get(asText(ended.call_id ?? ended.id));
     if (waiting) waiting.status = statusOf(ended) ?? waiting.status;
-    const inner = !waiting && callOfScript(ended);
-    if (!inner) return [];
-    return [{ ...inner, ...this.origin(), request: asText(inner.callId), time: timeOf(timestamp) }];
+    if (waiting) return [];
+    const [inner, time] = [callOfScript(ended), timeOf(timestamp)];
+    if (inner) return [{ ...inner, ...this.origin(), request: asText(inner.callId), time }];
+    if (typeof ended.exit_code !== 'number') return [];
+    // A command that outlived its call.
+    const ids = [asText(ended.process_id), asText(ended.call_id ?? ended.id)];
+    const output = {
+      tool: 'exec_command',
+      text: asText(ended.aggregated_output),
+      exitCode: ended.exit_code,
+    };
+    return [...this.release(), { ends: [{ ids, result: readOutput([], output) }], time }];
   }
 
   private readUsage(usage: JsonObject): LoggedCall[] {
@@ -185,5 +196,13 @@ function withCost({
   call,
   reply: { usage = {}, askedAt, endedAt = NaN },
 }: PendingCall): LoggedCall {
-  return { ...call, cost: costOf(usage.input_tokens, usage.output_tokens, endedAt - askedAt) };
+  return {
+    ...call,
+    cost: costOf({
+      inputTokens: usage.input_tokens,
+      cachedTokens: usage.cached_input_tokens,
+      outputTokens: usage.output_tokens,
+      milliseconds: endedAt - askedAt,
+    }),
+  };
 }

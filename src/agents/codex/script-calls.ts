@@ -1,11 +1,11 @@
-import { resultOf } from '../../model/build-call';
+import { resultOf, type CallResult } from '../../model/result';
 import { asObject, asText } from '../../util/fields';
 import { isList, isObject, type JsonObject } from '../../util/json';
 import { textOf } from '../log-fields';
 import type { LoggedCall } from '../log-format';
 import { readCodexResult } from './results';
 
-type ScriptCall = Omit<LoggedCall, 'time' | 'request' | 'model'>;
+type ScriptCall = CallResult & Pick<LoggedCall, 'callId' | 'tool' | 'args' | 'rawKind'>;
 
 /**
  * A command or an MCP call that a script made. The script goes on when one of these fails, so only

@@ -17,6 +17,7 @@ const isState = (value: unknown): boolean =>
 
 /** A session's log of changes, and the plain state that "Export Chat" writes. */
 export const chatSession: LogFormat = {
+  id: 'vscode-chat',
   name: 'a VS Code chat',
   recognises: (entry) => isState(entry) || (entry.kind === STATE && isState(entry.v)),
   createReader: () => new SessionReader(),

@@ -11,6 +11,7 @@ const isExport = (entry: JsonObject): boolean =>
 
 /** The Chat Debug view's export, of all prompts or of one. Its MCP launch commands are never read. */
 export const chatDebugExport: LogFormat = {
+  id: 'chat-debug',
   name: 'a Chat Debug export',
   recognises: isExport,
   createReader: () => ({
@@ -33,8 +34,13 @@ function callsOf({ logs }: JsonObject): LoggedCall[] {
     const { model, tools, usage, duration } = asObject(log.metadata);
     // A request without tools, such as one for the chat's title, made none of the calls.
     if (log.kind === 'request' && asObjects(tools).length > 0) {
-      const { prompt_tokens: input, completion_tokens: output } = asObject(usage);
-      const cost = costOf(input, output, duration);
+      const {
+        prompt_tokens: inputTokens,
+        completion_tokens: outputTokens,
+        ...rest
+      } = asObject(usage);
+      const cachedTokens = asObject(rest.prompt_tokens_details).cached_tokens;
+      const cost = costOf({ inputTokens, cachedTokens, outputTokens, milliseconds: duration });
       request = { id: asText(log.id), model: asText(model), schemas: schemasByName(tools), cost };
     }
     if (log.kind !== 'toolCall') return [];

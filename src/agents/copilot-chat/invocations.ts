@@ -1,6 +1,5 @@
-import { resultOf } from '../../model/build-call';
-import type { CallResult } from '../../model/call';
-import { argumentsKey } from '../../history/same-arguments';
+import { inputKeyOf } from '../../model/argument-keys';
+import { endingOf, resultOf, type CallResult } from '../../model/result';
 import { asFlag, asObject, asObjects, asText } from '../../util/fields';
 import { addTo } from '../../util/groups';
 import { isObject, parseIfText, parseJson } from '../../util/json';
@@ -20,6 +19,7 @@ export interface Invocation {
   readonly id: string;
   readonly tool: string;
   readonly isOfSubagent: boolean;
+  readonly subagent: string | undefined;
   readonly isDeclined: boolean;
   readonly input: object | undefined;
   readonly command: string | undefined;
@@ -46,6 +46,7 @@ export function readInvocation(value: unknown): Invocation | undefined {
     id: withoutSuffix(part.toolCallId),
     tool: modelFacingName(toolId),
     isOfSubagent: Boolean(part.subAgentInvocationId ?? part.fromSubAgent),
+    subagent: asText(part.subAgentInvocationId) || undefined,
     isDeclined: part.isConfirmed === false || confirmation === DENIED || confirmation === SKIPPED,
     input: isObject(parsed) ? parsed : undefined,
     command,
@@ -77,7 +78,7 @@ export function resultShown(invocation: Invocation): CallResult {
   const { fate, cause } = exitCode
     ? resultOf('failed', '', 'command-failed')
     : readEitherHarness({ tool, text: text ?? '', isError, exitCode });
-  return text === undefined ? { fate, cause } : resultOf(fate, text, cause);
+  return text === undefined ? endingOf(fate, cause) : resultOf(fate, text, cause);
 }
 
 /** A chat does not say whether the Local or the Copilot harness ran a call. */
@@ -96,7 +97,7 @@ export class InvocationFinder {
     for (const invocation of invocations.toReversed()) {
       const { id, tool, command, input } = invocation;
       addTo(this.byId, `${tool} ${id}`, invocation);
-      const key = command ?? (input && argumentsKey(JSON.stringify(input)));
+      const key = command ?? (input && inputKeyOf(input));
       if (key) addTo(this.byArguments, `${tool} ${key}`, invocation);
     }
   }
@@ -106,10 +107,11 @@ export class InvocationFinder {
     const withId = this.byId.get(`${tool} ${id}`);
     if (withId?.length === 1) return withId.pop();
     if (this.byArguments.size === 0) return undefined;
-    const command = asText(asObject(parseJson(args)).command);
+    const input = asObject(parseJson(args));
+    const command = asText(input.command);
     const alike =
       this.byArguments.get(`${tool} ${command}`) ??
-      this.byArguments.get(`${tool} ${argumentsKey(args)}`);
+      this.byArguments.get(`${tool} ${inputKeyOf(input)}`);
     return alike?.pop();
   }
 }

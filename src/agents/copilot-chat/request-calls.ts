@@ -1,5 +1,5 @@
 import { rawTextOf } from '../../model/build-call';
-import type { CallResult } from '../../model/call';
+import { NO_RESULT, type CallResult } from '../../model/result';
 import { asObject, asObjects, asText } from '../../util/fields';
 import { getOwn, type JsonObject } from '../../util/json';
 import { argumentsOf, timeOf, withRepeats } from '../log-fields';
@@ -55,6 +55,7 @@ export function callsOfRequest(
       time: timeOf(timestamp),
       // A sub-agent may have a model of its own.
       model: invocation.isOfSubagent ? '' : asText(modelId),
+      subagent: invocation.subagent,
       callId: invocation.id,
       tool: invocation.tool,
       ...argumentsShown(invocation),
@@ -73,7 +74,7 @@ function readResult(
 ): CallResult {
   if (!logged) {
     const invocation = takeInvocation();
-    return invocation ? resultShown(invocation) : { fate: 'unknown' };
+    return invocation ? resultShown(invocation) : NO_RESULT;
   }
   const text = asObjects(asObject(logged).content)
     .map(({ value }) => textOfElement(value))

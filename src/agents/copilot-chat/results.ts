@@ -1,12 +1,11 @@
-import { isShortened, resultOf } from '../../model/build-call';
-import type { CallResult } from '../../model/call';
+import { endingOf, resultOf, type CallResult } from '../../model/result';
 import { readOutput, resultNotKnown, type ToolOutput, type Wording } from '../results';
 import { modelFacingName } from './tool-names';
 
 const EDITS = ['replace_string_in_file', 'multi_replace_string_in_file', 'apply_patch'];
 const COMMANDS = ['run_in_terminal'];
 /** Their results are someone else's text, which may itself be an error message. */
-const QUOTING = ['read_file', 'get_terminal_output', ...COMMANDS];
+export const QUOTING = ['read_file', 'get_terminal_output', ...COMMANDS];
 /** Tools that answer a failure with nothing but a sentence. */
 const OWN_FAILURES: readonly Wording[] = [
   { pattern: /^(?:Agent error|Error invoking subagent): /, tools: ['runSubagent'], means: 'other' },
@@ -33,7 +32,7 @@ const QUIETLY_FAILING = [
 ];
 
 /** Copilot's own word on a call, in place of the tool's result. */
-const NOTICE =
+export const NOTICE =
   /^(?:ERROR(?: while calling tool)?: |The user (?:cancelled|chose to skip) the tool call|Tool execution denied: |Tool \S+ is currently disabled)/;
 /** A file can begin like a notice, but is unlikely to be one from its first word to its last. */
 const WHOLE_NOTICE =
@@ -144,18 +143,7 @@ export function readChatResult(output: ToolOutput): CallResult {
 export function readReturn(tool: string): CallResult {
   const mayHaveFailed =
     isMcp(tool) || [EDITS, COMMANDS, QUIETLY_FAILING].some((tools) => tools.includes(tool));
-  return mayHaveFailed ? resultNotKnown() : { fate: 'ran' };
-}
-
-/** The first release took any text that began like a notice for one, and all else for success. */
-export function readStoredResult(tool: string, stored: CallResult): CallResult {
-  const { fate, result: text } = stored;
-  if (text === undefined) return fate === 'ran' ? readReturn(tool) : stored;
-  if (fate === 'rejected' && !NOTICE.test(text)) return stored;
-  const isError = fate !== 'ran' && !(QUOTING.includes(tool) && NOTICE.test(text));
-  const result = readChatResult({ tool, text, isError: isError || undefined });
-  const hasLostExitCode = result.fate === 'ran' && COMMANDS.includes(tool) && isShortened(text);
-  return hasLostExitCode ? resultNotKnown(text) : result;
+  return mayHaveFailed ? resultNotKnown() : endingOf('ran');
 }
 
 function isNotice(tool: string, text: string): boolean {

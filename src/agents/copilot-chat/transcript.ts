@@ -1,6 +1,6 @@
 import { asObject, asObjects, asText } from '../../util/fields';
 import { EventSession, isEvent } from '../copilot-events';
-import { withRepeats } from '../log-fields';
+import { endTime, withRepeats } from '../log-fields';
 import type { LogFormat, LoggedCall } from '../log-format';
 import { PendingCalls } from '../pending-calls';
 import { readReturn } from './results';
@@ -8,6 +8,7 @@ import { readReturn } from './results';
 const FAILED = { fate: 'failed', cause: 'other' } as const;
 
 export const transcript: LogFormat = {
+  id: 'copilot-transcript',
   name: 'a Copilot Chat transcript',
   recognises: (entry) => isEvent(entry) && 'vscodeVersion' in asObject(entry.data),
   createReader() {
@@ -29,7 +30,7 @@ export const transcript: LogFormat = {
         if (!call) return [];
         // `success` only says that the tool threw nothing.
         const result = success === true ? readReturn(call.tool) : FAILED;
-        return [{ ...call, ...result }];
+        return [{ ...call, ...result, ...endTime(entry.timestamp) }];
       },
       // A transcript says nothing more of a call that was rejected.
       pending: () => pending.all,

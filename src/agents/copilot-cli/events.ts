@@ -1,13 +1,14 @@
-import { resultOf } from '../../model/build-call';
+import { resultOf } from '../../model/result';
 import { asObject, asObjects, asText } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 import { EventSession, isEvent } from '../copilot-events';
-import { costOf, withRepeats } from '../log-fields';
-import type { LogFormat, LoggedCall, LogReader } from '../log-format';
+import { costOf, endTime, hasArguments, timeOf, withRepeats } from '../log-fields';
+import type { LogFormat, LoggedCall, LogReader, TaskNews } from '../log-format';
 import { PendingCalls } from '../pending-calls';
-import { readRuntimeResult } from './results';
+import { endsInNotices, readRuntimeResult } from './results';
 
 export const runtimeEvents: LogFormat = {
+  id: 'copilot-events',
   name: "the Copilot runtime's events",
   recognises: isEvent,
   createReader: () => new EventsReader(),
@@ -19,7 +20,7 @@ class EventsReader implements LogReader {
   /** What replies cost, which is logged just before each. Sub-agents' may come in between. */
   private readonly usage = new PendingCalls<JsonObject>();
 
-  read(entry: JsonObject): LoggedCall[] | undefined {
+  read(entry: JsonObject): (LoggedCall | TaskNews)[] | undefined {
     if (!isEvent(entry)) return undefined;
     const data = asObject(entry.data);
     if (entry.type === 'session.start') this.session.start(entry);
@@ -27,7 +28,14 @@ class EventsReader implements LogReader {
       this.usage.add(asText(asObject(data.usage).apiCallId), asObject(data.usage));
     if (entry.type === 'assistant.message') return this.readRequests(entry, data);
     if (entry.type === 'hook.start') return this.readHookStart(entry, asObject(data.input));
-    return entry.type === 'tool.execution_complete' ? this.readResult(entry, data) : [];
+    if (entry.type === 'system.notification')
+      return [{ ends: endsInNotices(asText(data.content)), time: timeOf(entry.timestamp) }];
+    if (entry.type !== 'tool.execution_complete') return [];
+    return this.readResult(entry, data).map((call) => ({ ...call, ...endTime(entry.timestamp) }));
+  }
+
+  pending(): LoggedCall[] {
+    return this.calls.all.filter(hasArguments);
   }
 
   finish(): LoggedCall[] {
@@ -36,7 +44,12 @@ class EventsReader implements LogReader {
 
   private readRequests(entry: JsonObject, data: JsonObject): LoggedCall[] {
     const usage = (data.apiCallId ? this.usage.take(asText(data.apiCallId)) : undefined) ?? data;
-    const cost = costOf(usage.inputTokens, usage.outputTokens, usage.duration);
+    const cost = costOf({
+      inputTokens: usage.inputTokens,
+      cachedTokens: usage.cacheReadTokens,
+      outputTokens: usage.outputTokens,
+      milliseconds: usage.duration,
+    });
     const calls = asObjects(data.toolRequests).map((request) => ({
       cost,
       rawKind: request.type === 'custom' ? ('free-form' as const) : undefined,

@@ -4,7 +4,7 @@ import { runtimeEvents } from './events';
 import { copilotHome } from './folders';
 import { COPILOT_CLI } from './id';
 import { launcher } from './launcher';
-import { readRuntimeResult } from './results';
+import { readRuntimeResult, tasks } from './results';
 import { runtimeSchemas } from './schemas';
 import { RuntimeSessions } from './sessions';
 
@@ -12,6 +12,7 @@ import { RuntimeSessions } from './sessions';
 export const copilotCli: Agent = {
   id: COPILOT_CLI,
   readResult: readRuntimeResult,
+  tasks,
   logFormats: [runtimeEvents],
   logLocations: ({ folders }) => [
     new RuntimeSessions(join(copilotHome(), 'session-state'), folders),

@@ -1,9 +1,14 @@
-import type { CallResult } from '../../model/call';
+import type { CallResult } from '../../model/result';
+import { asText } from '../../util/fields';
+import type { TaskEnd, TaskWording } from '../background-tasks';
 import { readOutput, resultNotKnown, type ToolOutput, type Wording } from '../results';
 
 const SHELLS = /^(?:(?:read|write)_)?(?:bash|powershell)$/;
 const EXIT_CODE = /<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>\s*$/;
-const STILL_RUNNING = /<command with (?:shellId|id): \S+ is still running[^<>]*>\s*$/;
+const STILL_RUNNING =
+  /<command (?:started in (?:detached )?background with shellId: ([^\s<>]+)|with (?:shellId|id): (\S+) is still running[^<>]*)>\s*$/;
+const NOTIFICATION =
+  /^Shell command .*\(shellId: (\S+)\) has (?:exited with exit code (-?\d+)|completed successfully)\.$/gm;
 const EDITS = ['edit', 'str_replace_editor'];
 const PATCH = ['apply_patch'];
 
@@ -67,4 +72,19 @@ export function readRuntimeResult(output: ToolOutput): CallResult {
   // An MCP tool is named `<server>-<tool>`, and its server's flag is only in the log.
   const isUnflagged = isError === undefined && tool.includes('-');
   return result.fate === 'ran' && isUnflagged ? resultNotKnown(text) : result;
+}
+
+export const tasks: TaskWording = {
+  startedBy: (tool, text) =>
+    SHELLS.test(tool) ? STILL_RUNNING.exec(text.slice(-500))?.slice(1).find(Boolean) : undefined,
+  polledBy: (tool, input) =>
+    SHELLS.test(tool) && tool.includes('_') ? asText(input.shellId) : undefined,
+  endsIn: endsInNotices,
+};
+
+export function endsInNotices(text: string): TaskEnd[] {
+  return Array.from(text.matchAll(NOTIFICATION), ([told, id = '', code = 0]) => ({
+    ids: [id],
+    result: readOutput([], { tool: 'bash', text: told, exitCode: Number(code) }),
+  }));
 }

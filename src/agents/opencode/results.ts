@@ -1,4 +1,4 @@
-import type { CallResult } from '../../model/call';
+import type { CallResult } from '../../model/result';
 import { readOutput, resultNotKnown, type ToolOutput, type Wording } from '../results';
 
 const WORDINGS: readonly Wording[] = [

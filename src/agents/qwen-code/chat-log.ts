@@ -1,9 +1,17 @@
-import { resultOf } from '../../model/build-call';
-import type { CallResult, ReplyCost } from '../../model/call';
+import { NO_RESULT, resultOf, type CallResult, type ReplyCost } from '../../model/result';
 import { asObject, asObjects, asText } from '../../util/fields';
 import { isList, isObject, type JsonObject } from '../../util/json';
-import { argumentsOf, costOf, textOf, timeOf, withRepeats } from '../log-fields';
-import type { LogFormat, LoggedCall, LogReader } from '../log-format';
+import { endsInNotifications } from '../background-tasks';
+import {
+  argumentsOf,
+  costOf,
+  endTime,
+  hasArguments,
+  textOf,
+  timeOf,
+  withRepeats,
+} from '../log-fields';
+import type { LogFormat, LoggedCall, LogReader, TaskNews } from '../log-format';
 import { PendingCalls } from '../pending-calls';
 import { readQwenResult } from './results';
 
@@ -11,6 +19,7 @@ const isEntry = (entry: JsonObject): boolean =>
   typeof entry.type === 'string' && 'sessionId' in entry;
 
 export const chatLog: LogFormat = {
+  id: 'qwen-code',
   name: 'a Qwen Code session',
   recognises: (entry) =>
     isEntry(entry) && (isList(asObject(entry.message).parts) || isObject(entry.systemPayload)),
@@ -23,7 +32,7 @@ class ChatReader implements LogReader {
   /** A sub-agent's log has a reply's usage on one line, and each of its calls on another. */
   private reply: { request: string; cost: ReplyCost | undefined } | undefined;
 
-  read(entry: JsonObject): LoggedCall[] | undefined {
+  read(entry: JsonObject): (LoggedCall | TaskNews)[] | undefined {
     if (!isEntry(entry)) return undefined;
     const parts = asObjects(asObject(entry.message).parts);
     if (entry.type === 'assistant') return this.readReply(entry, parts);
@@ -31,13 +40,26 @@ class ChatReader implements LogReader {
     if (entry.type !== 'user' && entry.type !== 'tool_result') return undefined;
     this.askedAt = Date.parse(asText(entry.timestamp));
     this.reply = undefined;
-    return parts.flatMap(({ functionResponse }) => {
-      if (!isObject(functionResponse)) return [];
+    return parts.flatMap(({ functionResponse, text }): (LoggedCall | TaskNews)[] => {
+      if (!isObject(functionResponse))
+        return [{ ends: endsInNotifications(asText(text)), time: timeOf(entry.timestamp) }];
       const { id, name, response } = functionResponse;
       const call = this.calls.take(asText(id ?? name));
       const facts = asObject(entry.toolCallResult);
-      return call ? [{ ...call, ...resultIn(call.tool, asObject(response), facts) }] : [];
+      return call
+        ? [
+            {
+              ...call,
+              ...resultIn(call.tool, asObject(response), facts),
+              ...endTime(entry.timestamp),
+            },
+          ]
+        : [];
     });
+  }
+
+  pending(): LoggedCall[] {
+    return this.calls.all.filter(hasArguments);
   }
 
   finish(): LoggedCall[] {
@@ -46,9 +68,13 @@ class ChatReader implements LogReader {
 
   private readReply(entry: JsonObject, parts: readonly JsonObject[]): LoggedCall[] {
     if (!this.reply || isObject(entry.usageMetadata)) {
-      const { promptTokenCount, candidatesTokenCount } = asObject(entry.usageMetadata);
-      const elapsed = Date.parse(asText(entry.timestamp)) - this.askedAt;
-      const cost = costOf(promptTokenCount, candidatesTokenCount, elapsed);
+      const usage = asObject(entry.usageMetadata);
+      const cost = costOf({
+        inputTokens: usage.promptTokenCount,
+        cachedTokens: usage.cachedContentTokenCount,
+        outputTokens: usage.candidatesTokenCount,
+        milliseconds: Date.parse(asText(entry.timestamp)) - this.askedAt,
+      });
       this.reply = { request: asText(entry.uuid), cost };
     }
     const sent = parts.map(({ functionCall }) => functionCall).filter(isObject);
@@ -58,10 +84,11 @@ class ChatReader implements LogReader {
       ...unwrapped(call),
       callId: asText(call.id),
       chat: asText(entry.sessionId) || undefined,
+      subagent: asText(entry.agentId) || undefined,
       workspace: asText(entry.cwd) || undefined,
       time: timeOf(entry.timestamp),
       model: asText(entry.model),
-      fate: 'unknown',
+      ...NO_RESULT,
       emptyMayMeanLost: true,
     }));
     return withRepeats(calls).flatMap((call) => this.calls.add(call.callId || call.tool, call));

@@ -1,4 +1,5 @@
-import type { CallResult } from '../../model/call';
+import { resultOf, type CallResult } from '../../model/result';
+import { endsInNotifications, type TaskWording } from '../background-tasks';
 import { readOutput, resultNotKnown, type ToolOutput, type Wording } from '../results';
 
 const SHELL = 'run_shell_command';
@@ -32,7 +33,6 @@ const WORDINGS: readonly Wording[] = [
   },
   { pattern: /^File already exists, cannot create/, tools: EDITS, means: 'already-exists' },
   { pattern: /^(?:File not found|(?:Search p|P)ath does not exist):? /, means: 'path-not-found' },
-  { pattern: /^Command timed out after \d+ms/, tools: [SHELL], means: 'timeout' },
   { pattern: /^(?:Failed to edit|No changes to apply)/, tools: EDITS, means: 'other' },
   {
     pattern: /^(?:MCP tool '.*' reported tool error|Path is a directory, not a file)/,
@@ -42,6 +42,9 @@ const WORDINGS: readonly Wording[] = [
 
 export function readQwenResult(output: ToolOutput): CallResult {
   const { tool, text, isError } = output;
+  // Some versions mark this as a success.
+  if (tool === SHELL && /^Command timed out after \d+ms/.test(text))
+    return resultOf('failed', text, 'timeout');
   const isReport = tool === SHELL && text.startsWith('Command: ');
   const written = isReport ? [...text.matchAll(EXIT_CODE)].at(-1)?.[1] : undefined;
   const exitCode = output.exitCode ?? (written === undefined ? undefined : Number(written));
@@ -61,3 +64,11 @@ function mayBeError({ tool, text }: ToolOutput): boolean {
   if (EDITS.includes(tool)) return !/^(?:The file: |Created new file|Successfully )/.test(text);
   return tool === 'tool_call' || tool.startsWith('mcp__');
 }
+
+const BACKGROUND =
+  /^(?:Background shell started\.\nid: |Foreground command .* promoted to background as )(\w+)/;
+
+export const tasks: TaskWording = {
+  startedBy: (tool, text) => (tool === SHELL ? BACKGROUND.exec(text)?.[1] : undefined),
+  endsIn: endsInNotifications,
+};

@@ -4,6 +4,7 @@ import { COPILOT_CLI } from '../../agents/copilot-cli/id';
 import { checkCall } from '../../guard/check-call';
 import { recordOf } from '../../model/build-call';
 import type { RecordedCall } from '../../model/call';
+import { endingOf } from '../../model/result';
 import type { JsonObject } from '../../util/json';
 import type { HookSettings } from './settings';
 
@@ -37,7 +38,13 @@ export function decide(
     answer: watched ? undefined : hookAnswer(call.verdict),
     call: recordOf(
       { ...call, watched },
-      { ...facts, source: 'hook', agent: COPILOT_CLI, schemaOrigin: known?.origin, fate },
+      {
+        ...facts,
+        source: 'hook',
+        agent: COPILOT_CLI,
+        schemaOrigin: known?.origin,
+        ...endingOf(fate),
+      },
     ),
   };
 }

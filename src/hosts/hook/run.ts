@@ -2,7 +2,6 @@ import { buffer } from 'node:stream/consumers';
 import type { FindSchema } from '../../agents/agent';
 import { isEditorHarness, readHookEvent } from '../../agents/copilot-cli/hook';
 import { runtimeSchemas } from '../../agents/copilot-cli/schemas';
-import { wasJustForwarded } from '../../history/forwarded';
 import { historyFolder } from '../../history/home';
 import { HistoryWriter } from '../../history/writer';
 import { DecodeError, decodeText } from '../../util/decode';
@@ -27,10 +26,7 @@ export async function runHook(): Promise<void> {
     const decision = decide(event, schemasFor(event), settings);
     if (decision?.answer) process.stdout.write(JSON.stringify(decision.answer));
     if (!decision || !settings.limits.enabled) return;
-    const folder = historyFolder();
-    // A call that came through an endpoint has its record, to which an idle hook adds nothing.
-    if (!decision.answer && (await wasJustForwarded(folder, decision.call.record))) return;
-    await new HistoryWriter(folder).append([decision.call], settings.limits);
+    await new HistoryWriter(historyFolder()).append([decision.call], settings.limits);
   } catch (error) {
     // The call goes on as it would without the hook.
     if (error instanceof DecodeError)

@@ -5,9 +5,14 @@ import type {
   LanguageModelToolResult,
 } from 'vscode';
 import type { checkToolCall } from '../../engine/check';
-import type { CallRecord } from '../../model/call';
+import type { CallRecord as Call } from '../../model/call';
+import type { Cause, Fate } from '../../model/result';
 
-export type { CallRecord };
+/** The fields of a call in an export. */
+export interface CallRecord extends Omit<Call, 'fate' | 'cause'> {
+  readonly fate: Fate;
+  readonly cause?: Cause | undefined;
+}
 
 export interface InvokeOptions extends Omit<LanguageModelToolInvocationOptions<object>, 'input'> {
   /** The parsed arguments, or the model's raw text if you have it. */

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { readChatResult } from '../../agents/copilot-chat/results';
 import { agentOffering } from '../../agents/identify';
-import { reviseResult } from '../../agents/stored-results';
 import { History } from '../../history/history';
 import { historyFolder } from '../../history/home';
 import { SchemaCatalogue } from '../../logs/schema-catalogue';
@@ -43,8 +42,7 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
     folder: historyFolder(),
     limits: () => historyLimitsOf(currentSettings()),
     warn: (message) => void vscode.window.showWarningMessage(notice(message)),
-    revise: reviseResult,
-    onCall(record) {
+    onRecord(record) {
       live.noteStored(record);
       offerHook(record, context.globalState);
     },

@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
 import type { History } from '../../history/history';
-import type { CallRecord, CallResult, CallSink, RecordedCall, Source } from '../../model/call';
 import { logLine } from '../../inspect/log-line';
 import { isAlarming } from '../../inspect/status';
+import type { CallRecord, CallSink, RecordedCall, Source } from '../../model/call';
+import { summaryOfCall, wholeCall } from '../../model/fold';
+import type { CallResult } from '../../model/result';
 import { isWithin } from '../../util/files';
 import type { Unseen } from './views/unseen';
 import { workspaceFolders } from './workspace';
@@ -28,11 +30,10 @@ export class LiveCalls implements CallSink, vscode.Disposable {
   }
 
   addResult(id: string, result: CallResult): void {
-    const call = this.history.summary(id);
-    const wasAlarming = call && isAlarming(call);
+    const before = this.history.summary(id);
+    const wasAlarming = before && isAlarming(before);
     this.history.addResult(id, result);
-    // A problem that a second source reports too does not become unseen again.
-    if (call && isAlarming(call) !== wasAlarming) this.unseen.consider(call);
+    this.reconsider(id, wasAlarming);
   }
 
   /** Announces this workspace's new calls that the hook, a gateway or an MCP proxy stored itself. */
@@ -50,10 +51,22 @@ export class LiveCalls implements CallSink, vscode.Disposable {
   }
 
   private announce(record: CallRecord): void {
-    this.log.info(logLine(record));
-    this.unseen.consider(record);
+    const [other, ...more] =
+      this.history.recordsOf(record.id)?.filter(({ id }) => id !== record.id) ?? [];
+    this.reconsider(record.id, other && isAlarming(summaryOfCall([other, ...more])));
+    if (other) return;
+    const { record: shown } = wholeCall({ record, schema: undefined }, []);
+    this.log.info(logLine(shown));
     // A copy, since the repaired input is also the object that goes to the tool.
-    this.recorded.fire(structuredClone(record));
+    this.recorded.fire(structuredClone(shown));
+  }
+
+  /** A problem that a second source reports too does not become unseen again. */
+  private reconsider(id: string, wasAlarming = false): void {
+    const call = this.history.summary(id);
+    if (!call || isAlarming(call) === wasAlarming) return;
+    if (wasAlarming) this.unseen.drop((it) => this.history.summary(it)?.id === call.id);
+    else this.unseen.add(call.id);
   }
 
   dispose(): void {

@@ -1,6 +1,5 @@
-import type { Change } from '../../history/changes';
 import type { History } from '../../history/history';
-import type { CallSink } from '../../model/call';
+import type { CallSink, Observation } from '../../model/call';
 import { CallImport } from '../import-calls';
 
 /** The names under which the history notes that it, or the following of logs, was off. */
@@ -51,7 +50,7 @@ export class FollowedCalls {
     this.switches = switches;
   }
 
-  async take(log: string, changes: readonly Change[]): Promise<void> {
+  async take(log: string, changes: readonly Observation[]): Promise<void> {
     const logImport = this.imports.get(log) ?? new CallImport(this.history);
     this.imports.set(log, logImport);
     await logImport.take(changes, (time) => this.sinkFor(time));

@@ -1,5 +1,5 @@
 import type { LoggedCall } from '../../agents/log-format';
-import type { CallResult } from '../../model/call';
+import type { CallResult } from '../../model/result';
 
 /** A call whose result has not come within this many calls gets none. */
 const MAX_WAITING = 1000;

@@ -2,8 +2,7 @@ import type { Agent } from '../../agents/agent';
 import { textOf, timeOf } from '../../agents/log-fields';
 import type { LogFormat, LoggedCall, LogReader } from '../../agents/log-format';
 import { readOutput } from '../../agents/results';
-import { resultOf } from '../../model/build-call';
-import type { CallResult } from '../../model/call';
+import { NO_RESULT, resultOf, type CallResult } from '../../model/result';
 import { asObject, asObjects, asText } from '../../util/fields';
 import { addTo } from '../../util/groups';
 import { hashOf } from '../../util/hash';
@@ -21,6 +20,7 @@ const bodyIn = (entry: JsonObject): JsonObject =>
 const messagesIn = ({ messages, input }: JsonObject): JsonObject[] => asObjects(messages ?? input);
 
 export const requestFormat: LogFormat = {
+  id: 'requests',
   name: "a request or messages in OpenAI's or Anthropic's form",
   recognises: (entry) => isMessage(entry) || messagesIn(bodyIn(entry)).some(isMessage),
   createReader: () => new RequestReader(),
@@ -108,7 +108,7 @@ class RequestReader implements LogReader {
       model: asText(message.model) || this.model,
       agent: this.offer.agent?.id,
       schema: this.offer.schemas.get(tool),
-      fate: 'unknown',
+      ...NO_RESULT,
     });
   }
 }

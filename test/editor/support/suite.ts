@@ -2,8 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as base, onTestFinished } from 'vitest';
 import { addExtension, writeFile } from '../../../scripts/editor/profile.mjs';
-import { reviseResult } from '../../../src/agents/stored-results';
-import { callLines } from '../../../src/history/format';
+import { callLines } from '../../../src/history/encode';
 import { History } from '../../../src/history/history';
 import { startEndpoint } from '../../support/endpoint';
 import { launchEditor } from './editor.mjs';
@@ -122,7 +121,7 @@ async function start() {
     async recorded() {
       const limits = () => ({ enabled: true, maxBytes: 1e9, maxDays: 1e5 });
       const folder = join(launched.toolmendHome, 'history');
-      const history = new History({ folder, limits, warn: console.warn, revise: reviseResult });
+      const history = new History({ folder, limits, warn: console.warn });
       await history.load();
       const calls = await Promise.all(history.calls.map(({ id }) => history.get(id)));
       history.dispose();

@@ -1,11 +1,11 @@
 import { historyFolder } from '../../../history/home';
-import { knownTime, type RecordedCall } from '../../../model/call';
 import { replaceNamedFile } from '../../../history/replace-file';
+import { knownTime, type RecordedCall } from '../../../model/call';
 import { describeExport, exportLines } from '../../../redact/export';
+import { CallSet, readCalls, readHistory, withPlace } from '../input/call-set';
 import { aboutFile, rejectSharedStdin } from '../input/files';
-import { readCalls, readHistory } from '../input/read-calls';
-import { print, safeJsonText, warn } from '../output/terminal';
 import { isChosenCall, noMatch, shownName } from '../input/tool-choice';
+import { print, safeJsonText, warn } from '../output/terminal';
 import { EXIT, UsageError } from '../usage-error';
 
 export interface ExportFlags {
@@ -39,15 +39,18 @@ async function chosenCalls(
   flags: ExportFlags,
 ): Promise<AsyncIterable<RecordedCall>> {
   const { tool, server, since } = flags;
+  const found =
+    paths.length > 0 ? await readCalls(paths, { willRead: true }) : new CallSet({ willRead: true });
+  if (paths.length === 0) await readHistory(found);
   const others = new Set<string>();
   let hasEarlier = false;
   async function* chosen(): AsyncGenerator<RecordedCall> {
-    for await (const call of paths.length > 0 ? readCalls(paths) : readHistory()) {
+    for await (const call of found.whole()) {
       const { record } = call;
       if (!isChosenCall(record, flags)) others.add(shownName(record));
       else if (since !== undefined && !(Date.parse(knownTime(record.time) ?? '') >= since))
         hasEarlier = true;
-      else yield call;
+      else yield paths.length > 0 ? withPlace(call) : call;
     }
   }
   const calls = chosen();

@@ -10,11 +10,11 @@ import type { Target } from '../../../tools/lint/targets';
 import { isBareSchema } from '../../../tools/schema-file';
 import { addTo } from '../../../util/groups';
 import { plural, shorten } from '../../../util/text';
+import { CallSet, readCalls, readHistory } from '../input/call-set';
 import { aboutFile, nameOf, readTools, rejectSharedStdin } from '../input/files';
-import { readCalls, readHistory } from '../input/read-calls';
-import { toolsOfServer } from './server-tools';
 import { paint, print, safeJson, safeLine, warn } from '../output/terminal';
 import { EXIT, UsageError } from '../usage-error';
+import { toolsOfServer } from './server-tools';
 
 export const DASHES_ADVICE =
   "A server's command goes after --. PowerShell drops a bare --, so write '--' in quotes there.";
@@ -111,16 +111,14 @@ async function adviceOn(
   // A bare schema names no tool, so the calls are taken to be its own.
   const bare = isBareSchema(tools) ? tools[0] : undefined;
   let matched = 0;
-  for (const source of [
-    ...(calls.length > 0 ? [readCalls(calls)] : []),
-    ...(history ? [readHistory()] : []),
-  ]) {
-    for await (const { record } of source) {
-      if (bare && server !== undefined && nameOnServer(record, server) === undefined) continue;
-      const tool = bare ?? toolFor(record, tools, server);
-      if (tool) matched++;
-      if (tool) advice.get(tool)?.add(record);
-    }
+  const choice = { willRead: true };
+  const found = calls.length > 0 ? await readCalls(calls, choice) : new CallSet(choice);
+  if (history) await readHistory(found);
+  for await (const { record } of found.whole()) {
+    if (bare && server !== undefined && nameOnServer(record, server) === undefined) continue;
+    const tool = bare ?? toolFor(record, tools, server);
+    if (tool) matched++;
+    if (tool) advice.get(tool)?.add(record);
   }
   if (matched === 0) warn('None of the recorded calls is to these tools, so there is no advice.');
   return [...advice].flatMap(([tool, { findings }]) =>

@@ -1,20 +1,19 @@
 import { markOf, type Called, type ServerMark } from '../../../agents/tool-servers';
 import { addIfNew, addTo } from '../../../util/groups';
 import { foldName } from '../../../util/text';
-import { readCalls } from '../input/read-calls';
 
 /** VS Code cuts a server's name. */
 export const serverKey = (server: string): string => foldName(server.slice(0, 13));
 
 /** The marks of the server whose calls match the most tools. Another's may match one by chance. */
-export async function ownMarks(
-  logs: readonly string[],
+export function ownMarks(
+  called: readonly Called[],
   nameFor: (call: Called) => string | undefined,
-): Promise<ServerMark[]> {
+): ServerMark[] {
   const seen = new Set<string>();
   const servers = new Set<string | undefined>();
   const matches = new Map<string, (ServerMark & { name: string })[]>();
-  for await (const { record } of readCalls(logs, { isFirstPass: true })) {
+  for (const record of called) {
     const key = JSON.stringify([record.tool, record.source === 'mcp' && record.endpoint]);
     const name = addIfNew(seen, key) ? nameFor(record) : undefined;
     const mark = name === undefined ? undefined : { ...markOf(record, name), name };

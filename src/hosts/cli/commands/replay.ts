@@ -1,17 +1,17 @@
 import { writeFile } from 'node:fs/promises';
 import { readCheckOptions } from '../../../engine/options';
 import type { CheckOptions } from '../../../engine/types';
-import { isReplayable, type RecordedCall } from '../../../model/call';
 import { replay as replayCall } from '../../../inspect/replay';
 import { brokenBy, replayTool } from '../../../inspect/replay-tool';
 import { strictErrors } from '../../../inspect/verdict-view';
-import { REMOVED, type Break } from '../../../tools/breaking-changes';
+import { isReplayable, type RecordedCall } from '../../../model/call';
 import { maskText } from '../../../redact/secrets';
+import { REMOVED, type Break } from '../../../tools/breaking-changes';
 import { messageOf } from '../../../util/text';
-import { BaselineCheck } from './baseline';
+import { readCalls, withPlace } from '../input/call-set';
 import { aboutFile, rejectSharedStdin } from '../input/files';
+import { isChosenCall, noMatch, shownName } from '../input/tool-choice';
 import { junitReport, type TestCase } from '../output/junit';
-import { readCalls } from '../input/read-calls';
 import {
   describe,
   failureOf,
@@ -22,10 +22,10 @@ import {
   type Result,
   type Tally,
 } from '../output/replay-report';
-import { createMatcher, type Match, type MatchFlags } from './schema-matcher';
 import { print } from '../output/terminal';
-import { isChosenCall, noMatch, shownName } from '../input/tool-choice';
 import { EXIT, UsageError } from '../usage-error';
+import { BaselineCheck } from './baseline';
+import { createMatcher, type Match, type MatchFlags } from './schema-matcher';
 
 export interface ReplayFlags extends CheckOptions, MatchFlags {
   readonly schema?: string;
@@ -57,7 +57,8 @@ async function replayAll(files: readonly string[], flags: ReplayFlags): Promise<
   rejectSharedStdin([file, oldFile, ...files]);
   if (oldFile !== undefined && file === undefined)
     throw new UsageError('--baseline gives the old tools. Name the new ones with --schema.');
-  const matcher = file === undefined ? undefined : await createMatcher(file, flags, files);
+  const found = await readCalls(files, { willRead: true });
+  const matcher = file === undefined ? undefined : await createMatcher(file, flags, found.calls);
   const baseline =
     matcher && file && oldFile ? new BaselineCheck(matcher, oldFile, file) : undefined;
   const options = readCheckOptions(flags);
@@ -73,7 +74,8 @@ async function replayAll(files: readonly string[], flags: ReplayFlags): Promise<
   };
   const testCases: TestCase[] = [];
   let hasFailed = false;
-  for await (const call of readCalls(files)) {
+  for await (const given of found.whole()) {
+    const call = withPlace(given);
     const { record } = call;
     const match = matcher?.match(call);
     if (matcher ? !match : !isChosenCall(record, flags)) {

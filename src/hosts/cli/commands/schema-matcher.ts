@@ -35,9 +35,9 @@ export interface SchemaMatcher {
 export async function createMatcher(
   schemaFile: string,
   { tool: wanted, server, baseline, failOnWorse }: MatchFlags,
-  logs: readonly string[],
+  called: readonly Called[],
 ): Promise<SchemaMatcher> {
-  const calls = { logs, server };
+  const calls = { called, server };
   const old = baseline === undefined ? undefined : await readToolFile(baseline, wanted, calls);
   // The tool that `--tool` names in the baseline may be gone from the new file.
   const oldName = wanted && old?.tools[0]?.name;
@@ -53,7 +53,7 @@ export async function createMatcher(
   const nameFor = (call: Called): string | undefined => toolFor(call, rivals, server)?.name;
   // A baseline says which tools there were. Without one, the calls have to.
   const infersRemoval = failOnWorse === true && next.isList && !old;
-  const marks = infersRemoval && server === undefined ? await ownMarks(logs, nameFor) : [];
+  const marks = infersRemoval && server === undefined ? ownMarks(called, nameFor) : [];
   const isOurs = (call: Called): boolean =>
     server === undefined
       ? marks.some((it) => hasMark(call, it))

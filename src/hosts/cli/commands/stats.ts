@@ -1,10 +1,9 @@
-import { summaryOf, type Summary } from '../../../model/summary';
 import { statisticsOf, type Breakdown, type Figure } from '../../../inspect/statistics';
 import { STATUSES } from '../../../inspect/status';
 import { maskText } from '../../../redact/secrets';
 import { percent } from '../../../util/quantities';
 import { plural } from '../../../util/text';
-import { readCalls } from '../input/read-calls';
+import { readCalls } from '../input/call-set';
 import { table } from '../output/table';
 import { print, safeJson } from '../output/terminal';
 import { EXIT } from '../usage-error';
@@ -13,9 +12,7 @@ export async function stats(
   files: readonly string[],
   { json }: { json?: boolean },
 ): Promise<number> {
-  const calls: Summary[] = [];
-  for await (const { record } of readCalls(files))
-    calls.push({ ...summaryOf(record), preview: '' });
+  const { calls } = await readCalls(files);
   const demoCalls = calls.filter(({ source }) => source === 'demo').length;
   const statistics = statisticsOf(calls, demoCalls > 0 && demoCalls === calls.length);
   if (json) {

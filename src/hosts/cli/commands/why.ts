@@ -1,54 +1,21 @@
 import { toolsCalled } from '../../../agents/tools-called';
-import { isOpen, isReal, knownTime } from '../../../model/call';
-import { reasonOf, REASONS, type Reason } from '../../../inspect/causes';
+import { reasonOf, REASONS } from '../../../inspect/causes';
 import { topProblems } from '../../../inspect/top-problems';
-import type { BriefCall } from '../../../logs/merged-calls';
+import { isReal, knownTime } from '../../../model/call';
+import { isOpen } from '../../../model/result';
 import { maskText } from '../../../redact/secrets';
 import { realPath } from '../../../util/files';
-import { print, safeJson } from '../output/terminal';
+import type { FoundCall } from '../input/call-set';
 import { noMatch } from '../input/tool-choice';
-import { EXIT } from '../usage-error';
 import { gatherFound, gatherNamed, type Gathered } from '../input/why-input';
-import { reportText } from '../output/why-text';
+import { print, safeJson } from '../output/terminal';
+import { reportText, type ProblemReport, type WhyReport } from '../output/why-text';
+import { EXIT } from '../usage-error';
 
 export interface WhyFlags {
   readonly json?: boolean;
   readonly tool?: string;
   readonly since?: number;
-}
-
-export interface Problem {
-  readonly tool: string;
-  readonly cause: Reason;
-  readonly count: number;
-  readonly tokens: number | null;
-  /** How many of the calls the tokens cover. */
-  readonly withTokens: number;
-  readonly milliseconds: number | null;
-  readonly advice: string;
-  readonly example: {
-    readonly result: string | null;
-    readonly file: string | null;
-    readonly line: number | null;
-    readonly time: string | null;
-    readonly agent: string | null;
-    readonly model: string | null;
-    readonly chat: string | null;
-  };
-}
-
-/** What `--json` prints. */
-export interface Report {
-  readonly calls: number;
-  readonly failed: number;
-  readonly declined: number;
-  /** Calls without a known result. */
-  readonly unknown: number;
-  readonly problems: readonly Problem[];
-  readonly read: Gathered['places'];
-  readonly history: NonNullable<Gathered['history']> | null;
-  readonly skipped: Record<'empty' | 'notLogs' | 'unreadable', number>;
-  readonly leftOut: Record<'repeated' | 'demo' | 'earlier' | 'undated' | 'otherTools', number>;
 }
 
 export async function why(paths: readonly string[], flags: WhyFlags): Promise<number> {
@@ -60,9 +27,12 @@ export async function why(paths: readonly string[], flags: WhyFlags): Promise<nu
   return report.failed > 0 ? EXIT.refused : EXIT.fine;
 }
 
-function reportOf({ merged, places, history, input }: Gathered, { tool, since }: WhyFlags): Report {
+function reportOf(
+  { calls: found, places, history, input }: Gathered,
+  { tool, since }: WhyFlags,
+): WhyReport {
   // An id of its own, since files that scripts wrote reuse theirs.
-  const all = merged.calls.map((call, index) => ({ ...call, id: String(index) }));
+  const all = found.calls.map((call, index) => ({ ...call, id: String(index) }));
   const notDemo = all.filter(isReal);
   const real = notDemo.length > 0 ? notDemo : all;
   const dated = since === undefined ? real : real.filter(({ time }) => knownTime(time));
@@ -93,7 +63,7 @@ function reportOf({ merged, places, history, input }: Gathered, { tool, since }:
     history: history ?? null,
     skipped: { empty, notLogs, unreadable: unreadable.length },
     leftOut: {
-      repeated: merged.repeated,
+      repeated: found.records - all.length,
       demo: all.length - real.length,
       undated: real.length - dated.length,
       earlier: dated.length - recent.length,
@@ -103,7 +73,7 @@ function reportOf({ merged, places, history, input }: Gathered, { tool, since }:
 }
 
 /** The names that `--tool` means. */
-function toolsMeant(name: string | undefined, calls: readonly BriefCall[]): Set<string> {
+function toolsMeant(name: string | undefined, calls: readonly FoundCall[]): Set<string> {
   const called = new Set(calls.map(({ tool }) => tool));
   if (name === undefined) return called;
   const only = [{ name, inputSchema: undefined }];
@@ -112,7 +82,7 @@ function toolsMeant(name: string | undefined, calls: readonly BriefCall[]): Set<
   throw noMatch({ tools: [name] }, called);
 }
 
-function exampleOf(call: BriefCall | undefined): Problem['example'] {
+function exampleOf(call: FoundCall | undefined): ProblemReport['example'] {
   return {
     result: call?.result === undefined ? null : maskText(call.result),
     file: call?.place?.file ?? null,

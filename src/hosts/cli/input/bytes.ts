@@ -14,10 +14,7 @@ const streamOf = (file: string): AsyncIterable<Buffer> =>
   file === STDIN ? process.stdin : createReadStream(file, { highWaterMark: 2 ** 20 });
 
 /** A file's or a pipe's bytes from the start, with progress for a long file. */
-export async function* bytesOf(
-  file: string,
-  willReadAgain: () => boolean,
-): AsyncGenerator<Uint8Array> {
+export async function* bytesOf(file: string, willReadAgain: boolean): AsyncGenerator<Uint8Array> {
   const facts = file === STDIN ? undefined : await stat(file);
   if (!facts?.isFile()) return yield* pipeBytes(file, willReadAgain);
   let read = 0;
@@ -29,12 +26,12 @@ export async function* bytesOf(
   }
 }
 
-async function* pipeBytes(file: string, willReadAgain: () => boolean): AsyncGenerator<Buffer> {
+async function* pipeBytes(file: string, willReadAgain: boolean): AsyncGenerator<Buffer> {
   const pipe = pipes.get(file) ?? { taken: [], rest: streamOf(file)[Symbol.asyncIterator]() };
   pipes.set(file, pipe);
   yield* pipe.taken;
   for (let next = await pipe.rest.next(); !next.done; next = await pipe.rest.next()) {
-    if (willReadAgain()) pipe.taken.push(next.value);
+    if (willReadAgain) pipe.taken.push(next.value);
     yield next.value;
   }
 }

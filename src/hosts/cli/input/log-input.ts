@@ -1,13 +1,14 @@
 import { stat } from 'node:fs/promises';
 import { schemasOnDisk } from '../../../agents/known-schemas';
-import type { Change } from '../../../history/changes';
+import type { LogCheckSettings } from '../../../logs/check-logged-call';
 import { LogFiles, type LogFile } from '../../../logs/log-files';
 import { LogReading } from '../../../logs/read-log';
+import type { Observation } from '../../../model/call';
 import { messageOf } from '../../../util/text';
-import { bytesOf, STDIN } from './bytes';
-import { aboutFile, nameOf } from './files';
 import { clearProgress, warn } from '../output/terminal';
 import { UsageError } from '../usage-error';
+import { bytesOf, STDIN } from './bytes';
+import { aboutFile, nameOf } from './files';
 
 const MAX_LISTED_FILES = 10;
 
@@ -16,14 +17,11 @@ export class LogInput {
   readonly logs = new LogFiles();
   /** How many files were read to their end. */
   read = 0;
-  private readonly settings = {
-    source: 'imported',
-    options: {},
-    findSchema: schemasOnDisk(),
-  } as const;
+  private readonly settings: LogCheckSettings;
 
-  /** @param isFirstPass The paths will be read again, so pipes are kept and nothing is reported yet. */
-  constructor(private readonly isFirstPass = false) {}
+  constructor({ isHistory = false } = {}) {
+    this.settings = { source: 'imported', options: {}, findSchema: schemasOnDisk(), isHistory };
+  }
 
   async add(paths: readonly string[]): Promise<void> {
     for (const path of paths) {
@@ -37,18 +35,18 @@ export class LogInput {
     }
   }
 
-  /** @param keeps Whether a pipe's bytes are still to be kept for another reading. */
-  open({ path }: LogFile, keeps = (): boolean => false): LogReading {
-    const bytes = bytesOf(path, () => this.isFirstPass || keeps());
+  /** @param willReadAgain A pipe's bytes are then kept. */
+  open({ path }: LogFile, willReadAgain: boolean): LogReading {
+    const bytes = bytesOf(path, willReadAgain);
     return new LogReading(bytes, this.settings, nameOf(path));
   }
 
   /** As many as can be read. A file is counted, or reported, only if it is followed to its end. */
-  async *changesOf(file: LogFile, reading: LogReading): AsyncGenerator<Change> {
+  async *changesOf(file: LogFile, reading: LogReading): AsyncGenerator<Observation> {
     try {
       yield* reading.changes();
       this.read++;
-      if (reading.skipped) this.warn(`${nameOf(file.path)}: ${reading.skipped}`);
+      if (reading.skipped) warn(`${nameOf(file.path)}: ${reading.skipped}`);
     } catch (error) {
       if (!this.logs.skip(file, error)) throw aboutFile(file.path, error);
     } finally {
@@ -63,14 +61,10 @@ export class LogInput {
 
   /** Names the files that could not be read, and throws if none could. */
   finish(paths: readonly string[]): void {
-    if (!this.isFirstPass || this.read === 0) this.nameUnreadable();
+    this.nameUnreadable();
     if (this.read > 0) return;
     const { skipped } = this.logs;
     const where = paths.length === 1 ? `in ${nameOf(paths[0] ?? '')}` : 'to read';
     throw new UsageError(`There is no log ${where}. ${skipped || 'It holds no files.'}`);
-  }
-
-  warn(message: string): void {
-    if (!this.isFirstPass) warn(message);
   }
 }

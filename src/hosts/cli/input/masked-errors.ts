@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import type { Change } from '../../../history/changes';
-import type { CallResult, RecordedCall } from '../../../model/call';
+import type { Observation, RecordedCall } from '../../../model/call';
+import type { CallResult } from '../../../model/result';
 import { maskSecrets, maskText } from '../../../redact/secrets';
 
 /** In characters of arguments. */
@@ -18,22 +18,22 @@ export function recentCalls(): LRUCache<string, RecordedCall> {
 const isError = ({ fate, result }: CallResult): boolean =>
   fate !== 'ran' && fate !== 'unknown' && Boolean(result);
 
-/** Gives what masks the errors in one file's changes. An error may repeat a secret that only its call names. */
-export function errorMasker(): (change: Change) => Change {
+/** Gives each observation's error, masked. An error may repeat a secret that only its call names. */
+export function errorMasker(): (change: Observation) => string | undefined {
   const recent = recentCalls();
   return (change) => {
     if ('record' in change) {
       const { record } = change;
       recent.set(record.id, change);
-      if (!isError(record) && record.outcome !== 'refused') return change;
-      const { result, retryMessage, problems } = maskSecrets(change).record;
-      return { ...change, record: { ...record, result, retryMessage, problems } };
+      if (!isError(record) && record.fate !== 'withheld') return undefined;
+      const { result, problems } = maskSecrets(change).record;
+      return result ?? problems?.[0]?.message;
     }
-    if (!isError(change.result)) return change;
-    const call = recent.get(change.id);
-    const result = call
-      ? maskSecrets({ ...call, record: { ...call.record, ...change.result } }).record.result
-      : maskText(change.result.result ?? '');
-    return { ...change, result: { ...change.result, result } };
+    const { id, result } = change;
+    if (!isError(result)) return undefined;
+    const call = recent.get(id);
+    return call
+      ? maskSecrets({ ...call, record: { ...call.record, ...result } }).record.result
+      : maskText(result.result ?? '');
   };
 }

@@ -1,11 +1,10 @@
-import { nameOnServer } from '../../../agents/tool-servers';
+import { nameOnServer, type Called } from '../../../agents/tool-servers';
 import { checkToolCall } from '../../../engine/check';
 import { definitionOf, hasOddKey, type ToolDefinition } from '../../../tools/definitions';
 import { isBareSchema } from '../../../tools/schema-file';
-import { nameOf, readTools } from './files';
-import { readCalls } from './read-calls';
-import { chooseTool, listNames } from './tool-choice';
 import { UsageError } from '../usage-error';
+import { nameOf, readTools } from './files';
+import { chooseTool, listNames } from './tool-choice';
 
 export interface ToolFile {
   /** Those that `--tool` leaves. */
@@ -19,7 +18,7 @@ export interface ToolFile {
 
 /** Where the name of a bare schema's tool is looked for. */
 interface Calls {
-  readonly logs: readonly string[];
+  readonly called: readonly Called[];
   readonly server: string | undefined;
 }
 
@@ -33,7 +32,7 @@ export async function readToolFile(
   const entries = await readTools(file);
   const all = entries.map(definitionOf);
   const isBare = isBareSchema(all);
-  const only = wanted ?? (isBare ? await onlyToolIn(calls, file) : undefined);
+  const only = wanted ?? (isBare ? onlyToolIn(calls, file) : undefined);
   const isGone = mayLack && !isBare && !all.some(({ name }) => name === only);
   const tools = only === undefined ? all : isGone ? [] : [chooseTool(file, all, only)];
   return {
@@ -44,9 +43,9 @@ export async function readToolFile(
   };
 }
 
-async function onlyToolIn({ logs, server }: Calls, file: string): Promise<string | undefined> {
+function onlyToolIn({ called, server }: Calls, file: string): string | undefined {
   const names = new Set<string>();
-  for await (const { record } of readCalls(logs, { isFirstPass: true })) {
+  for (const record of called) {
     const name = server === undefined ? record.tool : nameOnServer(record, server);
     if (name) names.add(name);
   }

@@ -1,8 +1,9 @@
-import { causeFor } from '../../../model/build-call';
-import type { CallResult, CallSink, RecordedCall } from '../../../model/call';
-import { summaryOf } from '../../../model/summary';
 import { rowTextOf } from '../../../inspect/row-text';
 import { isProblem, isSuspect } from '../../../inspect/status';
+import type { CallSink, RecordedCall } from '../../../model/call';
+import { withResult } from '../../../model/fold';
+import { isOpen, type CallResult } from '../../../model/result';
+import { summaryOf } from '../../../model/summary';
 import { maskSecrets } from '../../../redact/secrets';
 import { plural } from '../../../util/text';
 import { recentCalls } from '../input/masked-errors';
@@ -49,11 +50,11 @@ export class CallReport implements CallSink {
   addResult(id: string, result: CallResult): void {
     this.history.addResult(id, result);
     const call = this.awaited.get(id);
-    this.awaited.delete(id);
-    const { fate, cause } = result;
+    const { fate } = result;
+    if (!isOpen(fate)) this.awaited.delete(id);
     if (!call || (fate !== 'failed' && fate !== 'rejected')) return;
     this.counts.failed++;
-    this.show({ ...call, record: { ...call.record, fate, cause: causeFor(fate, cause) } }, []);
+    this.show({ ...call, record: withResult(call.record, result) }, []);
   }
 
   private show(recorded: RecordedCall, kinds: readonly string[]): void {

@@ -1,9 +1,8 @@
 import type { Outcome } from '../../../engine/types';
-import { causeFor } from '../../../model/build-call';
-import { inputOf, isReplayable, knownTime, OUTCOMES, type CallRecord } from '../../../model/call';
 import { isFailure, REASONS } from '../../../inspect/causes';
 import { describeChanges, type ReplayChange, type Replayed } from '../../../inspect/replay';
 import { verdictSummary } from '../../../inspect/verdict-view';
+import { inputOf, isReplayable, knownTime, OUTCOMES, type CallRecord } from '../../../model/call';
 import { maskSecrets } from '../../../redact/secrets';
 import { plural, shorten } from '../../../util/text';
 import type { TestCase } from './junit';
@@ -75,7 +74,7 @@ export function jsonLine({ record, now, change, strict, breaks, isWorse }: Resul
     model,
     source,
     fate,
-    cause: causeFor(fate, record.cause),
+    cause: record.cause,
     result: record.result,
     ...record.log,
     agent: record.agent,
@@ -93,9 +92,8 @@ export function jsonLine({ record, now, change, strict, breaks, isWorse }: Resul
 }
 
 /** Why the call did not work when it was made, whatever its verdict. */
-export function failureOf({ fate, cause }: CallRecord): string | undefined {
-  const known = causeFor(fate, cause);
-  return isFailure(known) ? REASONS[known].name : undefined;
+export function failureOf({ cause }: CallRecord): string | undefined {
+  return isFailure(cause) ? REASONS[cause].name : undefined;
 }
 
 /** Nothing for a call that was valid, still is, looks sound and did not fail. */

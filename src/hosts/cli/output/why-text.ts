@@ -1,16 +1,50 @@
 import { homedir } from 'node:os';
 import { sep } from 'node:path';
-import { REASONS } from '../../../inspect/causes';
+import { REASONS, type Reason } from '../../../inspect/causes';
 import { formatDuration } from '../../../util/quantities';
 import { formatCount, listOf, plural, shorten } from '../../../util/text';
+import type { Gathered } from '../input/why-input';
 import { paint, safeLine } from './terminal';
-import type { Problem, Report } from '../commands/why';
 
 const WIDTH = 80;
 const INDENT = '    ';
 const MAX_PROBLEMS = 10;
 const MAX_PLACES = 8;
 const MAX_ERROR_LINES = 4;
+
+export interface ProblemReport {
+  readonly tool: string;
+  readonly cause: Reason;
+  readonly count: number;
+  readonly tokens: number | null;
+  /** How many of the calls the tokens cover. */
+  readonly withTokens: number;
+  readonly milliseconds: number | null;
+  readonly advice: string;
+  readonly example: {
+    readonly result: string | null;
+    readonly file: string | null;
+    readonly line: number | null;
+    readonly time: string | null;
+    readonly agent: string | null;
+    readonly model: string | null;
+    readonly chat: string | null;
+  };
+}
+
+/** What `--json` prints. */
+export interface WhyReport {
+  readonly calls: number;
+  readonly failed: number;
+  readonly declined: number;
+  /** Calls without a known result. */
+  readonly unknown: number;
+  readonly problems: readonly ProblemReport[];
+  readonly read: Gathered['places'];
+  readonly history: NonNullable<Gathered['history']> | null;
+  readonly skipped: Record<'empty' | 'notLogs' | 'unreadable', number>;
+  readonly leftOut: Record<'repeated' | 'demo' | 'earlier' | 'undated' | 'otherTools', number>;
+}
 
 /** Agents' folders have long paths. A shell on Windows may not know `~`. */
 function shown(path: string): string {
@@ -19,7 +53,7 @@ function shown(path: string): string {
 }
 
 /** @param skipped A sentence about the files that were skipped. */
-export function reportText(report: Report, skipped: string): string {
+export function reportText(report: WhyReport, skipped: string): string {
   const first = report.problems.slice(0, MAX_PROBLEMS);
   const rest = report.problems.slice(MAX_PROBLEMS);
   const blocks = [
@@ -34,7 +68,7 @@ export function reportText(report: Report, skipped: string): string {
     .join('\n\n');
 }
 
-function totals({ calls, failed, declined, unknown }: Report): string[] {
+function totals({ calls, failed, declined, unknown }: WhyReport): string[] {
   const verdict =
     failed > 0
       ? `${formatCount(failed)} of ${plural(calls, 'call')} did not work.`
@@ -51,12 +85,12 @@ function totals({ calls, failed, declined, unknown }: Report): string[] {
   ];
 }
 
-function heading({ tool, cause, count }: Problem, index: number): string {
+function heading({ tool, cause, count }: ProblemReport, index: number): string {
   const name = paint('bold', shorten(safeLine(tool || 'an unnamed tool'), 40));
   return `${`${index + 1}.`.padEnd(INDENT.length - 1)} ${name}: ${paint('red', REASONS[cause].name)}, ${plural(count, 'call')}`;
 }
 
-function describe(problem: Problem, index: number): string[] {
+function describe(problem: ProblemReport, index: number): string[] {
   const { result, file, line } = problem.example;
   const lines = [
     ...costOf(problem),
@@ -68,7 +102,7 @@ function describe(problem: Problem, index: number): string[] {
   return [heading(problem, index), ...lines.map((it) => INDENT + it)];
 }
 
-function costOf({ tokens, withTokens, count, milliseconds }: Problem): string[] {
+function costOf({ tokens, withTokens, count, milliseconds }: ProblemReport): string[] {
   const known = withTokens < count ? ` (known for ${plural(withTokens, 'call')})` : '';
   const parts = [
     tokens !== null && `${plural(tokens, 'token')}${known}`,
@@ -87,8 +121,8 @@ function errorLines(text: string): string[] {
   return lines.slice(0, MAX_ERROR_LINES).map((line) => `| ${line}`);
 }
 
-function sources({ read, history }: Report): string[] {
-  const logsIn = (places: Report['read']): string =>
+function sources({ read, history }: WhyReport): string[] {
+  const logsIn = (places: WhyReport['read']): string =>
     plural(
       places.reduce((sum, { logs }) => sum + logs, 0),
       'log',
@@ -104,7 +138,7 @@ function sources({ read, history }: Report): string[] {
   ];
 }
 
-function leftOut({ leftOut: { repeated, demo, earlier, undated, otherTools } }: Report): string {
+function leftOut({ leftOut: { repeated, demo, earlier, undated, otherTools } }: WhyReport): string {
   const parts = [
     repeated > 0 && `${plural(repeated, 'call')} that had been read already`,
     demo > 0 && plural(demo, 'demo call'),

@@ -151,7 +151,7 @@ function recorderFor(endpoint: Endpoint, history: History): NonNullable<DoctorHo
       request: randomUUID(),
       model,
     } as const;
-    attempts.forEach(recorder.startRound(facts));
+    attempts.forEach(recorder.startRound(facts, []));
     return ids;
   };
 }

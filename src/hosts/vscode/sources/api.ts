@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { readChatResult } from '../../../agents/copilot-chat/results';
 import { textOf } from '../../../model/conversation';
-import { resultOf } from '../../../model/build-call';
+import { resultOf } from '../../../model/result';
 import type { Session } from '../../../session/session';
 import { checkAnyTool } from '../../../tools/check-any-tool';
 import { asObject } from '../../../util/fields';

@@ -82,7 +82,7 @@ export class Inspector implements vscode.Disposable {
 
   private async select(id: string): Promise<void> {
     const chain = this.detail.retryChainOf(id);
-    this.unseen.drop((it) => chain.some((call) => call.id === it));
+    this.unseen.drop((it) => chain.some((call) => call.id === this.history.summary(it)?.id));
     await this.detail.showCall(id);
   }
 

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { isAlarming, type CallState } from '../../../inspect/status';
 import { plural } from '../../../util/text';
 
 const STATE_KEY = 'unseen';
@@ -28,10 +27,8 @@ export class Unseen implements vscode.Disposable {
     this.render();
   }
 
-  consider(call: CallState & { readonly id: string }): void {
-    // A call that turns out to have run is no alarm after all.
-    if (!isAlarming(call)) this.drop((id) => id === call.id);
-    else if (!this.ids.includes(call.id)) this.set([...this.ids, call.id].slice(-MAX_UNSEEN));
+  add(id: string): void {
+    if (!this.ids.includes(id)) this.set([...this.ids, id].slice(-MAX_UNSEEN));
   }
 
   /** Counts the calls that pass `test` as seen. */

@@ -3,15 +3,14 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { changesIn, endingOf } from '../../test/support/logs';
 import { callOf, noteSchema, temporaryFolder } from '../../test/support/records';
-import { History } from '../history/history';
+import { readCalls } from '../hosts/cli/input/call-set';
 import { replay } from '../inspect/replay';
-import { DistinctCalls } from '../logs/distinct-calls';
 import { CallImport } from '../logs/import-calls';
-import { reviseResult } from './stored-results';
+import { History } from './history';
 
 async function open(folder = temporaryFolder()) {
   const limits = () => ({ enabled: true, maxBytes: 1e8, maxDays: 30 });
-  const history = new History({ folder, limits, warn: expect.unreachable, revise: reviseResult });
+  const history = new History({ folder, limits, warn: expect.unreachable });
   onTestFinished(() => history.dispose());
   await history.load();
   return history;
@@ -25,9 +24,8 @@ async function everyReading(lines) {
   const stored = await open(folder);
   expect(readFileSync(join(folder, 'old.jsonl'), 'utf8')).toBe(text);
   const changes = await changesIn(text);
-  const distinct = new DistinctCalls();
-  for (const change of changes) distinct.noteResult(change);
-  const [{ record }] = changes.flatMap((change) => distinct.take(change) ?? []);
+  const found = await readCalls([join(folder, 'old.jsonl')], { willRead: true });
+  const { record } = (await found.whole().next()).value;
   const readings = [stored.calls[0], (await stored.get(record.id)).record, record];
   if (lines[0].type === 'ending') return readings;
   const imported = await open();

@@ -1,0 +1,63 @@
+import type { CallRecord, LateResult } from '../model/call';
+import { endingOf } from '../model/result';
+import { asObject, asText } from '../util/fields';
+import { isList, isObject, type JsonObject } from '../util/json';
+import { versionIn } from './encode';
+import { readCallFields, readResultFields } from './line-schemas';
+import { upgradeCall, upgradeLateResult } from './upgrade';
+
+export type Line =
+  | { readonly type: 'header'; readonly version: number }
+  | { readonly type: 'schema'; readonly id: string; readonly schema: JsonObject }
+  | {
+      readonly type: 'call';
+      readonly record: CallRecord;
+      readonly schemaId: string | undefined;
+      readonly argumentKeys: readonly string[] | undefined;
+    }
+  | ({ readonly type: 'ending' } & LateResult);
+
+/**
+ * A line of any release, as this one would have written it. Nothing for a line of an unknown type, or
+ * without the fields that its type needs.
+ *
+ * @param version That of the line's file.
+ */
+export function decodeLine(value: unknown, version: number): Line | undefined {
+  const line = asObject(value);
+  const id = asText(line.id);
+  if (line.type === 'call') return decodeCall(line, version);
+  if (line.type === 'schema' && id && isObject(line.schema))
+    return { type: 'schema', id, schema: line.schema };
+  if (line.type === 'ending') {
+    const stored = id && readResultFields(line);
+    if (!stored) return undefined;
+    return {
+      type: 'ending',
+      id,
+      // Worked out when it is asked for, since the call may be in a file that is read later.
+      get result() {
+        return version < 2
+          ? upgradeLateResult(id, stored)
+          : { ...stored, ...endingOf(stored.fate, stored.cause) };
+      },
+    };
+  }
+  const own = versionIn(line);
+  return own === undefined ? undefined : { type: 'header', version: own };
+}
+
+function decodeCall(line: JsonObject, version: number): Line | undefined {
+  const fields = readCallFields(line);
+  if (!fields) return undefined;
+  const stored = Object.assign(fields, { request: fields.request ?? fields.id }) as CallRecord;
+  const record = version < 2 ? upgradeCall(stored) : stored;
+  const { cause } = endingOf(record.fate, record.cause);
+  const { argumentKeys: keys } = line;
+  return {
+    type: 'call',
+    record: cause === record.cause ? record : Object.assign(record, { cause }),
+    schemaId: asText(line.schemaId) || undefined,
+    argumentKeys: isList(keys) ? keys.map(asText) : undefined,
+  };
+}

@@ -1,0 +1,66 @@
+import * as v from 'valibot';
+import type { RecordedCall } from '../model/call';
+import type { CallResult } from '../model/result';
+import { asObject } from '../util/fields';
+import { addIfNew } from '../util/groups';
+import { hashOf } from '../util/hash';
+
+/** In a history file of version 2, several lines may be of one call. docs/history.md describes the lines. */
+export const FORMAT_VERSION = 2;
+/** An export has each call once, so every release can read it. */
+const EXPORT_VERSION = 1;
+
+const lineOf = (content: object): string => `${JSON.stringify(content)}\n`;
+
+const HEADER = { type: 'header', format: 'toolmend' };
+
+export function historyHeader(): string {
+  return lineOf({ ...HEADER, version: FORMAT_VERSION });
+}
+
+export function exportHeader(masked: boolean): string {
+  return lineOf({ ...HEADER, version: EXPORT_VERSION, exported: new Date().toISOString(), masked });
+}
+
+/** The version in a file's first line, if that is a header. */
+export function versionIn(line: unknown): number | undefined {
+  const { type, format, version } = asObject(line);
+  if (type !== HEADER.type || format !== HEADER.format) return undefined;
+  return typeof version === 'number' ? version : 1;
+}
+
+export function resultLine(id: string, result: CallResult): string {
+  return lineOf({ type: 'ending', id, ...result });
+}
+
+/** Most calls share their schema object with many others. */
+const schemaIds = new WeakMap<object, string>();
+
+function idOfSchema(schema: object): string {
+  const id = schemaIds.get(schema) ?? hashOf(JSON.stringify(schema));
+  schemaIds.set(schema, id);
+  return id;
+}
+
+/**
+ * A call's line, after its schema's unless `isStored` says that the file has that already.
+ *
+ * @param argumentKeys Stored in the history, so that reading it need not parse every call's arguments.
+ */
+export function callLines(
+  { record, schema }: RecordedCall,
+  isStored: (schemaId: string) => boolean,
+  argumentKeys?: readonly string[],
+): string {
+  const schemaId = schema && idOfSchema(schema);
+  const line = lineOf({ type: 'call', ...record, argumentKeys, schemaId });
+  return schemaId && !isStored(schemaId)
+    ? lineOf({ type: 'schema', id: schemaId, schema }) + line
+    : line;
+}
+
+/** An `isStored` for `callLines`: false the first time that it sees a schema's id, and true after that. */
+export function trackSchemas(known: Iterable<string> = []): (schemaId: string) => boolean {
+  const stored = new Set(known);
+  return (id) => !addIfNew(stored, id);
+}

@@ -1,0 +1,121 @@
+import { LRUCache } from 'lru-cache';
+import { LOGGING_AGENTS } from '../agents';
+import type { Agent } from '../agents/agent';
+import { copilotChat } from '../agents/copilot-chat';
+import { NOTICE, QUOTING, readChatResult, readReturn } from '../agents/copilot-chat/results';
+import { copilotCli } from '../agents/copilot-cli';
+import { resultNotKnown } from '../agents/results';
+import type { Repair, RepairAction } from '../engine/types';
+import { isLogged, type CallRecord } from '../model/call';
+import { endingOf, type CallResult, type Cause, type Fate } from '../model/result';
+
+// The first release stored neither an agent nor a cause, and took many failures for calls that ran. Only
+// the decoder knows of this file.
+
+type StoredCall = Pick<CallRecord, 'tool' | 'source'>;
+type StoredResult = Omit<CallResult, 'fate' | 'cause'> & {
+  readonly fate: Fate;
+  readonly cause?: Cause | undefined;
+};
+
+/** The first release's words, which were its only sign of a call in text that was never closed. */
+const UNCLOSED_LEAK = "The call was written into the reply's text, and ends before it is closed.";
+const SHORTENED_LENGTH = 3999;
+
+/** The other kinds of repair replaced a value. */
+const ACTIONS = new Map<string, RepairAction>([
+  ['key-spelling', 'rename'],
+  ['null-for-optional', 'remove'],
+  ['unflatten-keys', 'merge'],
+]);
+
+/** The first release's calls that have been read, whose late results mean nothing without their tool. */
+const firstCalls = new Map<string, StoredCall>();
+let owners: LRUCache<string, readonly Agent[]> | undefined;
+
+export function upgradeCall(record: CallRecord): CallRecord {
+  const { id, tool, source, agent, log } = record;
+  const isFirst = !agent && !log;
+  if (isFirst) firstCalls.set(id, { tool, source });
+  else firstCalls.delete(id);
+  const leak = record.leak ?? leakIn(record);
+  return Object.assign(
+    record,
+    { repairs: record.repairs.map(withAction) },
+    leak && { leak },
+    isFirst && readAgain(record, record),
+  );
+}
+
+export function upgradeLateResult(id: string, stored: StoredResult): CallResult {
+  const call = firstCalls.get(id);
+  return {
+    ...stored,
+    ...((call && readAgain(call, stored)) ?? endingOf(stored.fate, stored.cause)),
+  };
+}
+
+function withAction(repair: Repair): Repair {
+  return 'before' in repair && !repair.action
+    ? { ...repair, action: ACTIONS.get(repair.kind) ?? 'replace' }
+    : repair;
+}
+
+function leakIn({ repairs, problems }: CallRecord): CallRecord['leak'] {
+  if (problems?.[0]?.message === UNCLOSED_LEAK) return { format: 'plain', isCut: true };
+  const recovery = repairs.find(({ kind }) => kind === 'leaked-call');
+  return (
+    recovery && { format: / as (.+) text\.$/.exec(recovery.reason)?.[1] ?? 'plain', isCut: false }
+  );
+}
+
+/** What the result's text says, if that is more than was stored. */
+function readAgain(call: StoredCall, stored: StoredResult): CallResult | undefined {
+  const { fate, cause, agent, result: text } = stored;
+  if (cause || agent || (fate !== 'ran' && fate !== 'failed' && fate !== 'rejected'))
+    return undefined;
+  const { tool } = call;
+  const better = agentsOf(call)
+    .map((it) => {
+      if (it === copilotChat) return readChatResultAgain(tool, stored);
+      const isError = fate === 'failed';
+      return fate === 'rejected' || text === undefined
+        ? undefined
+        : it.readResult({ tool, text, isError });
+    })
+    .find((it) => it && (it.fate !== fate || (it.cause ?? 'other') !== 'other'));
+  return better && { ...endingOf(better.fate, better.cause), wasRun: better.wasRun };
+}
+
+/** There, any text that began like a notice was taken for one, and all else for success. */
+function readChatResultAgain(
+  tool: string,
+  { fate, result: text }: StoredResult,
+): CallResult | undefined {
+  if (text === undefined) return fate === 'ran' ? readReturn(tool) : undefined;
+  if (fate === 'rejected' && !NOTICE.test(text)) return undefined;
+  const isError = fate !== 'ran' && !(QUOTING.includes(tool) && NOTICE.test(text));
+  const result = readChatResult({ tool, text, isError: isError || undefined });
+  const hasLostExitCode =
+    tool === 'run_in_terminal' && text.length >= SHORTENED_LENGTH && text.endsWith('…');
+  return result.fate === 'ran' && hasLostExitCode ? resultNotKnown(text) : result;
+}
+
+/** The agents that may have made the call. */
+function agentsOf({ source, tool }: StoredCall): readonly Agent[] {
+  if (source === 'hook') return [copilotCli];
+  if (source === 'endpoint' || source === 'wrapped' || source === 'api') return [copilotChat];
+  if (!isLogged({ source })) return [];
+  owners ??= new LRUCache({ max: 1000 });
+  const found = owners.get(tool) ?? ownersOf(tool);
+  owners.set(tool, found);
+  return found;
+}
+
+function ownersOf(tool: string): readonly Agent[] {
+  // Copilot Chat's names for MCP tools start with `mcp_`, and Claude Code's with `mcp__`.
+  if (tool.startsWith('mcp__')) return LOGGING_AGENTS.filter((agent) => agent !== copilotChat);
+  if (tool.startsWith('mcp_')) return [copilotChat];
+  const found = LOGGING_AGENTS.filter((agent) => agent.schemas?.()(tool)?.origin === 'snapshot');
+  return found.length > 0 ? found : LOGGING_AGENTS;
+}

@@ -1,0 +1,180 @@
+import { addIfNew } from '../util/groups';
+import { isLogged, type CallRecord, type RecordedCall } from './call';
+import { overrulingVerdict } from './guessed-schema';
+import { RecordIndex } from './record-index';
+import { mergeResults, type CallResult } from './result';
+import { contradict, evidenceFor, lacksArguments } from './same-call';
+import type { Summary } from './summary';
+
+/** The records of one call. The first has the arguments and the verdict to show. */
+export type Records<T> = readonly [T, ...T[]];
+
+interface Link<T> {
+  readonly a: T;
+  readonly b: T;
+  readonly evidence: number;
+}
+
+/**
+ * Decides which records are of one call. The answer depends only on what the records say, and not on
+ * their order or on how often each is given. After a change, only the records near it are looked at again.
+ */
+export class Fold<T extends Summary> {
+  private index = new RecordIndex<T>();
+  private readonly all = new Set<T>();
+  private readonly changed = new Set<T>();
+  /** Has no entry for a call with a single record, as most are. */
+  private readonly merged = new Map<T, Records<T>>();
+
+  constructor(records: Iterable<T> = []) {
+    for (const record of records) this.add(record);
+  }
+
+  /** To be called again when the record's result has changed. */
+  add(record: T): void {
+    if (addIfNew(this.all, record)) this.index.add(record);
+    this.changed.add(record);
+  }
+
+  delete(records: readonly T[]): void {
+    for (const record of records) {
+      this.all.delete(record);
+      for (const other of this.merged.get(record) ?? []) this.changed.add(other);
+    }
+    for (const record of records) {
+      this.merged.delete(record);
+      this.changed.delete(record);
+    }
+    this.index = new RecordIndex();
+    for (const record of this.all) this.index.add(record);
+  }
+
+  recordsOf(record: T): Records<T> {
+    this.settle();
+    return this.merged.get(record) ?? [record];
+  }
+
+  /** Each call's records, in the order in which the first of them were added. */
+  *calls(): Generator<Records<T>> {
+    for (const record of this.all) {
+      const records = this.recordsOf(record);
+      if (records[0] === record) yield records;
+    }
+  }
+
+  private settle(): void {
+    // The set is emptied as it is walked.
+    for (const start of this.changed) {
+      const records = new Set([start]);
+      const links: Link<T>[] = [];
+      for (const a of records) {
+        this.changed.delete(a);
+        for (const other of this.merged.get(a) ?? []) if (this.all.has(other)) records.add(other);
+        this.merged.delete(a);
+        for (const b of this.index.candidatesFor(a)) {
+          const evidence = a === b ? 0 : evidenceFor(a, b);
+          if (evidence === 0) continue;
+          records.add(b);
+          links.push(byPrecedence(a, b) <= 0 ? { a, b, evidence } : { a: b, b: a, evidence });
+        }
+      }
+      this.join(links);
+    }
+  }
+
+  /** The surest links come first, and then the nearest in time. A link that would contradict them is dropped. */
+  private join(links: Link<T>[]): void {
+    const gap = ({ a, b }: Link<T>): number => Math.abs(a.time - b.time);
+    links.sort(
+      (x, y) =>
+        y.evidence - x.evidence ||
+        gap(x) - gap(y) ||
+        byPrecedence(x.a, y.a) ||
+        byPrecedence(x.b, y.b),
+    );
+    for (const { a, b } of links) {
+      const ours: Records<T> = this.merged.get(a) ?? [a];
+      const theirs: Records<T> = this.merged.get(b) ?? [b];
+      if (ours === theirs || contradict(ours, theirs)) continue;
+      const records: [T, ...T[]] = [...ours, ...theirs];
+      records.sort(byPrecedence);
+      for (const record of records) this.merged.set(record, records);
+    }
+  }
+}
+
+/** What Toolmend did to a call comes before what it only saw, and the model's own text before a log's. */
+function distanceOf(record: Summary): number {
+  const { fate, outcome, watched, source, rawState, schemaOrigin } = record;
+  if (fate === 'withheld') return 0;
+  if (!isLogged(record))
+    return (
+      (outcome === 'repaired' && !watched ? 1 : 5) + ['hook', 'api', 'mcp'].indexOf(source) + 1
+    );
+  const loss =
+    lacksArguments(record) || rawState === 'lost' ? 3 : rawState === 'cut' ? 2 : rawState ? 1 : 0;
+  return 10 + 2 * loss + (schemaOrigin === 'log' ? 0 : 1);
+}
+
+/** The chat comes before the id, so that all calls that a fork has copied stay in one chat. */
+function byPrecedence(a: Summary, b: Summary): number {
+  return (
+    distanceOf(a) - distanceOf(b) ||
+    a.time - b.time ||
+    compare(a.chat, b.chat) ||
+    compare(a.log?.file, b.log?.file) ||
+    (a.log?.line ?? 0) - (b.log?.line ?? 0) ||
+    compare(a.id, b.id) ||
+    compare(a.argumentKeys[0], b.argumentKeys[0]) ||
+    compare(a.source, b.source)
+  );
+}
+
+const compare = (a = '', b = ''): number => Number(a > b) - Number(a < b);
+
+type Mergeable = CallResult &
+  Pick<CallRecord, 'model' | 'request' | 'retry' | 'retryOf' | 'callId' | 'chat' | 'log'>;
+
+export function withResult<T extends Mergeable>(record: T, result: CallResult): T {
+  return { ...record, ...mergeResults(record, result) };
+}
+
+/** The first record, with all that the others add to it. */
+function merged<T extends Mergeable>(records: Records<T>): T {
+  const first = <K extends keyof Mergeable>(key: K): T[K] =>
+    (records.find((it) => it[key]) ?? records[0])[key];
+  // A cost is shared among the calls of its own request.
+  const { request, retry, retryOf } = records.find((it) => it.cost) ?? records[0];
+  const { cost } = records.filter((it) => it.request === request).reduce(withResult);
+  const result = records.reduce(withResult);
+  return {
+    ...result,
+    result: result.result ?? first('result'),
+    cost,
+    request,
+    retry,
+    retryOf,
+    model: first('model'),
+    agent: first('agent'),
+    callId: first('callId'),
+    chat: first('chat'),
+    log: first('log'),
+  };
+}
+
+export function summaryOfCall(records: Records<Summary>): Summary {
+  const call = records.length > 1 ? merged(records) : records[0];
+  return overrulingVerdict(call)
+    ? { ...call, outcome: 'unchecked', kinds: [], fields: [], warnings: undefined }
+    : call;
+}
+
+/** @param others May be only summaries, as long as the best result among them has its text. */
+export function wholeCall(
+  { record, schema }: RecordedCall,
+  others: readonly Mergeable[],
+): RecordedCall {
+  const call = others.length > 0 ? { ...record, ...merged([record, ...others]) } : record;
+  const verdict = overrulingVerdict(call);
+  return { schema, record: verdict ? { ...call, ...verdict } : call };
+}

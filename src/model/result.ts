@@ -1,0 +1,161 @@
+import { jsonEqual } from '../util/json';
+import { shortenMiddle } from '../util/text';
+
+const MAX_RESULT_LENGTH = 4000;
+
+/**
+ * What became of a call, which the engine's outcome does not tell: an agent can reject a call that is
+ * valid here, and a valid call is withheld when another in its round is refused.
+ *
+ * A source that cannot see an error takes a call for one that ran, and one that sees only a flag takes
+ * a declined call for a failed one. So a fate may be corrected to a later one in this list, and never back.
+ */
+export const FATES = [
+  'forwarded',
+  'unknown',
+  'ran',
+  'failed',
+  'rejected',
+  'declined',
+  'withheld',
+] as const;
+export type Fate = (typeof FATES)[number];
+
+/** Why a tool failed, the vaguest first. */
+const FAILURE_CAUSES = [
+  'other',
+  'command-failed',
+  'timeout',
+  'edit-not-found',
+  'edit-not-unique',
+  'not-read-first',
+  'path-not-found',
+  'path-not-absolute',
+  'already-exists',
+] as const;
+export type FailureCause = (typeof FAILURE_CAUSES)[number];
+
+/** Why Toolmend held a call back, other than for its verdict. */
+const HOLD_CAUSES = [
+  // The same call had failed twice.
+  'repeated',
+  // The model was asked about a warning.
+  'suspect',
+  // It stood in the reply's text, and may only have been quoted.
+  'maybe-quoted',
+  // The server or the connection lost it, or the server stopped the reply that held it.
+  'lost',
+] as const;
+
+export const CAUSES = [...FAILURE_CAUSES, 'invalid-call', 'declined', ...HOLD_CAUSES] as const;
+export type Cause = (typeof CAUSES)[number];
+
+/** Each fate, with the causes that it can have. */
+export type Ending =
+  | { readonly fate: 'forwarded' | 'unknown' | 'ran'; readonly cause: undefined }
+  | { readonly fate: 'failed'; readonly cause: FailureCause }
+  /** The agent or the tool's server did not accept the arguments, or has no such tool. */
+  | { readonly fate: 'rejected'; readonly cause: 'invalid-call' }
+  /** By the user, a rule or a hook, which is no failure. */
+  | { readonly fate: 'declined'; readonly cause: 'declined' }
+  /** Without a cause, it was refused, or another call of its reply was held back. */
+  | { readonly fate: 'withheld'; readonly cause: (typeof HOLD_CAUSES)[number] | undefined };
+
+export interface ReplyCost {
+  /** The whole prompt. */
+  readonly inputTokens?: number | undefined;
+  /** The part of the prompt that was read from a cache. */
+  readonly cachedTokens?: number | undefined;
+  readonly outputTokens?: number | undefined;
+  /** From the request to the end of the reply. */
+  readonly milliseconds?: number | undefined;
+}
+
+/** All that a source may learn of a call after it was made. */
+export type CallResult = Ending & {
+  /** What the model was told. Of a long text, the start and the end. */
+  readonly result?: string | undefined;
+  /** The agent ran the tool, though the fate may not say with what success. */
+  readonly wasRun?: boolean | undefined;
+  /** When the result came, in ISO 8601. */
+  readonly ended?: string | undefined;
+  /** How long the tool took, in milliseconds. Only the MCP proxy sees that. */
+  readonly duration?: number | undefined;
+  /** What the model's reply cost, where the source says. All calls of one reply carry the same. */
+  readonly cost?: ReplyCost | undefined;
+  readonly model?: string | undefined;
+  /** The id of the agent that made the call, where known. */
+  readonly agent?: string | undefined;
+};
+
+/** For a logged call whose result has not been read yet. */
+export const NO_RESULT = { fate: 'unknown', cause: undefined } as const;
+
+/** True until it is known whether the call worked. */
+export function isOpen(fate: Fate): boolean {
+  return fate === 'forwarded' || fate === 'unknown';
+}
+
+/** A fate with this cause, if it can have it, and otherwise with its usual one. */
+export function endingOf(fate: Fate, cause?: Cause): Ending {
+  if (fate === 'declined') return { fate, cause: 'declined' };
+  if (fate === 'rejected') return { fate, cause: 'invalid-call' };
+  if (fate === 'failed')
+    return { fate, cause: FAILURE_CAUSES.find((it) => it === cause) ?? 'other' };
+  if (fate === 'withheld') return { fate, cause: HOLD_CAUSES.find((it) => it === cause) };
+  return { fate, cause: undefined };
+}
+
+export function resultOf(fate: Fate, text: string, cause?: Cause): CallResult {
+  return { ...endingOf(fate, cause), result: shortenMiddle(text, MAX_RESULT_LENGTH) };
+}
+
+function rankOf({ fate, cause }: Ending): number {
+  return FATES.indexOf(fate) * 100 + (cause ? CAUSES.indexOf(cause) : -1);
+}
+
+/** Positive if `a` is the better informed. Only equal results are a tie, so their order never matters. */
+export function compareResults(a: CallResult, b: CallResult): number {
+  const [text, other] = [a.result ?? '', b.result ?? ''];
+  return (
+    rankOf(a) - rankOf(b) ||
+    text.length - other.length ||
+    Number(text > other) - Number(text < other)
+  );
+}
+
+/** A log gives a reply's cost in parts, so the larger is the later. */
+function sizeOf({
+  inputTokens = 0,
+  cachedTokens = 0,
+  outputTokens = 0,
+  milliseconds = 0,
+}: ReplyCost): number {
+  return inputTokens + cachedTokens + outputTokens + milliseconds;
+}
+
+function least<T extends string | number>(a: T | undefined, b: T | undefined): T | undefined {
+  return a === undefined || a === '' ? (b ?? a) : b === undefined || b === '' || a <= b ? a : b;
+}
+
+/** All that two results of one call say together. */
+export function mergeResults(a: CallResult, b: CallResult): CallResult {
+  const best = compareResults(a, b) >= 0 ? a : b;
+  return {
+    ...endingOf(best.fate, best.cause),
+    result: best.result,
+    wasRun: a.wasRun ?? b.wasRun,
+    // The gateway learns of a result later than the agent's log does.
+    ended: least(a.ended, b.ended),
+    duration: least(a.duration, b.duration),
+    cost:
+      a.cost && b.cost ? (sizeOf(a.cost) >= sizeOf(b.cost) ? a.cost : b.cost) : (a.cost ?? b.cost),
+    model: least(a.model, b.model),
+    agent: least(a.agent, b.agent),
+  };
+}
+
+/** Whether `other` says anything that `known` does not. */
+export function addsTo(known: CallResult, other: CallResult): boolean {
+  return !jsonEqual(mergeResults(known, other), mergeResults(known, known));
+}

@@ -1,0 +1,111 @@
+import { LRUCache } from 'lru-cache';
+import type { Agent } from '../agents/agent';
+import { BackgroundTasks } from '../agents/background-tasks';
+import { argumentKeysOf, inputKeyOf } from '../model/argument-keys';
+import type { CallRecord, LateResult } from '../model/call';
+import { textOf, type Message, type ToolCall } from '../model/conversation';
+import { isRandomId, MAX_GAP_MS } from '../model/same-call';
+import { hashOf } from '../util/hash';
+
+/** Calls whose result never comes, because the chat ended, must not pile up. */
+const MAX_AWAITED = 1000;
+const MAX_CHATS = 200;
+/** How many calls of one chat may wait under one id. */
+const MAX_NAMESAKES = 20;
+
+interface AwaitedCall {
+  readonly id: string;
+  readonly tool: string;
+  readonly time: number;
+  readonly argumentKeys: readonly string[];
+  readonly context: string;
+}
+
+export type Wording = Pick<Agent, 'readResult' | 'tasks'>;
+
+/** Tells a request from one of another chat that began alike, by the last results and prompts before it. */
+export function contextOf(messages: readonly Message[], end = messages.length): string {
+  const last = messages[end - 1];
+  return `${end} ${last && last.role !== 'assistant' ? hashOf(textOf(last.content).slice(-500)) : ''}`;
+}
+
+/**
+ * Finds the results of forwarded calls in later requests. Two chats that began alike look like one, and
+ * some servers give every call the same id, so a result goes by its call's arguments too.
+ */
+export class AwaitedResults {
+  /** By chat and call id, oldest first. */
+  private readonly awaited = new LRUCache<string, AwaitedCall[]>({ max: MAX_AWAITED });
+  /** Each request repeats the results that came before it. */
+  private readonly answered = new LRUCache<string, true>({ max: MAX_AWAITED });
+  private readonly tasks = new LRUCache<string, BackgroundTasks<string>>({ max: MAX_CHATS });
+
+  /** @param context That of the request which the call answers. */
+  add(record: CallRecord, context: string): void {
+    const { id, tool, chat, callId } = record;
+    const [key, time] = [`${chat} ${callId}`, Date.now()];
+    const earlier = this.awaited.get(key)?.filter((it) => time - it.time < MAX_GAP_MS) ?? [];
+    const call = { id, tool, time, argumentKeys: argumentKeysOf(record), context };
+    this.awaited.set(key, [...earlier.slice(1 - MAX_NAMESAKES), call]);
+  }
+
+  resultsIn(chat: string | undefined, messages: readonly Message[], agent: Wording): LateResult[] {
+    const ended = new Date().toISOString();
+    const tasks = this.tasks.get(`${chat}`) ?? new BackgroundTasks<string>(agent.tasks);
+    this.tasks.set(`${chat}`, tasks);
+    const lastReply = messages.findLastIndex(({ role }) => role === 'assistant');
+    const made = new Map<string, { call: ToolCall; replyAt: number }>();
+    let replyAt = 0;
+    const found = messages.flatMap((message, at) => {
+      if (message.role === 'assistant') {
+        // On Responses, each call of a reply is a message of its own.
+        if (messages[at - 1]?.role !== 'assistant') replyAt = at;
+        for (const call of message.calls) made.set(call.id, { call, replyAt });
+        return [];
+      }
+      const isNew = at > lastReply;
+      if (message.role !== 'tool')
+        return isNew ? tasks.end(agent.tasks?.endsIn?.(textOf(message.content)) ?? [], ended) : [];
+      const key = `${chat} ${message.callId}`;
+      const { call: sent, replyAt: end = at } = made.get(message.callId) ?? {};
+      const call = this.awaited.has(key) && this.take(key, sent, contextOf(messages, end), isNew);
+      if (!call) return [];
+      const { tool } = call;
+      const result = {
+        ...agent.readResult({ tool, text: textOf(message.content), isError: message.isError }),
+        ended,
+      };
+      const { own = result, late } = tasks.read(call.id, { tool, input: sent?.input }, result);
+      return [{ of: call.id, result: own }, ...late];
+    });
+    return found.map(({ of, result }) => ({ id: of, result }));
+  }
+
+  private take(
+    key: string,
+    sent: ToolCall | undefined,
+    context: string,
+    isNew: boolean,
+  ): AwaitedCall | undefined {
+    const waiting = this.awaited.get(key) ?? [];
+    const argumentKey = sent ? inputKeyOf(sent.input) : '';
+    const answer = `${key} ${context} ${argumentKey}`;
+    if (!isNew && this.answered.has(answer)) return undefined;
+    const alike = waiting.filter((it) => !sent || it.argumentKeys.includes(argumentKey));
+    const inPlace = waiting.filter((it) => it.context === context && it.tool === sent?.name);
+    // An agent may have shortened the conversation, or changed the arguments.
+    const call =
+      alike.find((it) => inPlace.includes(it)) ??
+      (isRandomId(sent?.id) ? waiting[0] : undefined) ??
+      (isNew ? (alike.at(-1) ?? inPlace[0]) : undefined);
+    if (!call) return undefined;
+    this.answered.set(answer, true);
+    if (waiting.length === 1) this.awaited.delete(key);
+    else
+      this.awaited.set(
+        key,
+        waiting.filter((it) => it !== call),
+      );
+    return call;
+  }
+}
