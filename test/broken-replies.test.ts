@@ -19,7 +19,7 @@ import {
 // Thousands of streams are tried, so they come without a socket or a wait.
 const bodies = vi.hoisted(() => []);
 vi.mock('node:timers/promises', () => ({ setTimeout: async () => {} }));
-vi.mock('../src/upstream/http', async (original) => ({
+vi.mock('../src/upstream/send', async (original) => ({
   ...(await original()),
   async *send() {
     yield bodies.length > 1 ? bodies.shift() : bodies[0];

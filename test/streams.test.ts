@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { DIALECTS } from '../src/wire/dialects';
 import { readFrames } from '../src/wire/payloads';
+import { APIS } from '../src/wire/protocols';
 import { chunk, sse } from './support/endpoint';
 import { runs } from './support/property';
 import { answer, block, deltas, done, event, part, roundOf, stop, toolUse } from './support/wire';
@@ -312,7 +312,7 @@ describe.each(['openai', 'anthropic'])('%s, split at any bytes', (api) => {
       fc.asyncProperty(...inputs, async (said, content, newline, cuts) => {
         const args = JSON.stringify({ content });
         const chunks = ReadableStream.from(split(bodyOf(said, args, newline), cuts));
-        const reader = DIALECTS[api].createReader();
+        const reader = APIS[api].createReader();
         const events = [];
         for await (const { payload } of readFrames(chunks.pipeThrough(new TextDecoderStream())))
           if (payload !== 'done') events.push(...reader.read(payload));

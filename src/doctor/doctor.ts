@@ -2,7 +2,7 @@ import { StreamEndTracker } from '../guard/stream-ends';
 import type { Attempt, GuardSettings } from '../guard/round';
 import type { ModelInfo } from '../wire/model';
 import { addressOf, type Endpoint } from '../upstream/endpoint';
-import type { Transport } from '../upstream/http';
+import type { Transport } from '../upstream/send';
 import { PRESETS } from '../upstream/presets';
 import type { ServerKind } from '../upstream/servers';
 import { describeSilence, SilenceTimer } from '../upstream/silence';

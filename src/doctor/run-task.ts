@@ -12,7 +12,7 @@ import { estimateText } from '../wire/tokens';
 import { streamReply } from '../upstream/client';
 import { realSecretsOf, type Endpoint } from '../upstream/endpoint';
 import { EndpointError } from '../upstream/errors';
-import type { Transport } from '../upstream/http';
+import type { Transport } from '../upstream/send';
 import { hide } from '../upstream/secrets';
 import type { SilenceTimer } from '../upstream/silence';
 import { isObstacle } from './causes';

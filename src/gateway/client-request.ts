@@ -2,19 +2,19 @@ import { applyEdits, findNodeAtLocation, parseTree, type Edit, type Node } from 
 import { chatNamedIn } from '../agents/identify';
 import { textOf } from '../agents/log-fields';
 import type { Tool } from '../engine/types';
+import { callsIn, resultsIn } from '../logs/requests/messages';
 import type { Message } from '../model/conversation';
 import type { ReplyEnd, SentCall } from '../model/reply';
-import { callsIn, resultsIn } from '../logs/requests/messages';
 import { toolsIn, type ToolDefinition } from '../tools/definitions';
 import { findTool } from '../tools/misspelt-names';
+import type { HeaderFields } from '../upstream/http-reply';
 import { asObject, asObjects, asText } from '../util/fields';
 import { addIfNew } from '../util/groups';
 import { hashOf } from '../util/hash';
 import { parseIfText, type JsonObject } from '../util/json';
 import { cutAt } from '../util/text';
-import type { Wire } from '../wire/relay';
+import type { Protocol } from '../wire/protocol';
 import { atLimit } from '../wire/stop-reasons';
-import type { HeaderFields } from './http-reply';
 
 /** How agents tell their model where they work. */
 const WORKSPACE =
@@ -26,7 +26,7 @@ export class ClientRequest {
   readonly tools: readonly Tool[];
 
   constructor(
-    private readonly wire: Wire,
+    private readonly wire: Protocol,
     private readonly text: string,
     readonly body: JsonObject,
   ) {

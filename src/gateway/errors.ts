@@ -1,5 +1,5 @@
 import type { WireError } from '../wire/relay';
-import type { HttpReply } from './http-reply';
+import type { HttpReply } from '../upstream/http-reply';
 
 /**
  * Every agent stops after this one. The message has no digit or field name, since some look in it for

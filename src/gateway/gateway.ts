@@ -1,18 +1,26 @@
 import { agentOffering } from '../agents/identify';
 import { readUnknownResult } from '../agents/results';
 import { Session, type Host } from '../session/session';
+import { contentTypeOf, type HeaderFields, type HttpReply } from '../upstream/http-reply';
 import { asText } from '../util/fields';
 import { isObject, parseJson } from '../util/json';
 import { lazy } from '../util/lazy';
 import { messageOf } from '../util/text';
-import type { Wire } from '../wire/relay';
-import { WIRES } from '../wire/wires';
+import type { Protocol } from '../wire/protocol';
+import { PROTOCOLS } from '../wire/protocols';
 import { ClientRequest, withShortDescriptions } from './client-request';
 import type { Exchange } from './exchange';
-import { contentTypeOf, type HeaderFields, type HttpReply } from './http-reply';
 import { RequestKeys } from './keys';
 import { StreamedReply } from './streamed';
 import { wholeReply } from './whole';
+
+const CHANNEL = {
+  passesReplyOn: true,
+  keepsChannels: true,
+  sendsText: true,
+  onReasoning() {},
+  onActivity() {},
+};
 
 export interface GatewayHost extends Omit<Host, 'agentFor'> {
   /** Without it, no description is cut. */
@@ -31,9 +39,9 @@ export interface Forwarded {
 }
 
 /** The API that a request is for. */
-export function wireOf(method: string, path: string): Wire | undefined {
+export function wireOf(method: string, path: string): Protocol | undefined {
   return method === 'POST'
-    ? Object.values(WIRES).find(({ route }) => path.endsWith(route))
+    ? Object.values(PROTOCOLS).find(({ route }) => path.endsWith(route))
     : undefined;
 }
 
@@ -49,7 +57,7 @@ export class Gateway {
   }
 
   /** Rejects as `send` does. */
-  async forward(wire: Wire, forwarded: Forwarded): Promise<HttpReply> {
+  async forward(wire: Protocol, forwarded: Forwarded): Promise<HttpReply> {
     const { signal, send } = forwarded;
     signal.throwIfAborted();
     const { maxDescriptionLength } = this.host;
@@ -77,7 +85,7 @@ export class Gateway {
 
   /** Nothing for a request that is to be left alone. */
   private exchangeFor(
-    wire: Wire,
+    wire: Protocol,
     { url, headers, body, send, signal }: Forwarded,
   ): Exchange | undefined {
     const { host, session } = this;
@@ -98,7 +106,6 @@ export class Gateway {
     );
     // Text that has come meanwhile goes out first. A fault is reported when the guard meets it.
     new Promise(setImmediate).then(context).catch(() => {});
-    const channel = { tools, skipTextCalls, isRelayed: true, onReasoning() {}, onActivity() {} };
     return {
       wire,
       request,
@@ -107,7 +114,10 @@ export class Gateway {
       onlyObserves: (first) =>
         host.settings().mode === 'observe' || wire.isStored?.(first, request.body) === true,
       guardFor: (onlyObserves) => (ask, onText) =>
-        session.guard({ ...channel, ask, onText, signal, onlyObserves }, context),
+        session.guard(
+          { ...CHANNEL, tools, skipTextCalls, ask, onText, signal, onlyObserves },
+          context,
+        ),
       resend: (followUp) => send(Buffer.from(request.withFollowUp(followUp))),
       describe: (error) => new RequestKeys(url, headers).hide(messageOf(error)),
       onError: (error) => this.onFault({ url, headers }, error),

@@ -1,7 +1,7 @@
 import type { CallResult } from '../model/result';
 import { hide, isLongEnough, keysInPath, spellingsOf } from '../upstream/secrets';
 import { isObject } from '../util/json';
-import type { HeaderFields } from './http-reply';
+import type { HeaderFields } from '../upstream/http-reply';
 
 export const KEY_NAME = /key|token|secret|passw|auth|cred|cookie|^(?:sig|signature|code)$/i;
 /** From this length, a value counts as a key whatever its name and its characters. */

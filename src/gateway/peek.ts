@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../util/json';
 import { readFrames } from '../wire/payloads';
-import type { HttpReply } from './http-reply';
+import type { HttpReply } from '../upstream/http-reply';
 
 /** A stream's first event says what kind of reply it is, and is never longer. */
 const MAX_PEEKED_BYTES = 8 * 1024 * 1024;

@@ -1,12 +1,10 @@
 import type { CheckedCall } from '../guard/check-call';
 import { RoundError } from '../guard/errors';
-import type { Ask, ReplyEnd, ReplyEvent, SentCall } from '../model/reply';
 import type { RoundResult } from '../guard/round';
 import { rawTextOf } from '../model/build-call';
+import type { Ask, ReplyEnd, ReplyEvent, SentCall } from '../model/reply';
+import { EndpointError } from '../upstream/errors';
 import type { OutgoingCall } from '../wire/relay';
-
-/** The server or the connection failed, so the client gets that and no calls. */
-export class UpstreamFault extends Error {}
 
 /** Runs the guard over the attempts that `ask` makes, and gives it the text that is let through. */
 export type Guard = (ask: Ask, onText: (text: string) => void) => Promise<RoundResult>;
@@ -56,14 +54,14 @@ export class RelayedRound {
           this.publicIds?.has(call.id) === false ? { ...call, isChanged: true } : call,
         );
     } catch (error) {
-      if (error instanceof RoundError || error instanceof UpstreamFault || this.isAborted())
+      if (error instanceof RoundError || error instanceof EndpointError || this.isAborted())
         throw error;
       onError(error);
     }
     this.passed += this.sent.slice(this.shownLength);
     for await (const event of this.events ? this.rest() : this.ask([], false))
       if (event.type === 'text') this.passed += event.text;
-    if (!this.end) throw new UpstreamFault("The server's reply could not be read.");
+    if (!this.end) throw new EndpointError("The server's reply could not be read.");
     return this.end.calls.map(asSent);
   }
 

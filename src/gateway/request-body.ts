@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { errorReply } from './errors';
-import type { HttpReply } from './http-reply';
+import type { HttpReply } from '../upstream/http-reply';
 
 export const MAX_REQUEST_BYTES = 64 * 1024 * 1024;
 

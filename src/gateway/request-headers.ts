@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { errorReply } from './errors';
-import { without, type HeaderFields, type HttpReply } from './http-reply';
+import { without, type HeaderFields, type HttpReply } from '../upstream/http-reply';
 import { KEY_NAME } from './keys';
 
 const LOOPBACK = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i;

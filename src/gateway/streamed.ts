@@ -1,31 +1,22 @@
-import type { Message } from '../model/conversation';
 import { RoundError } from '../guard/errors';
-import type { ReplyEnd, ReplyEvent } from '../model/reply';
 import { noteText } from '../guard/retry-text';
-import { damagedStream, notAnApi } from '../upstream/errors';
+import type { Message } from '../model/conversation';
+import type { ReplyEnd, ReplyEvent } from '../model/reply';
+import { EndpointError } from '../upstream/errors';
+import { readText, textChunks, type HttpReply } from '../upstream/http-reply';
+import { endAfter, readEvents, breakIn } from '../upstream/read-events';
 import { isTransientStatus } from '../upstream/server-errors';
 import { asObject, asText } from '../util/fields';
 import { parseJson, type JsonObject } from '../util/json';
-import type { ReplyReader } from '../wire/chat-request';
-import { carriesReply, failureIn, readFrames, type Frame } from '../wire/payloads';
+import type { Frame } from '../wire/payloads';
 import { frameText, type StreamRelay, type WireError } from '../wire/relay';
 import { GAVE_UP, serverFault } from './errors';
-import { Dropped, Rejected, resend, textChunks, type Exchange } from './exchange';
-import { readText, type HttpReply } from './http-reply';
+import { Rejected, resend, type Exchange } from './exchange';
 import { Outbox } from './outbox';
 import { peekAt } from './peek';
-import { RelayedRound, UpstreamFault } from './relayed-round';
+import { RelayedRound } from './relayed-round';
 
 const FIRST_PIECE_LENGTH = 256;
-
-/** The server reported a failure in its stream. */
-class Reported extends UpstreamFault {
-  constructor(readonly frame: Frame<JsonObject>) {
-    super('The server failed while it answered.');
-  }
-}
-
-class Damaged extends UpstreamFault {}
 
 /** Passes a streamed reply on event by event, and holds its calls until all are accepted. */
 export class StreamedReply {
@@ -67,12 +58,12 @@ export class StreamedReply {
       relay?.finish(calls);
       if (relay && this.hasDone) outbox.write('data: [DONE]\n\n');
     } catch (error) {
-      if (!relay && error instanceof Dropped) return outbox.abort(error);
+      if (!relay && breakIn(error)) return outbox.abort(error);
       relay?.say(round.takeText());
       if (error instanceof RoundError) relay?.say(noteText(error.note, round.shown));
       relay?.fail(
         await wireErrorOf(error, this.exchange),
-        error instanceof Reported ? error.frame : undefined,
+        error instanceof EndpointError ? error.facts.frame : undefined,
       );
     }
     outbox.close();
@@ -98,43 +89,36 @@ export class StreamedReply {
       this.outbox.flush();
     }
     const response = isRetry ? await resend(exchange, followUp) : this.first;
-    const reader = exchange.wire.createReader();
-    let fault: Dropped | Damaged | undefined;
+    const reader = exchange.wire.createReader({ keepsFields: true });
+    const events = readEvents(this.paced(response), reader, {
+      server: { url: exchange.address, secrets: [], hasKey: false },
+      ignoresFaults: !this.relay,
+      afterFrame: (frame) => this.pass(frame, relay),
+    });
     try {
-      for await (const frame of readFrames(this.paced(response))) {
-        if (!isJson(frame)) {
-          if (!isPrivate || frame.payload !== 'foreign') this.passOther(frame, reader);
-          continue;
-        }
-        // By the time that this resumes, the guard has dealt with the event.
-        for (const event of this.read(frame, reader)) if (event.type !== 'holding') yield event;
-        const text = this.round.takeText();
-        relay?.pass(frame, text);
-        if (text !== '' && !this.hasText) await this.sendFirstWords();
-        if (this.relay && reader.isClosed) break;
-      }
+      for await (const event of events) if (event.type !== 'holding') yield event;
     } catch (error) {
-      if (!(error instanceof Dropped || error instanceof Damaged) || exchange.signal.aborted)
-        throw error;
-      fault = error instanceof Dropped && reader.isFinished ? undefined : error;
+      if (!this.relay || exchange.signal.aborted) throw error;
+      const rest = reader
+        .finish()
+        .map((it) => (it.type === 'end' ? exchange.request.interpret(it) : it));
+      const end = endAfter(error, rest.pop());
+      if (breakIn(error)) yield* rest;
+      if (!end) throw error;
+      return yield end;
     }
+    exchange.signal.throwIfAborted();
     for (const event of reader.finish())
-      yield event.type === 'end' ? this.ending(exchange.request.interpret(event), fault) : event;
+      yield event.type === 'end' ? unlessUnsure(exchange.request.interpret(event)) : event;
   }
 
-  private read(frame: Frame<JsonObject>, reader: ReplyReader): readonly ReplyEvent[] {
-    const { payload, data } = frame;
-    const { wire, address } = this.exchange;
-    if (this.relay) throwIfFailed(frame, address);
-    return reader.read((data && wire.withExactArguments?.(payload, data)) || payload) ?? [];
-  }
-
-  private passOther(frame: Frame, reader: ReplyReader): void {
-    const { payload } = frame;
-    if (payload === 'done') reader.isClosed = this.hasDone = true;
-    else if (this.relay && payload === 'foreign') this.outbox.write(frameText(frame));
-    else if (this.relay && !(payload === 'torn' && reader.isFinished))
-      throw new Damaged(damagedStream(this.exchange.address).message);
+  private pass(frame: Frame, relay: StreamRelay | undefined): Promise<void> | undefined {
+    if (frame.payload === 'done') this.hasDone = true;
+    if (frame.payload === 'foreign' && relay) this.outbox.write(frameText(frame));
+    if (!isJson(frame)) return undefined;
+    const text = this.round.takeText();
+    relay?.pass(frame, text);
+    return text !== '' && !this.hasText ? this.sendFirstWords() : undefined;
   }
 
   /** They do not wait for the rest of their chunk. */
@@ -146,7 +130,7 @@ export class StreamedReply {
 
   /** Reads the server no faster than the client reads the gateway. */
   private async *paced(response: HttpReply): AsyncGenerator<string> {
-    for await (const chunk of textChunks(response, this.exchange)) {
+    for await (const chunk of textChunks(response, this.exchange.address)) {
       if (!this.relay) this.outbox.write(chunk);
       // All events of a piece are parsed before the first is passed on, so the first words get a short one.
       let at = 0;
@@ -156,34 +140,16 @@ export class StreamedReply {
       await this.outbox.drain();
     }
   }
+}
 
-  private ending(end: ReplyEnd, fault: Dropped | Damaged | undefined): ReplyEnd {
-    const { calls } = end;
-    if (fault && (calls.length === 0 || !this.relay)) throw fault;
-    if (fault)
-      return {
-        ...end,
-        cutOff: true,
-        stop: fault instanceof Damaged ? 'damaged' : 'dropped',
-        isCallLost: true,
-      };
-    // Nothing can tell whether such a call is whole.
-    const isLost = end.stop === 'unfinished' && calls.some(({ isOpaque }) => isOpaque);
-    return { ...end, ...(isLost && { stop: 'abandoned', isCallLost: true }) };
-  }
+/** Nothing can tell whether a call that Toolmend does not understand is whole, if the stream just stops. */
+function unlessUnsure(end: ReplyEnd): ReplyEnd {
+  const isLost = end.stop === 'unfinished' && end.calls.some(({ isOpaque }) => isOpaque);
+  return isLost ? { ...end, stop: 'abandoned', isCallLost: true } : end;
 }
 
 function isJson(frame: Frame): frame is Frame<JsonObject> {
   return typeof frame.payload !== 'string';
-}
-
-function throwIfFailed(frame: Frame<JsonObject>, address: string): void {
-  const { payload, event = 'error', data } = frame;
-  // An event of another kind may have a field `error` for reasons of its own.
-  const mayFail = event.includes('error') || carriesReply(event);
-  if (mayFail && failureIn(payload)) throw new Reported(frame);
-  if (data === undefined && Object.keys(payload).length === 0)
-    throw new UpstreamFault(notAnApi(address).message);
 }
 
 async function wireErrorOf(error: unknown, exchange: Exchange): Promise<WireError> {

@@ -1,9 +1,9 @@
 import { addressOf, baseOf, readEndpoint, type Endpoint } from '../upstream/endpoint';
-import { WIRE_NAMES, WIRES, type WireName } from '../wire/wires';
+import { PROTOCOL_NAMES, PROTOCOLS, type ProtocolName } from '../wire/protocols';
 
 /** The server's URL, and that of each wire which has its own. */
 export type UpstreamUrls = { readonly url: string } & {
-  readonly [name in WireName]?: string | undefined;
+  readonly [name in ProtocolName]?: string | undefined;
 };
 
 /** Says where each of the gateway's paths leads. Throws an `EndpointError` for an unusable URL. */
@@ -13,8 +13,8 @@ export class Upstreams {
 
   constructor(urls: UpstreamUrls) {
     this.main = readEndpoint({ url: urls.url });
-    this.byRoute = WIRE_NAMES.flatMap((name): [string, Endpoint][] =>
-      urls[name] ? [[WIRES[name].route, readEndpoint({ url: urls[name] })]] : [],
+    this.byRoute = PROTOCOL_NAMES.flatMap((name): [string, Endpoint][] =>
+      urls[name] ? [[PROTOCOLS[name].route, readEndpoint({ url: urls[name] })]] : [],
     );
   }
 

@@ -1,4 +1,4 @@
-import { isWhole, passedHeaders, type HttpReply } from './http-reply';
+import { isWhole, passedHeaders, type HttpReply } from '../upstream/http-reply';
 
 export function fromResponse({ status, statusText, headers, body }: Response): HttpReply {
   const fields = { ...Object.fromEntries(headers), 'set-cookie': headers.getSetCookie() };

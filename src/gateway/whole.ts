@@ -1,13 +1,12 @@
-import type { Message } from '../model/conversation';
 import { RoundError } from '../guard/errors';
+import type { Message } from '../model/conversation';
 import type { ReplyEvent } from '../model/reply';
-import { readAll } from '../upstream/http';
+import { readAll, textChunks, withText, type HttpReply } from '../upstream/http-reply';
 import { asObject } from '../util/fields';
 import { isObject, parseJson, type JsonObject } from '../util/json';
 import { failureIn } from '../wire/payloads';
 import { errorReply, GAVE_UP } from './errors';
-import { Rejected, resend, textChunks, type Exchange } from './exchange';
-import { withText, type HttpReply } from './http-reply';
+import { Rejected, resend, type Exchange } from './exchange';
 import { RelayedRound } from './relayed-round';
 
 /** One of the server's replies that the client may get. */
@@ -31,13 +30,10 @@ export async function wholeReply(first: HttpReply, exchange: Exchange): Promise<
   ): AsyncGenerator<ReplyEvent> {
     if (!isPrivate) earlierCount = sent.length;
     const head = followUp.length > 0 ? await resend(exchange, followUp) : first;
-    const body = head === first ? source : await readAll(textChunks(head, exchange));
+    const body = head === first ? source : await readAll(textChunks(head, exchange.address));
     const [response, reply] = [withText(head, body), parseJson(body)];
-    const reader = wire.createReader();
-    const read =
-      isObject(reply) &&
-      !failureIn(reply) &&
-      reader.read(wire.withExactArguments?.(reply, body) ?? reply);
+    const reader = wire.createReader({ keepsFields: true });
+    const read = isObject(reply) && !failureIn(reply) && reader.read(reply, body);
     if (!read) throw new Rejected(response);
     const events = [...read, ...reader.finish()];
     const text = events.map((it) => (it.type === 'text' ? it.text : '')).join('');
@@ -47,7 +43,7 @@ export async function wholeReply(first: HttpReply, exchange: Exchange): Promise<
   }
 
   try {
-    const source = await readAll(textChunks(first, exchange));
+    const source = await readAll(textChunks(first, exchange.address));
     const onlyObserves = exchange.onlyObserves(wire.isStored ? asObject(parseJson(source)) : {});
     const round = new RelayedRound(
       (...asked) => attempt(source, ...asked),

@@ -1,6 +1,6 @@
 import { shorten } from '../util/text';
 import type { Target } from './gateway';
-import { contentTypeOf, readText, type HttpReply } from './http-reply';
+import { contentTypeOf, readText, type HttpReply } from '../upstream/http-reply';
 import { RequestKeys } from './keys';
 
 /** A redirect, a web page, or a missing route that the server does not explain in JSON. */

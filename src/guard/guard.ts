@@ -104,16 +104,11 @@ class RoundGuard {
 
   /** Gives the round's result, or nothing if the model is to be asked again. */
   private decide(reply: Reply): RoundResult | undefined {
-    const { tools, settings, isRelayed } = this.round;
+    const { tools, settings, passesReplyOn } = this.round;
     const { text, end } = reply;
     const hasCalls = end.calls.length > 0;
-    if (isRelayed && settings.mode === 'observe') {
-      const calls = checkCalls(this.round, reply);
-      this.record(reply, calls, 'forwarded');
-      return { calls: acceptedOf(calls), usage: end.usage };
-    }
-    if (isRelayed && this.followUp.length === 0 && !hasCalls && !hasLostCall(end))
-      return { calls: [], usage: end.usage };
+    const isPlain = this.followUp.length === 0 && !hasCalls && !hasLostCall(end);
+    if (passesReplyOn && (isPlain || settings.mode === 'observe')) return this.observe(reply);
 
     const isEmpty = !hasCalls && text.trim() === '';
     if (!isEmpty) this.releasable = undefined;
@@ -133,11 +128,29 @@ class RoundGuard {
       [this.dropped, this.waiting] = [[], []];
     }
 
+    if (settings.mode === 'observe') return this.observe(reply);
     const calls = checkCalls(this.round, reply);
-    if (settings.mode === 'observe') return observe(calls, this.round, reply);
     if (calls.every(({ accepted }) => accepted) && !this.streamEnds.accepts(end))
       return this.retryLostCall(reply);
     return this.forwardOrRetry(reply, calls);
+  }
+
+  /** Lets the calls through as they came. A host that needs them parsed cannot take one that is not JSON. */
+  private observe(reply: Reply): RoundResult {
+    const { listener, advice, passesReplyOn = false } = this.round;
+    const { retry, milliseconds, end } = reply;
+    const calls = checkCalls(this.round, reply).map((it) => ({
+      ...it,
+      forwarded: passesReplyOn || it.accepted !== undefined,
+    }));
+    listener.onAttempt({ retry, usage: end.usage, milliseconds, isLast: true, calls });
+    const unparsed = calls.filter(({ forwarded }) => !forwarded);
+    if (unparsed.length > 0) {
+      const error = notForwarded(unparsed, advice);
+      if (unparsed.length === calls.length) throw error;
+      listener.onText(`\n\n${error.message}`);
+    }
+    return { calls: acceptedOf(calls), state: end.state, usage: end.usage };
   }
 
   private forwardOrRetry(reply: Reply, calls: readonly RoundCall[]): RoundResult | undefined {
@@ -232,21 +245,4 @@ function checkCalls({ tools, loops, settings }: Round, { end, isLast }: Reply): 
 
 function acceptedOf(calls: readonly CheckedCall[]): ToolCall[] {
   return calls.flatMap(({ accepted }) => accepted ?? []);
-}
-
-/** Forwards whatever parses, as it came. */
-function observe(
-  checked: readonly RoundCall[],
-  { listener, advice }: Round,
-  { retry, milliseconds, end: { state, usage } }: Reply,
-): RoundResult {
-  const calls = checked.map((call) => ({ ...call, forwarded: call.accepted !== undefined }));
-  listener.onAttempt({ retry, usage, milliseconds, isLast: true, calls });
-  const unparsed = calls.filter((call) => !call.forwarded);
-  if (unparsed.length > 0) {
-    const error = notForwarded(unparsed, advice);
-    if (unparsed.length === calls.length) throw error;
-    listener.onText(`\n\n${error.message}`);
-  }
-  return { calls: acceptedOf(calls), state, usage };
 }

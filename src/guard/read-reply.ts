@@ -79,7 +79,7 @@ function withoutEdgeTokens(text: string): string {
 
 function cleaned(
   reply: AsyncIterable<ReplyEvent>,
-  { tools, settings, isRelayed }: Round,
+  { tools, settings, keepsChannels }: Round,
   isPrivate: boolean,
 ): AsyncIterable<ReplyEvent> {
   const recovers =
@@ -88,5 +88,5 @@ function cleaned(
     tools.length > 0 &&
     isEnabled('leaked-call', settings.check);
   if (!recovers) return reply;
-  return recoverLeakedCalls(isRelayed && !isPrivate ? reply : readChannels(reply), tools);
+  return recoverLeakedCalls(keepsChannels && !isPrivate ? reply : readChannels(reply), tools);
 }

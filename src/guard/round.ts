@@ -37,9 +37,9 @@ export interface Attempt {
 }
 
 export interface RoundListener {
-  onText(text: string): void;
-  onReasoning(text: string): void;
-  onActivity(activity: Activity): void;
+  onText(this: void, text: string): void;
+  onReasoning(this: void, text: string): void;
+  onActivity(this: void, activity: Activity): void;
   /** Must not throw: recording a call is never worth losing it. */
   onAttempt(attempt: Attempt): void;
 }
@@ -54,8 +54,10 @@ export interface Round {
   readonly streamEnds?: Pick<StreamEndTracker, 'accepts'>;
   /** The host's sentence on where to see a call that was not passed on. */
   readonly advice?: string;
-  /** The client gets the server's own reply, so one that made no call is the client's to judge. */
-  readonly isRelayed?: boolean | undefined;
+  /** The client gets the server's own reply, so one that is not changed is the client's to judge. */
+  readonly passesReplyOn?: boolean | undefined;
+  /** Harmony's channels stay in the text, since the host has no place for reasoning of its own making. */
+  readonly keepsChannels?: boolean | undefined;
   /** Once it is aborted, a question that fails ends the round. */
   readonly signal?: AbortSignal | undefined;
 }

@@ -1,4 +1,3 @@
-import * as v from 'valibot';
 import type { RecordedCall } from '../model/call';
 import type { CallResult } from '../model/result';
 import { asObject } from '../util/fields';

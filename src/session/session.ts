@@ -5,11 +5,10 @@ import type { Tool } from '../engine/types';
 import { checkCall, type CheckedCall } from '../guard/check-call';
 import { runRound } from '../guard/guard';
 import { LoopDetector, type Hold } from '../guard/loops';
-import type { RoundListener, RoundResult } from '../guard/round';
+import type { Round, RoundListener, RoundResult } from '../guard/round';
 import { StreamEndTracker } from '../guard/stream-ends';
 import type { CallRecord, CallSink, Source } from '../model/call';
 import type { Message } from '../model/conversation';
-import type { Ask } from '../model/reply';
 import { endingOf, type CallResult } from '../model/result';
 import type { Wording } from './awaited-results';
 import { pastCallsOf, turnOf } from './past-calls';
@@ -46,11 +45,12 @@ export interface RoundRequest {
 }
 
 /** Where a round's replies come from, and where they go. */
-export interface RoundChannel extends Omit<RoundListener, 'onAttempt'> {
-  readonly ask: Ask;
-  readonly tools: readonly Tool[];
-  readonly isRelayed?: boolean;
-  readonly signal?: AbortSignal;
+export interface RoundChannel
+  extends
+    Omit<RoundListener, 'onAttempt'>,
+    Pick<Round, 'ask' | 'tools' | 'signal' | 'passesReplyOn' | 'keepsChannels'> {
+  /** Calls go out as text, which keeps every digit of a long number. */
+  readonly sendsText?: boolean;
   /** Nothing is to be changed, whatever the settings say. */
   readonly onlyObserves?: boolean;
   /** No call is to be recovered from the text, whatever the settings say. */
@@ -125,26 +125,35 @@ export class Session {
 
   /** @param context Is not called before the first reply has ended. */
   async guard(
-    { ask, tools, isRelayed, signal, onlyObserves, skipTextCalls, ...listener }: RoundChannel,
+    {
+      onText,
+      onReasoning,
+      onActivity,
+      sendsText,
+      onlyObserves,
+      skipTextCalls,
+      ...channel
+    }: RoundChannel,
     context: () => RoundContext,
   ): Promise<RoundResult> {
     const usual = guardSettingsOf(this.host.settings());
     const round = runRound({
-      ask,
-      tools,
+      ...channel,
       settings: {
         ...usual,
-        // A relayed call goes out as text, which keeps every digit.
-        ...(isRelayed && { check: { ...usual.check, exactInput: false } }),
+        ...(sendsText && { check: { ...usual.check, exactInput: false } }),
         ...(onlyObserves && { mode: 'observe' }),
         ...(skipTextCalls && { recoverLeakedCalls: false }),
       },
-      listener: { ...listener, onAttempt: (attempt) => context().onAttempt(attempt) },
+      listener: {
+        onText,
+        onReasoning,
+        onActivity,
+        onAttempt: (attempt) => context().onAttempt(attempt),
+      },
       loops: { check: (...call) => context().loops.check(...call) },
       streamEnds: { accepts: (end) => context().streamEnds.accepts(end) },
       advice: this.host.advice,
-      isRelayed,
-      signal,
     });
     // Holds are kept only if the round ends well, so that a user who tries again starts afresh.
     const result = await round.finally(() => this.holds.delete(context().turn));

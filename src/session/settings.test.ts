@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import manifest from '../../package.json';
 import { REPAIR_KINDS } from '../engine/kinds';
 import { readCheckOptions } from '../engine/options';
-import { DIALECTS } from '../wire/dialects';
+import { APIS } from '../wire/protocols';
 import {
   guardSettingsOf,
   historyLimitsOf,
@@ -104,5 +104,5 @@ test.each(Object.keys(SETTING_SCHEMAS))(
 
 test('the manifest offers each wire', () => {
   const [{ configuration }] = manifest.contributes.languageModelChatProviders;
-  expect(configuration.properties.api.enum).toEqual(Object.keys(DIALECTS));
+  expect(configuration.properties.api.enum).toEqual(Object.keys(APIS));
 });

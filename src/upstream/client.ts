@@ -1,14 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ReplyEvent } from '../model/reply';
-import type { ChatRequest, ReplyReader } from '../wire/chat-request';
-import { DIALECTS } from '../wire/dialects';
-import { failureIn, readFrames } from '../wire/payloads';
+import type { ChatRequest } from '../wire/chat-request';
+import { APIS } from '../wire/protocols';
 import { atLimit } from '../wire/stop-reasons';
-import { addressOf, type Endpoint } from './endpoint';
-import { damagedStream, EndpointError, notAnApi } from './errors';
-import { send, serverOf, type Transport } from './http';
+import type { Endpoint } from './endpoint';
+import { EndpointError } from './errors';
 import { quirkShownBy, quirksOf } from './quirks';
-import { payloadError } from './server-errors';
+import { endAfter, readEvents } from './read-events';
+import { send, serverOf, type Transport } from './send';
 
 const MAX_RESENDS = 3;
 /** Once without the thinking from the rejected block on, and once without any. */
@@ -23,21 +22,22 @@ export async function* streamReply(
   request: ChatRequest,
   transport: Transport,
 ): AsyncGenerator<ReplyEvent> {
-  const dialect = DIALECTS[endpoint.api];
+  const protocol = APIS[endpoint.api];
+  const options = { server: serverOf(endpoint), needsKnownPayload: true };
   for (let [resends, thinkingResends] = [0, 0]; ;) {
-    const reader = dialect.createReader();
+    const reader = protocol.createReader();
     const quirks = quirksOf(endpoint, request.model);
     let hasShown = false;
-    const body = dialect.body(request, { ...endpoint, quirks });
+    const body = protocol.body(request, { ...endpoint, quirks });
     try {
-      const chunks = send(endpoint, dialect.route, body, transport);
-      for await (const event of readEvents(chunks, reader, endpoint)) {
+      const chunks = send(endpoint, protocol.route, body, transport);
+      for await (const event of readEvents(chunks, reader, options)) {
         hasShown ||= event.type !== 'holding';
         yield event;
       }
     } catch (error) {
       if (!(error instanceof EndpointError)) throw error;
-      const { kind, complaint, retryAfterMs, isDamaged } = error.facts;
+      const { kind, complaint, retryAfterMs } = error.facts;
       if (kind === 'rejected-call') {
         return yield { type: 'end', calls: [], cutOff: false, isCallLost: true, complaint };
       }
@@ -54,8 +54,6 @@ export async function* streamReply(
         endpoint.quirks.set(request.model.id, new Set([...quirks, quirk]));
         continue;
       }
-      const isConnectionLost = kind !== undefined && complaint === undefined;
-      if (isConnectionLost && !isDamaged && reader.isFinished) return yield* reader.finish();
       if (kind !== 'transient') throw error;
       const wait = retryAfterMs ?? FIRST_BACKOFF_MS * 2 ** resends * (1 + Math.random() / 4);
       if (
@@ -68,34 +66,10 @@ export async function* streamReply(
         continue;
       }
       // After text, only the guard can ask for the calls again, without that text being shown twice.
-      const end = reader.finish().at(-1);
-      if (isConnectionLost && hasShown && end?.type === 'end' && end.calls.length > 0) {
-        const stop = isDamaged ? 'damaged' : 'dropped';
-        return yield { ...end, cutOff: true, stop, isCallLost: true };
-      }
+      const end = hasShown && endAfter(error, reader.finish().at(-1));
+      if (end) return yield end;
       throw error;
     }
     return yield* reader.finish().map((it) => (it.type === 'end' ? atLimit(it, body) : it));
   }
-}
-
-async function* readEvents(
-  chunks: AsyncIterable<string>,
-  reader: ReplyReader,
-  endpoint: Endpoint,
-): AsyncGenerator<ReplyEvent> {
-  let isKnown: boolean | undefined;
-  for await (const { payload } of readFrames(chunks)) {
-    if (payload === 'foreign') continue;
-    if (payload === 'done') reader.isClosed = true;
-    if (payload === 'done' || (payload === 'torn' && reader.isFinished)) break;
-    if (typeof payload === 'string') throw damagedStream(addressOf(endpoint));
-    const failure = failureIn(payload);
-    if (failure) throw payloadError(serverOf(endpoint), failure);
-    const events = reader.read(payload);
-    isKnown ||= events !== undefined;
-    yield* events ?? [];
-    if (reader.isClosed) return;
-  }
-  if (isKnown === false) throw notAnApi(addressOf(endpoint));
 }

@@ -3,8 +3,8 @@ import { asFlag, asObject, asText } from '../util/fields';
 import { isList, type JsonObject } from '../util/json';
 import { listOf, messageOf } from '../util/text';
 import type { Quirk } from '../wire/chat-request';
-import { DIALECTS, isApi, type Api } from '../wire/dialects';
 import { readModelInfo, type ModelInfo } from '../wire/model';
+import { APIS, isApi, type Api } from '../wire/protocols';
 import { StaleThinking } from '../wire/stale-thinking';
 import { EndpointError } from './errors';
 import { isLongEnough, keysInPath, spellingsOf, withoutPathKeys } from './secrets';
@@ -37,7 +37,7 @@ export function readEndpoint(group: JsonObject): Endpoint {
   const base = url.origin + path.replace(ROUTE, '');
   const api = group.api ?? (path.endsWith('/messages') ? 'anthropic' : 'openai');
   if (!isApi(api)) {
-    const names = Object.keys(DIALECTS).map((name) => `"${name}"`);
+    const names = Object.keys(APIS).map((name) => `"${name}"`);
     throw new EndpointError(`The endpoint's "api" must be ${listOf(names, 'or')}.`);
   }
   const hasVersion = /\/v\d+\w*(?:\/|$)/.test(path);

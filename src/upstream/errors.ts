@@ -1,5 +1,7 @@
 import { asObject, asText } from '../util/fields';
+import type { JsonObject } from '../util/json';
 import { messageOf } from '../util/text';
+import type { Frame } from '../wire/payloads';
 
 /** A fault that a setting cures. Only the host knows where its user changes that setting. */
 export type Remedy =
@@ -14,8 +16,10 @@ export interface ErrorFacts {
   readonly remedy?: Remedy | undefined;
   /** `transient` is worth sending again as it is, `rejected-call` worth asking the model again. */
   readonly kind?: 'unreachable' | 'transient' | 'rejected-call' | undefined;
-  /** Part of the reply could not be read, so none of it can be trusted. */
-  readonly isDamaged?: boolean;
+  /** The connection failed in mid-reply, or part of the reply could not be read. */
+  readonly stop?: 'dropped' | 'damaged';
+  /** The event in which the server said that it had failed. */
+  readonly frame?: Frame<JsonObject>;
   /** What answered is not the model's API. */
   readonly isWrongAddress?: boolean;
   readonly status?: number | undefined;
@@ -61,7 +65,7 @@ export function connectionError(url: string, error: unknown): EndpointError {
 export function damagedStream(url: string): EndpointError {
   return new EndpointError(
     `${url} sent a damaged reply: part of it cannot be read, so it is incomplete and nothing was run. Try again, or look at the server's log and any proxy in between.`,
-    { kind: 'transient', isDamaged: true },
+    { kind: 'transient', stop: 'damaged' },
   );
 }
 
@@ -70,8 +74,4 @@ export function notAnApi(url: string): EndpointError {
     `${url} answered, but not as this kind of model API does. Check the endpoint's URL, which usually ends in /v1, and its "api".`,
     { isWrongAddress: true },
   );
-}
-
-export function tooLong(url: string): EndpointError {
-  return new EndpointError(`${url} sent more than the limit of 128 MB without finishing.`);
 }

@@ -1,4 +1,4 @@
-import type { Api } from '../wire/dialects';
+import type { Api } from '../wire/protocols';
 
 export interface Preset {
   readonly label: string;

@@ -4,7 +4,7 @@ import { formatCount } from '../util/text';
 import type { ChatRequest } from '../wire/chat-request';
 import { estimateRequest } from '../wire/tokens';
 import type { Endpoint } from './endpoint';
-import { askNative } from './http';
+import { askNative } from './send';
 import { findRunning, isOnOllamaPort } from './listing/native-facts';
 
 /** Below this share of the estimate, a server's count cannot be put down to its tokenizer. */

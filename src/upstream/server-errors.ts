@@ -1,6 +1,7 @@
 import { asObject, asText } from '../util/fields';
-import { isList, isObject, parseJson } from '../util/json';
+import { isList, isObject, parseJson, type JsonObject } from '../util/json';
 import { shorten } from '../util/text';
+import type { Frame } from '../wire/payloads';
 import { EndpointError, type ErrorFacts, type Remedy } from './errors';
 import { hide } from './secrets';
 
@@ -110,7 +111,11 @@ export function statusError(
 }
 
 /** For an error that arrives inside a response with status 200. */
-export function payloadError(server: Server, payload: unknown): EndpointError {
+export function payloadError(
+  server: Server,
+  payload: unknown,
+  frame: Frame<JsonObject>,
+): EndpointError {
   const complaint = complaintOf(payload, server);
   const body = asObject(payload);
   const code = Number(asObject(body.error).code ?? body.code);
@@ -119,6 +124,7 @@ export function payloadError(server: Server, payload: unknown): EndpointError {
     remedy: TOO_LONG.test(complaint) ? 'set-context' : undefined,
     kind: kindOf(complaint, isTransient, true),
     complaint,
+    frame,
   });
 }
 

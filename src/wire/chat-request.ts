@@ -1,5 +1,4 @@
 import type { Message, OfferedTool } from '../model/conversation';
-import type { ReplyEnd, ReplyEvent } from '../model/reply';
 import type { JsonObject } from '../util/json';
 import type { ModelInfo } from './model';
 import type { StaleThinking } from './stale-thinking';
@@ -24,7 +23,7 @@ export type Quirk =
   | 'no-effort-with-tools'
   | 'completion-token-limit';
 
-/** What a server wants in each request, beyond its dialect. */
+/** What a server wants in each request, beyond what its API does. */
 export interface ServerOptions {
   readonly body: JsonObject;
   readonly promptCache: boolean | undefined;
@@ -33,26 +32,6 @@ export interface ServerOptions {
 }
 
 export type HistoryOptions = Pick<ServerOptions, 'quirks' | 'staleThinking'>;
-
-/** Turns the payloads of one reply into the guard's events. */
-export interface ReplyReader {
-  /** `undefined` for a payload that is no part of the dialect. */
-  read(payload: JsonObject): ReplyEvent[] | undefined;
-  /** Whether the server has said why the reply ended. */
-  readonly isFinished: boolean;
-  /** Whether it has said that nothing more follows. */
-  isClosed: boolean;
-  finish(): [...ReplyEvent[], ReplyEnd];
-}
-
-export interface Dialect {
-  readonly route: string;
-  /** The query parameter that asks for the models after a given one. */
-  readonly nextPage: string;
-  headers(apiKey: string | undefined, hostname: string): Record<string, string>;
-  body(request: ChatRequest, server: ServerOptions): JsonObject;
-  createReader(): ReplyReader;
-}
 
 /** The body's fields that the user and the caller chose, the more specific winning. */
 export function extraFields({ model, options }: ChatRequest, server: ServerOptions): JsonObject {

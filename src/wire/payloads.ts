@@ -20,7 +20,7 @@ export interface Frame<T = Payload> {
 
 /**
  * The JSON of each server-sent event, up to `[DONE]`. A body that is not streamed counts as one
- * event, and anything else that is not blank as one that no dialect knows.
+ * event, and anything else that is not blank as one that no API has.
  */
 export async function* readFrames(chunks: AsyncIterable<string>): AsyncGenerator<Frame> {
   const ready: Frame[] = [];

@@ -1,6 +1,4 @@
-import type { Message } from '../model/conversation';
 import type { JsonObject } from '../util/json';
-import type { ReplyReader } from './chat-request';
 import type { Frame } from './payloads';
 
 /** A call on its way to the client. */
@@ -42,24 +40,6 @@ export interface WholeReply {
   /** Left out if it is unchanged. */
   readonly text: string | undefined;
   readonly calls: readonly OutgoingCall[];
-}
-
-/** What the gateway needs of one API. */
-export interface Wire {
-  /** How its path ends. */
-  readonly route: string;
-  /** The request's field that holds the conversation. */
-  readonly historyField: string;
-  /** False for a request whose reply must be left alone. */
-  understands(request: JsonObject): boolean;
-  /** Whether the server keeps this reply, and would go on from calls that the client never got. */
-  isStored?(first: JsonObject, request: JsonObject): boolean;
-  followUp(messages: readonly Message[]): readonly object[];
-  createReader(): ReplyReader;
-  createRelay(write: (text: string) => void): StreamRelay;
-  /** For the reader: a payload whose calls have their arguments as they stand in its text. */
-  withExactArguments?(payload: JsonObject, text: string): JsonObject;
-  writeWhole(reply: WholeReply): string;
 }
 
 export function eventText(payload: JsonObject, event?: string): string {

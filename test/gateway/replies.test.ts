@@ -13,7 +13,7 @@ afterEach(() => {
   vi.useRealTimers();
 });
 
-const WIRES = Object.keys(ROUTES);
+const PROTOCOLS = Object.keys(ROUTES);
 const BASE = 'http://127.0.0.1:1/v1';
 const A = '{"path":"a"}';
 const readA = { name: 'read', raw: A };
@@ -46,7 +46,7 @@ function post(wire, replies, fields = {}, options = {}) {
 }
 
 describe.each(
-  WIRES.flatMap((wire) => [
+  PROTOCOLS.flatMap((wire) => [
     [wire, true],
     [wire, false],
   ]),
@@ -361,7 +361,7 @@ describe.each(
   });
 });
 
-describe.each(WIRES)('a stream of %s', (wire) => {
+describe.each(PROTOCOLS)('a stream of %s', (wire) => {
   const { events } = replyOn(wire, { text: 'Looking.', calls: [['read', A]], pieceSize: 100 });
   const frames = events.map(frameOf);
   const callEnd =

@@ -81,7 +81,8 @@ export async function guarded(
     ask,
     tools: offered,
     streamEnds,
-    isRelayed,
+    passesReplyOn: isRelayed,
+    keepsChannels: isRelayed,
     settings: { ...guardSettingsOf(readSettings(() => undefined)), ...settings },
     listener: {
       onText: (text) => onText((seen.text += text)),

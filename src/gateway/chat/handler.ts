@@ -2,7 +2,7 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import { isObject, parseJson } from '../../util/json';
 import { messageOf } from '../../util/text';
 import { errorReply } from '../errors';
-import { readText, type HttpReply } from '../http-reply';
+import { readText, type HttpReply } from '../../upstream/http-reply';
 import { readBody, tooLarge } from '../request-body';
 import { isSameSecret, refusalOf } from '../request-headers';
 import { ChatReply, type Answer, type AnswerListener } from './reply';

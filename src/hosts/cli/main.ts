@@ -4,25 +4,25 @@ import { version } from '../../../package.json';
 import { agentLaunchers } from '../../agents/launch';
 import { TARGETS } from '../../tools/lint/targets';
 import { listOf } from '../../util/text';
-import { DIALECTS } from '../../wire/dialects';
+import { APIS } from '../../wire/protocols';
 import { check, type CheckFlags } from './commands/check';
 import { doctor, type DoctorFlags } from './commands/doctor';
-import { withEngineFlags } from './input/engine-flags';
 import { exportCalls, type ExportFlags } from './commands/export';
-import { withGatewayFlags } from './input/gateway-flags';
-import { EXAMPLES, examples, STATUSES } from './output/help';
 import { hook } from './commands/hook';
 import { DASHES_ADVICE, lint, type LintFlags } from './commands/lint';
 import { mcp, type McpFlags } from './commands/mcp';
-import { repeated, targets, wholeNumber } from './input/option-values';
 import { replay, type ReplayFlags } from './commands/replay';
 import { run, type RunFlags } from './commands/run';
 import { serve, type ServeFlags } from './commands/serve';
-import { parseSince } from './input/since';
 import { stats } from './commands/stats';
+import { why, type WhyFlags } from './commands/why';
+import { withEngineFlags } from './input/engine-flags';
+import { withGatewayFlags } from './input/gateway-flags';
+import { repeated, targets, wholeNumber } from './input/option-values';
+import { parseSince } from './input/since';
+import { EXAMPLES, examples, STATUSES } from './output/help';
 import { handleClosedOutput, printError, warn } from './output/terminal';
 import { EXIT, UsageError } from './usage-error';
-import { why, type WhyFlags } from './commands/why';
 
 const SCHEMA_HELP = 'a schema, a tool, a list of tools, an MCP tools/list reply or a package.json';
 const FILES_HELP = "agents' logs, Toolmend exports, or folders of them; - for standard input";
@@ -81,7 +81,7 @@ function createProgram(): Command {
     .option('--no-long-prompt', 'skip the prompt of about 20,000 tokens')
     .addOption(
       new Option('--api <name>', 'the API that the server speaks (default: openai)').choices(
-        Object.keys(DIALECTS),
+        Object.keys(APIS),
       ),
     )
     .option(

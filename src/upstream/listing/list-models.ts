@@ -1,10 +1,11 @@
 import { asCount, asFlag, asObject, asObjects, asText } from '../../util/fields';
 import { isList, parseJson, type JsonObject } from '../../util/json';
-import { DIALECTS } from '../../wire/dialects';
 import { overlay, type ModelInfo } from '../../wire/model';
+import { APIS } from '../../wire/protocols';
 import { addressOf, type Endpoint } from '../endpoint';
 import { EndpointError, notAnApi } from '../errors';
-import { isNotFound, readAll, send } from '../http';
+import { readAll } from '../http-reply';
+import { isNotFound, send } from '../send';
 import { nativeFacts } from './native-facts';
 
 const MAX_PAGES = 50;
@@ -73,7 +74,7 @@ async function listEntries(endpoint: Endpoint, signal: AbortSignal): Promise<Jso
     for (const entry of asObjects(list)) if (asText(entry.id)) entries.set(asText(entry.id), entry);
     if (body.has_more !== true || entries.size === before) break;
     const last = asText(body.last_id) || ([...entries.keys()].at(-1) ?? '');
-    query = `?${DIALECTS[endpoint.api].nextPage}=${encodeURIComponent(last)}`;
+    query = `?${APIS[endpoint.api].nextPage}=${encodeURIComponent(last)}`;
   }
   return [...entries.values()];
 }

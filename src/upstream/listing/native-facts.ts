@@ -2,7 +2,7 @@ import { asCount, asFlag, asList, asObject, asObjects, asText } from '../../util
 import { isList, type JsonObject } from '../../util/json';
 import { readSampling, type ModelInfo } from '../../wire/model';
 import type { Endpoint } from '../endpoint';
-import { askNative } from '../http';
+import { askNative } from '../send';
 import { serverOwning, type ServerKind } from '../servers';
 
 export interface Facts extends Partial<ModelInfo> {

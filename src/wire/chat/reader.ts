@@ -1,7 +1,7 @@
 import { eventsOf, type ReplyEnd, type ReplyEvent, type Usage } from '../../model/reply';
 import { asCount, asObject, asObjects, asText } from '../../util/fields';
 import { isList, isObject, type JsonObject } from '../../util/json';
-import type { ReplyReader } from '../chat-request';
+import type { ReplyReader } from '../protocol';
 import { stopOf } from '../stop-reasons';
 import { CallAssembler } from './call-assembler';
 import { contentText } from './content';
@@ -21,8 +21,8 @@ export class ChatReader implements ReplyReader {
   private endsBlank = false;
   private usage: Usage | undefined;
 
-  /** @param isVerbatim The text is to be the `content` as it came, with any thinking in it. */
-  constructor(private readonly isVerbatim = false) {}
+  /** @param keepsFields The text is to be the `content` as it came, with any thinking in it. */
+  constructor(private readonly keepsFields = false) {}
 
   get isFinished(): boolean {
     return this.finishReason !== '';
@@ -76,7 +76,7 @@ export class ChatReader implements ReplyReader {
         id,
         name,
         args: args.value(cutOff),
-        ...(this.isVerbatim && { fields: others }),
+        ...(this.keepsFields && { fields: others }),
       })),
       cutOff,
       stop,
@@ -92,7 +92,7 @@ export class ChatReader implements ReplyReader {
     const text = contentText(delta.content);
     return [
       ...eventsOf('reasoning', this.reasoning.read(delta)),
-      ...(this.isVerbatim
+      ...(this.keepsFields
         ? eventsOf('text', text)
         : this.inline.read(text + asText(delta.refusal))),
     ];

@@ -2,9 +2,10 @@ import { eventsOf, type ReplyEnd, type ReplyEvent } from '../../model/reply';
 import { asCount, asObject, asObjects, asText } from '../../util/fields';
 import { jsonEqual, type JsonObject } from '../../util/json';
 import { ArgumentPieces } from '../argument-pieces';
-import type { ReplyReader } from '../chat-request';
+import type { ReplyReader } from '../protocol';
 import { stopOf } from '../stop-reasons';
 import { stateOf, type ReadBlock } from './block-order';
+import { withExactArguments } from './exact-arguments';
 
 export class MessagesReader implements ReplyReader {
   isClosed = false;
@@ -13,14 +14,15 @@ export class MessagesReader implements ReplyReader {
   private readonly usage: Record<string, number | undefined> = {};
   private stopReason = '';
 
-  /** @param isVerbatim Each call is to keep all that came with it. */
-  constructor(private readonly isVerbatim = false) {}
+  /** @param keepsFields Each call is to keep all that came with it. */
+  constructor(private readonly keepsFields = false) {}
 
   get isFinished(): boolean {
     return this.stopReason !== '';
   }
 
-  read(payload: JsonObject): ReplyEvent[] | undefined {
+  read(given: JsonObject, text?: string): ReplyEvent[] | undefined {
+    const payload = text && this.keepsFields ? withExactArguments(given, text) : given;
     switch (payload.type) {
       // The whole reply, from a server that does not stream.
       case 'message':
@@ -53,7 +55,7 @@ export class MessagesReader implements ReplyReader {
         id: asText(content.id),
         name: asText(content.name),
         args: args.value(cutOff),
-        ...(this.isVerbatim && { fields: content }),
+        ...(this.keepsFields && { fields: content }),
       }));
     const uses = this.blocks.filter(({ content }) => asText(content.type).endsWith('tool_use'));
     // Every message has a stop reason or is closed, so more calls may have been on their way.
@@ -72,7 +74,7 @@ export class MessagesReader implements ReplyReader {
         cutOff,
         stop: isAbandoned ? 'abandoned' : stop,
         isCallLost: isAbandoned || (uses.length === 0 && this.stopReason === 'tool_use'),
-        state: stateOf(this.blocks, cutOff, this.isVerbatim),
+        state: stateOf(this.blocks, cutOff, this.keepsFields),
         usage: inputTokens > 0 ? { inputTokens, outputTokens, cachedTokens } : undefined,
       },
     ];

@@ -8,7 +8,7 @@ import {
 import { asCount, asObject, asObjects, asText } from '../../util/fields';
 import { isObject, type JsonObject } from '../../util/json';
 import { ArgumentPieces } from '../argument-pieces';
-import type { ReplyReader } from '../chat-request';
+import type { ReplyReader } from '../protocol';
 import { stopOf } from '../stop-reasons';
 import { byKind, CALL_TEXTS, isCall, ItemTable, textOfItem } from './items';
 

@@ -7,7 +7,7 @@ import { requestLimitsOf } from '../../../session/settings';
 import { streamReply } from '../../../upstream/client';
 import { addressOf, hostOf, type Endpoint } from '../../../upstream/endpoint';
 import { EndpointError } from '../../../upstream/errors';
-import type { Transport } from '../../../upstream/http';
+import type { Transport } from '../../../upstream/send';
 import type { ModelCache } from '../../../upstream/listing/model-cache';
 import { identityOf } from '../../../upstream/listing/same-ids';
 import { findPromptTruncation } from '../../../upstream/prompt-truncation';

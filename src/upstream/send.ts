@@ -1,16 +1,14 @@
-import { request as httpRequest, type IncomingMessage } from 'node:http';
-import { request as httpsRequest } from 'node:https';
+import { asText } from '../util/fields';
 import { parseJson } from '../util/json';
-import { DIALECTS } from '../wire/dialects';
+import { APIS } from '../wire/protocols';
 import { addressOf, baseOf, secretsOf, shownUrl, type Endpoint } from './endpoint';
-import { connectionError, EndpointError, tooLong } from './errors';
+import { connectionError, EndpointError } from './errors';
+import { sendRequest } from './http-client';
+import { readAll, textChunks, type HeaderFields, type HttpReply } from './http-reply';
 import { statusError, type Server } from './server-errors';
 
 const MAX_REDIRECTS = 3;
 const MAX_ERROR_LENGTH = 20_000;
-/** Over a hundred thousand tokens, at a few hundred bytes an event. */
-export const MAX_RESPONSE_LENGTH = 128_000_000;
-const DRAIN_MS = 1000;
 
 export interface Transport {
   readonly signal: AbortSignal;
@@ -67,18 +65,6 @@ export async function askNative(
   );
 }
 
-export async function readAll(
-  chunks: AsyncIterable<string>,
-  maxLength = Infinity,
-): Promise<string> {
-  let text = '';
-  for await (const chunk of chunks) {
-    text += chunk;
-    if (text.length > maxLength) break;
-  }
-  return text;
-}
-
 async function* exchange(
   endpoint: Endpoint,
   address: string,
@@ -95,36 +81,28 @@ async function* exchange(
   signal.addEventListener('abort', cancel);
   const stall = setTimeout(() => {
     const message = `${shown} sent nothing for ${Math.round(stallMs / 1000)} s. Check that the server is working.`;
-    controller.abort(new EndpointError(message, { kind: 'unreachable', remedy: 'raise-timeout' }));
+    controller.abort(
+      new EndpointError(message, { kind: 'unreachable', stop: 'dropped', remedy: 'raise-timeout' }),
+    );
   }, stallMs);
 
-  let response: IncomingMessage | undefined;
   try {
-    response = await follow(
-      url,
-      headersFor(endpoint, url),
-      body && JSON.stringify(body),
-      controller.signal,
-    );
+    const reply = await follow(url, headersFor(endpoint, url), body, controller.signal);
     stall.refresh();
-    const text = response
-      .setEncoding('utf8')
-      .iterator({ destroyOnReturn: false }) as AsyncIterable<string>;
-    const status = response.statusCode ?? 0;
-    if (status >= 300) {
-      throw statusError(serverOf(endpoint, shown), status, await readAll(text, MAX_ERROR_LENGTH), {
-        retryAfterMs: retryAfterOf(response),
-        shouldRetry: shouldRetryOf(response),
-      });
+    const text = textChunks(reply, shown);
+    if (reply.status >= 300) {
+      throw statusError(
+        serverOf(endpoint, shown),
+        reply.status,
+        await readAll(text, MAX_ERROR_LENGTH),
+        {
+          retryAfterMs: retryAfterOf(reply),
+          shouldRetry: shouldRetryOf(reply),
+        },
+      );
     }
-    let length = 0;
     for await (const chunk of text) {
       stall.refresh();
-      length += chunk.length;
-      if (length > MAX_RESPONSE_LENGTH) {
-        response.destroy();
-        throw tooLong(shown);
-      }
       yield chunk;
     }
   } catch (error) {
@@ -133,40 +111,23 @@ async function* exchange(
   } finally {
     clearTimeout(stall);
     signal.removeEventListener('abort', cancel);
-    if (response) release(response);
   }
 }
 
-/** Reading a response to its end keeps the connection for the next round, if the end comes soon. */
-export function release(response: IncomingMessage): void {
-  if (response.destroyed) return;
-  const timer = setTimeout(() => response.destroy(), DRAIN_MS).unref();
-  response
-    .on('error', () => {})
-    .once('close', () => clearTimeout(timer))
-    .resume();
-}
-
-/** Node's own client has no time limit of its own, and the editor applies its proxy settings to it. */
 async function follow(
   start: URL,
-  headers: Record<string, string>,
-  body: string | undefined,
+  headers: HeaderFields,
+  body: object | undefined,
   signal: AbortSignal,
-): Promise<IncomingMessage> {
-  const request = start.protocol === 'https:' ? httpsRequest : httpRequest;
-  const options = { method: body === undefined ? 'GET' : 'POST', headers, signal };
+): Promise<HttpReply> {
+  const head = { method: body ? 'POST' : 'GET', headers, signal };
+  const bytes = Buffer.from(body ? JSON.stringify(body) : '');
   for (let [url, hops] = [start, 0]; ; hops++) {
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request(url, options, resolve).on('error', reject).end(body);
-    });
-    const {
-      statusCode = 0,
-      headers: { location },
-    } = response;
-    if (statusCode < 300 || statusCode >= 400 || !location || hops >= MAX_REDIRECTS)
-      return response;
-    release(response);
+    const reply = await sendRequest(url, head, bytes);
+    const location = asText(reply.headers.location);
+    if (reply.status < 300 || reply.status >= 400 || !location || hops >= MAX_REDIRECTS)
+      return reply;
+    readAll(textChunks(reply, start.origin), 0).catch(() => {});
     url = new URL(location, url);
     if (url.origin !== start.origin) {
       throw new EndpointError(
@@ -181,18 +142,18 @@ function headersFor({ api, apiKey, headers }: Endpoint, url: URL): Record<string
   return {
     'content-type': 'application/json',
     'user-agent': 'toolmend',
-    ...DIALECTS[api].headers(apiKey, url.hostname),
+    ...APIS[api].headers(apiKey, url.hostname),
     ...headers,
   };
 }
 
-function shouldRetryOf({ headers }: IncomingMessage): boolean | undefined {
+function shouldRetryOf({ headers }: HttpReply): boolean | undefined {
   const value = headers['x-should-retry'];
   return value === 'true' || value === 'false' ? value === 'true' : undefined;
 }
 
-function retryAfterOf({ headers }: IncomingMessage): number | undefined {
-  const value = headers['retry-after'] ?? '';
+function retryAfterOf({ headers }: HttpReply): number | undefined {
+  const value = asText(headers['retry-after']);
   const delay = /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
   return Number.isNaN(delay) ? undefined : Math.max(0, delay);
 }

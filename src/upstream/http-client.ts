@@ -2,7 +2,6 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { pipeline, type Readable, type Transform, type Writable } from 'node:stream';
 import { createBrotliDecompress, createGunzip, createInflate } from 'node:zlib';
-import { release } from '../upstream/http';
 import { passedHeaders, type HeaderFields, type HttpReply } from './http-reply';
 
 const DECODERS = new Map<string, () => Transform>([
@@ -10,6 +9,7 @@ const DECODERS = new Map<string, () => Transform>([
   ['deflate', createInflate],
   ['br', createBrotliDecompress],
 ]);
+const DRAIN_MS = 1000;
 const WITHOUT_BODY = [204, 205, 304];
 
 interface Head {
@@ -23,7 +23,7 @@ export interface OpenRequest {
   readonly reply: Promise<HttpReply>;
 }
 
-/** Unlike `fetch`, it waits for a server that is silent for over five minutes. It follows no redirect. */
+/** Unlike `fetch`, it has no time limit, and the editor applies its proxy settings to it. It follows no redirect. */
 export function openRequest(url: URL, head: Head): OpenRequest {
   const body = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, head);
   const reply = new Promise<HttpReply>((resolve, reject) => {
@@ -57,7 +57,13 @@ async function* bodyOf(incoming: IncomingMessage): AsyncGenerator<Uint8Array> {
   try {
     yield* source.iterator({ destroyOnReturn: false });
   } finally {
-    // A reader that stops at the reply's last event leaves the connection for the next request.
-    release(incoming);
+    // Reading a reply to its end keeps the connection for the next request, if the end comes soon.
+    if (!incoming.destroyed) {
+      const timer = setTimeout(() => incoming.destroy(), DRAIN_MS).unref();
+      incoming
+        .on('error', () => {})
+        .once('close', () => clearTimeout(timer))
+        .resume();
+    }
   }
 }

@@ -1,19 +1,23 @@
 import { asObject, asObjects } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
-import type { Wire } from '../relay';
+import type { EndpointProtocol } from '../protocol';
 import { StaleThinking } from '../stale-thinking';
 import { ChatReader } from './reader';
 import { ChatRelay, toolCallOf, withContent, withFinish } from './relay';
-import { toMessage } from './request';
+import { chatBody, toMessage } from './request';
 
-export const chatWire: Wire = {
+/** OpenAI's chat completions. */
+export const chat: EndpointProtocol = {
   route: '/chat/completions',
+  nextPage: 'after',
+  headers: (apiKey) => ({ ...(apiKey && { authorization: `Bearer ${apiKey}` }) }),
+  body: chatBody,
   historyField: 'messages',
   understands: ({ n, tools }) =>
     (n ?? 1) === 1 && asObjects(tools).every(({ type }) => type !== 'custom'),
   followUp: (messages) =>
     messages.map((it) => toMessage(it, { quirks: new Set(), staleThinking: new StaleThinking() })),
-  createReader: () => new ChatReader(true),
+  createReader: (options) => new ChatReader(options?.keepsFields),
   createRelay: (write) => new ChatRelay(write),
   writeWhole({ first, last, text, calls }) {
     const [choice = {}] = asObjects(last.choices);

@@ -1,13 +1,15 @@
 import { textOf, type Message } from '../../model/conversation';
 import { asObject, asObjects } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
-import { withText, type Wire } from '../relay';
+import type { Protocol } from '../protocol';
+import { withText } from '../relay';
 import { isCall } from './items';
 import { itemOf, newMessage, TEXT_PART, withOutput } from './output';
 import { ResponsesReader } from './reader';
 import { ResponsesRelay } from './relay';
 
-export const responsesWire: Wire = {
+/** OpenAI's Responses. */
+export const responses: Protocol = {
   route: '/responses',
   historyField: 'input',
   // A server that keeps the conversation would go on from calls that the client never got.

@@ -1,5 +1,9 @@
 import { buffer } from 'node:stream/consumers';
 import { isList } from '../util/json';
+import { connectionError, EndpointError } from './errors';
+
+/** Over a hundred thousand tokens, at a few hundred bytes an event. */
+const MAX_REPLY_BYTES = 128_000_000;
 
 /** The names are in lower case. */
 export type HeaderFields = Readonly<Record<string, string | string[] | undefined>>;
@@ -45,4 +49,34 @@ export function isWhole(body: HttpReply['body']): body is readonly Uint8Array[] 
 
 export async function readText({ body }: HttpReply): Promise<string> {
   return (isWhole(body) ? Buffer.concat(body) : await buffer(body)).toString();
+}
+
+/** A reply's text as it arrives. Throws an `EndpointError` that names the address. */
+export async function* textChunks({ body }: HttpReply, address: string): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  let size = 0;
+  try {
+    for await (const chunk of body) {
+      size += chunk.length;
+      if (size > MAX_REPLY_BYTES) break;
+      yield decoder.decode(chunk, { stream: true });
+    }
+  } catch (error) {
+    const { explanation, facts } = connectionError(address, error);
+    throw new EndpointError(explanation, { ...facts, stop: 'dropped' });
+  }
+  if (size > MAX_REPLY_BYTES)
+    throw new EndpointError(`${address} sent more than the limit of 128 MB without finishing.`);
+}
+
+export async function readAll(
+  chunks: AsyncIterable<string>,
+  maxLength = Infinity,
+): Promise<string> {
+  let text = '';
+  for await (const chunk of chunks) {
+    text += chunk;
+    if (text.length > maxLength) break;
+  }
+  return text;
 }

@@ -1,0 +1,15 @@
+import { chat } from './chat/protocol';
+import { messages } from './messages/protocol';
+import { responses } from './responses/protocol';
+
+export const PROTOCOLS = { chat, messages, responses };
+export type ProtocolName = keyof typeof PROTOCOLS;
+export const PROTOCOL_NAMES = Object.keys(PROTOCOLS) as ProtocolName[];
+
+/** Those that an endpoint can have, by its `api`. */
+export const APIS = { openai: chat, anthropic: messages };
+export type Api = keyof typeof APIS;
+
+export function isApi(name: unknown): name is Api {
+  return typeof name === 'string' && Object.hasOwn(APIS, name);
+}
