@@ -1,7 +1,6 @@
-import { build } from 'esbuild';
-import { rmSync, writeFileSync } from 'node:fs';
+import { build, transform } from 'esbuild';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { entryOf, loadLazily } from './lazy-bundles.mjs';
 import { noticesFor } from './notices.mjs';
 import { runNodeBin } from './run.mjs';
 
@@ -30,7 +29,49 @@ const oneVscodeImport = {
   },
 };
 
+/** What the source loads with `require` on first use is in a file of its own. */
+const requiredFiles = {
+  name: 'required-files',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^re2js$|\/on-demand$/ }, ({ path, kind }) => {
+      const file = path === 're2js' ? './patterns.cjs' : './extension-on-demand.cjs';
+      return kind === 'require-call' ? { path: file, external: true } : undefined;
+    });
+  },
+};
+
+/** esbuild splits only ES modules at `import()`, and the editor's proxy support needs CommonJS. */
+async function buildExtension() {
+  const result = await build({
+    ...node,
+    entryPoints: {
+      extension: 'src/hosts/vscode/extension.ts',
+      'extension-on-demand': 'src/hosts/vscode/on-demand.ts',
+    },
+    outdir: 'dist',
+    chunkNames: 'extension-[hash]',
+    outExtension: { '.js': '.cjs' },
+    format: 'esm',
+    splitting: true,
+    sourcemap: debug && 'inline',
+    write: false,
+    plugins: [requiredFiles, oneVscodeImport],
+  });
+  for (const { path, text } of result.outputFiles) {
+    const { code } = await transform(text, {
+      format: 'cjs',
+      target: node.target,
+      supported: { 'dynamic-import': false },
+      minify: !debug,
+      sourcemap: debug && 'inline',
+    });
+    writeFileSync(path, code);
+  }
+  return result;
+}
+
 rmSync('dist', { recursive: true, force: true });
+mkdirSync('dist');
 const results = await Promise.all([
   build({
     ...node,
@@ -38,62 +79,18 @@ const results = await Promise.all([
     outfile: 'dist/cli.cjs',
     banner: { js: '#!/usr/bin/env node' },
   }),
+  buildExtension(),
   build({
     ...node,
-    entryPoints: ['src/hosts/vscode/extension.ts'],
-    outfile: 'dist/extension.cjs',
-    plugins: [
-      loadLazily(
-        'engine.cjs',
-        'extension-parts.cjs',
-        'extension-gateway.cjs',
-        'extension-commands.cjs',
-        'extension-chat.cjs',
-      ),
-      oneVscodeImport,
-    ],
-  }),
-  build({
-    ...node,
-    stdin: { contents: entryOf('extension-parts.cjs'), resolveDir: 'src' },
-    outfile: 'dist/extension-parts.cjs',
-    plugins: [loadLazily('engine.cjs')],
-  }),
-  build({
-    ...node,
-    stdin: { contents: entryOf('engine.cjs'), resolveDir: 'src' },
-    outfile: 'dist/engine.cjs',
-    plugins: [loadLazily('patterns.cjs')],
-  }),
-  build({
-    ...node,
-    stdin: { contents: entryOf('patterns.cjs'), resolveDir: 'src' },
+    stdin: { contents: "export * from 're2js';", resolveDir: '.' },
     outfile: 'dist/patterns.cjs',
-  }),
-  build({
-    ...node,
-    stdin: { contents: entryOf('extension-gateway.cjs'), resolveDir: 'src' },
-    outfile: 'dist/extension-gateway.cjs',
-    plugins: [loadLazily('engine.cjs', 'extension-parts.cjs')],
-  }),
-  build({
-    ...node,
-    stdin: { contents: entryOf('extension-commands.cjs'), resolveDir: 'src' },
-    outfile: 'dist/extension-commands.cjs',
-    plugins: [loadLazily('engine.cjs', 'extension-parts.cjs'), oneVscodeImport],
-  }),
-  build({
-    ...node,
-    stdin: { contents: entryOf('extension-chat.cjs'), resolveDir: 'src' },
-    outfile: 'dist/extension-chat.cjs',
-    plugins: [loadLazily('engine.cjs', 'extension-parts.cjs'), oneVscodeImport],
   }),
   build({ ...node, entryPoints: ['src/fetch.ts'], outfile: 'dist/fetch.cjs', minify: false }),
   build({
     ...node,
     entryPoints: ['src/hosts/hook/main.ts'],
     outfile: 'dist/hook.cjs',
-    plugins: [loadLazily('patterns.cjs')],
+    plugins: [requiredFiles],
   }),
   build({ ...node, entryPoints: ['src/index.ts'], outfile: 'dist/index.cjs', minify: false }),
   build({
@@ -106,10 +103,15 @@ const results = await Promise.all([
 ]);
 
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesFor(results));
-// Not shipped: the tests read it to see what went into each bundle.
-const sources = results
-  .flatMap(({ metafile }) => Object.entries(metafile.outputs))
-  .map(([file, { inputs }]) => [basename(file), Object.keys(inputs)]);
+// Not shipped: the tests read it to see what loading each file brings in.
+const outputs = Object.assign({}, ...results.map(({ metafile }) => metafile.outputs));
+const sourcesOf = (file) => [
+  ...Object.keys(outputs[file].inputs),
+  ...outputs[file].imports.flatMap(({ path, kind, external }) =>
+    kind === 'import-statement' && !external ? sourcesOf(path) : [],
+  ),
+];
+const sources = Object.keys(outputs).map((file) => [basename(file), [...new Set(sourcesOf(file))]]);
 writeFileSync('dist/sources.json', JSON.stringify(Object.fromEntries(sources)));
 // One implementation serves both module systems, so they share one cache of validators.
 writeFileSync('dist/index.mjs', "export { checkToolCall, lintTools } from './index.cjs';\n");

@@ -2,7 +2,7 @@ export { checkAnyTool as checkToolCall, type AnyTool } from './tools/check-any-t
 export { lintTools, type LintOptions } from './tools/lint/lint';
 export type { Finding } from './tools/lint/finding';
 export type { Effect, Target } from './tools/lint/targets';
-export type { RepairKind } from './engine/kinds';
+export type { RepairKind, WarningKind } from './engine/kinds';
 export type {
   CheckOptions,
   Defect,
@@ -18,4 +18,3 @@ export type {
   Verdict,
   Warning,
 } from './engine/types';
-export type { WarningKind } from './engine/warnings';

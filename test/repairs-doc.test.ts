@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { REPAIR_KINDS } from '../src/engine/kinds';
-import { WARNING_KINDS } from '../src/engine/warnings';
+import { REPAIR_KINDS, WARNING_KINDS } from '../src/engine/kinds';
 import { check, repairedBy } from './support/engine';
 
 const page = readFileSync(new URL('../docs/repairs.md', import.meta.url), 'utf8');

@@ -1,15 +1,15 @@
-import { argumentsValue } from '../model/reply';
 import { isCutOnItsWay } from '../guard/stops';
-import { canonicalJson, jsonEqual } from '../util/json';
-import type { ChatRequest } from '../wire/chat-request';
-import { estimateRequest } from '../wire/tokens';
+import { argumentsValue } from '../model/reply';
 import type { EndpointError } from '../upstream/errors';
 import { isPowerOfTwo, SUSPICIOUS_SHARE } from '../upstream/prompt-truncation';
 import { TOO_LONG } from '../upstream/server-errors';
+import { canonicalJson, jsonEqual } from '../util/json';
+import type { ChatRequest } from '../wire/chat-request';
+import { estimateRequest } from '../wire/tokens';
 import { differenceFrom } from './answers';
 import type { CauseId } from './causes';
 import { causeOfCut, type ReplyLimit } from './reply-limit';
-import type { Reply, Round } from './run-task';
+import type { RawReply, StepResult } from './step-result';
 import { LONG_TASK, type Step, type Task } from './tasks';
 
 const COMPLAINTS: readonly (readonly [RegExp, CauseId])[] = [
@@ -21,7 +21,7 @@ const COMPLAINTS: readonly (readonly [RegExp, CauseId])[] = [
 ];
 
 export function causeOfError({ facts }: EndpointError, { messages }: ChatRequest): CauseId {
-  const { remedy, kind, status = 0, complaint, isDamaged, isWrongAddress } = facts;
+  const { remedy, kind, status = 0, complaint, stop, isWrongAddress } = facts;
   if (remedy === 'choose-tool-model') return 'tools-off';
   if (remedy === 'set-context' || status === 413) return 'context-small';
   if (kind === 'unreachable') return 'silent';
@@ -35,12 +35,13 @@ export function causeOfError({ facts }: EndpointError, { messages }: ChatRequest
     COMPLAINTS.find(
       ([pattern, id]) => pattern.test(complaint ?? '') && (hasHistory || id !== 'reasoning'),
     ) ?? [];
-  const isConnectionLost = isDamaged === true || (kind === 'transient' && complaint === undefined);
+  const isConnectionLost =
+    (stop === 'damaged') === true || (kind === 'transient' && complaint === undefined);
   return cause ?? (isConnectionLost ? 'dropped' : 'server-error');
 }
 
 /** For calls that Toolmend refused. */
-export function causeOfRefusal({ attempts }: Round): CauseId {
+export function causeOfRefusal({ attempts }: StepResult): CauseId {
   const sent = attempts.flatMap(({ calls }) => calls.map((it) => it.sent.args));
   const isEmpty = sent.length > 0 && sent.every((args) => jsonEqual(argumentsValue(args), {}));
   return isEmpty ? 'no-arguments' : 'bad-arguments';
@@ -48,7 +49,7 @@ export function causeOfRefusal({ attempts }: Round): CauseId {
 
 /** Nothing for a reply that ended in order and held something. */
 export function causeOfEnding(
-  { stop, calls, isCallLost, text, usage, estimatedTokens }: Reply,
+  { stop, calls, isCallLost, text, usage, estimatedTokens }: RawReply,
   limit: ReplyLimit,
 ): CauseId | undefined {
   if (stop === 'length') return causeOfCut(limit, usage?.outputTokens, estimatedTokens);
@@ -62,7 +63,7 @@ export function causeOfEnding(
 }
 
 /** For a reply that arrived whole, and is wrong. */
-export function causeOfAnswer(task: Task, step: Step, round: Round): CauseId {
+export function causeOfAnswer(task: Task, step: Step, round: StepResult): CauseId {
   const { request, replies, result, attempts } = round;
   const calls = result?.calls ?? [];
   // By the server's own count, it put much less before the model than it was sent.

@@ -1,11 +1,11 @@
-import { StreamEndTracker } from '../guard/stream-ends';
 import type { Attempt, GuardSettings } from '../guard/round';
-import type { ModelInfo } from '../wire/model';
+import { StreamEndTracker } from '../guard/stream-ends';
 import { addressOf, type Endpoint } from '../upstream/endpoint';
-import type { Transport } from '../upstream/send';
 import { PRESETS } from '../upstream/presets';
+import type { Transport } from '../upstream/send';
 import type { ServerKind } from '../upstream/servers';
 import { describeSilence, SilenceTimer } from '../upstream/silence';
+import type { ModelInfo } from '../wire/model';
 import { diagnosisOf, isObstacle, type CauseId } from './causes';
 import type { Judgement } from './judge';
 import { tasksOf, type Plan } from './plan';
@@ -17,7 +17,8 @@ import {
   type ReportedCall,
   type Trial,
 } from './report';
-import { runTask, type Round } from './run-task';
+import { runTask } from './run-task';
+import type { StepResult } from './step-result';
 import type { Task } from './tasks';
 
 const MIN_SHARE = 0.75;
@@ -139,7 +140,7 @@ function kindOf(endpoint: Endpoint): ServerKind | undefined {
 
 function recordCalls(
   model: string,
-  rounds: readonly Round[],
+  rounds: readonly StepResult[],
   judgement: Judgement,
   host: DoctorHost,
 ): ReportedCall[] {

@@ -1,12 +1,12 @@
 import { checkReply } from '../guard/check-reply';
 import type { GuardSettings } from '../guard/round';
 import { explainLoss, explainStop, hasLostCall, isBlocked } from '../guard/stops';
-import { listOf } from '../util/text';
 import { EndpointError } from '../upstream/errors';
+import { listOf } from '../util/text';
 import { differenceFrom } from './answers';
 import type { CauseId } from './causes';
 import { causeOfAnswer, causeOfEnding, causeOfError, causeOfRefusal } from './diagnose';
-import type { Round } from './run-task';
+import type { StepResult } from './step-result';
 import { TOOLS, type Step, type Task } from './tasks';
 
 interface Finding {
@@ -21,7 +21,12 @@ export interface Judgement extends Finding {
   readonly isRight: boolean;
 }
 
-export function judge(task: Task, step: Step, round: Round, settings: GuardSettings): Judgement {
+export function judge(
+  task: Task,
+  step: Step,
+  round: StepResult,
+  settings: GuardSettings,
+): Judgement {
   const isRightAsSent = isFirstReplyRight(step, round, settings);
   const failure = failureIn(task, step, round);
   if (failure) return { isRightAsSent, isRight: false, ...failure };
@@ -31,7 +36,7 @@ export function judge(task: Task, step: Step, round: Round, settings: GuardSetti
 /** By the reply itself: the guard also holds back some calls that an agent would have run. */
 function isFirstReplyRight(
   step: Step,
-  { replies: [first], resentAfter }: Round,
+  { replies: [first], resentAfter }: StepResult,
   { check }: GuardSettings,
 ): boolean {
   if (resentAfter || !first || hasLostCall(first) || isBlocked(first)) return false;
@@ -42,7 +47,7 @@ function isFirstReplyRight(
   return valid.length === first.calls.length && !differenceFrom(step, valid, first.text);
 }
 
-function failureIn(task: Task, step: Step, round: Round): Finding | undefined {
+function failureIn(task: Task, step: Step, round: StepResult): Finding | undefined {
   const { request, replies, result, error } = round;
   if (error instanceof EndpointError)
     return { detail: describeError(error), cause: causeOfError(error, request) };
@@ -59,7 +64,7 @@ function failureIn(task: Task, step: Step, round: Round): Finding | undefined {
 }
 
 /** What Toolmend did to get the right answer, and the server's fault if it had one. */
-function helpGiven({ request, limit, attempts, replies, resentAfter }: Round): Finding {
+function helpGiven({ request, limit, attempts, replies, resentAfter }: StepResult): Finding {
   const [first] = replies;
   const calls = attempts.flatMap((it) => it.calls);
   const kinds = new Set(

@@ -1,24 +1,24 @@
-import type { Message } from '../model/conversation';
-import { RoundError } from '../guard/errors';
-import type { StreamEndTracker } from '../guard/stream-ends';
 import { runRound } from '../guard/guard';
-import { eventsOf, type ReplyEnd, type ReplyEvent, type SentCall } from '../model/reply';
-import type { Attempt, GuardSettings, RoundResult } from '../guard/round';
-import { asObject } from '../util/fields';
-import { parseJson } from '../util/json';
-import type { ChatRequest } from '../wire/chat-request';
-import type { ModelInfo } from '../wire/model';
-import { estimateText } from '../wire/tokens';
+import type { Attempt, GuardSettings } from '../guard/round';
+import { RoundError } from '../guard/round-error';
+import type { StreamEndTracker } from '../guard/stream-ends';
+import type { Message } from '../model/conversation';
+import { eventsOf, type ReplyEvent, type SentCall } from '../model/reply';
 import { streamReply } from '../upstream/client';
 import { realSecretsOf, type Endpoint } from '../upstream/endpoint';
 import { EndpointError } from '../upstream/errors';
-import type { Transport } from '../upstream/send';
 import { hide } from '../upstream/secrets';
+import type { Transport } from '../upstream/send';
 import type { SilenceTimer } from '../upstream/silence';
+import { asObject } from '../util/fields';
+import { parseJson } from '../util/json';
+import type { ModelInfo } from '../wire/model';
+import { estimateText } from '../wire/tokens';
 import { isObstacle } from './causes';
 import { causeOfError } from './diagnose';
 import { judge, type Judgement } from './judge';
-import { replyLimitOf, type ReplyLimit } from './reply-limit';
+import { replyLimitOf } from './reply-limit';
+import type { RawReply, StepResult } from './step-result';
 import { TOOLS, type Task } from './tasks';
 
 export interface Examination {
@@ -30,33 +30,13 @@ export interface Examination {
   readonly silence: SilenceTimer;
 }
 
-/** A reply before the guard has changed anything. */
-export interface Reply extends ReplyEnd {
-  readonly text: string;
-  /** Of its reasoning, text and calls together. */
-  readonly estimatedTokens: number;
-}
-
-/** All that came of one step. */
-export interface Round {
-  readonly request: ChatRequest;
-  readonly limit: ReplyLimit;
-  readonly attempts: Attempt[];
-  /** Each that came to its end. */
-  readonly replies: Reply[];
-  /** The passing fault after which the request was sent again. */
-  resentAfter?: EndpointError;
-  result?: RoundResult;
-  error?: EndpointError | RoundError;
-}
-
 /** Goes through a task's steps for as long as they are answered rightly. No tool is run. */
 export async function runTask(
   task: Task,
   examination: Examination,
-): Promise<Judgement & { rounds: Round[] }> {
+): Promise<Judgement & { rounds: StepResult[] }> {
   const messages = [...task.messages];
-  const rounds: Round[] = [];
+  const rounds: StepResult[] = [];
   const judgements: Judgement[] = [];
   for (const step of task.steps) {
     const round = await runStep([...messages], examination);
@@ -80,10 +60,10 @@ export async function runTask(
 async function runStep(
   messages: readonly Message[],
   { endpoint, model, settings, transport, streamEnds, silence }: Examination,
-): Promise<Round> {
+): Promise<StepResult> {
   const limit = replyLimitOf(model, endpoint);
   const request = { model, messages, tools: TOOLS, toolRequired: false, options: limit.options };
-  const round: Round = { request, limit, attempts: [], replies: [] };
+  const round: StepResult = { request, limit, attempts: [], replies: [] };
   function mayResend(error: EndpointError): boolean {
     const isFirst = !round.resentAfter;
     round.resentAfter ??= error;
@@ -132,7 +112,7 @@ async function runStep(
 }
 
 /** A proxy may give its complaint about a key as the model's answer, which the report quotes. */
-function withoutSecrets(reply: Reply, endpoint: Endpoint): Reply {
+function withoutSecrets(reply: RawReply, endpoint: Endpoint): RawReply {
   const hidden = (text: string): string => realSecretsOf(endpoint).reduce(hide, text);
   const hideIn = ({ name, args, ...call }: SentCall): SentCall => ({
     ...call,

@@ -1,6 +1,5 @@
 import type { JsonObject } from '../util/json';
-import type { RepairKind } from './kinds';
-import type { WarningKind } from './warnings';
+import type { RepairKind, WarningKind } from './kinds';
 
 export interface Tool {
   readonly name: string;

@@ -1,6 +1,6 @@
 import type { CheckedCall } from '../guard/check-call';
-import { RoundError } from '../guard/errors';
 import type { RoundResult } from '../guard/round';
+import { RoundError } from '../guard/round-error';
 import { rawTextOf } from '../model/build-call';
 import type { Ask, ReplyEnd, ReplyEvent, SentCall } from '../model/reply';
 import { EndpointError } from '../upstream/errors';

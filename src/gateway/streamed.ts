@@ -1,10 +1,10 @@
-import { RoundError } from '../guard/errors';
 import { noteText } from '../guard/retry-text';
+import { RoundError } from '../guard/round-error';
 import type { Message } from '../model/conversation';
 import type { ReplyEnd, ReplyEvent } from '../model/reply';
 import { EndpointError } from '../upstream/errors';
 import { readText, textChunks, type HttpReply } from '../upstream/http-reply';
-import { endAfter, readEvents, breakIn } from '../upstream/read-events';
+import { breakIn, endAfter, readEvents } from '../upstream/read-events';
 import { isTransientStatus } from '../upstream/server-errors';
 import { asObject, asText } from '../util/fields';
 import { parseJson, type JsonObject } from '../util/json';

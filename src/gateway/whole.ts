@@ -1,4 +1,4 @@
-import { RoundError } from '../guard/errors';
+import { RoundError } from '../guard/round-error';
 import type { Message } from '../model/conversation';
 import type { ReplyEvent } from '../model/reply';
 import { readAll, textChunks, withText, type HttpReply } from '../upstream/http-reply';

@@ -2,15 +2,13 @@ import { checkToolCall } from '../engine/check';
 import { isEnabled } from '../engine/policy';
 import type { CheckOptions, Refused, Repair, Tool, Verdict } from '../engine/types';
 import { withRepairs } from '../engine/verdict';
+import type { ToolCall } from '../model/conversation';
+import { argumentsValue, type SentCall } from '../model/reply';
 import { findTool } from '../tools/misspelt-names';
 import { isObject, parseIfText, type JsonObject } from '../util/json';
 import { shorten } from '../util/text';
-import type { ToolCall } from '../model/conversation';
-import { argumentsValue, type SentCall } from '../model/reply';
+import type { Mode } from './mode';
 import { refuseUnknownTool } from './unknown-tool';
-
-export const MODES = ['repair', 'observe'] as const;
-export type Mode = (typeof MODES)[number];
 
 const UNCLOSED_LEAK = "The call was written into the reply's text, and ends before it is closed.";
 

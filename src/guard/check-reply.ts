@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { CheckOptions, Tool } from '../engine/types';
-import { jsonEqual, parseIfText } from '../util/json';
-import { checkCall, type CheckedCall, type Mode } from './check-call';
-import type { RoundCall } from './follow-up';
 import type { ReplyEnd } from '../model/reply';
+import { jsonEqual, parseIfText } from '../util/json';
+import { checkCall, type CheckedCall } from './check-call';
+import type { Mode } from './mode';
+import type { RoundCall } from './round-call';
 
 /** Checks each call of a reply, and gives each an id of its own. */
 export function checkReply(

@@ -1,8 +1,9 @@
 import type { Message } from '../model/conversation';
-import { exchange, toldAbout, type RoundCall } from './follow-up';
-import { answerIn } from './text-calls/thoughts';
+import { exchange } from './follow-up';
 import type { Reply } from './read-reply';
+import { toldAbout, type RoundCall } from './round-call';
 import { hasLostCall, isBlocked } from './stops';
+import { answerIn } from './text-calls/thoughts';
 
 // No list of words can tell whether a model meant a call that stands in its text, so the model is asked.
 

@@ -1,20 +1,10 @@
+import type { ReplyEnd } from '../model/reply';
 import { pathOf } from '../tools/edits';
 import { listOf, plural, shorten } from '../util/text';
 import type { CheckedCall } from './check-call';
-import type { RoundCall } from './follow-up';
-import type { ReplyEnd } from '../model/reply';
+import type { RoundCall } from './round-call';
+import { RoundError } from './round-error';
 import { explainLoss, explainStop } from './stops';
-
-/** The round ended without calls that could be forwarded. */
-export class RoundError extends Error {
-  /** @param note The message as it reads after a label that names Toolmend. */
-  constructor(
-    message: string,
-    readonly note = message,
-  ) {
-    super(message);
-  }
-}
 
 /** The chat renders errors as Markdown, so only the harmless characters of a name are kept. */
 function plain(name: string): string {

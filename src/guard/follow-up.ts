@@ -1,25 +1,10 @@
-import type { JsonObject } from '../util/json';
-import { inputAsSent, type CheckedCall } from './check-call';
 import type { Message } from '../model/conversation';
-import type { Repetition } from './loops';
-import type { Reply } from './read-reply';
 import type { ReplyEnd } from '../model/reply';
+import type { JsonObject } from '../util/json';
+import { inputAsSent } from './check-call';
+import type { Reply } from './read-reply';
+import { toldAbout, type RoundCall } from './round-call';
 import { isInterrupted } from './stops';
-
-export interface RoundCall extends CheckedCall {
-  readonly repetition?: Repetition | undefined;
-  /** Set if the call is held back though it was not refused: what the model or the user is told. */
-  readonly held?:
-    | { readonly cause: 'suspect' | 'maybe-quoted' | 'lost'; readonly message: string }
-    | undefined;
-}
-
-/** What the model is told of a call that must not run. Nothing for one that may. */
-export function toldAbout({ verdict, repetition, held }: RoundCall): string | undefined {
-  return verdict.outcome === 'refused'
-    ? verdict.retryMessage
-    : (repetition?.message ?? held?.message);
-}
 
 const isStopped = ({ verdict, repetition }: RoundCall): boolean =>
   verdict.outcome === 'refused' || repetition?.message !== undefined;

@@ -1,16 +1,18 @@
+import type { Message, ToolCall } from '../model/conversation';
+import type { Doubt, ReplyEnd } from '../model/reply';
 import type { CheckedCall } from './check-call';
 import { checkReply, lostCalls } from './check-reply';
-import type { Message, ToolCall } from '../model/conversation';
 import { QUESTION, questionAbout, readAnswer, secondQuestion } from './doubt';
-import { emptyReply, gaveUp, lostCall, notForwarded, notRun, RoundError } from './errors';
-import { StreamEndTracker } from './stream-ends';
-import { followUpFor, nudgeFor, toldAbout, type RoundCall } from './follow-up';
+import { emptyReply, gaveUp, lostCall, notForwarded, notRun } from './errors';
+import { followUpFor, nudgeFor } from './follow-up';
 import { areResent, notResent } from './not-resent';
 import { readReply, type Reply } from './read-reply';
-import type { Doubt, ReplyEnd } from '../model/reply';
 import { RetryText } from './retry-text';
 import type { Round, RoundResult } from './round';
+import { toldAbout, type RoundCall } from './round-call';
+import { RoundError } from './round-error';
 import { explainLoss, explainStop, hasLostCall, isBlocked } from './stops';
+import { StreamEndTracker } from './stream-ends';
 import { SuspectCalls } from './suspects';
 
 /**

@@ -1,6 +1,6 @@
 import { canonicalJson } from '../util/json';
 import type { CheckedCall } from './check-call';
-import { toldAbout, type RoundCall } from './follow-up';
+import { toldAbout, type RoundCall } from './round-call';
 
 const keyOf = ({ tool, verdict }: CheckedCall): string =>
   canonicalJson([tool.name, verdict.outcome === 'refused' ? null : verdict.input]);

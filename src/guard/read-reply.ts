@@ -1,12 +1,12 @@
 import { isEnabled } from '../engine/policy';
-import { EdgeTokens } from './control-tokens';
 import type { Message } from '../model/conversation';
-import { RoundError } from './errors';
-import { readChannels } from './text-calls/channels';
-import { recoverLeakedCalls } from './text-calls/recover';
 import type { ReplyEnd, ReplyEvent, Usage } from '../model/reply';
+import { EdgeTokens } from './control-tokens';
 import type { RetryText } from './retry-text';
 import type { Round } from './round';
+import { RoundError } from './round-error';
+import { readChannels } from './text-calls/channels';
+import { recoverLeakedCalls } from './text-calls/recover';
 
 export interface Reply {
   /** As it is shown, which is without the text that `end.doubt` holds. */

@@ -1,11 +1,12 @@
 import type { CheckOptions, Tool } from '../engine/types';
-import type { JsonObject } from '../util/json';
-import type { CheckedCall, Mode } from './check-call';
 import type { ToolCall } from '../model/conversation';
-import type { StreamEndTracker } from './stream-ends';
-import type { RoundCall } from './follow-up';
-import type { LoopDetector } from './loops';
 import type { Ask, Usage } from '../model/reply';
+import type { JsonObject } from '../util/json';
+import type { CheckedCall } from './check-call';
+import type { LoopDetector } from './loops';
+import type { Mode } from './mode';
+import type { RoundCall } from './round-call';
+import type { StreamEndTracker } from './stream-ends';
 
 export interface GuardSettings {
   readonly mode: Mode;

@@ -2,7 +2,7 @@ import { valueAt } from '../engine/json-path';
 import type { Warning } from '../engine/types';
 import { hashOf } from '../util/hash';
 import type { JsonObject } from '../util/json';
-import type { RoundCall } from './follow-up';
+import type { RoundCall } from './round-call';
 
 /**
  * Asks about a call that looks damaged once in a round, and then trusts the model. A false alarm so

@@ -5,12 +5,16 @@ import { summaryOf, type Summary } from '../model/summary';
 import { linesFrom, readSpan, type Span } from '../util/file-lines';
 import { addTo } from '../util/groups';
 import { parseJson } from '../util/json';
-import { decodeLine, type Line } from './decode';
+import { lazy } from '../util/lazy';
+import type { Line } from './decode';
 import { FORMAT_VERSION } from './encode';
 
 /** What stays in memory when history is off or the disk fails. */
 const MAX_UNSAVED_CALLS = 2000;
 const MAX_UNSAVED_LENGTH = 30_000_000;
+
+/** It needs all that is known of the agents, which the editor's activation does not. */
+const loadDecoder = lazy(() => import('./decode'));
 
 interface KnownFile {
   readonly path: string;
@@ -104,6 +108,7 @@ export class Catalog {
     this.files.set(path, file);
     const start = file.size;
     if (file.version > FORMAT_VERSION || start >= size) return false;
+    const { decodeLine } = await loadDecoder();
     for await (const lines of linesFrom(path, start)) {
       for (const { text, offset, length } of lines) {
         const line = decodeLine(parseJson(text ?? ''), file.version);
@@ -227,5 +232,5 @@ async function callAt(location: Location | undefined): Promise<RecordedCall | un
 async function lineAt(location: Location | undefined): Promise<Line | undefined> {
   if (!location) return undefined;
   const text = await readSpan(location.file.path, location).catch(() => '');
-  return decodeLine(parseJson(text), location.file.version);
+  return (await loadDecoder()).decodeLine(parseJson(text), location.file.version);
 }

@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { readOutput } from '../agents/results';
 import type { CheckOptions } from '../engine/types';
-import { checkCall, type CheckedCall, type Mode } from '../guard/check-call';
+import { checkCall, type CheckedCall } from '../guard/check-call';
+import type { Mode } from '../guard/mode';
 import type { CallSink } from '../model/call';
 import { endingOf, resultOf } from '../model/result';
 import { Recorder } from '../session/recorder';

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { OPTION_SCHEMAS, readCheckOptions } from '../engine/options';
 import type { CheckOptions } from '../engine/types';
-import { MODES } from '../guard/check-call';
+import { MODES } from '../guard/mode';
 import type { GuardSettings } from '../guard/round';
 import type { Limits } from '../history/folder';
 import { clamped, fitting } from '../util/lenient';

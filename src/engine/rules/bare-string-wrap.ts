@@ -13,7 +13,7 @@ const ABSOLUTE_PATH = /^(?:~?\/|[a-z]:[\\/])/i;
 const URL_START = /[a-z]:\/\//gi;
 
 /** Wraps one item that came without its brackets. Text that may hold several is left alone. */
-export const bareStringWrap: FieldRule<'bare-string-wrap'> = {
+export const bareStringWrap: FieldRule = {
   kind: 'bare-string-wrap',
   repair(site) {
     const { value, shape, path } = site;

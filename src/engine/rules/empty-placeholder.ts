@@ -2,7 +2,7 @@ import { isObject } from '../../util/json';
 import { replacesState } from '../policy';
 import type { FieldRule } from './rule';
 
-export const emptyPlaceholder: FieldRule<'empty-placeholder'> = {
+export const emptyPlaceholder: FieldRule = {
   kind: 'empty-placeholder',
   repair({ value, shape, path, call }) {
     const isPlaceholder = value === '' || (isObject(value) && Object.keys(value).length === 0);

@@ -2,7 +2,7 @@ import { differsInMeaning } from '../schema/spelling';
 import type { FieldRule } from './rule';
 import { spellsNull } from './scalar-from-string';
 
-export const enumSpelling: FieldRule<'enum-spelling'> = {
+export const enumSpelling: FieldRule = {
   kind: 'enum-spelling',
   repair({ value, shape }) {
     if (typeof value !== 'string' || !shape.choices || value.length > 1000) return undefined;

@@ -3,7 +3,7 @@ import type { Shape } from '../schema/shape';
 import type { FieldRule } from './rule';
 
 /** Makes a list of what PHP, a spread or an XML converter made of one. */
-export const indexedObject: FieldRule<'indexed-object'> = {
+export const indexedObject: FieldRule = {
   kind: 'indexed-object',
   decodes: true,
   repair({ value, shape }) {

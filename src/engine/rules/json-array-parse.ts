@@ -1,7 +1,7 @@
 import { readEmbeddedJson } from './embedded-json';
 import type { FieldRule } from './rule';
 
-export const jsonArrayParse: FieldRule<'json-array-parse'> = {
+export const jsonArrayParse: FieldRule = {
   kind: 'json-array-parse',
   decodes: true,
   repair({ value, shape, path, call }) {

@@ -1,7 +1,7 @@
 import { readEmbeddedJson } from './embedded-json';
 import type { FieldRule } from './rule';
 
-export const jsonObjectParse: FieldRule<'json-object-parse'> = {
+export const jsonObjectParse: FieldRule = {
   kind: 'json-object-parse',
   decodes: true,
   repair({ value, shape, path, call }) {

@@ -6,7 +6,7 @@ import type { ObjectRule } from './rule';
 const WRAPPED_NAME = /^(?:<\w{1,20}>|["'\s]){0,3}([\w-]+)(?:<\/\w{1,20}>|["'\s]){0,3}$/;
 
 /** Renames `file_path` to an absent `filePath`. Synonyms are left to the retry message. */
-export const keySpelling: ObjectRule<'key-spelling'> = {
+export const keySpelling: ObjectRule = {
   kind: 'key-spelling',
   action: 'rename',
   repair({ object, shape, path }) {

@@ -3,7 +3,7 @@ import type { PathRule } from './rule';
 const LINK = /\[([^[\]]+)\]\(https?:\/\/\1\)/g;
 
 /** Chat training teaches models to link whatever looks like a domain, such as `notes.md`. */
-export const markdownAutolinkPath: PathRule<'markdown-autolink-path'> = {
+export const markdownAutolinkPath: PathRule = {
   kind: 'markdown-autolink-path',
   reason: 'Removed a Markdown link that only repeats the file name.',
   sign: '](',

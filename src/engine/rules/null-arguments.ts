@@ -2,7 +2,7 @@ import { isList } from '../../util/json';
 import type { Shape } from '../schema/shape';
 import type { RootRule } from './rule';
 
-export const nullArguments: RootRule<'null-arguments'> = {
+export const nullArguments: RootRule = {
   kind: 'null-arguments',
   repair({ value, shapes }) {
     if (value === null) return { value: {}, reason: 'Read null as no arguments.' };

@@ -3,7 +3,7 @@ import type { ObjectRule } from './rule';
 import { spellsNull } from './scalar-from-string';
 
 /** Drops a `null` that stands for "not given". One that the schema allows or describes may mean "clear this". */
-export const nullForOptional: ObjectRule<'null-for-optional'> = {
+export const nullForOptional: ObjectRule = {
   kind: 'null-for-optional',
   action: 'remove',
   repair({ object, shape, path }) {

@@ -1,7 +1,7 @@
 import type { FieldRule } from './rule';
 
 /** Copies the digits as the model wrote them: a trip through a double would turn 1.10 into 1.1. */
-export const numberToString: FieldRule<'number-to-string'> = {
+export const numberToString: FieldRule = {
   kind: 'number-to-string',
   repair({ value, shape, path, call }) {
     if (typeof value !== 'number' || !shape.wants('string')) return undefined;

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../util/json';
 import type { JsonPath } from '../json-path';
+import type { RepairKind } from '../kinds';
 import type { SchemaNode, Shape } from '../schema/shape';
 import type { NumberSpellings } from '../syntax/numbers';
 import type { CheckOptions, Repair, RepairAction } from '../types';
@@ -19,8 +20,8 @@ export interface Change {
 }
 
 /** Is tried on the arguments as a whole. */
-export interface RootRule<Kind extends string> {
-  readonly kind: Kind;
+export interface RootRule {
+  readonly kind: RepairKind;
   repair(site: { value: unknown; shapes: readonly Shape[]; call: RuleContext }): Change | undefined;
 }
 
@@ -32,8 +33,8 @@ export interface FieldSite {
 }
 
 /** Sees a value whose type or choice is wrong for `shape`. Its result is checked again. */
-export interface FieldRule<Kind extends string> {
-  readonly kind: Kind;
+export interface FieldRule {
+  readonly kind: RepairKind;
   /** The result is the same data in another notation, so its faults are worth reporting. */
   readonly decodes?: true;
   repair(site: FieldSite): Change | undefined;
@@ -57,15 +58,15 @@ export interface Conflict {
 }
 
 /** Sees an object that failed, before its fields are looked at, and changes which keys it has. */
-export interface ObjectRule<Kind extends string> {
-  readonly kind: Kind;
+export interface ObjectRule {
+  readonly kind: RepairKind;
   readonly action: RepairAction;
   repair(site: ObjectSite): ObjectChange | undefined;
 }
 
 /** Sees the string of a path field, in valid calls too. */
-export interface PathRule<Kind extends string> {
-  readonly kind: Kind;
+export interface PathRule {
+  readonly kind: RepairKind;
   readonly reason: string;
   /** What the JSON text of any path that it repairs holds. */
   readonly sign: string;

@@ -6,7 +6,7 @@ export function spellsNull(value: unknown): boolean {
   return value === 'null' || value === 'Null' || value === 'NULL' || value === 'None';
 }
 
-export const scalarFromString: FieldRule<'scalar-from-string'> = {
+export const scalarFromString: FieldRule = {
   kind: 'scalar-from-string',
   repair({ value, shape }) {
     if (typeof value !== 'string') return undefined;

@@ -4,7 +4,7 @@ import { isRounded } from '../syntax/numbers';
 import { looksLikeList } from './indexed-object';
 import type { FieldRule, FieldSite } from './rule';
 
-export const singleItemWrap: FieldRule<'single-item-wrap'> = {
+export const singleItemWrap: FieldRule = {
   kind: 'single-item-wrap',
   repair(site) {
     // In a list of lists, [1, 2] could be one row or two.

@@ -10,7 +10,7 @@ const FLAT_KEY = /^[^.[\]]+(?:\.[^.[\]]+|\[[^.[\]]+\]){1,20}$/;
 type Tree = Map<Key, Tree> | { readonly leaf: unknown };
 
 /** Nests `"range.start"` and `"edits[0].old"` as the schema does. */
-export const unflattenKeys: ObjectRule<'unflatten-keys'> = {
+export const unflattenKeys: ObjectRule = {
   kind: 'unflatten-keys',
   action: 'merge',
   repair({ object, shape, path }) {

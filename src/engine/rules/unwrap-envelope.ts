@@ -11,7 +11,7 @@ const SKELETON_KEYS = ['type', 'properties', 'required', 'additionalProperties',
 const SCHEMA_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'];
 
 /** Takes the arguments out of the call, or the filled-in schema, that the model wrote around them. */
-export const unwrapEnvelope: RootRule<'unwrap-envelope'> = {
+export const unwrapEnvelope: RootRule = {
   kind: 'unwrap-envelope',
   repair({ value, shapes, call }) {
     if (

@@ -2,7 +2,7 @@ import { hasControlCharacter } from '../syntax/escapes';
 import type { PathRule } from './rule';
 
 /** `"C:\temp\new.txt"` is valid JSON, but no Windows path holds a tab or a line break. */
-export const windowsPathEscape: PathRule<'windows-path-escape'> = {
+export const windowsPathEscape: PathRule = {
   kind: 'windows-path-escape',
   reason: 'Restored the backslashes of a Windows path, which JSON had read as escapes.',
   sign: ':\\',

@@ -1,5 +1,3 @@
-import { RE2JS } from 're2js';
-
 export interface Pattern {
   test(text: string): boolean;
   /** Ajv tells patterns apart by this. */
@@ -8,6 +6,8 @@ export interface Pattern {
 
 /** Compiles for a linear-time engine, so no schema can stall the editor. Throws if it cannot. */
 export function compilePattern(source: string): Pattern {
+  // It is large, and few schemas have a pattern.
+  const { RE2JS } = require('re2js') as typeof import('re2js');
   const compiled = RE2JS.compile(RE2JS.translateRegExp(source));
   return { test: (text) => compiled.matcher(text).find(), toString: () => source };
 }

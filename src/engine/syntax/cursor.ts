@@ -1,4 +1,5 @@
 import type { JsonPath } from '../json-path';
+import type { RepairKind } from '../kinds';
 import { enforceRepairCount } from '../limits';
 import { isEnabled } from '../policy';
 import type { Ambiguity } from '../refusal/ambiguity';
@@ -6,7 +7,6 @@ import { Refusal } from '../refusal/refusal';
 import type { SchemaLookup } from '../schema/lookup';
 import type { CheckOptions, Defect, Repair, TextEdit } from '../types';
 import { hasControlCharacter, hasInvalidEscape } from './escapes';
-import type { SyntaxKind } from './kinds';
 import type { SentString } from './sent-string';
 
 /** Looking further back, for each quote, would take quadratic time. */
@@ -66,7 +66,7 @@ export class Cursor {
   }
 
   /** Records an edit, or gives up if its rule is switched off. */
-  record(kind: SyntaxKind, path: JsonPath, reason: string, edit: TextEdit): void {
+  record(kind: RepairKind, path: JsonPath, reason: string, edit: TextEdit): void {
     enforceRepairCount(this.repairs.push({ kind, path: path.text, reason, edit }));
     if (isEnabled(kind, this.context.options)) return;
     if (kind === 'missing-brace' || kind === 'completed-truncation') {
@@ -79,7 +79,7 @@ export class Cursor {
   }
 
   /** Replaces the next `length` characters and moves past them. */
-  replace(kind: SyntaxKind, path: JsonPath, reason: string, length: number, text = ''): void {
+  replace(kind: RepairKind, path: JsonPath, reason: string, length: number, text = ''): void {
     this.record(kind, path, reason, { start: this.at, end: this.at + length, text });
     this.at += length;
   }

@@ -10,7 +10,7 @@ const IN_FORMULA =
 const IN_PATH = /^[^\t\n ]+[\t\n][\w.-][^ ]*$/;
 
 /** `\frac` and `\bword` are valid JSON, for a form feed and a backspace with some letters after them. */
-export const eatenEscape: StringCheck<'eaten-escape'> = {
+export const eatenEscape: StringCheck = {
   kind: 'eaten-escape',
   find({ text, path, call }) {
     const found =

@@ -1,11 +1,12 @@
 import { isList, isObject } from '../../util/json';
 import { shorten } from '../../util/text';
 import { JsonPath } from '../json-path';
-import { narrowByTags } from '../schema/tags';
+import type { WarningKind } from '../kinds';
 import { shapesBelow, type Shape } from '../schema/shape';
+import { narrowByTags } from '../schema/tags';
 import { findRepeatedKey } from '../syntax/repeated-keys';
 import type { Warning } from '../types';
-import { KEY_CHECKS, STRING_CHECKS, type WarningKind } from '.';
+import { KEY_CHECKS, STRING_CHECKS } from '.';
 import type { CheckedInput, ObjectSite } from './warning';
 
 /** More than a message to the model could hold. */

@@ -18,11 +18,3 @@ export const STRING_CHECKS = [
 
 /** For each key, the first that finds something speaks. */
 export const KEY_CHECKS = [misspeltKey, strayText] as const;
-
-export const WARNING_KINDS = [
-  ...[...STRING_CHECKS, ...KEY_CHECKS].map(({ kind }) => kind),
-  // Found in the text, since parsing hides it.
-  'repeated-key',
-] as const;
-
-export type WarningKind = (typeof WARNING_KINDS)[number];

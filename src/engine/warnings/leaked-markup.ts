@@ -13,7 +13,7 @@ const NEXT_FIELD =
   /(?<![ \t"'`])<\/([^\s<>]{1,40})>\s{0,20}<(?:[^\s<>]{0,10}parameter(?: name="|=)|arg_key>)([\w-]+)/g;
 
 /** A server's parser that misses the end of a value leaves the call's own markup in it. */
-export const leakedMarkup: StringCheck<'leaked-markup'> = {
+export const leakedMarkup: StringCheck = {
   kind: 'leaked-markup',
   find(site) {
     const { text, path, owner } = site;

@@ -2,7 +2,7 @@ import { isList, parseJson } from '../../util/json';
 import type { StringCheck } from './warning';
 
 /** Where a string will do as well as a list, a list that was sent as a string passes for one item. */
-export const listAsText: StringCheck<'list-as-text'> = {
+export const listAsText: StringCheck = {
   kind: 'list-as-text',
   find({ text, shapes }) {
     if (!text.startsWith('[')) return undefined;

@@ -5,7 +5,7 @@ import type { KeyCheck } from './warning';
 const MIN_SIMILARITY = 0.8;
 
 /** Tools ignore a key that they do not know, so a misspelt `dry_run` does the real thing. */
-export const misspeltKey: KeyCheck<'misspelt-key'> = {
+export const misspeltKey: KeyCheck = {
   kind: 'misspelt-key',
   find(key, { object, shapes }) {
     if (key.length > 100) return undefined;

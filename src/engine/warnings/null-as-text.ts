@@ -1,7 +1,7 @@
 import { holdsOldText } from '../policy';
 import type { StringCheck } from './warning';
 
-export const nullAsText: StringCheck<'null-as-text'> = {
+export const nullAsText: StringCheck = {
   kind: 'null-as-text',
   find({ text, path, shapes, owner }) {
     if (text !== 'null' && text !== 'None' && text !== 'undefined') return undefined;

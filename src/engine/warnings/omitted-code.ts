@@ -12,7 +12,7 @@ const ASKS_FOR_THEM = /existing code|unchanged (?:code|regions?|lines|parts)/i;
 const PROSE_FILE = /\.(?:md|mdx|markdown|rst|txt|adoc)$/i;
 
 /** A comment that stands in for code would replace that code. */
-export const omittedCode: StringCheck<'omitted-code'> = {
+export const omittedCode: StringCheck = {
   kind: 'omitted-code',
   find(site) {
     const { text, path } = site;

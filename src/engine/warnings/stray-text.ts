@@ -5,7 +5,7 @@ import type { KeyCheck } from './warning';
 const NAME = /^[\p{L}\d_$@#.:/[\]-]{1,60}(?: [\p{L}\d_-]{1,30}){0,2}$/u;
 
 /** A bare quote can end a string early and still leave JSON, with the rest of the text as keys. */
-export const strayText: KeyCheck<'stray-text'> = {
+export const strayText: KeyCheck = {
   kind: 'stray-text',
   find(unknownKey, { object, shapes }) {
     const keys = Object.keys(object);

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../util/json';
 import type { JsonPath } from '../json-path';
+import type { WarningKind } from '../kinds';
 import type { Shape } from '../schema/shape';
 import type { CheckOptions, Tool } from '../types';
 
@@ -26,14 +27,14 @@ export interface StringSite {
 }
 
 /** Looks at every string of a call. Its message completes a sentence that starts with the field's name. */
-export interface StringCheck<Kind extends string> {
-  readonly kind: Kind;
+export interface StringCheck {
+  readonly kind: WarningKind;
   find(site: StringSite): string | undefined;
 }
 
 /** Looks at the keys of an object that the schema does not declare. */
-export interface KeyCheck<Kind extends string> {
-  readonly kind: Kind;
+export interface KeyCheck {
+  readonly kind: WarningKind;
   /** `key` names the field that the message is about. */
   find(unknownKey: string, site: ObjectSite): { key: string; message: string } | undefined;
 }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CheckOptions } from '../../engine/types';
-import type { Mode } from '../../guard/check-call';
+import type { Mode } from '../../guard/mode';
 import type { Limits } from '../../history/folder';
 import { historyFolder, toolmendHome } from '../../history/home';
 import { readSharedLimits } from '../../history/shared-limits';

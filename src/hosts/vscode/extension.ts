@@ -1,27 +1,21 @@
 import * as vscode from 'vscode';
-import { readChatResult } from '../../agents/copilot-chat/results';
-import { agentOffering } from '../../agents/identify';
 import { History } from '../../history/history';
 import { historyFolder } from '../../history/home';
-import { SchemaCatalogue } from '../../logs/schema-catalogue';
-import { Session } from '../../session/session';
+import type { SchemaCatalogue } from '../../logs/schema-catalogue';
 import { historyLimitsOf } from '../../session/settings';
+import { lazy } from '../../util/lazy';
 import { messageOf } from '../../util/text';
 import { ActivityItem } from './activity-item';
 import type { ToolmendApi } from './api-types';
+import type { Rounds } from './checking';
 import { registerCallCommands } from './commands/call-commands';
 import { registerGrouping } from './commands/grouping';
 import { registerHistoryCommands } from './commands/history-commands';
-import { moreCommands } from './commands/more-commands';
 import { registerCommands } from './commands/register';
-import { runDemo } from './demo/run-demo';
-import { checkInstalledTools } from './lint/installed-tools';
 import { watchManifests } from './lint/manifest-diagnostics';
 import { LiveCalls } from './live-calls';
 import { notice } from './plain-text';
 import { Provider } from './provider/provider';
-import { lentSchema } from './registered-tools';
-import { Rounds } from './rounds';
 import { currentSettings } from './settings';
 import { startSources } from './sources';
 import { createApi } from './sources/api';
@@ -51,7 +45,6 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
   flush = () => history.flush();
   const unseen = new Unseen(context.workspaceState);
   const live: LiveCalls = new LiveCalls(history, unseen, log);
-  const schemas = new SchemaCatalogue(lentSchema);
   const activity = new ActivityItem();
   const host = {
     sink: live,
@@ -60,11 +53,9 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
     workspace: workspacePath,
     onError: (message: string) => log.error(message),
   };
-  const session = new Session({
-    ...host,
-    agentFor: (tools) => agentOffering(tools) ?? { readResult: readChatResult },
-  });
-  const rounds = new Rounds(session, schemas, activity);
+  const checking = lazy(async () => (await import('./on-demand')).startChecking(host, activity));
+  const rounds: Rounds = { run: async (request) => (await checking()).rounds.run(request) };
+  const schemas = async (): Promise<SchemaCatalogue> => (await checking()).schemas;
   const provider = new Provider(rounds, log, context.globalState);
   const inspector = new Inspector(history, unseen, context.extensionUri);
   const toolsPage = new PagePanel(context.extensionUri, () => {});
@@ -95,11 +86,12 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
     registerCommands({
       async runDemo() {
         await inspector.showFiltered({});
-        await runDemo(rounds);
+        await (await import('./on-demand')).runDemo(rounds);
         await inspector.showCall();
       },
-      checkInstalledTools: () => checkInstalledTools(toolsPage),
-      moreCommands: () => moreCommands(context.extension.packageJSON),
+      checkInstalledTools: async () => (await import('./on-demand')).checkInstalledTools(toolsPage),
+      moreCommands: async () =>
+        (await import('./on-demand')).moreCommands(context.extension.packageJSON),
       openManual: () =>
         vscode.commands.executeCommand(
           'markdown.showPreview',
@@ -111,7 +103,7 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
       if (event.affectsConfiguration('toolmend.history')) void history.prune();
     }),
   );
-  return createApi(session, live);
+  return createApi(checking, live);
 }
 
 export async function deactivate(): Promise<void> {

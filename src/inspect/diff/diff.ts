@@ -1,5 +1,5 @@
 import { editsOf } from '../../engine/syntax/edits';
-import { kindOfStringEdit } from '../../engine/syntax/kinds';
+import { kindOfStringEdit } from '../../engine/syntax/string-edits';
 import type { Repair, TextEdit } from '../../engine/types';
 import { addTo } from '../../util/groups';
 import { align } from './align';

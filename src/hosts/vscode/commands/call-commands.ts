@@ -1,17 +1,15 @@
 import * as vscode from 'vscode';
 import type { History } from '../../../history/history';
-import { isReplayable, type RecordedCall } from '../../../model/call';
 import type { SchemaCatalogue } from '../../../logs/schema-catalogue';
+import { isReplayable, type RecordedCall } from '../../../model/call';
 import { asObject, asText } from '../../../util/fields';
 import { BulkReplay } from '../replay/bulk-replay';
 import { ReplayFiles } from '../replay/replay-files';
-import { SchemaPicker } from '../replay/schema-picker';
+import type { SchemaSource } from '../replay/replay-uris';
 import { SingleReplay } from '../replay/single-replay';
 import { ScratchFiles } from '../scratch-files';
 import type { Inspector } from '../views/inspector';
 import { registerCommands } from './register';
-import { runTool } from './run-tool';
-import { copyBugReport, copyPart, copyTestCase, openDiff } from './share';
 import { UserError } from './user-error';
 
 /** A command's target is an id from a page, a row from a menu, or nothing from the palette. */
@@ -24,12 +22,11 @@ export function registerCallCommands(
   context: vscode.ExtensionContext,
   history: History,
   inspector: Inspector,
-  schemas: SchemaCatalogue,
+  schemas: () => Promise<SchemaCatalogue>,
 ): vscode.Disposable {
   const { detail } = inspector;
   const files = new ScratchFiles(history);
   const replayFiles = new ReplayFiles(history);
-  const picker = new SchemaPicker(replayFiles, schemas, context.workspaceState);
   const single = new SingleReplay(history, detail);
   const bulk = new BulkReplay(history, single, context.extensionUri);
 
@@ -46,30 +43,40 @@ export function registerCallCommands(
     return call;
   }
 
+  async function pickSchema(call: RecordedCall): Promise<SchemaSource | undefined> {
+    const { SchemaPicker } = await import('../on-demand');
+    return new SchemaPicker(replayFiles, await schemas(), context.workspaceState).pick(call);
+  }
+
   const commands = registerCommands({
     showCall: (target) => inspector.showCall(idOf(target)),
-    copy: async (target, part) => copyPart(await callOf(target), part),
-    copyTestCase: async (target) => copyTestCase(await wholeCallOf(target)),
+    copy: async (target, part) =>
+      (await import('../on-demand')).copyPart(await callOf(target), part),
+    copyTestCase: async (target) =>
+      (await import('../on-demand')).copyTestCase(await wholeCallOf(target)),
     copyBugReport: async (target) =>
-      copyBugReport(
+      (await import('../on-demand')).copyBugReport(
         await callOf(target),
         files,
         asText(asObject(context.extension.packageJSON).version),
       ),
-    openDiff: async (target) => openDiff(await callOf(target), files),
+    openDiff: async (target) =>
+      (await import('../on-demand')).openDiff(await callOf(target), files),
     async replay(target) {
       const call = await wholeCallOf(target);
-      const source = await picker.pick(call);
+      const source = await pickSchema(call);
       if (source) await single.edit(call.record, source);
     },
     async replayAll(target) {
       const call = await callOf(target);
-      const source = await picker.pick(call);
+      const source = await pickSchema(call);
       if (source) await bulk.open(call.record.tool, source);
     },
     async runTool(target) {
       const { record } = await wholeCallOf(target);
-      await runTool(
+      await (
+        await import('../on-demand')
+      ).runTool(
         record.id,
         (await single.verdictOn(record.id)) ?? record,
         files,

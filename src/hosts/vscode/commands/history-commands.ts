@@ -1,14 +1,10 @@
 import * as vscode from 'vscode';
 import type { History } from '../../../history/history';
-import { filterChoices } from '../../../inspect/filter-choices';
 import type { SchemaCatalogue } from '../../../logs/schema-catalogue';
 import { messageOf } from '../../../util/text';
 import { checkOptions } from '../settings';
 import type { Inspector } from '../views/inspector';
 import type { Unseen } from '../views/unseen';
-import { exportCalls } from './export';
-import { pickFilter } from './filter';
-import { importFiles } from './import';
 import { registerCommands } from './register';
 import { UserError } from './user-error';
 
@@ -17,11 +13,12 @@ export function registerHistoryCommands(
   history: History,
   inspector: Inspector,
   unseen: Unseen,
-  schemas: SchemaCatalogue,
+  schemas: () => Promise<SchemaCatalogue>,
 ): vscode.Disposable {
   const { tree } = inspector;
   return registerCommands({
     async filter() {
+      const { filterChoices, pickFilter } = await import('../on-demand');
       await history.load();
       const filter = await pickFilter(await filterChoices(history, tree.filter), tree.filter);
       if (filter) await inspector.showFiltered(filter);
@@ -30,11 +27,12 @@ export function registerHistoryCommands(
     showOlder: () => tree.showOlder(),
     showStatistics: () => inspector.statistics.open(),
     markAllSeen: () => unseen.drop(() => true),
-    export: (target, options) => exportCalls(history, tree.filter, target, options),
-    import: (file) =>
-      importFiles(
+    export: async (target, options) =>
+      (await import('../on-demand')).exportCalls(history, tree.filter, target, options),
+    import: async (file) =>
+      (await import('../on-demand')).importFiles(
         history,
-        { source: 'imported', options: checkOptions(), findSchema: schemas.lookup() },
+        { source: 'imported', options: checkOptions(), findSchema: (await schemas()).lookup() },
         file,
       ),
     async clearHistory() {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { notice } from '../plain-text';
+import { UserError } from './user-error';
 
 export type Commands = Record<string, (...args: unknown[]) => unknown>;
 
@@ -18,7 +19,7 @@ export async function showingErrors(run: () => unknown): Promise<void> {
   try {
     await run();
   } catch (error) {
-    if (!(error instanceof Error) || error.name !== 'UserError') throw error;
+    if (!(error instanceof UserError)) throw error;
     void vscode.window.showErrorMessage(notice(error.message));
   }
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { asObject } from '../../../util/fields';
-import { RoundError } from '../../../guard/errors';
+import { RoundError } from '../../../guard/round-error';
 import type { Message } from '../../../model/conversation';
-import type { Rounds } from '../rounds';
+import { asObject } from '../../../util/fields';
+import type { Rounds } from '../checking';
 import { DEMO_TOOLS } from './demo-tools';
 import { DEMO_MODEL, SCRIPT, scriptedModel } from './scripted-model';
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { describeRejections } from '../../../tools/lint/finding';
-import { fixedText, lintManifest, type ManifestFinding } from '../../../tools/lint/manifest';
+import type { ManifestFinding } from '../../../tools/lint/manifest';
 import { throttle } from '../../../util/throttle';
 import { hasTab } from '../views/tabs';
 
@@ -13,16 +13,16 @@ export function watchManifests(): vscode.Disposable {
   const changed = new Set<vscode.TextDocument>();
   // The editor may keep a document for minutes after its last tab has closed.
   const wasShown = new WeakSet<vscode.TextDocument>();
-  const updateSoon = throttle(DELAY_MS, () => {
+  const updateSoon = throttle(DELAY_MS, async () => {
     for (const document of changed) {
+      changed.delete(document);
       const isClosed = document.isClosed || (wasShown.has(document) && !hasTab(document.uri));
-      const findings = isClosed ? [] : findingsIn(document);
+      const findings = isClosed ? [] : await findingsIn(document);
       diagnostics.set(
         document.uri,
         findings.map((it) => diagnosticOf(document, it)),
       );
     }
-    changed.clear();
   });
   const onChange = (document: vscode.TextDocument): void => {
     // Not a copy from source control, nor another's package.
@@ -53,10 +53,10 @@ export function watchManifests(): vscode.Disposable {
   );
 }
 
-function findingsIn(document: vscode.TextDocument): ManifestFinding[] {
-  const text = document.getText();
+async function findingsIn(document: vscode.TextDocument): Promise<ManifestFinding[]> {
   // Most manifests have no tools, and then the lint is not even loaded.
-  return text.includes('"languageModelTools"') ? lintManifest(text) : [];
+  if (!document.getText().includes('"languageModelTools"')) return [];
+  return (await import('../on-demand')).lintManifest(document.getText());
 }
 
 function rangeOf(
@@ -77,8 +77,12 @@ function diagnosticOf(document: vscode.TextDocument, finding: ManifestFinding): 
 }
 
 /** From the text as it is now, since the diagnostics may lag behind it. */
-function quickFixes(document: vscode.TextDocument, range: vscode.Range): vscode.CodeAction[] {
-  return findingsIn(document).flatMap((finding) => {
+async function quickFixes(
+  document: vscode.TextDocument,
+  range: vscode.Range,
+): Promise<vscode.CodeAction[]> {
+  const { fixedText } = await import('../on-demand');
+  return (await findingsIn(document)).flatMap((finding) => {
     const { quickFix } = finding;
     if (!quickFix || !rangeOf(document, finding).intersection(range)) return [];
     const change = fixedText(document.getText(), quickFix.edits);

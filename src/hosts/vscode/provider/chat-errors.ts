@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
 import * as vscode from 'vscode';
-import { RoundError } from '../../../guard/errors';
 import { noteText } from '../../../guard/retry-text';
+import { RoundError } from '../../../guard/round-error';
 import { EndpointError } from '../../../upstream/errors';
 import { messageOf } from '../../../util/text';
 import { asMarkdown, withAdvice } from './advice';

@@ -5,7 +5,7 @@ import { ModelStore } from '../../../upstream/listing/model-store';
 import { asObject, asText } from '../../../util/fields';
 import { isObject } from '../../../util/json';
 import { messageOf } from '../../../util/text';
-import type { Rounds } from '../rounds';
+import type { Rounds } from '../checking';
 import { EndpointModels } from '../sources/endpoint-models';
 import { WrappedModels } from '../sources/wrapped-models';
 import { cancellable, failingInText, rethrowForChat, rethrowForManager } from './chat-errors';

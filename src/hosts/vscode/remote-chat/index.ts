@@ -9,7 +9,7 @@ import type { ModelInUse } from '../provider/model-in-use';
 import type { Provider } from '../provider/provider';
 import { wakeChat } from '../wake-chat';
 import { DIRECT_ENDPOINTS, FILE_KEY, hasDirectEndpoints, needsGateway } from './editor-settings';
-import { RemoteChat } from './remote-chat';
+import type { RemoteChat } from './remote-chat';
 
 const OFFERED_KEY = 'offeredRemoteChat';
 const SET_UP = 'Set Up';
@@ -19,7 +19,7 @@ const USE_LOCAL = 'Switch the chat from Copilot to Local to use them';
 /** Asks the user before `RemoteChat` changes anything, and loads that only where it is of use. */
 export class RemoteChatSetUp implements vscode.Disposable {
   private loaded: RemoteChat | undefined;
-  private readonly load: () => RemoteChat;
+  private readonly load: () => Promise<RemoteChat>;
   private lastError = '';
 
   readonly commands: Commands = {
@@ -33,8 +33,8 @@ export class RemoteChatSetUp implements vscode.Disposable {
     inUse: Pick<ModelInUse, 'note'>,
   ) {
     this.load = lazy(
-      () =>
-        (this.loaded = new RemoteChat({
+      async () =>
+        (this.loaded = new (await import('./remote-chat')).RemoteChat({
           context,
           readGroups: () => provider.readGroups(),
           async findModel(key) {
@@ -57,7 +57,7 @@ export class RemoteChatSetUp implements vscode.Disposable {
   async refresh(): Promise<void> {
     const { globalState } = this.context;
     if (globalState.get(FILE_KEY) || (vscode.env.remoteName && hasDirectEndpoints()))
-      await this.load().refresh();
+      await (await this.load()).refresh();
     void vscode.commands.executeCommand('setContext', 'toolmend.hasRemoteChat', this.isOn);
     const mayOffer = (): boolean => this.isMissing && !globalState.get(OFFERED_KEY);
     if (!mayOffer() || (await this.provider.readGroups()).length === 0 || !mayOffer()) return;
@@ -117,14 +117,14 @@ export class RemoteChatSetUp implements vscode.Disposable {
     const options = { location: vscode.ProgressLocation.Window, title: 'Setting up the chat' };
     await vscode.window.withProgress(options, async () => {
       await wakeChat();
-      await this.load().turnOn();
+      await (await this.load()).turnOn();
     });
     await this.refresh();
   }
 
   private async undo(): Promise<void> {
     await this.context.globalState.update(OFFERED_KEY, true);
-    const wasOn = await this.load().turnOff();
+    const wasOn = await (await this.load()).turnOff();
     await this.refresh();
     void vscode.window.showInformationMessage(
       wasOn

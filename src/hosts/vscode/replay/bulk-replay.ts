@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import type { History } from '../../../history/history';
 import { asObject } from '../../../util/fields';
 import { label } from '../plain-text';
-import { ReplayTablePanel } from './replay-table-panel';
 import { schemaSourceOf, type SchemaSource } from './replay-uris';
 import type { SingleReplay } from './single-replay';
 
@@ -48,16 +47,20 @@ export class BulkReplay implements vscode.Disposable {
 
   private fill(panel: vscode.WebviewPanel, tool: string, source: SchemaSource): void {
     const key = keyOf(tool, source);
-    const table = new ReplayTablePanel(
-      { tool, source },
-      this.history,
-      panel.webview,
-      this.extensionUri,
-      (callId) => void this.single.show({ callId, source }),
+    const { webview } = panel;
+    const table = import('../on-demand').then(
+      ({ ReplayTablePanel }) =>
+        new ReplayTablePanel(
+          { tool, source },
+          this.history,
+          webview,
+          this.extensionUri,
+          (callId) => void this.single.show({ callId, source }),
+        ),
     );
     this.panels.set(key, panel);
     panel.onDidDispose(() => {
-      table.dispose();
+      void table.then((it) => it.dispose());
       this.panels.delete(key);
     });
   }

@@ -2,16 +2,13 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { History } from '../../../history/history';
 import { knownTime, type CallRecord, type CheckedArguments } from '../../../model/call';
-import { replayTool } from '../../../inspect/replay-tool';
 import { withArguments } from '../../../inspect/sent-call';
-import { verdictViewOf } from '../../../inspect/verdict-view';
 import { jsonEqual } from '../../../util/json';
 import { shorten } from '../../../util/text';
 import { throttle } from '../../../util/throttle';
 import type { DetailView } from '../views/detail-view';
 import { hasTab, isSameUri, textTabs } from '../views/tabs';
 import type { Page } from '../../../ui/protocol';
-import { readSource, replayOptions, documentText } from './read-source';
 import { newKey, replayFileOf, uriOf, type SchemaSource } from './replay-uris';
 
 const MAX_BREAKS = 20;
@@ -118,6 +115,8 @@ export class SingleReplay implements vscode.Disposable {
     source,
     argumentsUri,
   }: Subject): Promise<{ page: Page; now: CheckedArguments | undefined } | undefined> {
+    const { documentText, readSource, replayOptions, replayTool, verdictViewOf } =
+      await import('../on-demand');
     await this.history.load();
     const { record, schema: captured } = (await this.history.get(callId)) ?? {};
     if (!record) return undefined;

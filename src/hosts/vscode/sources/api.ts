@@ -1,21 +1,23 @@
 import * as vscode from 'vscode';
-import { readChatResult } from '../../../agents/copilot-chat/results';
 import { textOf } from '../../../model/conversation';
 import { resultOf } from '../../../model/result';
-import type { Session } from '../../../session/session';
-import { checkAnyTool } from '../../../tools/check-any-tool';
 import { asObject } from '../../../util/fields';
 import { messageOf } from '../../../util/text';
 import type { InvokeOptions, ToolmendApi } from '../api-types';
+import type { Checking } from '../checking';
 import type { LiveCalls } from '../live-calls';
 import { readContent } from '../provider/messages';
 
-export function createApi(session: Session, { onDidRecordCall }: LiveCalls): ToolmendApi {
+export function createApi(
+  checking: () => Promise<Checking>,
+  { onDidRecordCall }: LiveCalls,
+): ToolmendApi {
   async function invokeTool(
     name: string,
     { input: args, model = '', ...options }: InvokeOptions,
     token?: vscode.CancellationToken,
   ): Promise<vscode.LanguageModelToolResult> {
+    const [{ session }, { readChatResult }] = [await checking(), await import('../on-demand')];
     // An unknown name is left for the editor to reject, as it would without Toolmend.
     const tool = vscode.lm.tools.find((it) => it.name === name) ?? { name };
     const call = session.checkCall(tool, args ?? {}, { source: 'api', model });
@@ -49,5 +51,9 @@ export function createApi(session: Session, { onDidRecordCall }: LiveCalls): Too
     }
   }
 
-  return { checkToolCall: checkAnyTool, invokeTool, onDidRecordCall };
+  // The API promises a verdict at once, so this cannot wait for `import()`.
+  const checkToolCall: ToolmendApi['checkToolCall'] = (...call) =>
+    (require('../on-demand') as typeof import('../on-demand')).checkAnyTool(...call);
+
+  return { checkToolCall, invokeTool, onDidRecordCall };
 }

@@ -23,7 +23,7 @@ import { chatOf, chosenOptions, isFromHarness, readMessages } from '../provider/
 import type { EndpointModel, Group, ModelRequest, OfferedModel } from '../provider/offered-model';
 import { partWith, ReplyStates } from '../provider/reply-state';
 import { Reporter } from '../provider/reporter';
-import type { Rounds } from '../rounds';
+import type { Rounds } from '../checking';
 import { currentSettings } from '../settings';
 
 /** Offers the models of a `toolmend` group in the editor's model manager, behind the guard. */

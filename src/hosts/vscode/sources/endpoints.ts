@@ -2,9 +2,7 @@ import * as vscode from 'vscode';
 import type { History } from '../../../history/history';
 import { asObject, asText } from '../../../util/fields';
 import { throttle } from '../../../util/throttle';
-import { addEndpoint } from '../commands/add-endpoint';
 import { registerCommands } from '../commands/register';
-import { onReportAction, testEndpoint } from '../commands/test-endpoint';
 import { ModelInUse } from '../provider/model-in-use';
 import type { Provider } from '../provider/provider';
 import { RemoteChatSetUp } from '../remote-chat';
@@ -24,7 +22,7 @@ export function startEndpoints(
   const remoteChat = new RemoteChatSetUp(context, provider, inUse);
   const page: PagePanel = new PagePanel(
     context.extensionUri,
-    (action) => void onReportAction(action, commandContext),
+    (action) => void import('../on-demand').then((it) => it.onReportAction(action, commandContext)),
   );
   const version = asText(asObject(context.extension.packageJSON).version);
   const commandContext = { provider, history, page, version, remoteChat, inUse };
@@ -54,8 +52,8 @@ export function startEndpoints(
       if (focused) refresh();
     }),
     registerCommands({
-      addEndpoint: () => addEndpoint(commandContext),
-      testEndpoint: () => testEndpoint(commandContext),
+      addEndpoint: async () => (await import('../on-demand')).addEndpoint(commandContext),
+      testEndpoint: async () => (await import('../on-demand')).testEndpoint(commandContext),
       ...remoteChat.commands,
     }),
   );

@@ -1,8 +1,6 @@
 import * as vscode from 'vscode';
-import { allLaunchers, placeholderKey } from '../../../agents/launch';
-import { setUpText } from '../../../agents/set-up-text';
 import type { GatewayHost } from '../../../gateway/gateway';
-import { startGateway, type RunningGateway } from '../../../gateway/server';
+import type { RunningGateway } from '../../../gateway/server';
 import { complaintAbout, readEndpoint, shownUrl } from '../../../upstream/endpoint';
 import { EndpointError } from '../../../upstream/errors';
 import { listModels } from '../../../upstream/listing/list-models';
@@ -57,6 +55,7 @@ export class EditorGateway implements vscode.Disposable {
   private async start(): Promise<void> {
     const choice = await this.chooseUpstream();
     if (!choice || !(await this.mayReplace(choice.url))) return;
+    const { startGateway } = await import('../../../gateway/server');
     this.close();
     const listen = (port: number): Promise<RunningGateway> =>
       startGateway({ upstream: { url: choice.url }, port, host: withWarnings(this.host) });
@@ -147,6 +146,7 @@ export class EditorGateway implements vscode.Disposable {
         'No gateway runs in this window. Start Gateway is under "Toolmend: More Commands".',
       );
     const { gateway, models } = this.running;
+    const { allLaunchers, placeholderKey, setUpText } = await import('../on-demand');
     const title = 'Copy Gateway Set-up';
     const choice = await vscode.window.showQuickPick(
       allLaunchers().map((launcher) => ({ label: launcher.name, launcher })),

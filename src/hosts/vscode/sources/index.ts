@@ -37,7 +37,7 @@ export function startSources(
     refreshHook(context).catch(onError);
   };
   const timer = setTimeout(() => {
-    observer.restart();
+    observer.restart().catch(onError);
     shareSettings();
     shareTools().catch(onError);
     // The hook's calls arrive through the history folder, which is watched once it has been read.
@@ -71,12 +71,12 @@ export function startSources(
     vscode.extensions.onDidChange(() => shareTools().catch(onError)),
     vscode.lm.onDidChangeChatModels(refreshWrapped),
     vscode.workspace.onDidChangeWorkspaceFolders(() => {
-      observer.restart();
+      observer.restart().catch(onError);
       shareTools().catch(onError);
     }),
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration('toolmend.wrapVendors')) refreshWrapped();
-      if (event.affectsConfiguration('toolmend.observeLogs')) observer.restart();
+      if (event.affectsConfiguration('toolmend.observeLogs')) observer.restart().catch(onError);
       if (event.affectsConfiguration('toolmend')) shareSettings();
     }),
     registerCommands({

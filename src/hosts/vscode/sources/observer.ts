@@ -2,12 +2,10 @@ import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { LogLocation } from '../../../agents/agent';
 import type { LogItem } from '../../../agents/log-format';
-import { logLocationsOf } from '../../../agents/log-locations';
 import type { History } from '../../../history/history';
 import type { CallSink } from '../../../model/call';
-import { checkLoggedCalls } from '../../../logs/check-logged-call';
 import { FollowedCalls } from '../../../logs/follow/followed-calls';
-import { Follower } from '../../../logs/follow/follower';
+import type { Follower } from '../../../logs/follow/follower';
 import type { SchemaCatalogue } from '../../../logs/schema-catalogue';
 import { messageOf } from '../../../util/text';
 import { checkOptions, currentSettings, userSettings } from '../settings';
@@ -26,7 +24,7 @@ export class Observer implements vscode.Disposable {
     private readonly context: vscode.ExtensionContext,
     history: History,
     live: CallSink,
-    private readonly schemas: SchemaCatalogue,
+    private readonly schemas: () => Promise<SchemaCatalogue>,
     private readonly log: vscode.LogOutputChannel,
   ) {
     this.calls = new FollowedCalls(history, live, workspacePath());
@@ -38,7 +36,8 @@ export class Observer implements vscode.Disposable {
   }
 
   /** Starts, stops or starts afresh, as the setting and the workspace now ask. */
-  restart(): void {
+  async restart(): Promise<void> {
+    const { Follower, logLocationsOf } = await import('../on-demand');
     this.stop();
     if (!currentSettings().observeLogs) return;
     const { workspaceState, storageUri, globalStorageUri } = this.context;
@@ -82,11 +81,12 @@ export class Observer implements vscode.Disposable {
     this.calls.noteSwitches({ history, logs: userSettings().observeLogs, logsHere });
   }
 
-  private take(path: string, items: readonly LogItem[]): Promise<void> {
+  private async take(path: string, items: readonly LogItem[]): Promise<void> {
+    const { checkLoggedCalls } = await import('../on-demand');
     const settings = {
       source: 'observed',
       options: checkOptions(),
-      findSchema: this.schemas.lookup(),
+      findSchema: (await this.schemas()).lookup(),
     } as const;
     const inWorkspace = (item: LogItem): LogItem =>
       'args' in item ? { ...item, workspace: item.workspace ?? workspacePath() } : item;

@@ -5,7 +5,7 @@ import { asList, asObject } from '../../../util/fields';
 import { chatOf, readMessages } from '../provider/messages';
 import type { ModelRequest, OfferedModel } from '../provider/offered-model';
 import { Reporter } from '../provider/reporter';
-import type { Rounds } from '../rounds';
+import type { Rounds } from '../checking';
 import { wrappedVendors } from '../settings';
 import { forWrapped, fromFollowUp } from './wrapped-messages';
 

@@ -2,18 +2,17 @@ import type * as vscode from 'vscode';
 import type { History } from '../../../history/history';
 import { isReal } from '../../../model/call';
 import type { Summary } from '../../../model/summary';
-import { detailOf } from '../../../inspect/detail';
-import { failedEditsOf } from '../../../inspect/edits/failed-edits';
 import type { ReadFile } from '../../../inspect/edits/file-texts';
 import { retryChainsOf } from '../../../inspect/retry-chains';
 import type { Action, Page } from '../../../ui/protocol';
 import { workspaceFolders } from '../workspace';
 import { PageHost } from './page-host';
-import { readWorkspaceFile } from './workspace-file';
 
 /** The demo's files are made up, whatever the workspace has under their names. */
 const readFile: ReadFile = async (path, { source, workspace }) =>
-  isReal({ source }) ? readWorkspaceFile(path, workspace, workspaceFolders()) : undefined;
+  isReal({ source })
+    ? (await import('../on-demand')).readWorkspaceFile(path, workspace, workspaceFolders())
+    : undefined;
 
 const NOTHING_SELECTED: Page = {
   type: 'empty',
@@ -64,6 +63,7 @@ export class DetailView implements vscode.WebviewViewProvider {
     await this.load(subject, async () => {
       const call = await this.history.get(id);
       if (!call) return undefined;
+      const { detailOf, failedEditsOf } = await import('../on-demand');
       const edits = await failedEditsOf(call.record, this.history, readFile);
       return { type: 'call', call: detailOf(call, chain, edits) };
     });

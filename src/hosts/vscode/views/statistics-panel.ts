@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { History } from '../../../history/history';
 import { isReal } from '../../../model/call';
-import { statisticsOf } from '../../../inspect/statistics';
 import type { PagePanel } from './page-panel';
 
 export class StatisticsPanel {
@@ -16,11 +15,12 @@ export class StatisticsPanel {
     this.prefersDemo = isDemo;
     this.panel.reveal('Toolmend Statistics', vscode.ViewColumn.Active);
     await this.history.load();
-    this.refresh();
+    await this.refresh();
   }
 
-  refresh(): void {
+  async refresh(): Promise<void> {
     if (!this.panel.isOpen) return;
+    const { statisticsOf } = await import('../on-demand');
     const { calls } = this.history;
     const hasDemo = calls.some(({ source }) => source === 'demo');
     const hasReal = calls.some(isReal);

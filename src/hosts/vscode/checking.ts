@@ -1,10 +1,13 @@
+import { readChatResult } from '../../agents/copilot-chat/results';
+import { agentOffering } from '../../agents/identify';
+import type { RoundResult } from '../../guard/round';
+import { SchemaCatalogue } from '../../logs/schema-catalogue';
 import type { Message } from '../../model/conversation';
 import type { ReplyEvent } from '../../model/reply';
-import type { RoundResult } from '../../guard/round';
-import type { SchemaCatalogue } from '../../logs/schema-catalogue';
-import type { RoundChannel, RoundRequest, Session } from '../../session/session';
+import { Session, type Host, type RoundChannel, type RoundRequest } from '../../session/session';
 import { SilenceTimer } from '../../upstream/silence';
 import type { ActivityItem, RoundStatus } from './activity-item';
+import { lentSchema } from './registered-tools';
 import { currentSettings } from './settings';
 
 interface Request extends Omit<RoundRequest & RoundChannel, 'onActivity' | 'ask'> {
@@ -13,7 +16,7 @@ interface Request extends Omit<RoundRequest & RoundChannel, 'onActivity' | 'ask'
 }
 
 /** Runs the session's rounds, and shows in the status bar what each is doing. */
-export class Rounds {
+class SessionRounds {
   constructor(
     private readonly session: Session,
     private readonly schemas: SchemaCatalogue,
@@ -41,4 +44,21 @@ export class Rounds {
       this.activity.clear(request);
     }
   }
+}
+
+export type Rounds = Pick<SessionRounds, 'run'>;
+
+export interface Checking {
+  readonly session: Session;
+  readonly schemas: SchemaCatalogue;
+  readonly rounds: Rounds;
+}
+
+export function startChecking(host: Omit<Host, 'agentFor'>, activity: ActivityItem): Checking {
+  const session = new Session({
+    ...host,
+    agentFor: (tools) => agentOffering(tools) ?? { readResult: readChatResult },
+  });
+  const schemas = new SchemaCatalogue(lentSchema);
+  return { session, schemas, rounds: new SessionRounds(session, schemas, activity) };
 }

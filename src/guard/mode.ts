@@ -1,0 +1,2 @@
+export const MODES = ['repair', 'observe'] as const;
+export type Mode = (typeof MODES)[number];

@@ -1,0 +1,31 @@
+// What activation does not need: the engine, the agents, and what pages and dialogs are made with.
+// Load it with `import()` alone, which keeps it in a file of its own.
+export { allLaunchers, placeholderKey } from '../../agents/launch';
+export { setUpText } from '../../agents/set-up-text';
+export { logLocationsOf } from '../../agents/log-locations';
+export { readChatResult } from '../../agents/copilot-chat/results';
+export { detailOf } from '../../inspect/detail';
+export { failedEditsOf } from '../../inspect/edits/failed-edits';
+export { filterChoices } from '../../inspect/filter-choices';
+export { replayTool } from '../../inspect/replay-tool';
+export { statisticsOf } from '../../inspect/statistics';
+export { verdictViewOf } from '../../inspect/verdict-view';
+export { checkLoggedCalls } from '../../logs/check-logged-call';
+export { Follower } from '../../logs/follow/follower';
+export { checkAnyTool } from '../../tools/check-any-tool';
+export { fixedText, lintManifest } from '../../tools/lint/manifest';
+export { startChecking } from './checking';
+export { addEndpoint } from './commands/add-endpoint';
+export { exportCalls } from './commands/export';
+export { pickFilter } from './commands/filter';
+export { importFiles } from './commands/import';
+export { moreCommands } from './commands/more-commands';
+export { runTool } from './commands/run-tool';
+export { copyBugReport, copyPart, copyTestCase, openDiff } from './commands/share';
+export { onReportAction, testEndpoint } from './commands/test-endpoint';
+export { runDemo } from './demo/run-demo';
+export { checkInstalledTools } from './lint/installed-tools';
+export { documentText, readSource, replayOptions } from './replay/read-source';
+export { ReplayTablePanel } from './replay/replay-table-panel';
+export { SchemaPicker } from './replay/schema-picker';
+export { readWorkspaceFile } from './views/workspace-file';
