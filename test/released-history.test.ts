@@ -33,7 +33,7 @@ test.each([
   const [history, lines] = [await open(name), linesOf(name)];
   const stored = lines.filter(({ type }) => type === 'call');
   const inTerminal = [];
-  for await (const call of (await readCalls([`test/logs/${name}`], { willRead: true })).whole())
+  for await (const call of (await readCalls([`test/logs/${name}`], 'whole')).whole())
     inTerminal.push(call);
   expect([history.calls.length, inTerminal.length]).toEqual([stored.length, stored.length]);
   for (const [at, { type: _call, schemaId, ...fields }] of stored.entries()) {

@@ -21,7 +21,7 @@ export interface TaskWording {
   /** The ends that a message of the agent's own reports. */
   endsIn?(text: string): TaskEnd[];
   /** The task's id, if this call only asks how that is doing. Its result is then the task's. */
-  polledBy?(tool: string, input: JsonObject): string | undefined;
+  polledBy?(tool: string, input: () => JsonObject): string | undefined;
 }
 
 interface Made {
@@ -51,7 +51,7 @@ export class BackgroundTasks<Call> {
     result: CallResult,
   ): { own?: CallResult; late: Late<Call>[] } {
     const { fate, result: text = '', ended } = result;
-    const polled = this.wording?.polledBy?.(tool, asObject(parseIfText(input)));
+    const polled = this.wording?.polledBy?.(tool, () => asObject(parseIfText(input)));
     const task = polled === undefined ? undefined : this.tasks.get(polled);
     const isAnswered = isOpen(fate)
       ? result.wasRun

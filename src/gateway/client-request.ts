@@ -3,7 +3,7 @@ import { chatNamedIn } from '../agents/identify';
 import { textOf } from '../agents/log-fields';
 import type { Tool } from '../engine/types';
 import { callsIn, resultsIn } from '../logs/requests/messages';
-import type { Message } from '../model/conversation';
+import type { Message, ToolCall } from '../model/conversation';
 import type { ReplyEnd, SentCall } from '../model/reply';
 import { toolsIn, type ToolDefinition } from '../tools/definitions';
 import { findTool } from '../tools/misspelt-names';
@@ -174,10 +174,14 @@ function messagesIn(entry: JsonObject): Message[] {
   if (results.length > 0) return results;
   if (entry.role === 'user')
     return [{ role: 'user', content: [{ type: 'text', text: textOf(entry.content) }] }];
-  const calls = callsIn(entry).map(({ callId, tool, args }) => ({
-    id: callId,
-    name: tool,
+  const calls = toolCallsIn(entry);
+  return calls.length > 0 ? [{ role: 'assistant', text: '', calls }] : [];
+}
+
+export function toolCallsIn(entry: JsonObject): ToolCall[] {
+  return callsIn(entry).map(({ callId: id, tool: name, args }) => ({
+    id,
+    name,
     input: asObject(parseIfText(args)),
   }));
-  return calls.length > 0 ? [{ role: 'assistant', text: '', calls }] : [];
 }

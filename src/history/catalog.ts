@@ -7,7 +7,7 @@ import { addTo } from '../util/groups';
 import { parseJson } from '../util/json';
 import { lazy } from '../util/lazy';
 import type { Line } from './decode';
-import { FORMAT_VERSION } from './encode';
+import { FORMAT_VERSION, idOfCallLine } from './encode';
 
 /** What stays in memory when history is off or the disk fails. */
 const MAX_UNSAVED_CALLS = 2000;
@@ -111,8 +111,11 @@ export class Catalog {
     const { decodeLine } = await loadDecoder();
     for await (const lines of linesFrom(path, start)) {
       for (const { text, offset, length } of lines) {
-        const line = decodeLine(parseJson(text ?? ''), file.version);
-        if (line) this.take(line, { file, offset, length });
+        const location = { file, offset, length };
+        const own = this.unsaved.size > 0 && this.entries.get(idOfCallLine(text) ?? '');
+        // A call that this process has just written need only be found, and not parsed.
+        if (own && this.unsaved.delete(own.id)) own.callAt = location;
+        else this.take(decodeLine(parseJson(text ?? ''), file.version), location);
         if (file.version > FORMAT_VERSION) return false;
         file.size = offset + length + 1;
       }
@@ -158,7 +161,8 @@ export class Catalog {
     return true;
   }
 
-  private take(line: Line, location: Location): void {
+  private take(line: Line | undefined, location: Location): void {
+    if (!line) return;
     const { file, offset, length } = location;
     if (line.type === 'schema') return void file.schemas.set(line.id, { offset, length });
     if (line.type === 'header') {
@@ -176,11 +180,7 @@ export class Catalog {
         Object.assign(summaryOf(line.record, line.argumentKeys), { callAt: location }),
       );
     // Two windows may follow one log.
-    else if (entry.callAt) this.takeResult(entry, line.record, location);
-    else {
-      entry.callAt = location;
-      this.unsaved.delete(entry.id);
-    }
+    else this.takeResult(entry, line.record, location);
   }
 
   private takeResult(entry: Entry, result: CallResult, location: Location): void {
@@ -191,8 +191,8 @@ export class Catalog {
   }
 
   private applyResult(entry: Entry, result: CallResult): void {
-    const { result: _text, duration: _duration, ...kept } = mergeResults(entry, result);
-    this.fold.add(Object.assign(entry, kept));
+    const { fate, cause, wasRun, ended, cost, model, agent } = mergeResults(entry, result);
+    this.fold.add(Object.assign(entry, { fate, cause, wasRun, ended, cost, model, agent }));
     this.sorted = undefined;
   }
 
@@ -209,7 +209,7 @@ export class Catalog {
 
   private forget(ids: readonly string[]): void {
     if (ids.length === 0) return;
-    this.fold.delete(ids.flatMap((id) => this.entries.get(id) ?? []));
+    for (const entry of ids.flatMap((id) => this.entries.get(id) ?? [])) this.fold.delete(entry);
     this.sorted = undefined;
     for (const map of [this.entries, this.unsaved, this.unsavedResults])
       for (const id of ids) map.delete(id);

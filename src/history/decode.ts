@@ -4,7 +4,7 @@ import { asObject, asText } from '../util/fields';
 import { isList, isObject, type JsonObject } from '../util/json';
 import { versionIn } from './encode';
 import { readCallFields, readResultFields } from './line-schemas';
-import { upgradeCall, upgradeLateResult } from './upgrade';
+import { upgradeCall, upgradeLateResult, type StoredResult } from './upgrade';
 
 export type Line =
   | { readonly type: 'header'; readonly version: number }
@@ -32,19 +32,26 @@ export function decodeLine(value: unknown, version: number): Line | undefined {
   if (line.type === 'ending') {
     const stored = id && readResultFields(line);
     if (!stored) return undefined;
+    if (version < 2) return lateResultOf(id, stored);
     return {
       type: 'ending',
       id,
-      // Worked out when it is asked for, since the call may be in a file that is read later.
-      get result() {
-        return version < 2
-          ? upgradeLateResult(id, stored)
-          : { ...stored, ...endingOf(stored.fate, stored.cause) };
-      },
+      result: Object.assign(stored, endingOf(stored.fate, stored.cause)),
     };
   }
   const own = versionIn(line);
   return own === undefined ? undefined : { type: 'header', version: own };
+}
+
+/** Its result is worked out when it is asked for, since its call may be in a file that is read later. */
+function lateResultOf(id: string, stored: StoredResult): Line {
+  return {
+    type: 'ending',
+    id,
+    get result() {
+      return upgradeLateResult(id, stored);
+    },
+  };
 }
 
 function decodeCall(line: JsonObject, version: number): Line | undefined {

@@ -52,10 +52,17 @@ export function callLines(
   argumentKeys?: readonly string[],
 ): string {
   const schemaId = schema && idOfSchema(schema);
-  const line = lineOf({ type: 'call', ...record, argumentKeys, schemaId });
+  const line = lineOf(
+    Object.assign({ type: 'call', id: record.id }, record, { argumentKeys, schemaId }),
+  );
   return schemaId && !isStored(schemaId)
     ? lineOf({ type: 'schema', id: schemaId, schema }) + line
     : line;
+}
+
+/** Reads the id from the start of a line that `callLines` wrote, without parsing the rest. */
+export function idOfCallLine(text = ''): string | undefined {
+  return /^\{"type":"call","id":"([^"\\]+)"/.exec(text)?.[1];
 }
 
 /** An `isStored` for `callLines`: false the first time that it sees a schema's id, and true after that. */

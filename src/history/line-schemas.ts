@@ -70,6 +70,7 @@ const RESULT = {
 export const readResultFields = sparseReader(RESULT);
 
 export const readCallFields = sparseReader({
+  ...RESULT,
   id: name,
   time: v.fallback(time, NO_TIME),
   request: text,
@@ -80,9 +81,7 @@ export const readCallFields = sparseReader({
   subagent: text,
   workspace: text,
   source: v.fallback(v.picklist(SOURCES), 'imported'),
-  agent: text,
   endpoint: text,
-  cost: RESULT.cost,
   log: maybe(v.object({ file: name, line: integer })),
   logFormat: text,
   failedBefore: count,
@@ -105,7 +104,6 @@ export const readCallFields = sparseReader({
     ),
   ),
   watched: flag,
-  wasRun: flag,
   gaveUp: flag,
   masked: flag,
   outcome: v.picklist(OUTCOMES),
@@ -116,9 +114,4 @@ export const readCallFields = sparseReader({
   retryMessage: text,
   defect: maybe(oneOfGrowing<Defect>()),
   reason: text,
-  fate: RESULT.fate,
-  cause: RESULT.cause,
-  result: RESULT.result,
-  ended: RESULT.ended,
-  duration: count,
 });

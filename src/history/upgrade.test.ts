@@ -24,7 +24,7 @@ async function everyReading(lines) {
   const stored = await open(folder);
   expect(readFileSync(join(folder, 'old.jsonl'), 'utf8')).toBe(text);
   const changes = await changesIn(text);
-  const found = await readCalls([join(folder, 'old.jsonl')], { willRead: true });
+  const found = await readCalls([join(folder, 'old.jsonl')], 'whole');
   const { record } = (await found.whole().next()).value;
   const readings = [stored.calls[0], (await stored.get(record.id)).record, record];
   if (lines[0].type === 'ending') return readings;

@@ -13,7 +13,7 @@ import { endingOf, type CallResult, type Cause, type Fate } from '../model/resul
 // the decoder knows of this file.
 
 type StoredCall = Pick<CallRecord, 'tool' | 'source'>;
-type StoredResult = Omit<CallResult, 'fate' | 'cause'> & {
+export type StoredResult = Omit<CallResult, 'fate' | 'cause'> & {
   readonly fate: Fate;
   readonly cause?: Cause | undefined;
 };

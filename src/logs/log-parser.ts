@@ -50,8 +50,16 @@ export class LogParser {
       if ('ends' in item) return this.tasks.end(item.ends, item.time);
       if (!('args' in item)) return [item];
       // A log's calls are its agent's, unless its reader knows better.
-      const call = { agent: this.agent, logFormat: this.format?.id, ...item };
-      const { own, late } = this.tasks.read(call, { ...call, input: call.args }, call);
+      const call = Object.assign(
+        item,
+        { logFormat: this.format?.id },
+        !('agent' in item) && { agent: this.agent },
+      );
+      const { own, late } = this.tasks.read(
+        call,
+        { tool: call.tool, callId: call.callId, input: call.args },
+        call,
+      );
       return [own ? { ...call, ...own } : call, ...late];
     });
   }

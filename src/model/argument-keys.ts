@@ -7,16 +7,20 @@ const KEY_LENGTH = 12;
 /** Claude Code leaves this out of a command in its log, if that is the folder it works in. */
 const CHANGE_OF_FOLDER = /^cd (?:"[^"]*"|'[^']*'|\S+) && /;
 
+/** A record is summed up, written and awaited, and hashing a whole file for each would be slow. */
+const known = new WeakMap<CallRecord, readonly string[]>();
+
 /**
  * The keys under which another source may know a call's arguments: as they were sent, and as they were
  * passed on. There are none where a log has only a part of them.
  */
-export function argumentKeysOf({
-  raw,
-  rawKind,
-  input,
-  source,
-}: Pick<CallRecord, 'raw' | 'rawKind' | 'input' | 'source'>): string[] {
+export function argumentKeysOf(record: CallRecord): readonly string[] {
+  const keys = known.get(record) ?? keysOf(record);
+  known.set(record, keys);
+  return keys;
+}
+
+function keysOf({ raw, rawKind, input, source }: CallRecord): string[] {
   if (rawKind === 'partial') return [];
   const sent = parseJson(raw.trim() || '{}') ?? raw;
   // A free-form tool is offered to most models as a function whose one field is `input`.

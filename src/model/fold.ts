@@ -20,7 +20,7 @@ interface Link<T> {
  * their order or on how often each is given. After a change, only the records near it are looked at again.
  */
 export class Fold<T extends Summary> {
-  private index = new RecordIndex<T>();
+  private readonly index = new RecordIndex<T>();
   private readonly all = new Set<T>();
   private readonly changed = new Set<T>();
   /** Has no entry for a call with a single record, as most are. */
@@ -36,17 +36,13 @@ export class Fold<T extends Summary> {
     this.changed.add(record);
   }
 
-  delete(records: readonly T[]): void {
-    for (const record of records) {
-      this.all.delete(record);
-      for (const other of this.merged.get(record) ?? []) this.changed.add(other);
-    }
-    for (const record of records) {
-      this.merged.delete(record);
-      this.changed.delete(record);
-    }
-    this.index = new RecordIndex();
-    for (const record of this.all) this.index.add(record);
+  delete(record: T): void {
+    if (!this.all.delete(record)) return;
+    this.index.delete(record);
+    for (const other of this.merged.get(record) ?? [])
+      if (this.all.has(other)) this.changed.add(other);
+    this.merged.delete(record);
+    this.changed.delete(record);
   }
 
   recordsOf(record: T): Records<T> {
@@ -63,8 +59,10 @@ export class Fold<T extends Summary> {
   }
 
   private settle(): void {
-    // The set is emptied as it is walked.
+    if (this.changed.size === 0) return;
     for (const start of this.changed) {
+      // Most calls have nothing near them.
+      if (!this.merged.has(start) && this.index.candidatesFor(start).length <= 1) continue;
       const records = new Set([start]);
       const links: Link<T>[] = [];
       for (const a of records) {
@@ -80,6 +78,7 @@ export class Fold<T extends Summary> {
       }
       this.join(links);
     }
+    this.changed.clear();
   }
 
   /** The surest links come first, and then the nearest in time. A link that would contradict them is dropped. */

@@ -1,57 +1,72 @@
 import { partitionPoint } from '../util/sorted';
-import { isRandomId, lacksArguments, plainIdOf } from './same-call';
+import { isLogged } from './call';
+import { placeOf, plainIdOf } from './same-call';
 import type { Summary } from './summary';
 
 /** A model may send one call again and again. Only this many, the nearest in time, are looked at. */
 const MAX_NEIGHBOURS = 200;
 
-/** Records under a key, oldest first. */
-class Shelf<T extends Summary> {
-  private readonly byKey = new Map<string | undefined, T[]>();
-
-  add(key: string | undefined, record: T): void {
-    const records = this.byKey.get(key);
-    if (records)
-      records.splice(
-        partitionPoint(records, (it) => isBefore(it, record)),
-        0,
-        record,
-      );
-    else if (key !== undefined) this.byKey.set(key, [record]);
-  }
-
-  near(key: string | undefined, record: T): T[] {
-    const records = this.byKey.get(key);
-    if (!records || (records.length === 1 && records[0] === record)) return [];
-    const at = partitionPoint(records, (it) => isBefore(it, record));
-    return records.slice(Math.max(0, at - MAX_NEIGHBOURS / 2), at + MAX_NEIGHBOURS / 2);
-  }
-}
-
 const isBefore = (a: Summary, b: Summary): boolean =>
   a.time < b.time || (a.time === b.time && a.id <= b.id);
 
+/** Records by key, oldest first. */
+type Lists<T> = Map<string, T[]>;
+
 /** Finds the records that could be of the same call as a given one, without looking at the rest. */
 export class RecordIndex<T extends Summary> {
-  private readonly byArguments = new Shelf<T>();
-  private readonly byId = new Shelf<T>();
-  /** Those that others may have to find by their id. */
-  private readonly withoutArguments = new Shelf<T>();
+  private readonly byId: Lists<T> = new Map();
+  /** By place first, since most records with the same arguments are from one place, and so of other calls. */
+  private readonly byArguments = new Map<string, Lists<T>>();
 
   add(record: T): void {
-    for (const key of record.argumentKeys) this.byArguments.add(key, record);
-    this.byId.add(idOf(record), record);
-    if (lacksArguments(record)) this.withoutArguments.add(idOf(record), record);
+    for (const [lists, key] of this.placesOf(record)) {
+      const list = lists.get(key);
+      if (list)
+        list.splice(
+          partitionPoint(list, (it) => isBefore(it, record)),
+          0,
+          record,
+        );
+      else lists.set(key, [record]);
+    }
+  }
+
+  delete(record: T): void {
+    for (const [lists, key] of this.placesOf(record)) {
+      const list = lists.get(key) ?? [];
+      list.splice(list.indexOf(record), 1);
+      if (list.length === 0) lists.delete(key);
+    }
   }
 
   candidatesFor(record: T): T[] {
-    const id = idOf(record);
-    const namesakes = this.byId.near(id, record);
-    const goesById = namesakes.length > 0 && (lacksArguments(record) || isRandomId(record.callId));
-    const found = goesById ? namesakes : this.withoutArguments.near(id, record);
-    for (const key of record.argumentKeys) found.push(...this.byArguments.near(key, record));
+    const found = near(this.byId.get(idOf(record)), record);
+    const own = groupOf(record);
+    for (const [group, lists] of this.byArguments)
+      if (group !== own || own === 'unnamed')
+        for (const key of record.argumentKeys) found.push(...near(lists.get(key), record));
     return found;
+  }
+
+  private placesOf(record: T): [Lists<T>, string][] {
+    const group = groupOf(record);
+    const lists = this.byArguments.get(group) ?? new Map<string, T[]>();
+    this.byArguments.set(group, lists);
+    return [
+      [this.byId, idOf(record)],
+      ...record.argumentKeys.map((key): [Lists<T>, string] => [lists, key]),
+    ];
   }
 }
 
 const idOf = (record: Summary): string => plainIdOf(record) ?? record.id;
+
+/** Two logs find each other's records by the model's id, if they have that. */
+const groupOf = (record: Summary): string =>
+  isLogged(record) && !record.callId ? 'unnamed' : placeOf(record);
+
+function near<T extends Summary>(list: readonly T[] | undefined, record: T): T[] {
+  if (!list) return [];
+  const at = list.length > 1 ? partitionPoint(list, (it) => isBefore(it, record)) : 0;
+  return list.slice(Math.max(0, at - MAX_NEIGHBOURS / 2), at + MAX_NEIGHBOURS / 2);
+}

@@ -107,7 +107,7 @@ export function endingOf(fate: Fate, cause?: Cause): Ending {
 }
 
 export function resultOf(fate: Fate, text: string, cause?: Cause): CallResult {
-  return { ...endingOf(fate, cause), result: shortenMiddle(text, MAX_RESULT_LENGTH) };
+  return Object.assign(endingOf(fate, cause), { result: shortenMiddle(text, MAX_RESULT_LENGTH) });
 }
 
 function rankOf({ fate, cause }: Ending): number {
@@ -142,7 +142,8 @@ function least<T extends string | number>(a: T | undefined, b: T | undefined): T
 export function mergeResults(a: CallResult, b: CallResult): CallResult {
   const best = compareResults(a, b) >= 0 ? a : b;
   return {
-    ...endingOf(best.fate, best.cause),
+    fate: best.fate,
+    cause: best.cause,
     result: best.result,
     wasRun: a.wasRun ?? b.wasRun,
     // The gateway learns of a result later than the agent's log does.
@@ -152,7 +153,7 @@ export function mergeResults(a: CallResult, b: CallResult): CallResult {
       a.cost && b.cost ? (sizeOf(a.cost) >= sizeOf(b.cost) ? a.cost : b.cost) : (a.cost ?? b.cost),
     model: least(a.model, b.model),
     agent: least(a.agent, b.agent),
-  };
+  } as CallResult;
 }
 
 /** Whether `other` says anything that `known` does not. */

@@ -14,7 +14,7 @@ const USUAL_RUN_MS = 60_000;
 const AT_TOOL: ReadonlySet<Source> = new Set(['hook', 'mcp', 'api']);
 
 /** Where on its way a call is seen. Each place sees it once. */
-function placeOf(call: Summary): 'model' | 'log' | Source {
+export function placeOf(call: Summary): 'model' | 'log' | Source {
   return isLogged(call) ? 'log' : AT_TOOL.has(call.source) ? call.source : 'model';
 }
 

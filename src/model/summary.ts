@@ -2,7 +2,7 @@ import { generalPath } from '../engine/json-path';
 import { copyOf } from '../util/text';
 import { argumentKeysOf } from './argument-keys';
 import type { CallRecord } from './call';
-import { endingOf, type CallResult } from './result';
+import type { CallResult } from './result';
 import { findTarget, hasWholeTarget, type Target } from './target';
 
 /** So much of a call's text stays in memory. A search reads the rest from disk. */
@@ -89,7 +89,8 @@ export function summaryOf(
     tool,
     outcome,
     watched,
-    ...endingOf(record.fate, record.cause),
+    fate: record.fate,
+    cause: record.cause,
     wasRun: record.wasRun,
     ended: record.ended,
     log: record.log,
@@ -109,7 +110,7 @@ export function summaryOf(
     preview,
     isAbridged,
     laterTarget: isAbridged ? targetBeyond(preview, raw) : undefined,
-  };
+  } as Summary;
 }
 
 function faultsOf(record: CallRecord): Pick<Summary, 'kinds' | 'fields'> {

@@ -113,5 +113,5 @@ export function readCodexResult(output: ToolOutput): CallResult {
 export const tasks: TaskWording = {
   startedBy: (tool, text) => (tool === 'exec_command' ? STILL_RUNNING.exec(text)?.[1] : undefined),
   polledBy: (tool, input) =>
-    tool === 'write_stdin' ? JSON.stringify(input.session_id) : undefined,
+    tool === 'write_stdin' ? JSON.stringify(input().session_id) : undefined,
 };

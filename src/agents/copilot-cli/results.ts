@@ -78,7 +78,7 @@ export const tasks: TaskWording = {
   startedBy: (tool, text) =>
     SHELLS.test(tool) ? STILL_RUNNING.exec(text.slice(-500))?.slice(1).find(Boolean) : undefined,
   polledBy: (tool, input) =>
-    SHELLS.test(tool) && tool.includes('_') ? asText(input.shellId) : undefined,
+    SHELLS.test(tool) && tool.includes('_') ? asText(input().shellId) : undefined,
   endsIn: endsInNotices,
 };
 

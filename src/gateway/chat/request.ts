@@ -1,11 +1,10 @@
 import { chatInPrompt } from '../../agents/copilot-cli/prompt';
 import { textOf } from '../../agents/log-fields';
 import type { Content, Message, OfferedTool, ToolCall } from '../../model/conversation';
-import { callsIn } from '../../logs/requests/messages';
 import { asObject, asObjects, asText } from '../../util/fields';
-import { isObject, parseIfText, type JsonObject } from '../../util/json';
+import { isObject, type JsonObject } from '../../util/json';
 import type { ChatRequest } from '../../wire/chat-request';
-import { workspaceIn } from '../client-request';
+import { toolCallsIn, workspaceIn } from '../client-request';
 
 /** What the editor's chat asks of a model, whichever way the request has come. */
 export interface Question extends Omit<ChatRequest, 'model'> {
@@ -61,11 +60,7 @@ function readMessage(entry: JsonObject, findState: FindState): Message | undefin
   const { role } = entry;
   if (role === 'assistant') {
     const text = textOf(entry.content);
-    const calls = callsIn(entry).map(({ callId, tool, args }) => ({
-      id: callId,
-      name: tool,
-      input: asObject(parseIfText(args)),
-    }));
+    const calls = toolCallsIn(entry);
     const payloads = asObjects(entry.tool_calls).map((it) =>
       asText(asObject(it.extra_content).toolmend),
     );

@@ -2,7 +2,7 @@ import { historyFolder } from '../../../history/home';
 import { replaceNamedFile } from '../../../history/replace-file';
 import { knownTime, type RecordedCall } from '../../../model/call';
 import { describeExport, exportLines } from '../../../redact/export';
-import { CallSet, readCalls, readHistory, withPlace } from '../input/call-set';
+import { readCalls, readHistory } from '../input/call-set';
 import { aboutFile, rejectSharedStdin } from '../input/files';
 import { isChosenCall, noMatch, shownName } from '../input/tool-choice';
 import { print, safeJsonText, warn } from '../output/terminal';
@@ -39,31 +39,21 @@ async function chosenCalls(
   flags: ExportFlags,
 ): Promise<AsyncIterable<RecordedCall>> {
   const { tool, server, since } = flags;
-  const found =
-    paths.length > 0 ? await readCalls(paths, { willRead: true }) : new CallSet({ willRead: true });
+  const found = await readCalls(paths, 'whole');
   if (paths.length === 0) await readHistory(found);
-  const others = new Set<string>();
-  let hasEarlier = false;
-  async function* chosen(): AsyncGenerator<RecordedCall> {
-    for await (const call of found.whole()) {
-      const { record } = call;
-      if (!isChosenCall(record, flags)) others.add(shownName(record));
-      else if (since !== undefined && !(Date.parse(knownTime(record.time) ?? '') >= since))
-        hasEarlier = true;
-      else yield paths.length > 0 ? withPlace(call) : call;
-    }
-  }
-  const calls = chosen();
-  const first = await calls.next();
-  if (!first.done) {
-    return (async function* () {
-      yield first.value;
-      yield* calls;
-    })();
-  }
-  if (hasEarlier) throw new UsageError('No call is as recent as --since asks.');
-  if (others.size > 0) throw noMatch({ tools: [tool], server }, others);
-  throw new UsageError(
-    paths.length > 0 ? 'There are no calls.' : `There are no calls in ${historyFolder()}.`,
-  );
+  const isRecent = (time: number): boolean =>
+    since === undefined || (knownTime(time) ?? -Infinity) >= since;
+  const { calls } = found;
+  const chosen = calls.filter((it) => isChosenCall(it, flags));
+  if (calls.length === 0)
+    throw new UsageError(
+      paths.length > 0 ? 'There are no calls.' : `There are no calls in ${historyFolder()}.`,
+    );
+  if (chosen.length === 0) throw noMatch({ tools: [tool], server }, new Set(calls.map(shownName)));
+  if (!chosen.some(({ time }) => isRecent(time)))
+    throw new UsageError('No call is as recent as --since asks.');
+  return (async function* () {
+    for await (const call of found.whole())
+      if (isChosenCall(call.record, flags) && isRecent(Date.parse(call.record.time))) yield call;
+  })();
 }

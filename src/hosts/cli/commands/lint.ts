@@ -10,7 +10,7 @@ import type { Target } from '../../../tools/lint/targets';
 import { isBareSchema } from '../../../tools/schema-file';
 import { addTo } from '../../../util/groups';
 import { plural, shorten } from '../../../util/text';
-import { CallSet, readCalls, readHistory } from '../input/call-set';
+import { readCalls, readHistory } from '../input/call-set';
 import { aboutFile, nameOf, readTools, rejectSharedStdin } from '../input/files';
 import { paint, print, safeJson, safeLine, warn } from '../output/terminal';
 import { EXIT, UsageError } from '../usage-error';
@@ -111,8 +111,7 @@ async function adviceOn(
   // A bare schema names no tool, so the calls are taken to be its own.
   const bare = isBareSchema(tools) ? tools[0] : undefined;
   let matched = 0;
-  const choice = { willRead: true };
-  const found = calls.length > 0 ? await readCalls(calls, choice) : new CallSet(choice);
+  const found = await readCalls(calls, 'whole');
   if (history) await readHistory(found);
   for await (const { record } of found.whole()) {
     if (bare && server !== undefined && nameOnServer(record, server) === undefined) continue;

@@ -8,7 +8,7 @@ import { isReplayable, type RecordedCall } from '../../../model/call';
 import { maskText } from '../../../redact/secrets';
 import { REMOVED, type Break } from '../../../tools/breaking-changes';
 import { messageOf } from '../../../util/text';
-import { readCalls, withPlace } from '../input/call-set';
+import { readCalls } from '../input/call-set';
 import { aboutFile, rejectSharedStdin } from '../input/files';
 import { isChosenCall, noMatch, shownName } from '../input/tool-choice';
 import { junitReport, type TestCase } from '../output/junit';
@@ -57,7 +57,7 @@ async function replayAll(files: readonly string[], flags: ReplayFlags): Promise<
   rejectSharedStdin([file, oldFile, ...files]);
   if (oldFile !== undefined && file === undefined)
     throw new UsageError('--baseline gives the old tools. Name the new ones with --schema.');
-  const found = await readCalls(files, { willRead: true });
+  const found = await readCalls(files, 'whole');
   const matcher = file === undefined ? undefined : await createMatcher(file, flags, found.calls);
   const baseline =
     matcher && file && oldFile ? new BaselineCheck(matcher, oldFile, file) : undefined;
@@ -74,8 +74,7 @@ async function replayAll(files: readonly string[], flags: ReplayFlags): Promise<
   };
   const testCases: TestCase[] = [];
   let hasFailed = false;
-  for await (const given of found.whole()) {
-    const call = withPlace(given);
+  for await (const call of found.whole()) {
     const { record } = call;
     const match = matcher?.match(call);
     if (matcher ? !match : !isChosenCall(record, flags)) {

@@ -12,7 +12,7 @@ export async function stats(
   files: readonly string[],
   { json }: { json?: boolean },
 ): Promise<number> {
-  const { calls } = await readCalls(files);
+  const { calls } = await readCalls(files, 'summary');
   const demoCalls = calls.filter(({ source }) => source === 'demo').length;
   const statistics = statisticsOf(calls, demoCalls > 0 && demoCalls === calls.length);
   if (json) {

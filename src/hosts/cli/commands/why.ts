@@ -3,14 +3,17 @@ import { reasonOf, REASONS } from '../../../inspect/causes';
 import { topProblems } from '../../../inspect/top-problems';
 import { isReal, knownTime } from '../../../model/call';
 import { isOpen } from '../../../model/result';
-import { maskText } from '../../../redact/secrets';
+import { maskSecrets, maskText } from '../../../redact/secrets';
 import { realPath } from '../../../util/files';
+import { shortenMiddle } from '../../../util/text';
 import type { FoundCall } from '../input/call-set';
 import { noMatch } from '../input/tool-choice';
 import { gatherFound, gatherNamed, type Gathered } from '../input/why-input';
 import { print, safeJson } from '../output/terminal';
 import { reportText, type ProblemReport, type WhyReport } from '../output/why-text';
 import { EXIT } from '../usage-error';
+
+const MAX_ERROR_LENGTH = 1000;
 
 export interface WhyFlags {
   readonly json?: boolean;
@@ -83,8 +86,11 @@ function toolsMeant(name: string | undefined, calls: readonly FoundCall[]): Set<
 }
 
 function exampleOf(call: FoundCall | undefined): ProblemReport['example'] {
+  // Masked with its call, since an error may repeat a secret that only the arguments name.
+  const { result, problems } = (call?.failure && maskSecrets(call.failure).record) ?? {};
+  const error = result ?? problems?.[0]?.message;
   return {
-    result: call?.result === undefined ? null : maskText(call.result),
+    result: error ? shortenMiddle(error, MAX_ERROR_LENGTH) : null,
     file: call?.place?.file ?? null,
     line: call?.place?.line ?? null,
     time: call && knownTime(call.time) ? new Date(call.time).toISOString() : null,

@@ -1,15 +1,27 @@
 import { listHistory } from '../../../history/folder';
 import { historyFolder } from '../../../history/home';
 import type { LogFile } from '../../../logs/log-files';
-import { isReal, type CallRecord, type LateResult, type RecordedCall } from '../../../model/call';
+import {
+  isReal,
+  NO_TIME,
+  type CallRecord,
+  type LateResult,
+  type RecordedCall,
+} from '../../../model/call';
 import { Fold, summaryOfCall, wholeCall, withResult } from '../../../model/fold';
-import { compareResults, mergeResults } from '../../../model/result';
+import {
+  compareResults,
+  isOpen,
+  mergeResults,
+  NO_RESULT,
+  type CallResult,
+} from '../../../model/result';
 import { summaryOf, type Summary } from '../../../model/summary';
 import { addTo } from '../../../util/groups';
-import { copyOf, plural, shortenMiddle } from '../../../util/text';
+import { plural } from '../../../util/text';
 import { warn } from '../output/terminal';
+import { recentCalls } from '../recent-calls';
 import { LogInput } from './log-input';
-import { errorMasker } from './masked-errors';
 
 type Entry = Summary & {
   readonly file: LogFile;
@@ -17,21 +29,17 @@ type Entry = Summary & {
   readonly position: number;
   /** Where it was read from. */
   readonly place: CallRecord['log'];
-  /** Whether its result has a text, which `result` need not hold. */
+  /** Whether its line has a result's text, which a summary lacks. */
   readonly hasText: boolean;
+  /** The whole record, if it tells of a failure and the errors are kept. */
+  failure: RecordedCall | undefined;
 };
 
 /** `place` is its `log`, or else where the export or the history has it. */
-export type FoundCall = Summary & Pick<Entry, 'place'>;
+export type FoundCall = Summary & Pick<Entry, 'place' | 'failure'>;
 
-interface Choice {
-  /** Whether `whole` will be used, for which pipes and late results have to be kept. */
-  readonly willRead?: boolean;
-  /** Keeps the masked error of each call that did not work, as its `result`. */
-  readonly keepsErrors?: boolean;
-}
-
-const MAX_ERROR_LENGTH = 1000;
+/** What a command needs of each call. For `whole`, pipes and late results have to be kept. */
+type Need = 'summary' | 'errors' | 'whole';
 
 /**
  * The calls of some logs, exports and histories. A result may stand anywhere, even in another file, so all
@@ -39,19 +47,26 @@ const MAX_ERROR_LENGTH = 1000;
  */
 export class CallSet {
   private readonly fold = new Fold<Entry>();
+  /** A result is of the latest call with its id, since files that scripts wrote reuse theirs. */
   private readonly latestWithId = new Map<string, Entry>();
-  private readonly earlyResults = new Map<string, LateResult[]>();
+  private readonly recent = recentCalls();
   private readonly inputs = new Map<LogFile, LogInput>();
   /** How many records were read, of which several may be of one call. */
   records = 0;
 
-  constructor(private readonly choice: Choice = {}) {}
+  constructor(private readonly need: Need) {}
 
   get calls(): FoundCall[] {
     return Array.from(this.fold.calls(), (records) => {
       const call = summaryOfCall(records);
-      const teller = records.reduce((a, b) => (compareResults(b, a) > 0 ? b : a));
-      return { ...call, place: teller.log ?? call.log ?? teller.place };
+      const told = records.flatMap((it) =>
+        it.failure ? { ...it, result: it.failure.record.result } : [],
+      );
+      const [teller = records[0]] = told.sort((a, b) => compareResults(b, a));
+      return Object.assign({}, call, {
+        failure: teller.failure,
+        place: teller.log ?? call.log ?? teller.place,
+      });
     });
   }
 
@@ -67,50 +82,43 @@ export class CallSet {
     input: LogInput,
     isWanted = (_record: CallRecord): boolean => true,
   ): Promise<LogFile[]> {
-    const { willRead = false, keepsErrors } = this.choice;
-    const mask = keepsErrors ? errorMasker() : undefined;
     const unwanted = new Set<string>();
+    const early: LateResult[] = [];
     const read: LogFile[] = [];
     for (const file of input.logs.files) {
-      const [reading, before] = [input.open(file, willRead), input.read];
-      let position = -1;
+      const [reading, before] = [input.open(file, this.need === 'whole'), input.read];
+      let position = 0;
       this.inputs.set(file, input);
       for await (const change of input.changesOf(file, reading)) {
         if ('record' in change) {
-          position++;
-          if (isWanted(change.record))
-            this.add(change.record, mask?.(change), file, position, reading.place);
+          if (isWanted(change.record)) this.add(change, { file, position, place: reading.place });
           else unwanted.add(change.record.id);
-        } else if (this.latestWithId.has(change.id)) this.addResult(change, mask?.(change));
-        else if (!unwanted.has(change.id)) addTo(this.earlyResults, change.id, change);
+          position++;
+        } else if (this.latestWithId.has(change.id)) this.addResult(change);
+        else if (!unwanted.has(change.id)) early.push(change);
       }
       if (input.read > before) read.push(file);
     }
-    for (const early of this.earlyResults.values())
-      for (const it of early) this.addResult(it, mask?.(it));
+    for (const result of early) this.addResult(result);
     return read;
   }
 
-  /** Each call with its texts and its schema, in the order of the files. */
-  async *whole(): AsyncGenerator<RecordedCall & Pick<Entry, 'place'>> {
+  /** Each call with its texts and its schema, in the order of the files. One from a user's file gets its place there. */
+  async *whole(): AsyncGenerator<RecordedCall> {
     const calls = [...this.fold.calls()];
     // The first record brings its own text. Another's is fetched beforehand if it could be the better one.
     const tellers = calls.flatMap(([first, ...others]) =>
-      others.filter(
-        (it) =>
-          it.hasText &&
-          it.result === undefined &&
-          !(first.hasText && compareResults(first, it) >= 0),
-      ),
+      others.filter((it) => it.hasText && !(first.hasText && compareResults(first, it) >= 0)),
     );
     for await (const [entry, { record }] of this.readAgain(tellers))
-      Object.assign(entry, { result: record.result });
+      Object.assign(entry, mergeResults(entry, record));
     for await (const [entry, { record, schema }] of this.readAgain(calls.map(([first]) => first))) {
-      const [, ...others] = this.fold.recordsOf(entry);
-      yield {
-        ...wholeCall({ record: withResult(record, entry), schema }, others),
-        place: entry.place,
-      };
+      const call = wholeCall(
+        { record: withResult(record, entry), schema },
+        this.fold.recordsOf(entry).slice(1),
+      );
+      const hasPlace = call.record.log ?? this.inputs.get(entry.file)?.isHistory;
+      yield hasPlace ? call : { schema, record: { ...call.record, log: entry.place } };
     }
   }
 
@@ -118,57 +126,69 @@ export class CallSet {
     const byFile = new Map<LogFile, Entry[]>();
     for (const entry of entries) addTo(byFile, entry.file, entry);
     for (const [file, input] of this.inputs) {
-      // A log may have grown since, which moves only the calls that were still waiting at its end.
       const wanted = new Map<string, Entry[]>();
       for (const entry of byFile.get(file) ?? []) addTo(wanted, entry.id, entry);
       if (wanted.size === 0) continue;
-      let position = -1;
+      let position = 0;
       for await (const change of input.open(file, true).changes()) {
         if (!('record' in change)) continue;
-        position++;
         const namesakes = wanted.get(change.record.id) ?? [];
-        const at = namesakes.findIndex((it) => it.position <= position);
+        // Within an agent's log an id names one call, whose position may have moved if the log has grown.
+        const at = namesakes.findIndex(
+          (it) => it.position === position || (it.logFormat && it.log?.file === it.place?.file),
+        );
+        position++;
         for (const entry of at < 0 ? [] : namesakes.splice(at, 1)) yield [entry, change];
         if (namesakes.length === 0 && wanted.delete(change.record.id) && wanted.size === 0) break;
       }
     }
   }
 
-  private add(
-    record: CallRecord,
-    error: string | undefined,
-    file: LogFile,
-    position: number,
-    place: Entry['place'],
-  ): void {
-    const hasText = record.result !== undefined;
-    const entry = Object.assign(summaryOf(record), {
+  private add(call: RecordedCall, where: Pick<Entry, 'file' | 'position' | 'place'>): void {
+    const { record } = call;
+    const entry = Object.assign(summaryOf(record), where, {
       preview: '',
-      result: brief(error),
-      file,
-      position,
-      place,
-      hasText,
+      hasText: record.result !== undefined,
+      failure: this.keepsError(record) ? call : undefined,
     });
+    if (this.need === 'errors' && isOpen(record.fate)) this.recent.set(record.id, call);
     this.records++;
     this.fold.add(entry);
     this.latestWithId.set(record.id, entry);
   }
 
-  /** A result is of the latest call with its id, since files that scripts wrote reuse theirs. */
-  private addResult({ id, result }: LateResult, error: string | undefined): void {
+  private addResult({ id, result }: LateResult): void {
     const entry = this.latestWithId.get(id);
-    const kept = this.choice.willRead ? result : { ...result, result: brief(error) };
-    if (entry) this.fold.add(Object.assign(entry, mergeResults(entry, kept)));
+    if (!entry) return;
+    this.fold.add(
+      Object.assign(
+        entry,
+        mergeResults(entry, this.need === 'whole' ? result : { ...result, result: undefined }),
+      ),
+    );
+    if (!this.keepsError(result)) return;
+    const { record, schema } = entry.failure ?? this.recent.get(id) ?? withoutArguments(entry);
+    entry.failure = { schema, record: withResult(record, result) };
+  }
+
+  private keepsError({ fate }: CallResult): boolean {
+    return this.need === 'errors' && fate !== 'ran' && !isOpen(fate);
   }
 }
 
-const brief = (error: string | undefined): string | undefined =>
-  error && copyOf(shortenMiddle(error, MAX_ERROR_LENGTH));
+/** For a call that was read long before its result. */
+function withoutArguments({ id, request, retry, source, model, tool }: Summary): RecordedCall {
+  const facts = { id, time: NO_TIME, request, retry, source, model, tool, raw: '' };
+  return {
+    schema: undefined,
+    record: { ...facts, outcome: 'unchecked', repairs: [], ...NO_RESULT },
+  };
+}
 
 /** The calls of exports and logs, and of folders of them. */
-export async function readCalls(paths: readonly string[], choice?: Choice): Promise<CallSet> {
-  const [input, calls] = [new LogInput(), new CallSet(choice)];
+export async function readCalls(paths: readonly string[], need: Need): Promise<CallSet> {
+  const [input, calls] = [new LogInput(), new CallSet(need)];
+  if (paths.length === 0) return calls;
   await input.add(paths);
   await calls.read(input);
   input.finish(paths);
@@ -189,13 +209,4 @@ export async function readHistory(
   const files = await calls.read(input, (record) => isReal(record) && isWanted(record));
   input.nameUnreadable();
   return files;
-}
-
-/** A call that does not say where it was first read from is given its place in the user's file. */
-export function withPlace({
-  record,
-  schema,
-  place,
-}: RecordedCall & Pick<Entry, 'place'>): RecordedCall {
-  return { schema, record: record.log ? record : { ...record, log: place } };
 }

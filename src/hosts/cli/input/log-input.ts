@@ -19,7 +19,10 @@ export class LogInput {
   read = 0;
   private readonly settings: LogCheckSettings;
 
+  readonly isHistory: boolean;
+
   constructor({ isHistory = false } = {}) {
+    this.isHistory = isHistory;
     this.settings = { source: 'imported', options: {}, findSchema: schemasOnDisk(), isHistory };
   }
 

@@ -19,7 +19,7 @@ export interface Gathered {
 
 export async function gatherNamed(paths: readonly string[]): Promise<Gathered> {
   rejectSharedStdin(paths);
-  const [input, calls] = [new LogInput(), new CallSet({ keepsErrors: true })];
+  const [input, calls] = [new LogInput(), new CallSet('errors')];
   await input.add(paths);
   const places = placesOf(await calls.read(input));
   input.finish(paths);
@@ -28,7 +28,7 @@ export async function gatherNamed(paths: readonly string[]): Promise<Gathered> {
 
 /** The agents' logs of work in a folder, and its calls in Toolmend's history. */
 export async function gatherFound(folder: string): Promise<Gathered> {
-  const [input, calls] = [new LogInput(), new CallSet({ keepsErrors: true })];
+  const [input, calls] = [new LogInput(), new CallSet('errors')];
   for (const { path } of await findLogsOf(folder)) input.logs.addFound(path);
   const places = placesOf(await calls.read(input));
   input.nameUnreadable();

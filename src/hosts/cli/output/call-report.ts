@@ -6,7 +6,7 @@ import { isOpen, type CallResult } from '../../../model/result';
 import { summaryOf } from '../../../model/summary';
 import { maskSecrets } from '../../../redact/secrets';
 import { plural } from '../../../util/text';
-import { recentCalls } from '../input/masked-errors';
+import { recentCalls } from '../recent-calls';
 
 /** Gives a line for each call that was not plainly fine, and counts all. */
 export class CallReport implements CallSink {

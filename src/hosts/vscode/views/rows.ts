@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
-import { knownTime } from '../../../model/call';
-import { targetOf, type Summary } from '../../../model/summary';
 import { isFailure, reasonOf } from '../../../inspect/causes';
 import type { ChatGroup } from '../../../inspect/chats';
 import { newestRequests, type RequestGroup } from '../../../inspect/requests';
 import { rowTextOf, targetText, type RowText } from '../../../inspect/row-text';
 import { isAlarming, isProblem, statusOf, type Status } from '../../../inspect/status';
 import { resultWord, SOURCE_NAMES, STATUS_ICONS, statusText } from '../../../inspect/wording';
+import { knownTime } from '../../../model/call';
+import { targetOf, type Summary } from '../../../model/summary';
+import { lazy } from '../../../util/lazy';
 import { plural } from '../../../util/text';
 import { label } from '../plain-text';
 
@@ -178,8 +179,7 @@ function timeOf({ time }: Summary): string {
 
 /** Formatters are slow to make, so each is made once, and not during activation. */
 function formatter(options: Intl.DateTimeFormatOptions): () => Intl.DateTimeFormat {
-  let made: Intl.DateTimeFormat | undefined;
-  return () => (made ??= new Intl.DateTimeFormat(undefined, options));
+  return lazy(() => new Intl.DateTimeFormat(undefined, options));
 }
 
 const TIME = formatter({ timeStyle: 'short' });
