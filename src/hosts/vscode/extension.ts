@@ -36,10 +36,7 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
     folder: historyFolder(),
     limits: () => historyLimitsOf(currentSettings()),
     warn: (message) => void vscode.window.showWarningMessage(notice(message)),
-    onRecord(record) {
-      live.noteStored(record);
-      offerHook(record, context.globalState);
-    },
+    onRecord: (record) => live.noteStored(record),
     onCleared: () => unseen.drop(() => true),
   });
   flush = () => history.flush();
@@ -73,6 +70,7 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
     history,
     unseen,
     live,
+    live.onDidRecordCall((record) => offerHook(record, context.globalState)),
     activity,
     inspector,
     toolsPage,
