@@ -70,7 +70,7 @@ function areDifferent(a: Summary, b: Summary): boolean {
   if (place === otherPlace && (place !== 'log' || areInOneLog(a, b))) return true;
   if (!isSameTool(a, b) || !isReal(a) || !isReal(b)) return true;
   // Nothing else sees a call that the guard withheld.
-  if ([a, b].some((it) => it.fate === 'withheld' && placeOf(it) === 'model')) return true;
+  if ([a, b].some((it) => it.fate === 'withheld' && !AT_TOOL.has(it.source))) return true;
   const hasSameId = plainIdOf(a) === plainIdOf(b);
   if (a.callId && b.callId && !hasSameId && place !== 'model' && otherPlace !== 'model')
     return true;

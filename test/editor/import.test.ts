@@ -47,8 +47,8 @@ test('a folder can be chosen in the dialog', async ({ editor }) => {
   await expect.poll(editor.notices).toMatch(/Imported 4 calls from 1 log in chosen/);
 });
 
-test('an exported call is given no place in a log', async ({ editor }) => {
-  const files = { 'a.jsonl': '{"tool":"bare","raw":"{}","outcome":"valid"}' };
+test('an exported call that no log told of is given no place in one', async ({ editor }) => {
+  const files = { 'a.jsonl': '{"tool":"bare","raw":"{}","outcome":"valid","source":"api"}' };
   await editor.withFile('toolmend.import', folderWith('export', files));
   expect(await editor.exported()).toEqual([
     expect.not.objectContaining({ log: expect.anything() }),

@@ -142,6 +142,7 @@ test('with the server down, every call is as it was, the chat says why, and the 
   await editor.screenshot('reloaded-server-down');
   expect(await startGateway(editor, endpoint.url)).toBe(address);
 
+  await editor.command('notifications.clearAll');
   await endpoint.reopen();
   endpoint.script(notes('{"tags": "reloaded",}'));
   await editor.typePrompt('Find my notes.');

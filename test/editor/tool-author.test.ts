@@ -86,17 +86,16 @@ test("a server behind the proxy runs for the editor's agent, and Replay All of i
     toolmend('replay', 'calls.jsonl', '--schema', 'next.json', '--fail-on-worse'),
   ).toMatchObject({
     status: 1,
-    stdout: expect.stringContaining('1 unchanged, 2 now broken'),
+    stdout: expect.stringContaining('1 unchanged, 1 now broken'),
   });
   await replayAllAgainst(editor, 'next.json');
   const table = await editor.webview('All calls of search_notes');
-  // The command's third call is the editor's own record, which the panel has under its prefixed name.
   await expect
     .poll(() => table.locator('main').innerText())
     .toMatch(/1 unchanged, 1 now broken[^]*"folder" is no longer in the schema/);
   await table.getByRole('button', { name: /inbox/ }).click();
   expect(
-    await (await editor.webview('Replay of search_notes')).locator('main').innerText(),
+    await (await editor.webview('Replay of mcp_notes_search_notes')).locator('main').innerText(),
   ).toMatch(/now\s+broken\s+"folder" is no longer/);
   await editor.screenshot('replay-broken');
 });

@@ -24,6 +24,7 @@ export async function runDemo(rounds: Rounds): Promise<void> {
         onText: ignore,
         onReasoning: ignore,
       });
+      messages.push({ role: 'assistant', text: '', calls });
       for (const { id, name, input } of calls) {
         const text = DEMO_TOOLS.find((tool) => tool.name === name)?.run(asObject(input)) ?? '';
         messages.push({ role: 'tool', callId: id, content: [{ type: 'text', text }] });

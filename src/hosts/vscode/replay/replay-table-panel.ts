@@ -2,11 +2,11 @@ import { setImmediate as yieldToEditor } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { CheckOptions } from '../../../engine/types';
 import type { History } from '../../../history/history';
-import { isReplayable, knownTime, type RecordedCall } from '../../../model/call';
-import { filterCalls } from '../../../inspect/filter';
 import { describeChanges, REPLAY_CHANGES } from '../../../inspect/replay';
 import { replayTool, type NextTool } from '../../../inspect/replay-tool';
 import { verdictSummary } from '../../../inspect/verdict-view';
+import { isReplayable, knownTime, type RecordedCall } from '../../../model/call';
+import type { ReplayRow } from '../../../ui/protocol';
 import { hashOf } from '../../../util/hash';
 import { canonicalJson } from '../../../util/json';
 import { plural, shorten } from '../../../util/text';
@@ -14,7 +14,6 @@ import { throttle } from '../../../util/throttle';
 import { label } from '../plain-text';
 import { PageHost } from '../views/page-host';
 import { isSameUri } from '../views/tabs';
-import type { ReplayRow } from '../../../ui/protocol';
 import { readSource, replayOptions } from './read-source';
 import type { SchemaSource } from './replay-uris';
 
@@ -89,7 +88,10 @@ export class ReplayTablePanel implements vscode.Disposable {
     this.checkedAgainst = against;
     for (const id of entries.keys()) if (!history.summary(id)) entries.delete(id);
 
-    const calls = error ? [] : filterCalls(history.calls, { tool: subject.tool }).toReversed();
+    // The MCP proxy and an agent know one tool by two names.
+    const isOfTool = ({ id }: { id: string }): boolean =>
+      history.recordsOf(id)?.some(({ tool }) => tool === subject.tool) ?? false;
+    const calls = error ? [] : history.calls.filter(isOfTool).toReversed();
     const rows: ReplayRow[] = [];
     let [lost, checked] = [0, 0];
     for (const { id, model } of calls) {
