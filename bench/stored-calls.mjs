@@ -6,6 +6,7 @@ export const source = await loadSource(
   'index',
   'history/history',
   'model/call',
+  'diagnose/diagnose',
   'inspect/find-calls',
   'inspect/requests',
 );
@@ -19,7 +20,7 @@ const inputSchema = {
 
 export function openHistory(folder) {
   const limits = () => ({ enabled: true, maxBytes: 1e8, maxDays: 30 });
-  return new source.History({ folder, limits, warn: console.error });
+  return new source.History({ folder, limits, diagnose: source.diagnose, warn: console.error });
 }
 
 /** One call in ten has a 4 KB file in it, one in seven is repaired and one in fifty refused. */

@@ -40,7 +40,11 @@ test.each([
     const { type: _ending, ...result } =
       lines.find((it) => it.type === 'ending' && it.id === fields.id) ?? {};
     for (const { record, schema } of [await history.get(fields.id), inTerminal[at]]) {
-      expect(record).toMatchObject({ ...fields, ...result });
+      const { cause, ...facts } = { ...fields, ...result };
+      expect(record).toMatchObject(facts);
+      // A vague cause gains from today's rules.
+      if (!['command-failed', 'other', 'invalid-call'].includes(cause))
+        expect(record).toMatchObject(cause ? { cause } : {});
       expect(schema).toEqual(lines.find((it) => it.id === schemaId && schemaId)?.schema);
     }
   }

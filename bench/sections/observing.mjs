@@ -1,7 +1,11 @@
 import { elapsedAsync, goal, median, printTable, scratchFolder, time } from '../measure.mjs';
 import { loadSource } from '../source.mjs';
 
-const { CallImport, History } = await loadSource('history/history', 'logs/import-calls');
+const { CallImport, History, diagnose } = await loadSource(
+  'history/history',
+  'diagnose/diagnose',
+  'logs/import-calls',
+);
 const [FEW, MANY] = [1000, 100_000];
 const GOAL_MS = 10;
 
@@ -25,7 +29,7 @@ function callOf(at, source, callId) {
 /** The first and the median time for a batch of two calls: one that an endpoint recorded, and a new one. */
 async function measure(count, idOf) {
   const limits = () => ({ enabled: true, maxBytes: 1e9, maxDays: 30 });
-  const history = new History({ folder: scratchFolder(), limits, warn: console.error });
+  const history = new History({ folder: scratchFolder(), limits, diagnose, warn: console.error });
   for (let at = 0; at < count; at++) {
     history.add(callOf(at, 'endpoint', idOf(at)));
     if (at % 500 === 0) await history.flush();

@@ -7,12 +7,12 @@ import { elapsed, goal, median, printTable, scratchFolder, time } from '../measu
 const node = (...args) =>
   spawnSync(process.execPath, ['--max-old-space-size=200', ...args], { encoding: 'utf8' });
 
-const rows = [1, 100].map((count) => {
+const rows = [1, 550].map((count) => {
   const folder = scratchFolder();
   const sessions = Array.from({ length: count }, (_, at) =>
-    writeSession(join(folder, `${at}.jsonl`), `session-${at}`, 1e8 / count),
+    writeSession(join(folder, `${at}.jsonl`), `session-${at}`, 1.35e8 / count),
   );
-  const [calls, failed] = ['calls', 'failed'].map((key) =>
+  const [calls, failed, bytes] = ['calls', 'failed', 'size'].map((key) =>
     sessions.reduce((sum, it) => sum + it[key], 0),
   );
   function runWhy() {
@@ -27,11 +27,11 @@ const rows = [1, 100].map((count) => {
   );
   const [why, parsing] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
   return [
-    `100 MB in ${count === 1 ? 'one log' : `${count} logs`}, ${calls.toLocaleString('en-US')} calls`,
+    `${Math.round(bytes / 1e6)} MB in ${count === 1 ? 'one log' : `${count} logs`}, ${calls.toLocaleString('en-US')} calls`,
     time(why),
     time(parsing),
     (why / parsing).toFixed(1),
-    goal('at most 4 times, within a 200 MB heap', why <= 4 * parsing),
+    goal('at most 3 times, within a 200 MB heap', why <= 3 * parsing),
   ];
 });
 

@@ -5,7 +5,7 @@ import { getOwn, isObject, type JsonObject } from '../util/json';
 import type { TaskWording } from './background-tasks';
 import type { Launcher } from './launcher';
 import type { LogFormat } from './log-format';
-import type { ToolOutput } from './results';
+import type { BareOutput, ToolOutput } from './results';
 
 export interface KnownSchema {
   readonly schema: object;
@@ -46,6 +46,8 @@ export interface Agent {
   readonly id: string;
   /** What became of a call, by this agent's flags and wording. */
   readResult(this: void, output: ToolOutput): CallResult;
+  /** Nothing if the result is not in one of this agent's forms. */
+  bareOutput?(output: ToolOutput): BareOutput | undefined;
   /** Left out if it runs no commands in the background. */
   readonly tasks?: TaskWording;
   readonly logFormats: readonly LogFormat[];

@@ -58,7 +58,12 @@ export class BackgroundTasks<Call> {
       : fate === 'ran' || result.cause === 'command-failed';
     if (task && isAnswered) {
       const late = !isOpen(fate)
-        ? [{ of: task.call, result: { ...resultOf(fate, text, result.cause), ended } }]
+        ? [
+            {
+              of: task.call,
+              result: { ...resultOf(fate, text, result.cause), exitCode: result.exitCode, ended },
+            },
+          ]
         : [];
       return { own: { ...resultOf('ran', text), ended }, late };
     }
@@ -94,7 +99,10 @@ export function endsInNotifications(text: string): TaskEnd[] {
       // A task that was stopped has neither worked nor failed.
       if (status !== 'completed' && status !== 'failed') return [];
       const hasFailed = status === 'failed' || Number(code ?? 0) !== 0;
-      const result = resultOf(hasFailed ? 'failed' : 'ran', told, 'command-failed');
+      const result = {
+        ...resultOf(hasFailed ? 'failed' : 'ran', told, 'command-failed'),
+        exitCode: Number(code) || undefined,
+      };
       return [{ ids: [field('task-id'), field('tool-use-id')], result }];
     });
 }

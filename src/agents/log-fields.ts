@@ -3,11 +3,13 @@ import { knownTime } from '../model/call';
 import type { ReplyCost } from '../model/result';
 import { toolsIn } from '../tools/definitions';
 import { asCount, asObjects, asText } from '../util/fields';
+import { asIsoTime } from '../util/time';
 import type { LoggedCall } from './log-format';
 
 /** Logs give times as ISO text, milliseconds or seconds. A number is seconds if it would be before 1974. */
 export function timeOf(value: unknown): string {
-  const time = typeof value === 'number' ? value * (value < 1e11 ? 1000 : 1) : asText(value);
+  if (typeof value !== 'number') return asIsoTime(asText(value));
+  const time = value * (value < 1e11 ? 1000 : 1);
   const date = new Date(time);
   return (Number.isNaN(date.getTime()) ? new Date(0) : date).toISOString();
 }
@@ -32,8 +34,15 @@ export function textOf(content: unknown): string {
 }
 
 /** Nothing if the log gives no figure. A server that does not count tokens reports zero. */
-export function costOf(figures: Record<keyof ReplyCost, unknown>): ReplyCost | undefined {
-  const cost = Object.fromEntries(Object.entries(figures).map(([key, it]) => [key, asCount(it)]));
+export function costOf(figures: Partial<Record<keyof ReplyCost, unknown>>): ReplyCost | undefined {
+  const { dollars } = figures;
+  const cost = {
+    inputTokens: asCount(figures.inputTokens),
+    cachedTokens: asCount(figures.cachedTokens),
+    outputTokens: asCount(figures.outputTokens),
+    milliseconds: asCount(figures.milliseconds),
+    dollars: typeof dollars === 'number' && dollars > 0 ? dollars : undefined,
+  };
   return Object.values(cost).some(Boolean) ? cost : undefined;
 }
 

@@ -1,5 +1,6 @@
 import type { CallRecord, Observation } from '../model/call';
 import type { CallResult } from '../model/result';
+import type { ChatStop } from '../model/stop';
 import type { JsonObject } from '../util/json';
 import type { TaskEnd } from './background-tasks';
 
@@ -40,6 +41,11 @@ export interface TaskNews {
   readonly time: string;
 }
 
+/** Its id, its agent and, if need be, its model and chat are added for every format alike. */
+export interface LoggedStop {
+  readonly stopped: Omit<ChatStop, 'id' | 'agent'>;
+}
+
 /** The result of a call that was given earlier. */
 export interface LoggedResult {
   readonly of: LoggedCall;
@@ -48,13 +54,16 @@ export interface LoggedResult {
 
 export type LogItem = LoggedCall | LoggedResult | Observation;
 
+/** What a reader makes of an entry. */
+export type LogEvent = LogItem | TaskNews | LoggedStop;
+
 export interface LogReader {
   /** The calls that this entry completes. `undefined` if the entry is no part of the format. */
-  read(entry: JsonObject): (LogItem | TaskNews)[] | undefined;
+  read(entry: JsonObject): LogEvent[] | undefined;
   /** For a log that is still growing: the calls that have not been given yet, as they now stand. */
   pending?(): LogItem[];
   /** The calls that are still waiting for their result. */
-  finish(): LogItem[];
+  finish(): LogEvent[];
 }
 
 export interface LogFormat {

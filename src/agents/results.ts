@@ -9,22 +9,33 @@ export interface ToolOutput {
   readonly exitCode?: number | undefined;
 }
 
+/** What a tool or a command itself said, without the words that an agent puts around that. */
+export interface BareOutput {
+  readonly text: string;
+  readonly exitCode?: number | undefined;
+  /** The text may as well be the user's answer, in place of a command that never ran. */
+  readonly mayNotHaveRun?: boolean;
+}
+
 /** One way in which an agent words a result. */
 export interface Wording {
   readonly pattern: RegExp;
   /** The tools whose results are worded so. Without it, any tool's. */
   readonly tools?: readonly string[];
-  readonly means: Cause | 'rejected';
+  readonly means: Cause;
 }
 
 /** What any program says. A result has to be known as a failure before these are looked for. */
 const COMMON: readonly Wording[] = [
-  { pattern: /(?:MCP error|MPC|"code":|\bcode) ?-32602\b/, means: 'rejected' },
+  {
+    pattern: /^(?:Error: )?(?:MCP error -\d+: )?(?:Unknown tool\b|Tool '?[\w.-]+'? not found$)/,
+    means: 'unknown-tool',
+  },
+  { pattern: /(?:MCP error|MPC|"code":|\bcode) ?-32602\b/, means: 'invalid-call' },
   { pattern: /\bENOENT\b|no such file or directory/i, means: 'path-not-found' },
   { pattern: /^(?:Error: )?Could not find exact match for edit/, means: 'edit-not-found' },
   { pattern: /^(?:Error: )?Parent directory does not exist/, means: 'path-not-found' },
   { pattern: /\bEEXIST\b/, means: 'already-exists' },
-  { pattern: /\bETIMEDOUT\b|\btimed out\b/i, means: 'timeout' },
 ];
 
 /**
@@ -45,9 +56,13 @@ export function readOutput(
   const worded = find(wordings) ?? (exitCode ? 'command-failed' : hasFailed && 'other');
   const means = worded === 'other' ? (find(COMMON) ?? worded) : worded;
   if (!means) return resultOf('ran', text);
-  return means === 'rejected' || means === 'declined'
-    ? resultOf(means, text)
-    : resultOf('failed', text, means);
+  const isRejected = means === 'invalid-call' || means === 'unknown-tool';
+  const result = resultOf(
+    isRejected ? 'rejected' : means === 'declined' ? means : 'failed',
+    text,
+    means,
+  );
+  return exitCode ? { ...result, exitCode } : result;
 }
 
 /** For a program whose wording is not known, only a flag says whether a call worked. */

@@ -23,7 +23,9 @@ const LASTING = new Set<string | undefined>([
   'path-not-found',
   'path-not-absolute',
   'already-exists',
+  'changed-since-read',
   'invalid-call',
+  'unknown-tool',
 ]);
 
 /** An earlier call of the conversation, with its result. */

@@ -1,7 +1,8 @@
 import type { CallRecord, LateResult, RecordedCall } from '../model/call';
 import { Fold, summaryOfCall, withResult, type Records } from '../model/fold';
 import { addsTo, mergeResults, type CallResult } from '../model/result';
-import { summaryOf, type Summary } from '../model/summary';
+import type { ChatStop } from '../model/stop';
+import { addToSummary, summaryOf, type Summary } from '../model/summary';
 import { linesFrom, readSpan, type Span } from '../util/file-lines';
 import { addTo } from '../util/groups';
 import { parseJson } from '../util/json';
@@ -35,7 +36,11 @@ type Entry = Summary & {
   laterAt?: readonly Location[];
 };
 
+/** Gives a result its real cause. The host loads it, since the editor's activation must not. */
+export type Diagnose = <T extends CallResult>(call: CallRecord | Summary, result: T) => T;
+
 export interface CatalogListener {
+  readonly diagnose: Diagnose;
   /** A record that was not known before, whether added here or found in a file. */
   onRecord(record: CallRecord): void;
   onNewerFile(path: string): void;
@@ -51,6 +56,8 @@ export class Catalog {
   private readonly unsaved = new Map<string, RecordedCall>();
   private readonly unsavedResults = new Map<string, CallResult>();
   private readonly files = new Map<string, KnownFile>();
+  /** Each with its file's path, once it is on disk. */
+  readonly stops = new Map<string, { readonly stop: ChatStop; readonly path?: string }>();
 
   constructor(private readonly listener: CatalogListener) {}
 
@@ -74,7 +81,7 @@ export class Catalog {
 
   add(call: RecordedCall): void {
     this.unsaved.set(call.record.id, call);
-    this.enter(call.record, summaryOf(call.record));
+    this.enter(this.listener.diagnose(call.record, call.record), {});
   }
 
   addResult(id: string, result: CallResult): boolean {
@@ -98,6 +105,7 @@ export class Catalog {
   /** Forgets those of the calls that are only in memory that pass `test`. */
   forgetUnsaved(test: (id: string) => boolean): void {
     this.forget([...this.unsaved.keys()].filter(test));
+    for (const [id, { path }] of this.stops) if (!path && test(id)) this.stops.delete(id);
   }
 
   /** Reads what has been added to a file since the last look. True if there was anything. */
@@ -134,7 +142,10 @@ export class Catalog {
   }
 
   /** One source's record, with its results and its schema. */
-  async read(id: string): Promise<RecordedCall | undefined> {
+  async read(
+    id: string,
+    diagnose: Diagnose = (_, result) => result,
+  ): Promise<RecordedCall | undefined> {
     const call = this.unsaved.get(id) ?? (await callAt(this.locationOf(id)));
     if (!call) return undefined;
     const unsaved = this.unsavedResults.get(id);
@@ -142,10 +153,9 @@ export class Catalog {
     const results = lines.flatMap((it) =>
       it?.type === 'call' ? it.record : it?.type === 'ending' ? it.result : [],
     );
-    return {
-      ...call,
-      record: results.concat(unsaved ?? []).reduce<CallRecord>(withResult, call.record),
-    };
+    const { record, schema } = call;
+    const diagnosed = results.concat(unsaved ?? []).map((it) => diagnose(record, it));
+    return { schema, record: diagnosed.reduce<CallRecord>(withResult, diagnose(record, record)) };
   }
 
   private forgetFiles(isGone: (path: string) => boolean): boolean {
@@ -156,6 +166,7 @@ export class Catalog {
       (it) => it.callAt && isGone(it.callAt.file.path),
     );
     this.forget(lost.map(({ id }) => id));
+    for (const [id, { path }] of this.stops) if (path && isGone(path)) this.stops.delete(id);
     for (const [id, early] of this.earlyResults)
       if (early.every(([, { file }]) => isGone(file.path))) this.earlyResults.delete(id);
     return true;
@@ -165,6 +176,8 @@ export class Catalog {
     if (!line) return;
     const { file, offset, length } = location;
     if (line.type === 'schema') return void file.schemas.set(line.id, { offset, length });
+    if (line.type === 'stop')
+      return void this.stops.set(line.stop.id, { stop: line.stop, path: file.path });
     if (line.type === 'header') {
       file.version = line.version;
       if (line.version > FORMAT_VERSION) this.listener.onNewerFile(file.path);
@@ -176,8 +189,9 @@ export class Catalog {
       else addTo(this.earlyResults, line.id, [line, location]);
     } else if (!entry)
       this.enter(
-        line.record,
-        Object.assign(summaryOf(line.record, line.argumentKeys), { callAt: location }),
+        this.listener.diagnose(line.record, line.record),
+        { callAt: location },
+        line.argumentKeys,
       );
     // Two windows may follow one log.
     else this.takeResult(entry, line.record, location);
@@ -191,12 +205,16 @@ export class Catalog {
   }
 
   private applyResult(entry: Entry, result: CallResult): void {
-    const { fate, cause, wasRun, ended, cost, model, agent } = mergeResults(entry, result);
-    this.fold.add(Object.assign(entry, { fate, cause, wasRun, ended, cost, model, agent }));
+    this.fold.add(addToSummary(entry, this.listener.diagnose(entry, result)));
     this.sorted = undefined;
   }
 
-  private enter(record: CallRecord, entry: Entry): void {
+  private enter(
+    record: CallRecord,
+    where: Pick<Entry, 'callAt'>,
+    argumentKeys?: readonly string[],
+  ): void {
+    const entry: Entry = Object.assign(summaryOf(record, argumentKeys), where);
     const { id } = entry;
     this.entries.set(id, entry);
     this.fold.add(entry);

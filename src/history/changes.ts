@@ -1,4 +1,5 @@
-import type { Observation } from '../model/call';
+import type { CallRecord, LateResult, Observation } from '../model/call';
+import type { ChatStop } from '../model/stop';
 
 /** A call that is stored this much later than it was made comes from a log or an export. */
 const PAST_MS = 15 * 60_000;
@@ -7,6 +8,7 @@ const LENGTH_OF_FACTS = 500;
 
 /** Roughly, as it is stored. */
 export function lengthOf(change: Observation): number {
+  if ('stop' in change) return change.stop.message.length + LENGTH_OF_FACTS;
   if (!('record' in change)) return (change.result.result?.length ?? 0) + LENGTH_OF_FACTS;
   const { raw, result = '' } = change.record;
   return raw.length + result.length + LENGTH_OF_FACTS;
@@ -29,7 +31,7 @@ export function splitByAge(
 ): { past: PastFile[]; live: Observation[] } {
   const limit = Date.now() - PAST_MS;
   const oldCalls = changes
-    .flatMap((call) => ('record' in call ? [{ call, time: Date.parse(call.record.time) }] : []))
+    .flatMap((call) => ('result' in call ? [] : [{ call, time: Date.parse(factsOf(call).time) }]))
     .filter(({ time }) => time < limit)
     .sort((a, b) => a.time - b.time);
   const past: PastFile[] = [];
@@ -39,7 +41,7 @@ export function splitByAge(
     if (!file || file.length >= maxLength) past.push((file = { time, length: 0, changes: [] }));
     file.time = time;
     file.length += lengthOf(call);
-    fileOf.set(call.record.id, file);
+    fileOf.set(idOf(call), file);
   }
   const live: Observation[] = [];
   for (const change of changes) (fileOf.get(idOf(change))?.changes ?? live).push(change);
@@ -47,5 +49,9 @@ export function splitByAge(
 }
 
 export function idOf(change: Observation): string {
-  return 'record' in change ? change.record.id : change.id;
+  return 'result' in change ? change.id : factsOf(change).id;
+}
+
+export function factsOf(change: Exclude<Observation, LateResult>): CallRecord | ChatStop {
+  return 'record' in change ? change.record : change.stop;
 }

@@ -1,9 +1,10 @@
 import type { CallRecord, LateResult } from '../model/call';
 import { endingOf } from '../model/result';
+import type { ChatStop } from '../model/stop';
 import { asObject, asText } from '../util/fields';
 import { isList, isObject, type JsonObject } from '../util/json';
 import { versionIn } from './encode';
-import { readCallFields, readResultFields } from './line-schemas';
+import { readCallFields, readResultFields, readStopFields } from './line-schemas';
 import { upgradeCall, upgradeLateResult, type StoredResult } from './upgrade';
 
 export type Line =
@@ -15,7 +16,8 @@ export type Line =
       readonly schemaId: string | undefined;
       readonly argumentKeys: readonly string[] | undefined;
     }
-  | ({ readonly type: 'ending' } & LateResult);
+  | ({ readonly type: 'ending' } & LateResult)
+  | { readonly type: 'stop'; readonly stop: ChatStop };
 
 /**
  * A line of any release, as this one would have written it. Nothing for a line of an unknown type, or
@@ -39,6 +41,8 @@ export function decodeLine(value: unknown, version: number): Line | undefined {
       result: Object.assign(stored, endingOf(stored.fate, stored.cause)),
     };
   }
+  const stop = line.type === 'stop' && readStopFields(line);
+  if (stop) return { type: 'stop', stop };
   const own = versionIn(line);
   return own === undefined ? undefined : { type: 'header', version: own };
 }

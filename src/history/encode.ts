@@ -1,5 +1,6 @@
 import type { RecordedCall } from '../model/call';
 import type { CallResult } from '../model/result';
+import type { ChatStop } from '../model/stop';
 import { asObject } from '../util/fields';
 import { addIfNew } from '../util/groups';
 import { hashOf } from '../util/hash';
@@ -30,6 +31,10 @@ export function versionIn(line: unknown): number | undefined {
 
 export function resultLine(id: string, result: CallResult): string {
   return lineOf({ type: 'ending', id, ...result });
+}
+
+export function stopLine(stop: ChatStop): string {
+  return lineOf({ type: 'stop', ...stop });
 }
 
 /** Most calls share their schema object with many others. */

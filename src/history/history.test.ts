@@ -45,12 +45,18 @@ test('survives a restart whole, in private files, with each schema once', async 
   const history = await reopen(folder);
   const ended = {
     ...calls[0],
-    record: { ...calls[0].record, fate: 'failed', cause: 'other', result: 'No space.' },
+    record: {
+      ...calls[0].record,
+      fate: 'failed',
+      cause: 'other',
+      result: 'No space.',
+      errorLine: 'No space.',
+    },
   };
   expect(await Promise.all(history.calls.map(({ id }) => history.get(id)))).toEqual([
     ended,
     calls[1],
-    calls[2],
+    { ...calls[2], record: { ...calls[2].record, errorLine: calls[2].record.problems[0].message } },
   ]);
   expect(history.calls[0].fate).toBe('failed');
   const [file] = filesIn(folder);

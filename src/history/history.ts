@@ -1,12 +1,13 @@
 import type { CallRecord, CallSink, Observation, RecordedCall } from '../model/call';
 import { summaryOfCall, wholeCall, type Records } from '../model/fold';
 import type { CallResult } from '../model/result';
+import type { ChatStop } from '../model/stop';
 import type { Summary } from '../model/summary';
 import { asObject } from '../util/fields';
 import { addIfNew } from '../util/groups';
 import { messageOf } from '../util/text';
 import { watchFolder } from '../util/watch';
-import { Catalog } from './catalog';
+import { Catalog, type Diagnose } from './catalog';
 import { idOf } from './changes';
 import { clearFolder, listHistory, pruneFolder, type HistoryFile, type Limits } from './folder';
 import { RecordingPauses } from './recording-pauses';
@@ -16,6 +17,7 @@ import { HistoryWriter } from './writer';
 export interface HistoryOptions {
   readonly folder: string;
   readonly limits: () => Limits;
+  readonly diagnose: Diagnose;
   /** Called once for each kind of trouble. */
   readonly warn: (message: string) => void;
   /** Called for each record that becomes known, whoever made it. */
@@ -47,6 +49,7 @@ export class History implements CallSink {
     this.pauses = new RecordingPauses(options.folder);
     this.writer = new HistoryWriter(options.folder);
     this.catalog = new Catalog({
+      diagnose: options.diagnose,
       onRecord: (record) => options.onRecord?.(record),
       onNewerFile: (path) =>
         this.warnOnce(
@@ -59,6 +62,11 @@ export class History implements CallSink {
   /** Those known so far, oldest first. */
   get calls(): readonly Summary[] {
     return this.catalog.calls;
+  }
+
+  /** In no order. */
+  get stops(): ChatStop[] {
+    return Array.from(this.catalog.stops.values(), ({ stop }) => stop);
   }
 
   /** False while calls are kept in memory only. */
@@ -74,7 +82,7 @@ export class History implements CallSink {
 
   async get(id: string): Promise<RecordedCall | undefined> {
     const [first, ...others] = await Promise.all(
-      this.recordsOf(id)?.map((it) => this.readRecord(it.id)) ?? [],
+      this.recordsOf(id)?.map((it) => this.catalog.read(it.id, this.options.diagnose)) ?? [],
     );
     return (
       first &&
@@ -103,11 +111,12 @@ export class History implements CallSink {
     return this.catalog.record(id);
   }
 
+  /** As it is stored, with no diagnosis. */
   readRecord(id: string): Promise<RecordedCall | undefined> {
     return this.catalog.read(id);
   }
 
-  /** Those of `calls` whose tool, model or raw text holds `text`. */
+  /** Those of `calls` whose tool, model, error line or raw text holds `text`. */
   search(calls: readonly Summary[], text: string): Promise<Summary[]> {
     return searchText(calls, text, this.catalog);
   }
@@ -122,6 +131,12 @@ export class History implements CallSink {
 
   addResult(id: string, result: CallResult): void {
     if (this.catalog.addResult(id, result)) this.save({ id, result });
+  }
+
+  addStop(stop: ChatStop): void {
+    if (this.catalog.stops.has(stop.id)) return;
+    this.catalog.stops.set(stop.id, { stop });
+    this.save({ stop });
   }
 
   /** Reads the stored calls, newest file first, and from then on follows what others write. */
@@ -186,7 +201,7 @@ export class History implements CallSink {
       await this.forgetDeleted();
       this.isWriteQueued = false;
       const changes = this.unwritten.splice(0);
-      const added = new Set(changes.filter((it) => 'record' in it).map(idOf));
+      const added = new Set(changes.filter((it) => !('result' in it)).map(idOf));
       // A result is stored only beside its call: not if that was cleared, or never written.
       const kept = changes.filter((it) => added.has(idOf(it)) || this.catalog.locationOf(idOf(it)));
       if (kept.length === 0) return;

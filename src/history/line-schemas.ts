@@ -6,6 +6,7 @@ import { NO_TIME, OUTCOMES, SCHEMA_ORIGINS, SOURCES } from '../model/call';
 import { CAUSES, FATES } from '../model/result';
 import { isObject, type JsonObject } from '../util/json';
 import { fitting, maybe, sparseReader } from '../util/lenient';
+import { asIsoTime } from '../util/time';
 
 // Files get edited and shared, so nothing in a line is taken on trust.
 
@@ -43,15 +44,27 @@ const WARNING = v.object({
   message: v.string(),
 });
 
-const ISO_TIME =
-  /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3])(?::[0-5]\d){2}\.\d{3}Z$/;
-
-/** Parsing and formatting a date are the slowest steps in reading a line, so one that needs neither is kept. */
-function asIsoTime(given: string): string {
-  return ISO_TIME.test(given) ? given : new Date(Date.parse(given) || 0).toISOString();
-}
-
 const time = v.pipe(v.string(), v.transform(asIsoTime));
+
+const SEEN_TEXT = v.object({
+  text: v.string(),
+  line: maybe(integer),
+  offset: count,
+  tool: v.string(),
+  callId: text,
+  wasWritten: flag,
+  isOpenAbove: flag,
+  isOpenBelow: flag,
+});
+
+const EVIDENCE = v.object({
+  search: integer,
+  texts: fitting(SEEN_TEXT),
+  matches: integer,
+  seen: v.picklist(['nothing', 'parts', 'whole']),
+  wasJustRead: flag,
+  wasReplaced: flag,
+});
 
 const RESULT = {
   fate: v.fallback(v.picklist(FATES), 'forwarded'),
@@ -63,8 +76,16 @@ const RESULT = {
   ended: maybe(time),
   duration: count,
   cost: maybe(
-    v.object({ inputTokens: count, cachedTokens: count, outputTokens: count, milliseconds: count }),
+    v.object({
+      inputTokens: count,
+      cachedTokens: count,
+      outputTokens: count,
+      milliseconds: count,
+      dollars: count,
+    }),
   ),
+  exitCode: maybe(integer),
+  evidence: maybe(fitting(EVIDENCE)),
 };
 
 export const readResultFields = sparseReader(RESULT);
@@ -114,4 +135,16 @@ export const readCallFields = sparseReader({
   retryMessage: text,
   defect: maybe(oneOfGrowing<Defect>()),
   reason: text,
+});
+
+export const readStopFields = sparseReader({
+  id: name,
+  time: v.fallback(time, NO_TIME),
+  message: v.string(),
+  status: maybe(integer),
+  code: text,
+  chat: text,
+  agent: text,
+  model: text,
+  workspace: text,
 });

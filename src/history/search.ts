@@ -5,7 +5,7 @@ import { addTo } from '../util/groups';
 import { parseJson } from '../util/json';
 import type { Catalog, Location } from './catalog';
 
-/** The calls whose tool, model or raw text holds `text`. Long texts are searched on disk. */
+/** The calls whose tool, model, error line or raw text holds `text`. Long texts are searched on disk. */
 export async function searchText(
   calls: readonly Summary[],
   text: string,
@@ -15,7 +15,13 @@ export async function searchText(
   const found = new Set<Summary>();
   const byFile = new Map<string, [Summary, Location][]>();
   for (const call of calls) {
-    if (pattern.test(call.preview) || pattern.test(call.tool) || pattern.test(call.model))
+    const { preview, tool, model, errorLine = '' } = call;
+    if (
+      pattern.test(preview) ||
+      pattern.test(tool) ||
+      pattern.test(model) ||
+      pattern.test(errorLine)
+    )
       found.add(call);
     else if (call.isAbridged) {
       const location = catalog.locationOf(call.id);

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { diagnose } from '../diagnose/diagnose';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { changesIn, endingOf } from '../../test/support/logs';
@@ -10,7 +11,7 @@ import { History } from './history';
 
 async function open(folder = temporaryFolder()) {
   const limits = () => ({ enabled: true, maxBytes: 1e8, maxDays: 30 });
-  const history = new History({ folder, limits, warn: expect.unreachable });
+  const history = new History({ diagnose, folder, limits, warn: expect.unreachable });
   onTestFinished(() => history.dispose());
   await history.load();
   return history;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { argumentKeysOf } from '../model/argument-keys';
 import type { Observation } from '../model/call';
 import { splitByAge } from './changes';
-import { callLines, historyHeader, resultLine, trackSchemas } from './encode';
+import { callLines, historyHeader, resultLine, stopLine, trackSchemas } from './encode';
 import {
   listHistory,
   newFileName,
@@ -125,7 +125,9 @@ async function write(
     const lines = changes.map((it) =>
       'record' in it
         ? callLines(it, isStored, argumentKeysOf(it.record))
-        : resultLine(it.id, it.result),
+        : 'stop' in it
+          ? stopLine(it.stop)
+          : resultLine(it.id, it.result),
     );
     const bytes = Buffer.from((await startOfWrite(handle)) + lines.join(''));
     const { bytesWritten } = await handle.write(bytes);

@@ -36,7 +36,7 @@ export function argumentFieldsOf(record: CallRecord): ArgumentFields | undefined
 }
 
 /** A call that Toolmend only watched went to its tool as it was sent. */
-export function argumentsOf(record: CallRecord): unknown {
+function argumentsOf(record: CallRecord): unknown {
   return wasRepaired(record) ? inputOf(record) : parseJson(record.raw);
 }
 

@@ -1,94 +1,132 @@
-import type { CallRecord } from '../model/call';
-import type { Cause } from '../model/result';
+import type { StopReason } from '../diagnose/stops';
+import type { Kind, Reason } from '../model/reason';
 
-/** Why a call did not work: its cause, or that Toolmend refused it. */
-export type Reason = Cause | 'refused';
+interface Words {
+  /** Fits a narrow row. */
+  readonly name: string;
+  /** What happened. */
+  readonly sentence: string;
+}
 
-/** `name` fits a narrow row. `advice` is one line for the user. */
-export const REASONS: Record<Reason, { readonly name: string; readonly advice: string }> = {
+const because = (name: string, clause: string): Words => ({
+  name,
+  sentence: `The call failed, because ${clause}.`,
+});
+
+export const REASONS: Record<Reason, Words> = {
   'edit-not-found': {
     name: 'text not found',
-    advice:
-      'Have the model read the file again just before it edits, and copy a few lines exactly.',
+    sentence: 'The edit failed, because the text to replace was not found in the file.',
   },
   'edit-not-unique': {
     name: 'text not unique',
-    advice: 'Have the model include the lines around the text, so that it matches one place only.',
+    sentence: 'The edit failed, because the text to replace is in the file more than once.',
   },
-  'not-read-first': {
-    name: 'file not read first',
-    advice: 'Tell the model, in your instructions, to read a file before it changes it.',
+  'edit-no-change': {
+    name: 'no change',
+    sentence: 'The edit failed, because it would have changed nothing.',
   },
-  'path-not-found': {
-    name: 'no such path',
-    advice: "Describe the project's layout in your instructions, or have the model search first.",
+  'not-read-first': because('file not read first', 'the model had not read the file'),
+  'changed-since-read': because(
+    'file changed since read',
+    'the file had changed since the model read it',
+  ),
+  'path-not-found': because('no such path', 'a file or folder was not found'),
+  'path-not-absolute': because('relative path', 'the tool needs an absolute path'),
+  'already-exists': because('already exists', 'what it was to create exists already'),
+  'is-directory': because('is a folder', 'it took a folder for a file'),
+  'too-large': because('too large', 'it asked for too much at once'),
+  'wrong-directory': because(
+    'wrong directory',
+    'the directory that it ran in has no repository, manifest or configuration for it',
+  ),
+  'script-missing': because(
+    'no such script',
+    'the project has no script, target or task of that name',
+  ),
+  'wrong-usage': because(
+    'wrong usage',
+    'the program did not accept a flag, an argument or a pattern',
+  ),
+  'shell-syntax': because('shell syntax', 'the shell did not read the command as it was meant'),
+  'program-missing': because('not installed', 'a program or a module was not found'),
+  permission: because('not permitted', 'it lacked a permission'),
+  service: because(
+    'service failed',
+    'a service could not be reached or started, or turned the request down',
+  ),
+  timeout: because('timed out', 'it took too long'),
+  'check-failed': {
+    name: 'check failed',
+    sentence: 'A build, a type check, a linter or a test found faults.',
   },
-  'path-not-absolute': {
-    name: 'relative path',
-    advice: 'Tell the model, in your instructions, to give absolute paths.',
+  'script-error': {
+    name: 'script crashed',
+    sentence: "The agent's script or the project's program ended with an error.",
   },
-  'already-exists': {
-    name: 'already exists',
-    advice: 'Tell the model to edit a file that exists, rather than create it again.',
+  'git-state': {
+    name: 'git state',
+    sentence: 'Git would not do this in the state that the repository was in.',
+  },
+  'no-match': {
+    name: 'no match',
+    sentence: 'The search or test answered no. That is not a failure.',
   },
   'command-failed': {
     name: 'command failed',
-    advice:
-      'Often part of the work. If one keeps failing, put the right command in your instructions.',
+    sentence: 'The command ran, and ended with an error.',
   },
-  timeout: {
-    name: 'timed out',
-    advice: 'Allow the tool more time, or have long work run in the background.',
-  },
+  other: { name: 'failed', sentence: 'The call was reported as an error.' },
   declined: {
     name: 'declined',
-    advice: 'You, a permission rule or a hook stopped it. Allow it there if it should run.',
+    sentence: 'The call was declined by you, a permission rule or a hook. That is not a failure.',
   },
   'invalid-call': {
     name: 'rejected',
-    advice:
-      "Check the call against the tool's schema. Toolmend can repair many, and its strict option catches more.",
+    sentence: 'The call was not run, because the agent or the server rejected it.',
   },
+  'unknown-tool': {
+    name: 'no such tool',
+    sentence: 'The call was not run, because the agent has no tool of that name.',
+  },
+  refused: { name: 'refused', sentence: 'The call was not run, because Toolmend refused it.' },
   repeated: {
     name: 'loop stopped',
-    advice:
-      'The model kept sending a call that had failed. Give it the right text or path yourself.',
+    sentence: 'Toolmend stopped a loop: it held the call back, because the same call kept failing.',
   },
   suspect: {
     name: 'looked damaged',
-    advice: 'If the model keeps sending such calls unchanged, have suspect calls only shown.',
+    sentence: 'Toolmend held the call back, to ask the model whether it was what it meant.',
   },
   'maybe-quoted': {
     name: 'maybe quoted',
-    advice: "If it was an example, all is well. If not, turn on the server's tool-call parser.",
+    sentence:
+      "The call was not run: it stands in the reply's text, where the model may only have quoted it.",
   },
   lost: {
     name: 'call lost',
-    advice: "Look at the server's log and at any proxy in between, or try another model.",
-  },
-  refused: {
-    name: 'refused',
-    advice: 'If a field keeps failing, make its description clearer, or try another model.',
-  },
-  other: {
-    name: 'failed',
-    advice: "The tool's own error text is all that is known. Read it for the cause.",
+    sentence:
+      'The call was not run, because the reply that held it was lost, damaged or stopped on its way.',
   },
 };
 
-/** A call that was declined, or may only have been an example, did not run and did not fail. */
-export function isFailure(reason: Reason | undefined): reason is Reason {
-  return reason !== undefined && reason !== 'declined' && reason !== 'maybe-quoted';
-}
+export const KIND_NAMES: Record<Kind, string> = {
+  mistake: 'mistake',
+  environment: 'environment',
+  unknown: 'cause not known',
+  work: 'ordinary work',
+};
 
-/** Nothing for a call that worked, or of which that is not known. */
-export function reasonOf({
-  cause,
-  outcome,
-  fate,
-  watched,
-}: Pick<CallRecord, 'cause' | 'outcome' | 'fate' | 'watched'>): Reason | undefined {
-  return (
-    cause ?? (fate === 'withheld' && (outcome === 'refused' || watched) ? 'refused' : undefined)
-  );
-}
+export const HIDDEN_NOTE =
+  'This is read from the output: the command as a whole ended without an error.';
+
+export const STOP_NAMES: Record<StopReason, string> = {
+  'context-full': 'the context was full',
+  'rate-limit': 'a rate limit or a quota',
+  'request-rejected': 'the server rejected the request',
+  login: 'the key or the login was refused',
+  'output-limit': 'the reply reached the output limit',
+  'server-error': 'the server failed',
+  unreachable: 'the server could not be reached',
+  other: 'another error',
+};

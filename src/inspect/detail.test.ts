@@ -9,7 +9,7 @@ const fieldsOf = (raw, facts) =>
 test.each([
   [{ fate: 'forwarded' }, /^The call was passed on. Its result is not known/],
   [{ fate: 'unknown' }, /^The result is not known/],
-  [{ fate: 'failed' }, /^The tool reported an error. It fit the schema/],
+  [{ fate: 'failed' }, /^The call was reported as an error. It fit the schema/],
   [{ fate: 'declined' }, /not a failure/],
   [
     { fate: 'failed', cause: 'timeout', failedBefore: 1 },

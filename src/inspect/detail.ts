@@ -5,12 +5,15 @@ import {
   type RecordedCall,
   type SchemaOrigin,
 } from '../model/call';
+import { reasonOf, type Reason } from '../model/reason';
+import { refusalReason, wasJustRead } from '../model/summary';
 import { findTarget } from '../model/target';
 import { formatDuration } from '../util/quantities';
 import { formatCount, plural, shorten } from '../util/text';
+import { adviceFor } from './advice';
 import { argumentFieldsOf, type ArgumentFields } from './argument-fields';
-import { reasonOf, REASONS, type Reason } from './causes';
 import type { FailedEdit } from './edits/failed-edits';
+import type { NextView } from './next';
 import { abridge, type Piece } from './pieces';
 import { shortTargetText } from './row-text';
 import { statusOf, type CallState, type Status } from './status';
@@ -38,6 +41,9 @@ export interface CallDetail {
   readonly sentence: string;
   /** The result of a call that did not work, or the first problem of a refused one. */
   readonly error: readonly Piece[] | undefined;
+  /** The line of a longer error that gives the cause. */
+  readonly errorLine: string | undefined;
+  readonly next: NextView | undefined;
   readonly reason: Reason | undefined;
   readonly advice: string | undefined;
   readonly edits: readonly FailedEdit[];
@@ -61,6 +67,7 @@ export function detailOf(
   { record, schema }: RecordedCall,
   attempts: readonly Attempt[],
   edits: readonly FailedEdit[],
+  next?: NextView,
 ): CallDetail {
   const reason = reasonOf(record);
   const verdict = verdictViewOf(record, schema);
@@ -79,6 +86,11 @@ export function detailOf(
     statusText: statusText(record),
     sentence: shorten(sentences.filter(Boolean).join(' '), 600),
     error: refusal ? abridge([{ text: refusal }]) : reason && result,
+    errorLine:
+      record.fate === 'withheld' || record.result?.trim() === record.errorLine
+        ? undefined
+        : record.errorLine,
+    next,
     reason,
     advice: reason && adviceOn(record, reason, verdict),
     edits,
@@ -102,10 +114,13 @@ export function detailOf(
   };
 }
 
-function adviceOn({ defect, watched }: CallRecord, reason: Reason, verdict: VerdictView): string {
-  if (reason === 'refused' && defect?.startsWith('truncated'))
-    return "Raise the model's output limit, or have it write a long file in parts.";
-  if (reason !== 'invalid-call' || watched) return REASONS[reason].advice;
+function adviceOn(record: CallRecord, reason: Reason, verdict: VerdictView): string {
+  if (reason !== 'invalid-call' || record.watched)
+    return adviceFor(reason, {
+      ...record,
+      refusal: refusalReason(record),
+      wasJustRead: wasJustRead(record),
+    });
   return verdict.strictErrors.length > 0
     ? "Turn on Toolmend's strict option, and such a call goes back to the model first."
     : 'Toolmend found nothing left to repair, so read the error text for the cause.';

@@ -1,6 +1,6 @@
 import type { History } from '../history/history';
+import { reasonOf } from '../model/reason';
 import type { Summary } from '../model/summary';
-import { reasonOf } from './causes';
 import { filterCalls, type Filter } from './filter';
 import { tally, type Figure } from './statistics';
 import { ALL_STATUSES, hasStatus, type Status } from './status';
@@ -18,7 +18,10 @@ export interface FilterChoices {
 type NamedPart = Exclude<keyof FilterChoices, 'status'>;
 
 /** What each part of a filter can be set to, and how many calls that leaves with the other parts. */
-export async function filterChoices(history: History, current: Filter): Promise<FilterChoices> {
+export async function filterChoices(
+  history: History,
+  { problem: _problem, ...current }: Filter,
+): Promise<FilterChoices> {
   const all = history.calls;
   const found = current.text ? new Set(await history.search(all, current.text)) : undefined;
   const without = (part: keyof FilterChoices): Summary[] =>

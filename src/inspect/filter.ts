@@ -1,6 +1,7 @@
 import { isReal, type Source } from '../model/call';
+import { reasonOf, type Reason } from '../model/reason';
 import type { Summary } from '../model/summary';
-import { reasonOf, REASONS, type Reason } from './causes';
+import { REASONS } from './causes';
 import { hasStatus, type Status } from './status';
 import { SOURCE_NAMES, STATUS_NAMES } from './wording';
 
@@ -8,6 +9,8 @@ import { SOURCE_NAMES, STATUS_NAMES } from './wording';
 export interface Filter {
   readonly status?: Status | undefined;
   readonly reason?: Reason | undefined;
+  /** The id of one problem. */
+  readonly problem?: string | undefined;
   readonly source?: Source | undefined;
   readonly endpoint?: string | undefined;
   readonly tool?: string | undefined;
@@ -23,11 +26,11 @@ export interface Filter {
   readonly isSaved?: boolean | undefined;
   /** `false` leaves out the doctor's calls too. */
   readonly isDemo?: boolean | undefined;
-  /** Looked for in the tool's name, the model's and the raw arguments, in any letter case. */
+  /** Looked for in the tool's name, the model's, the error line and the raw arguments, in any letter case. */
   readonly text?: string | undefined;
 }
 
-/** Applies all of the filter but its text. `all` must be every call, to tell which are retries. */
+/** Applies all of the filter but its text and its problem. `all` must be every call, to tell which are retries. */
 export function filterCalls(all: readonly Summary[], filter: Filter): Summary[] {
   const { status, tool, model, kind, field, isRetry, isAccepted, isDemo } = filter;
   const { reason, source, endpoint, warning, isSaved } = filter;
@@ -80,6 +83,7 @@ export function describeFilter(filter: Filter): string {
   const parts = [
     status && STATUS_NAMES[status],
     ...NAMED_PARTS.map((part) => filter[part] !== undefined && nameOf(part, filter[part])),
+    filter.problem && `problem ${filter.problem}`,
     isRetry !== undefined && (isRetry ? 'retries' : 'without retries'),
     isAccepted !== undefined && (isAccepted ? 'not refused' : 'refused'),
     isSaved !== undefined && (isSaved ? 'saved by Toolmend' : 'not saved'),

@@ -1,11 +1,12 @@
-import { targetOf, type Summary } from '../model/summary';
+import { reasonOf } from '../model/reason';
+import { commandOf, targetOf, type Summary } from '../model/summary';
 import type { Target } from '../model/target';
 import { shorten } from '../util/text';
-import { reasonOf } from './causes';
 import { statusOf } from './status';
 import { outcomeWord, resultWord } from './wording';
 
 const MAX_TEXT_LENGTH = 40;
+const MAX_ERROR_LENGTH = 100;
 const MAX_TOOL_LENGTH = 9;
 const VERB =
   /^(?:read|write|create|edit|replace|insert|patch|delete|move|run|exec|list|grep|search|find|fetch|get|update)$/i;
@@ -18,6 +19,7 @@ const BRIEF_CAUSES = new Map([
   ['command-failed', 'failed'],
   ['edit-not-unique', 'not unique'],
   ['not-read-first', 'not read first'],
+  ['changed-since-read', 'file changed'],
   ['truncated', 'cut off'],
   ['truncated-and-illegal', 'cut off'],
   ['illegal-characters', 'bad escapes'],
@@ -44,6 +46,9 @@ export function rowTextOf(call: Summary, word = causeWord(call)): RowText {
     briefTool: brief ? briefToolName(tool) : undefined,
     label: `${word}: ${brief || tool || '(no name)'}`,
     details: [
+      call.errorLine && commandOf(call) !== undefined
+        ? shorten(call.errorLine, MAX_ERROR_LENGTH)
+        : '',
       call.source === 'doctor' && !word.includes('test') ? 'test' : '',
       call.warnings?.join(', ') ?? '',
       isRepeated ? 'repeated' : '',

@@ -1,8 +1,11 @@
+import { findProblems } from '../diagnose/problems';
+import { groupStops, type StopGroup } from '../diagnose/stops';
+import type { ChatStop } from '../model/stop';
 import type { Summary } from '../model/summary';
 import { addTo } from '../util/groups';
 import { filterCalls, type Filter } from './filter';
+import { problemViewOf, type ProblemView } from './problem-view';
 import { ALL_STATUSES, hasStatus, type Status } from './status';
-import { topProblems, type TopProblem } from './top-problems';
 
 const MAX_FIELDS = 15;
 
@@ -20,7 +23,8 @@ export interface Breakdown extends Figure {
 export interface Statistics {
   readonly isDemo: boolean;
   readonly total: Breakdown;
-  readonly problems: readonly (TopProblem & { readonly filter: Filter })[];
+  readonly problems: readonly (ProblemView & { readonly filter: Filter })[];
+  readonly stops: readonly StopGroup[];
   /** Calls that ran after Toolmend had repaired them, or had asked the model again. */
   readonly saved: Figure;
   readonly sources: readonly Breakdown[];
@@ -39,7 +43,11 @@ export interface Statistics {
 }
 
 /** Of the demo's calls or of the real ones, never of both. */
-export function statisticsOf(all: readonly Summary[], isDemo: boolean): Statistics {
+export function statisticsOf(
+  all: readonly Summary[],
+  isDemo: boolean,
+  stops: readonly ChatStop[] = [],
+): Statistics {
   const calls = filterCalls(all, { isDemo });
   const base: Filter = all.length === calls.length ? {} : { isDemo };
   const withOutcome = (outcome: Status): Summary[] => calls.filter((it) => it.outcome === outcome);
@@ -67,10 +75,11 @@ export function statisticsOf(all: readonly Summary[], isDemo: boolean): Statisti
   return {
     isDemo,
     total: breakdown('All calls', calls, base),
-    problems: topProblems(calls).map((it) => ({
-      ...it,
-      filter: { ...base, tool: it.tool, reason: it.reason },
+    problems: findProblems(calls).map((it) => ({
+      ...problemViewOf(it),
+      filter: { ...base, reason: it.reason, problem: it.id },
     })),
+    stops: isDemo ? [] : groupStops(stops),
     saved: { name: 'Saved', count: filterCalls(all, saved).length, filter: saved },
     sources: breakdownBy('source'),
     endpoints: breakdownBy('endpoint'),

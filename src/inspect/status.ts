@@ -1,5 +1,6 @@
 import { OUTCOMES, type CallRecord } from '../model/call';
-import { isOpen } from '../model/result';
+import { kindOf } from '../model/reason';
+import { isOpen, type Fate } from '../model/result';
 
 /** The engine's findings, and the fates that a table has a column for. */
 export const STATUSES = [...OUTCOMES, 'suspect', 'rejected', 'failed', 'declined'] as const;
@@ -22,14 +23,21 @@ export function isSuspect({ warnings }: Pick<CallState, 'warnings'>): boolean {
 }
 
 export function hasStatus(call: CallState, status: Status): boolean {
-  const { outcome, fate } = call;
+  const [outcome, fate] = [call.outcome, shownFateOf(call)];
   if (status === 'suspect') return isSuspect(call);
   return outcome === status || fate === status || (status === 'unknown' && isOpen(fate));
 }
 
+/** What the cause says of a command, where its exit code says otherwise. */
+function shownFateOf({ fate, cause }: CallState): Fate {
+  if (cause === 'no-match') return 'ran';
+  return fate === 'ran' && cause ? 'failed' : fate;
+}
+
 /** Picks the icon and the colour. Only `ran` is green: the call fit its schema, looked sound, and worked. */
 export function statusOf(call: CallState): Status {
-  const { outcome, fate, cause, watched } = call;
+  const { outcome, cause, watched } = call;
+  const fate = shownFateOf(call);
   if (fate === 'rejected' || fate === 'failed' || fate === 'declined') return fate;
   if (cause === 'maybe-quoted') return 'withheld';
   if (cause === 'suspect' || (fate !== 'withheld' && isSuspect(call))) return 'suspect';
@@ -42,7 +50,7 @@ export function statusOf(call: CallState): Status {
 
 /** A call that was only not checked is no problem, and a valid one that the agent rejected is. */
 export function isProblem(call: CallState): boolean {
-  const { outcome, fate } = call;
+  const [outcome, fate] = [call.outcome, shownFateOf(call)];
   if (fate === 'declined') return false;
   return (
     outcome === 'repaired' ||
@@ -54,12 +62,12 @@ export function isProblem(call: CallState): boolean {
 }
 
 /**
- * What the badge counts. A command that exits non-zero is everyday work, and a call that ran raises
+ * What the badge counts. A failed build is everyday work, and a call that ran raises
  * no alarm, whatever a guessed schema says.
  */
 export function isAlarming(call: CallState): boolean {
   const status = statusOf(call);
   return status === 'failed'
-    ? call.cause !== 'command-failed'
+    ? call.cause !== 'command-failed' && kindOf(call.cause ?? 'other') !== 'work'
     : status === 'rejected' || status === 'refused';
 }

@@ -1,7 +1,8 @@
 import { isReplayable, type CallRecord, type Source } from '../model/call';
-import { isOpen, type Cause } from '../model/result';
+import { reasonOf } from '../model/reason';
+import { isOpen } from '../model/result';
 import { plural } from '../util/text';
-import { reasonOf, REASONS } from './causes';
+import { HIDDEN_NOTE, REASONS } from './causes';
 import { isSuspect, type CallState, type Status } from './status';
 
 export const STATUS_ICONS: Record<Status, string> = {
@@ -31,25 +32,6 @@ export const SOURCE_NAMES: Record<Source, string> = {
   doctor: 'endpoint test',
 };
 
-const CAUSE_SENTENCES: Record<Cause, string> = {
-  'edit-not-found': 'The edit failed, because the text to replace was not found in the file.',
-  'edit-not-unique': 'The edit failed, because the text to replace is in the file more than once.',
-  'not-read-first': 'The call failed, because the model had not read the file as it then was.',
-  'path-not-found': 'The call failed, because a file or folder was not found.',
-  'path-not-absolute': 'The call failed, because the tool needs an absolute path.',
-  'already-exists': 'The call failed, because the file or folder exists already.',
-  'command-failed': 'The command ran, and ended with an error.',
-  timeout: 'The call failed, because it took too long.',
-  declined: 'The call was declined by you, a permission rule or a hook. That is not a failure.',
-  'invalid-call': 'The call was not run, because the agent or the server rejected it.',
-  repeated: 'Toolmend stopped a loop: it held the call back, because the same call kept failing.',
-  suspect: 'Toolmend held the call back, to ask the model whether it was what it meant.',
-  'maybe-quoted':
-    "The call was not run: it stands in the reply's text, where the model may only have quoted it.",
-  lost: 'The call was not run, because the reply that held it was lost, damaged or stopped on its way.',
-  other: 'The tool reported an error.',
-};
-
 /** A call that Toolmend only watched was never repaired or refused. */
 export function outcomeWord({ outcome, watched }: Pick<CallState, 'outcome' | 'watched'>): string {
   if (watched && outcome === 'repaired') return 'could be repaired';
@@ -60,7 +42,7 @@ export function outcomeWord({ outcome, watched }: Pick<CallState, 'outcome' | 'w
 export function resultWord(call: CallState): string {
   const { outcome, fate, watched } = call;
   const reason = reasonOf(call);
-  if (reason) return REASONS[reason].name;
+  if (reason) return REASONS[reason].name + (fate === 'ran' ? ' (from output)' : '');
   if (fate === 'withheld') return 'held back';
   if (call.source === 'doctor') return 'test';
   if (isSuspect(call)) return fate === 'ran' ? 'suspect, ran' : 'suspect, result unknown';
@@ -82,7 +64,7 @@ export function resultSentence(record: CallRecord): string {
   const { outcome, fate, cause, watched, gaveUp } = record;
   if (cause === 'repeated' && gaveUp)
     return 'Toolmend stopped a loop: it ended the request, because the model kept sending a call that had failed.';
-  if (cause) return CAUSE_SENTENCES[cause];
+  if (cause) return REASONS[cause].sentence + (record.hidden ? ` ${HIDDEN_NOTE}` : '');
   if (isOpen(fate)) {
     if (record.source === 'doctor')
       return `The call answers a task of Test Endpoint, so it was not run. ${record.result ?? ''}`.trim();

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { withoutSuffix } from '../agents/copilot-chat/call-ids';
-import { isObject } from '../util/json';
+import { isObject, type JsonObject } from '../util/json';
 
 /** Logs keep a call no deeper than this in its entry, as in `message.parts[].functionCall`. */
 const MAX_DEPTH = 4;
@@ -27,8 +27,10 @@ export class CallLines {
       if (typeof id === 'string') return this.add(id, line);
     }
     if (depth === MAX_DEPTH) return;
-    for (const child of Object.values(value) as unknown[])
+    for (const key in value) {
+      const child = (value as JsonObject)[key];
       if (typeof child === 'object' && child !== null) this.note(child, line, depth + 1);
+    }
   }
 
   /** An indented document is one entry, but has each id on a line of its own. */

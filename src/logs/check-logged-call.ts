@@ -4,6 +4,7 @@ import type { CheckOptions, Verdict } from '../engine/types';
 import { checkCall } from '../guard/check-call';
 import { rawTextOf, recordOf } from '../model/build-call';
 import type { Observation } from '../model/call';
+import { withExcerpt } from '../model/excerpt';
 import { hashOf } from '../util/hash';
 import { unlessTooDeep } from './too-deep';
 
@@ -36,7 +37,8 @@ export function checkLoggedCall(
   item: LogItem,
   { source, options, findSchema }: LogCheckSettings,
 ): Observation {
-  if ('of' in item) return { id: idOf(item.of), result: item.result };
+  if ('of' in item)
+    return { id: idOf(item.of, rawTextOf(item.of.args)), result: withExcerpt(item.result) };
   if (!('args' in item)) return item;
   const { tool: name, callId, args, schema, emptyMayMeanLost, repeat: _repeat, ...facts } = item;
   const { agent, rawKind, wasRun } = item;
@@ -44,16 +46,17 @@ export function checkLoggedCall(
   const guess = schema || rawKind || !agent ? undefined : findSchema(name, agent);
   const known = schema ? { schema, origin: 'log' as const } : guess;
   const tools = [{ name, inputSchema: known?.schema }];
+  const raw = rawTextOf(args);
   const call = checkCall({ id: callId ?? '', name, args }, tools, options, 'observe');
   const wasRejected =
     item.fate === 'rejected' ||
     (item.fate === 'unknown' && !wasRun && call.verdict.outcome === 'refused');
   const rawState =
-    item.rawState ??
-    (emptyMayMeanLost && wasRejected && rawTextOf(args) === '{}' ? 'lost' : undefined);
+    item.rawState ?? (emptyMayMeanLost && wasRejected && raw === '{}' ? 'lost' : undefined);
   const reason = rawKind ? REASONS[rawKind] : rawState && REASONS.lost;
   return recordOf(reason ? { ...call, verdict: unchecked(reason) } : call, {
-    id: idOf(item),
+    id: idOf(item, raw),
+    raw,
     ...facts,
     source,
     rawState,
@@ -62,10 +65,8 @@ export function checkLoggedCall(
 }
 
 /** The same every time, so that reading a log again adds nothing. */
-function idOf({ request, callId, tool, args, repeat }: LoggedCall): string {
-  return hashOf(
-    JSON.stringify([request, callId, tool, rawTextOf(args), ...(repeat ? [repeat] : [])]),
-  );
+function idOf({ request, callId, tool, repeat }: LoggedCall, raw: string): string {
+  return hashOf(JSON.stringify([request, callId, tool, raw, ...(repeat ? [repeat] : [])]));
 }
 
 /** Leaves out a call that is nested too deeply to be stored. */

@@ -1,4 +1,4 @@
-import { lengthOf } from '../history/changes';
+import { factsOf, lengthOf } from '../history/changes';
 import type { History } from '../history/history';
 import type { CallRecord, CallSink, Observation, RecordedCall } from '../model/call';
 import { addsTo, mergeResults, type CallResult } from '../model/result';
@@ -36,12 +36,13 @@ export class CallImport {
     try {
       for await (const change of changes) {
         const time =
-          'record' in change
-            ? Date.parse(change.record.time)
-            : history.record(this.idFor(change.id))?.time;
+          'result' in change
+            ? history.record(this.idFor(change.id))?.time
+            : Date.parse(factsOf(change).time);
         const sink = time === undefined ? undefined : sinkFor(time);
         if (!sink) continue;
         if ('record' in change) await this.takeRecord(change, sink);
+        else if ('stop' in change) history.addStop(change.stop);
         else await this.takeResult(this.idFor(change.id), change.result, sink);
         unwritten += lengthOf(change);
         if (unwritten < MAX_UNWRITTEN_LENGTH) continue;

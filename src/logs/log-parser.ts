@@ -1,11 +1,26 @@
 import { AGENTS } from '../agents';
 import { BackgroundTasks } from '../agents/background-tasks';
-import type { LogFormat, LoggedCall, LogItem, LogReader, TaskNews } from '../agents/log-format';
+import type {
+  LogEvent,
+  LogFormat,
+  LoggedCall,
+  LoggedResult,
+  LoggedStop,
+  LogItem,
+  LogReader,
+} from '../agents/log-format';
+import { madeCallOf } from '../diagnose/edits/file-use';
+import { EditFollower } from '../diagnose/edits/follower';
+import type { Observation } from '../model/call';
+import { hashOf } from '../util/hash';
 import type { JsonObject } from '../util/json';
+import { shorten } from '../util/text';
 import { LOG_FORMATS } from './formats';
 
 /** A file that shows no sign of a format in this many lines is not read to its end. */
 export const MAX_UNRECOGNISED = 200;
+const SAME_STOP_MS = 1000;
+const MAX_MESSAGE_LENGTH = 1000;
 
 /** Takes a log's entries one by one, and finds out its format from them. */
 export class LogParser {
@@ -17,6 +32,9 @@ export class LogParser {
   /** The entries that came before the format was known. */
   private readonly early: JsonObject[] = [];
   private tasks = new BackgroundTasks<LoggedCall>(undefined);
+  private readonly edits = new EditFollower();
+  private lastCall: LoggedCall | undefined;
+  private lastStop: LoggedStop['stopped'] | undefined;
 
   read(entry: JsonObject): LogItem[] {
     if (this.reader) {
@@ -45,16 +63,20 @@ export class LogParser {
   }
 
   /** Adds what is the same for every format, and gives a task's end to the call that started it. */
-  private completed(items: readonly (LogItem | TaskNews)[] = []): LogItem[] {
-    return items.flatMap((item): LogItem[] => {
-      if ('ends' in item) return this.tasks.end(item.ends, item.time);
-      if (!('args' in item)) return [item];
+  private completed(events: readonly LogEvent[] = []): LogItem[] {
+    return events.flatMap((event): LogItem[] => {
+      if ('ends' in event) return this.tasks.end(event.ends, event.time);
+      if ('stopped' in event) return this.stopOf(event);
+      if (!('args' in event)) return [this.withEvidence(event)];
       // A log's calls are its agent's, unless its reader knows better.
       const call = Object.assign(
-        item,
+        event,
         { logFormat: this.format?.id },
-        !('agent' in item) && { agent: this.agent },
+        !('agent' in event) && { agent: this.agent },
       );
+      const evidence = this.edits.add(call, call);
+      if (evidence) Object.assign(call, { evidence });
+      [this.lastCall, this.lastStop] = [call, undefined];
       const { own, late } = this.tasks.read(
         call,
         { tool: call.tool, callId: call.callId, input: call.args },
@@ -62,5 +84,39 @@ export class LogParser {
       );
       return [own ? { ...call, ...own } : call, ...late];
     });
+  }
+
+  private withEvidence(item: LoggedResult | Observation): LogItem {
+    if ('stop' in item) return item;
+    if ('record' in item) {
+      const { record } = item;
+      const evidence = this.edits.add(record.id, madeCallOf(record));
+      return evidence && !record.evidence ? { ...item, record: { ...record, evidence } } : item;
+    }
+    // In an older format, a result cannot be read until its call is known.
+    const key = 'of' in item ? item.of : item.id;
+    const evidence = this.edits.has(key) && this.edits.addResult(key, item.result);
+    return evidence ? { ...item, result: { evidence, ...item.result } } : item;
+  }
+
+  private stopOf({ stopped }: LoggedStop): LogItem[] {
+    const { lastCall, lastStop, agent } = this;
+    const { time, message } = (this.lastStop = stopped);
+    // An agent may report the error, and then again that its turn ended with it.
+    if (
+      lastStop?.message === message &&
+      Date.parse(time) - Date.parse(lastStop.time) < SAME_STOP_MS
+    )
+      return [];
+    const stop = {
+      ...stopped,
+      id: hashOf(JSON.stringify([time, message])),
+      message: shorten(message, MAX_MESSAGE_LENGTH),
+      agent,
+      chat: stopped.chat || lastCall?.chat,
+      model: stopped.model || lastCall?.model,
+      workspace: stopped.workspace || lastCall?.workspace,
+    };
+    return [{ stop }];
   }
 }

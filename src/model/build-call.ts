@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { CheckOptions, Tool, Verdict } from '../engine/types';
 import { verdictFields, type CallRecord, type RecordedCall, type VerdictFields } from './call';
+import { withExcerpt } from './excerpt';
 import type { CallResult } from './result';
 
 interface Check {
@@ -19,7 +20,7 @@ interface Check {
 /** What only the source of a call knows about it. */
 export type CallFacts = Pick<CallRecord, 'source'> &
   CallResult &
-  Partial<Omit<CallRecord, keyof CallResult | keyof VerdictFields | 'tool' | 'raw'>>;
+  Partial<Omit<CallRecord, keyof CallResult | keyof VerdictFields | 'tool'>>;
 
 /** The record of a checked call. By default it happened just now, in a request of its own. */
 export function recordOf(
@@ -34,13 +35,13 @@ export function recordOf(
       time: facts.time ?? new Date().toISOString(),
       request: id,
       retry: 0,
-      ...facts,
+      ...withExcerpt(facts),
       model: facts.model ?? '',
       callId: sent.id || undefined,
       tool: tool.name,
       sentName: sent.name === tool.name ? undefined : sent.name,
       leak: sent.leak,
-      raw: rawTextOf(sent.args),
+      raw: facts.raw ?? rawTextOf(sent.args),
       rawState: facts.rawState ?? (typeof sent.args === 'string' ? undefined : 'parsed'),
       options: Object.keys(options).length > 0 ? options : undefined,
       watched: watched || undefined,

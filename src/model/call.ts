@@ -10,6 +10,7 @@ import type {
 import { parseJson, type JsonObject } from '../util/json';
 import type { SentCall } from './reply';
 import type { CallResult } from './result';
+import type { ChatStop } from './stop';
 
 export const OUTCOMES = ['valid', 'repaired', 'refused', 'unchecked'] as const;
 
@@ -135,7 +136,7 @@ export interface LateResult {
 }
 
 /** What a source reports. `fold.ts` makes calls of these. */
-export type Observation = RecordedCall | LateResult;
+export type Observation = RecordedCall | LateResult | { readonly stop: ChatStop };
 
 export interface CallSink {
   add(call: RecordedCall): unknown;

@@ -1,4 +1,5 @@
 import { addIfNew } from '../util/groups';
+import { compareTexts } from '../util/text';
 import { isLogged, type CallRecord, type RecordedCall } from './call';
 import { overrulingVerdict } from './guessed-schema';
 import { RecordIndex } from './record-index';
@@ -120,16 +121,14 @@ function byPrecedence(a: Summary, b: Summary): number {
   return (
     distanceOf(a) - distanceOf(b) ||
     a.time - b.time ||
-    compare(a.chat, b.chat) ||
-    compare(a.log?.file, b.log?.file) ||
+    compareTexts(a.chat, b.chat) ||
+    compareTexts(a.log?.file, b.log?.file) ||
     (a.log?.line ?? 0) - (b.log?.line ?? 0) ||
-    compare(a.id, b.id) ||
-    compare(a.argumentKeys[0], b.argumentKeys[0]) ||
-    compare(a.source, b.source)
+    compareTexts(a.id, b.id) ||
+    compareTexts(a.argumentKeys[0], b.argumentKeys[0]) ||
+    compareTexts(a.source, b.source)
   );
 }
-
-const compare = (a = '', b = ''): number => Number(a > b) - Number(a < b);
 
 type Mergeable = CallResult &
   Pick<CallRecord, 'model' | 'request' | 'retry' | 'retryOf' | 'callId' | 'chat' | 'log'>;

@@ -21,7 +21,10 @@ export class RecordIndex<T extends Summary> {
   add(record: T): void {
     for (const [lists, key] of this.placesOf(record)) {
       const list = lists.get(key);
-      if (list)
+      const last = list?.at(-1);
+      // Most records come in order.
+      if (last && isBefore(last, record)) list?.push(record);
+      else if (list)
         list.splice(
           partitionPoint(list, (it) => isBefore(it, record)),
           0,

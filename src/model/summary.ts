@@ -2,7 +2,8 @@ import { generalPath } from '../engine/json-path';
 import { copyOf } from '../util/text';
 import { argumentKeysOf } from './argument-keys';
 import type { CallRecord } from './call';
-import type { CallResult } from './result';
+import { commandIn, commandOfRecord } from './command';
+import { mergeResults, type CallResult } from './result';
 import { findTarget, hasWholeTarget, type Target } from './target';
 
 /** So much of a call's text stays in memory. A search reads the rest from disk. */
@@ -18,6 +19,8 @@ type Kept =
   | 'retryOf'
   | 'callId'
   | 'chat'
+  | 'subagent'
+  | 'workspace'
   | 'source'
   | 'model'
   | 'tool'
@@ -44,15 +47,28 @@ interface Digest {
   /** Each kind of warning once, if there are any. */
   readonly warnings: readonly string[] | undefined;
   readonly isRepeated: boolean;
+  /** It is an edit that failed right after a read of its file. */
+  readonly wasJustRead: true | undefined;
   readonly preview: string;
   readonly isAbridged: boolean;
   /** Kept only where the preview does not hold all of it. Read it with `targetOf`. */
   readonly laterTarget: Target | undefined;
+  /** Kept only where the preview does not hold all of it. Read it with `commandOf`. */
+  readonly laterCommand: string | undefined;
 }
 
 /** Worked out when a row asks, so that loading a history does not pay for it. */
 export function targetOf({ laterTarget, preview }: Summary): Target | undefined {
   return laterTarget ?? findTarget(preview);
+}
+
+export function commandOf({
+  tool,
+  preview,
+  isAbridged,
+  laterCommand,
+}: Summary): string | undefined {
+  return laterCommand ?? (isAbridged ? undefined : commandIn(tool, preview));
 }
 
 export function refusalReason({
@@ -84,6 +100,8 @@ export function summaryOf(
     retryOf,
     callId: record.callId,
     chat: record.chat,
+    subagent: record.subagent,
+    workspace: record.workspace,
     source,
     model,
     tool,
@@ -91,7 +109,12 @@ export function summaryOf(
     watched,
     fate: record.fate,
     cause: record.cause,
+    errorLine: record.errorLine,
+    hidden: record.hidden,
+    subject: record.subject,
+    topic: record.topic,
     wasRun: record.wasRun,
+    duration: record.duration,
     ended: record.ended,
     log: record.log,
     logFormat: record.logFormat,
@@ -103,6 +126,7 @@ export function summaryOf(
     endpoint: record.endpoint,
     cost: record.cost,
     warnings: record.warnings && [...new Set(record.warnings.map(({ kind }) => kind))],
+    wasJustRead: wasJustRead(record),
     isRepeated: Boolean(record.failedBefore ?? record.ranBefore),
     time: Date.parse(record.time),
     kinds,
@@ -110,7 +134,18 @@ export function summaryOf(
     preview,
     isAbridged,
     laterTarget: isAbridged ? targetBeyond(preview, raw) : undefined,
+    laterCommand: isAbridged || record.input ? commandOfRecord(record) : undefined,
   } as Summary;
+}
+
+/** Changes the summary itself, which stays without the result's texts. */
+export function addToSummary<T extends Summary>(summary: T, result: CallResult): T {
+  const { result: _text, evidence: _evidence, ...facts } = mergeResults(summary, result);
+  return Object.assign(summary, facts, { wasJustRead: summary.wasJustRead ?? wasJustRead(result) });
+}
+
+export function wasJustRead({ evidence }: CallResult): true | undefined {
+  return evidence?.some((it) => it.wasJustRead) || undefined;
 }
 
 function faultsOf(record: CallRecord): Pick<Summary, 'kinds' | 'fields'> {

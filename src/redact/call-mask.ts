@@ -1,6 +1,5 @@
 import type { Repair } from '../engine/types';
 import type { CallRecord, RecordedCall } from '../model/call';
-import { endingOf } from '../model/result';
 import { isObject } from '../util/json';
 import { maskExcerpt } from './excerpts';
 import type { Filler } from './fillers';
@@ -23,9 +22,10 @@ export interface CallMask {
  * @param masksEveryRepeat Also masks the repeats of a short or doubtful secret, which may be chance.
  */
 export function callMask(call: RecordedCall, masksEveryRepeat = false): CallMask | undefined {
-  // The first five are Toolmend's own words. A field that is not named here is searched with the rest.
-  const { time, source, outcome, fate, defect, raw, ...open } = call.record;
-  const { repairs, problems, warnings, retryMessage, reason, result, ...rest } = open;
+  // All but the last are Toolmend's own words. A field that is not named here is searched with the rest.
+  const { time, source, outcome, fate, cause, defect, raw, ...open } = call.record;
+  const { repairs, problems, warnings, retryMessage, reason, result, errorLine, subject, ...rest } =
+    open;
   const messages = {
     repairs: repairs.map(withPathAsName),
     problems,
@@ -33,6 +33,8 @@ export function callMask(call: RecordedCall, masksEveryRepeat = false): CallMask
     retryMessage,
     reason,
     result,
+    errorLine,
+    subject,
   };
   const search = searcherFor(call.schema);
   const texts = {
@@ -77,7 +79,8 @@ export function callMask(call: RecordedCall, masksEveryRepeat = false): CallMask
     // A complaint quotes pieces of the arguments without their names, so it loses a doubtful word too.
     const maskedMessages = {
       ...hideIn({ problems, warnings, retryMessage: requote(retryMessage), reason }, findAll),
-      ...hideIn({ result: requote(result) }, fate === 'ran' ? findCertain : findAll),
+      ...hideIn({ result: requote(result) }, fate === 'ran' && !cause ? findCertain : findAll),
+      ...hideIn({ errorLine, subject }, findAll),
       repairs: hideIn(messages.repairs, findCertain),
     };
     const record: CallRecord = {
@@ -88,11 +91,15 @@ export function callMask(call: RecordedCall, masksEveryRepeat = false): CallMask
         ...withoutName(it),
         kind: repairs[at]?.kind ?? it.kind,
       })),
-      ...endingOf(fate, call.record.cause),
       raw: maskedRaw,
       masked: true,
     };
-    return { record, schema: maskSchema(fill) };
+    // A line that was cut short may hold the start of a secret, which only the whole result shows to be one.
+    const isCut = errorLine?.endsWith('…') === true && record.result !== result;
+    return {
+      record: isCut ? { ...record, errorLine: record.errorLine?.replace(/\S*…$/, '…') } : record,
+      schema: maskSchema(fill),
+    };
   }
   return { secrets, raw: hideRaw, schema: maskSchema, call: maskCall };
 }

@@ -1,7 +1,8 @@
-import { callLines, exportHeader, trackSchemas } from '../history/encode';
+import { callLines, exportHeader, stopLine, trackSchemas } from '../history/encode';
 import type { RecordedCall } from '../model/call';
+import type { ChatStop } from '../model/stop';
 import { plural } from '../util/text';
-import { maskSecrets } from './secrets';
+import { maskSecrets, maskText } from './secrets';
 
 export interface ExportTally {
   calls: number;
@@ -12,20 +13,23 @@ export interface ExportTally {
 /** The lines of an export, which stands alone: each schema comes before the first call that uses it. */
 export async function* exportLines(
   calls: AsyncIterable<RecordedCall>,
+  stops: readonly ChatStop[],
   mask: boolean,
   tally: ExportTally,
 ): AsyncGenerator<string> {
   yield exportHeader(mask);
   const isStored = trackSchemas();
   for await (const call of calls) {
+    const { subject: _subject, topic: _topic, ...record } = call.record;
     // Most secrets are in files that were merely read.
-    const isLeftOut = mask && call.record.fate === 'ran';
-    const kept = isLeftOut ? { ...call, record: { ...call.record, result: undefined } } : call;
+    const result = record.fate === 'ran' && !record.hidden ? undefined : record.result;
+    const kept = { ...call, record: mask ? { ...record, result, evidence: undefined } : record };
     const exported = mask ? maskSecrets(kept) : kept;
     tally.calls++;
     if (exported !== kept) tally.masked++;
     yield callLines(exported, isStored);
   }
+  for (const stop of stops) yield stopLine(mask ? maskStop(stop) : stop);
 }
 
 export function describeExport(tally: ExportTally, mask: boolean, path?: string): string {
@@ -33,4 +37,8 @@ export function describeExport(tally: ExportTally, mask: boolean, path?: string)
     ? `Keys and tokens were masked (found in ${plural(tally.masked, 'call')}), and the results of calls that worked were left out. Read it before you share it.`
     : 'Nothing was masked.';
   return `Exported ${plural(tally.calls, 'call')}${path === undefined ? '' : ` to ${path}`}. ${masking}`;
+}
+
+function maskStop(stop: ChatStop): ChatStop {
+  return JSON.parse(maskText(JSON.stringify(stop))) as ChatStop;
 }

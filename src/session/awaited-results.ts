@@ -1,9 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import type { Agent } from '../agents/agent';
 import { BackgroundTasks } from '../agents/background-tasks';
+import { editEvidenceOf, isFailedEdit } from '../diagnose/edits/evidence';
+import type { MadeCall } from '../diagnose/edits/file-use';
 import { argumentKeysOf, inputKeyOf } from '../model/argument-keys';
 import type { CallRecord, LateResult } from '../model/call';
-import { textOf, type Message, type ToolCall } from '../model/conversation';
+import { textOf, type Message, type ToolCall, type ToolResult } from '../model/conversation';
+import { isOpen, type CallResult } from '../model/result';
 import { isRandomId, MAX_GAP_MS } from '../model/same-call';
 import { hashOf } from '../util/hash';
 
@@ -71,10 +74,15 @@ export class AwaitedResults {
       const call = this.awaited.has(key) && this.take(key, sent, contextOf(messages, end), isNew);
       if (!call) return [];
       const { tool } = call;
-      const result = {
-        ...agent.readResult({ tool, text: textOf(message.content), isError: message.isError }),
-        ended,
-      };
+      const read = resultIn(message, tool, agent);
+      const evidence =
+        sent && isFailedEdit(read)
+          ? editEvidenceOf(
+              { ...read, tool, args: sent.input },
+              callsIn(messages.slice(0, at), agent),
+            )
+          : undefined;
+      const result = { ...read, ended, evidence };
       const { own = result, late } = tasks.read(call.id, { tool, input: sent?.input }, result);
       return [{ of: call.id, result: own }, ...late];
     });
@@ -108,4 +116,27 @@ export class AwaitedResults {
       );
     return call;
   }
+}
+
+function resultIn({ content, isError }: ToolResult, tool: string, agent: Wording): CallResult {
+  return agent.readResult({ tool, text: textOf(content), isError });
+}
+
+/** A request has the whole of each result, of which the history keeps an excerpt. */
+function callsIn(messages: readonly Message[], agent: Wording): MadeCall[] {
+  const made = new Map<string, ToolCall>();
+  return messages.flatMap((message) => {
+    if (message.role === 'assistant') for (const call of message.calls) made.set(call.id, call);
+    const call = message.role === 'tool' && made.get(message.callId);
+    if (!call) return [];
+    const result = resultIn(message, call.name, agent);
+    // Without a flag, nothing says that a read worked, and its text is all there is.
+    return {
+      ...result,
+      fate: isOpen(result.fate) ? 'ran' : result.fate,
+      tool: call.name,
+      args: call.input,
+      callId: call.id,
+    };
+  });
 }

@@ -3,6 +3,7 @@ import type { Attempt } from '../guard/round';
 import { recordOf, type CallFacts } from '../model/build-call';
 import type { CallRecord, CallSink } from '../model/call';
 import type { Message } from '../model/conversation';
+import { withExcerpt } from '../model/excerpt';
 import { endingOf, resultOf, type CallResult } from '../model/result';
 import { messageOf } from '../util/text';
 import { AwaitedResults, contextOf, type Wording } from './awaited-results';
@@ -31,7 +32,9 @@ export class Recorder {
   }
 
   addResult(id: string, result: CallResult): void {
-    this.safely(() => this.sink.addResult(id, { ended: new Date().toISOString(), ...result }));
+    this.safely(() =>
+      this.sink.addResult(id, { ended: new Date().toISOString(), ...withExcerpt(result) }),
+    );
   }
 
   /** Gives what records each attempt of one round, with its calls linked to those that they replace. */

@@ -1,11 +1,13 @@
 import type { JSX } from 'preact';
 import type { CallDetail } from '../inspect/detail';
+import type { NextView } from '../inspect/next';
 import { PART_NAMES } from '../inspect/wording';
 import { ArgumentList } from './argument-list';
 import { Code, Inline } from './code';
 import { FailedEditSection } from './failed-edit';
+import { FixDiff } from './fix-diff';
 import { post } from './host';
-import { CommandButton, Icon, Section, StatusLabel } from './parts';
+import { CallLink, CommandButton, Icon, Section, StatusLabel } from './parts';
 import type { Part } from './protocol';
 import { VerdictSections, Warnings } from './verdict-sections';
 
@@ -35,6 +37,11 @@ export function CallPage({ call }: { call: CallDetail }): JSX.Element {
         </p>
       )}
       <p class="verdict">{call.sentence}</p>
+      {call.errorLine && (
+        <p class="error-line">
+          <Inline text={call.errorLine} />
+        </p>
+      )}
       {call.error && TOLD_REASONS.has(call.reason) && call.wasTold && (
         <p class="caption">The model was told</p>
       )}
@@ -54,6 +61,7 @@ export function CallPage({ call }: { call: CallDetail }): JSX.Element {
       {call.edits.map((edit) => (
         <FailedEditSection edit={edit} />
       ))}
+      {call.next && <WhatNext {...call.next} />}
       {call.arguments && <ArgumentList {...call.arguments} />}
       {call.notes.map((note) => (
         <p class="note">
@@ -135,5 +143,16 @@ function Attempts({ call }: { call: CallDetail }): JSX.Element {
         </button>
       ))}
     </nav>
+  );
+}
+
+function WhatNext({ sentence, by, fix }: NextView): JSX.Element {
+  return (
+    <Section title="What happened next">
+      <p>
+        {sentence} {by && <CallLink id={by}>Show that call</CallLink>}
+      </p>
+      {fix && <FixDiff {...fix} />}
+    </Section>
   );
 }

@@ -1,20 +1,16 @@
 import type { JSX } from 'preact';
 import type { FailedEdit, Origin } from '../inspect/edits/failed-edits';
+import { differencesText } from '../inspect/problem-words';
+import { plural } from '../util/text';
 import { Code } from './code';
 import { CallLink, Section } from './parts';
 
 export function FailedEditSection({ edit }: { edit: FailedEdit }): JSX.Element {
   const { title, wanted, nearest, matches, note } = edit;
   return (
-    <Section title={matches ? `Found in ${matches.count} places` : 'Text to replace'}>
+    <Section title={matches ? `Found in ${plural(matches.count, 'place')}` : 'Text to replace'}>
       {title && <p class="quiet">{title}</p>}
-      {nearest && (
-        <p>
-          {nearest.differences.length > 0
-            ? `Differs in: ${nearest.differences.join(', ')}.`
-            : 'There are too many differences to mark.'}
-        </p>
-      )}
+      {nearest && <p>{differencesText(nearest)}</p>}
       {!matches && (
         <div class="comparison">
           <div>
@@ -50,8 +46,7 @@ function From({ source }: { source: Origin | undefined }): JSX.Element | null {
   if (!source) return null;
   return (
     <p class="quiet">
-      From {source.origin}.{' '}
-      {source.callId && <CallLink id={source.callId}>Show that call</CallLink>}
+      From {source.origin}. {source.id && <CallLink id={source.id}>Show that call</CallLink>}
     </p>
   );
 }

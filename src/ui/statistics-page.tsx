@@ -30,7 +30,7 @@ export function StatisticsPage({
           </button>
         )}
       </header>
-      <TopProblems problems={problems} />
+      <TopProblems problems={problems} stops={statistics.stops} />
       <p class="headline">
         Toolmend saved <FilterLink filter={saved.filter}>{plural(saved.count, 'call')}</FilterLink>.
       </p>

@@ -1,42 +1,66 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { REASONS } from '../inspect/causes';
+import { KIND_NAMES, REASONS, STOP_NAMES } from '../inspect/causes';
 import { nameOf } from '../inspect/filter';
+import { costText, hiddenText, recoveryText, workText } from '../inspect/problem-words';
 import type { Statistics } from '../inspect/statistics';
-import type { TopProblem } from '../inspect/top-problems';
-import { formatDuration } from '../util/quantities';
-import { plural } from '../util/text';
+import { plural, shorten } from '../util/text';
+import { Inline } from './code';
 import { CallLink, FilterLink, Section } from './parts';
 
 const FIRST_SHOWN = 5;
+const MAX_TEXT_LENGTH = 200;
 
-export function TopProblems({ problems }: Pick<Statistics, 'problems'>): JSX.Element {
+type Problem = Statistics['problems'][number];
+
+export function TopProblems({
+  problems,
+  stops,
+}: Pick<Statistics, 'problems' | 'stops'>): JSX.Element {
+  const work = problems.filter(({ kind }) => kind === 'work');
+  const others = problems.filter(({ kind }) => kind !== 'work');
+  return (
+    <>
+      <Section title="Top problems">
+        {problems.length === 0 && <p>No call is known to have failed.</p>}
+        {others.length === 0 && work.length > 0 && <p>Every known failure is ordinary work.</p>}
+        <ProblemList problems={others} />
+        {problems.some((it) => costText(it) !== '') && (
+          <p class="quiet">
+            Tokens are those of the model's replies that made the calls, where the source gives
+            them. A reply's cost is shared among its calls.
+          </p>
+        )}
+      </Section>
+      {work.length > 0 && (
+        <Section title={`Ordinary work: ${workText(work)}`} closed>
+          <ProblemList problems={work} />
+        </Section>
+      )}
+      {stops.length > 0 && (
+        <Section title="Why chats stopped">
+          {stops.map(({ reason, count, latest }) => (
+            <p>
+              {plural(count, 'time')}: {STOP_NAMES[reason]}.{' '}
+              <Inline text={shorten(latest.message, MAX_TEXT_LENGTH)} />
+            </p>
+          ))}
+        </Section>
+      )}
+    </>
+  );
+}
+
+function ProblemList({ problems }: Pick<Statistics, 'problems'>): JSX.Element {
   const [showsAll, setShowsAll] = useState(false);
   const shown = showsAll ? problems : problems.slice(0, FIRST_SHOWN);
   return (
-    <Section title="Top problems">
-      {problems.length === 0 ? (
-        <p>No call is known to have failed.</p>
-      ) : (
-        <ol class="problems">
-          {shown.map((it) => (
-            <li>
-              <p class="problem">
-                <span>
-                  <b>{REASONS[it.reason].name}</b> · {nameOf('tool', it.tool)}
-                </span>
-                <span>
-                  <FilterLink filter={it.filter}>{plural(it.count, 'call')}</FilterLink>
-                  {costOf(it)}
-                </span>
-              </p>
-              <p class="quiet">
-                {REASONS[it.reason].advice} <CallLink id={it.example}>Show the latest</CallLink>
-              </p>
-            </li>
-          ))}
-        </ol>
-      )}
+    <>
+      <ol class="problems">
+        {shown.map((it) => (
+          <ProblemItem {...it} />
+        ))}
+      </ol>
       {shown.length < problems.length && (
         <p>
           <button class="link" onClick={() => setShowsAll(true)}>
@@ -44,20 +68,41 @@ export function TopProblems({ problems }: Pick<Statistics, 'problems'>): JSX.Ele
           </button>
         </p>
       )}
-      {problems.some((it) => costOf(it) !== '') && (
-        <p class="quiet">
-          Tokens and time are those of the model's replies that made the calls, where the source
-          gives them. A reply's cost is shared among its calls.
-        </p>
-      )}
-    </Section>
+    </>
   );
 }
 
-function costOf({ count, tokens, withTokens, milliseconds }: TopProblem): string {
-  const covered = withTokens < count ? ` for ${withTokens.toLocaleString()} of them` : '';
-  return [
-    tokens === undefined ? '' : ` · ${tokens.toLocaleString()} tokens${covered}`,
-    milliseconds === undefined ? '' : ` · ${formatDuration(milliseconds)}`,
-  ].join('');
+function ProblemItem(problem: Problem): JSX.Element {
+  const { reason, tool, kind, filter, count, chats, errorLine, fix, advice, example } = problem;
+  const cost = costText(problem);
+  return (
+    <li>
+      <p class="problem">
+        <span>
+          <b>{REASONS[reason].name}</b> · {nameOf('tool', tool)} · {KIND_NAMES[kind]}
+        </span>
+        <span>
+          <FilterLink filter={filter}>{plural(count, 'call')}</FilterLink> in{' '}
+          {plural(chats, 'chat')}
+        </span>
+      </p>
+      {errorLine && (
+        <p>
+          <Inline text={errorLine} />
+        </p>
+      )}
+      {fix && (
+        <p>
+          <Inline text={shorten(fix.failed, MAX_TEXT_LENGTH)} /> failed, and{' '}
+          <Inline text={shorten(fix.worked, MAX_TEXT_LENGTH)} /> worked.
+        </p>
+      )}
+      <p class="quiet">
+        {hiddenText(problem)} {recoveryText(problem)} {cost && `Cost: ${cost}.`}
+      </p>
+      <p>
+        {advice} <CallLink id={example}>Show the latest</CallLink>
+      </p>
+    </li>
+  );
 }

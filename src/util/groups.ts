@@ -10,3 +10,18 @@ export function addIfNew<T>(set: Set<T>, member: T): boolean {
   set.add(member);
   return isNew;
 }
+
+/** The first member with each key and how many have that key, the most common first. */
+export function mostCommon<T>(
+  members: readonly T[],
+  keyOf: (member: T) => unknown,
+): { first: T; count: number }[] {
+  const counts = new Map<unknown, { first: T; count: number }>();
+  for (const member of members) {
+    const key = keyOf(member);
+    const known = counts.get(key) ?? { first: member, count: 0 };
+    counts.set(key, known);
+    known.count++;
+  }
+  return [...counts.values()].sort((a, b) => b.count - a.count);
+}

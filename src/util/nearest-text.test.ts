@@ -12,7 +12,7 @@ test.each([
     .split('\n')
     .slice(line - 1, line - 1 + height)
     .join('\n');
-  expect(findNearest(wanted, file)).toEqual({ line, text });
+  expect(findNearest(wanted, file)).toMatchObject({ line, text });
   expect(findNearest(wanted, file.replaceAll('\n', '\r\n')).text).toBe(
     text.replaceAll('\n', '\r\n'),
   );

@@ -8,6 +8,8 @@ export interface Passage {
   readonly text: string;
   /** Of its first line, counted from 1. */
   readonly line: number;
+  /** 1 if it has just the same words. */
+  readonly likeness: number;
 }
 
 const wordsOf = (line: string): string[] => line.match(/[\p{L}\p{N}_]+|\S/gu) ?? [];
@@ -41,7 +43,7 @@ export function findNearest(wanted: string, within: string): Passage | undefined
   }
   if (best.likeness < MIN_LIKENESS) return undefined;
   const text = lines.slice(best.start, best.start + height).join('\n');
-  return { text: text.replace(/\r$/, ''), line: best.start + 1 };
+  return { text: text.replace(/\r$/, ''), line: best.start + 1, likeness: best.likeness };
 }
 
 /** A file's text out of a tool's result that numbers its lines, and the number of its first. */

@@ -14,11 +14,11 @@ export function shorten(text: string, length: number): string {
 }
 
 /** Keeps the end too, which is where a program's errors are. */
-export function shortenMiddle(text: string, length: number): string {
+export function shortenMiddle(text: string, length: number, middle = '\n…\n'): string {
   if (text.length <= length) return text;
   // From the start of a line or a word, so that no secret is parted from its name or its prefix.
   const end = text.slice(3 - length / 2).replace(/^(?:.{0,400}\n(?=.)|\S{0,200})/, '');
-  return `${cutAt(text, length / 2)}\n…\n${end}`;
+  return cutAt(text, length / 2) + middle + end;
 }
 
 /** For a slice that is kept, which would otherwise keep the whole text alive. */
@@ -69,6 +69,11 @@ export function quoteComplaint(complaint: string | undefined): string {
 
 export function countOf(text: string, part: string): number {
   let count = 0;
-  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) count++;
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length)) count++;
   return count;
+}
+
+/** By code unit, which is the same in every locale. */
+export function compareTexts(a = '', b = ''): number {
+  return Number(a > b) - Number(a < b);
 }

@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } fro
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeEach, expect, test } from 'vitest';
+import { bash, chatLog, failing, tool } from '../support/chat-log';
 import { temporaryFolder } from '../support/records';
 
 const cli = resolve('dist/cli.cjs');
@@ -76,11 +77,10 @@ test('why ranks failures by cost, and counts declined and unknown calls apart', 
     stdout: expect.stringContaining(`3 of 6 calls did not work.
 Counted apart: 1 declined and 1 without a known result.
 
-1.  edit: text not found, 1 call
-    Cost: 5,000 tokens and 2.5 s
+1.  edit: text not found, 1 call (mistake)
     | No match.
-    | Try again.
-    at /logs/chat.jsonl:41
+    No later call clearly did what this one was meant to do.
+    Cost: 5,000 tokens, 2.5 s of the model's time.
     Have the model read`),
   });
   expect(report('calls.jsonl').problems[1]).toMatchObject({
@@ -233,7 +233,7 @@ test('a log without arguments is matched by the id, and an old result is read ag
   ]);
   expect(report('a.jsonl b.jsonl')).toMatchObject({
     calls: 2,
-    problems: [{ cause: 'command-failed' }, { cause: 'edit-not-found' }],
+    problems: [{ cause: 'edit-not-found' }, { cause: 'command-failed' }],
   });
   expect(replayed('b.jsonl')[1]).toMatchObject({ cause: 'edit-not-found', line: 3 });
 });
@@ -301,4 +301,158 @@ test('no command prints a secret that an export masks, and check keeps it', () =
   expect(printed.filter((it) => it === '' || /a1B2c3|hunter22x/.test(it))).toEqual([]);
   write('tool.json', '{"name":"run","inputSchema":{"type":"object"}}');
   expect(toolmend('check --schema tool.json --json', raw).stdout).toContain(`hunter22x ${token}`);
+});
+
+function writeChats() {
+  const usage = { input_tokens: 1000, cache_read_input_tokens: 9000 };
+  const python = (file) => [
+    bash(`python ${file}`, 'bash: line 1: python: command not found', 127, { usage }),
+    bash('ls'),
+    bash(`python3 ${file}`),
+  ];
+  const file = { file_path: '/p/a.ts' };
+  const first = [
+    ...python('a.py'),
+    bash('npx tsc | head', "\x1b[96ma.ts\x1b[0m(3,7): error TS2304: Cannot find name 'b'."),
+    bash('grep -r total src', '', 1),
+    tool('Read', file, '     1→function total() {\n     2→\treturn price;\n     3→}'),
+    failing(
+      'Edit',
+      { ...file, old_string: 'function total() {\n  return price;', new_string: '' },
+      'String to replace not found in file.',
+    ),
+    { stop: 'Prompt is too long' },
+  ];
+  write('logs/a.jsonl', chatLog(first, { chat: 'aaa' }));
+  const second = [...python('b.py'), failing('mcp__notes__get', { id: 4 }, 'No note with id 4')];
+  write('logs/b.jsonl', chatLog(second, { chat: 'bbb', model: 'glm-4.7' }));
+}
+
+test('why gives each problem its line, its fix and its cost, and sums up ordinary work apart', () => {
+  writeChats();
+  const { stdout } = toolmend('why logs');
+  expect(stdout).toContain(`1.  Bash: not installed, 2 calls in 2 chats (environment)
+    | bash: line 1: python: command not found
+    > python b.py
+    > python a.py
+    Recovered in 2 of 2, typically 2 calls later.
+    - python b.py
+    + python3 b.py
+    Cost: 2,000 fresh and 18,000 cached tokens, 2.0 s of the tool's time, 2
+    calls spent on recovering.
+    Install \`python\`,`);
+  expect(stdout).toMatch(
+    /\n {4}- ··return price;\n {4}\+ →return price;\n[^]*had just read the file/,
+  );
+  expect(stdout).toMatch(
+    /Ordinary work, 1 call: check failed \(1\)\. The command ended without an error/,
+  );
+  expect(stdout).toContain('A chat stopped once: the context was full.\n    | Prompt is too long');
+  const { problems, ...counts } = report('logs');
+  expect(counts).toMatchObject({
+    calls: 11,
+    failed: 5,
+    hidden: 1,
+    noMatch: 1,
+    stops: [{ reason: 'context-full', count: 1 }],
+  });
+  expect(problems.map(({ kind }) => kind)).toEqual(['environment', 'mistake', 'unknown', 'work']);
+  expect(problems[0]).toMatchObject({
+    id: expect.stringMatching(/^[\da-f]{10}$/),
+    errorLine: 'bash: line 1: python: command not found',
+    chats: 2,
+    recovered: 2,
+    fix: { failed: 'python b.py', worked: 'python3 b.py' },
+    tokens: 20_000,
+    cachedTokens: 18_000,
+    toolMilliseconds: 2000,
+    dollars: null,
+  });
+  expect(problems[3]).toMatchObject({
+    errorLine: "a.ts(3,7): error TS2304: Cannot find name 'b'.",
+    fix: null,
+  });
+});
+
+test('an export has each cause and line, and gives the same problems and stops as its logs', () => {
+  writeChats();
+  toolmend('export logs --output out.jsonl');
+  const exported = readFileSync(join(project, 'out.jsonl'), 'utf8');
+  const calls = exported
+    .trim()
+    .split('\n')
+    .map((it) => JSON.parse(it))
+    .filter(({ cause }) => cause);
+  expect(calls.slice(0, 3)).toMatchObject([
+    {
+      fate: 'failed',
+      cause: 'program-missing',
+      errorLine: 'bash: line 1: python: command not found',
+    },
+    { fate: 'ran', cause: 'check-failed', hidden: true },
+    { fate: 'failed', cause: 'no-match' },
+  ]);
+  // What the chat had read of the file is no part of a masked export.
+  expect(exported).not.toContain('\\treturn price');
+  const brief = ({ problems, stops }) => [
+    problems.map(({ id, count, fix }) => [id, count, fix]).sort(),
+    stops,
+  ];
+  expect(brief(report('out.jsonl'))).toEqual(brief(report('logs')));
+});
+
+test.each([
+  ['--model glm', 4, 0],
+  ['--chat aaa', 7, 1],
+  ['--agent claude-code', 11, 1],
+  ['--server notes', 1, 0],
+])('why and stats take %s', (flags, calls, stops) => {
+  writeChats();
+  const found = report(`logs ${flags}`);
+  const { total } = JSON.parse(toolmend(`stats logs --json ${flags}`).stdout);
+  expect([found.calls, total.count, found.stops.length]).toEqual([calls, calls, stops]);
+});
+
+test('why compares models, and names them if one is misspelt', () => {
+  writeChats();
+  expect(report('logs --by-model').models).toMatchObject([
+    { model: 'sonnet', calls: 7, failed: 3 },
+    { model: 'glm-4.7', calls: 4, failed: 2 },
+  ]);
+  expect(toolmend('why logs --by-model').stdout).toMatch(
+    /^Model +calls +mistake[^]*== glm-4.7 ==\n\n2 of 4 calls/,
+  );
+  expect(toolmend('why logs --model gpt')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(
+      'No call matched the model gpt. The calls are of sonnet and glm-4.7.',
+    ),
+  });
+});
+
+test('no secret shows in a line, a command, a fix, a stop or an edit', () => {
+  const token = `ghp_${'a1B2c3'.repeat(6)}`;
+  const file = { file_path: '/p/.env' };
+  const calls = [
+    bash(`python a.py --password hunter22x ${token}`, 'bash: python: command not found', 127),
+    bash(`python3 a.py --password hunter22x ${token}`),
+    bash(
+      'mytool --password=hunter22x | head',
+      "mytool: unrecognized option '--password=hunter22x'",
+    ),
+    bash('login --password hunter22x', `${'x '.repeat(240)}error ${token}`, 1),
+    tool('Read', file, `     1→PORT=80\n     2→TOKEN=${token}\n     3→HOST=a`),
+    failing(
+      'Edit',
+      { ...file, old_string: 'PORT=80\nTOKEN=x\nHOST=a', new_string: '' },
+      'String to replace not found in file.',
+    ),
+    { stop: `API Error: 401 bad key ${token}` },
+  ];
+  write('secret.jsonl', chatLog(calls));
+  const printed = ['why --all', 'why --json', 'stats --json', 'replay --json', 'export'].map(
+    (it) => toolmend(`${it} secret.jsonl`).stdout,
+  );
+  expect(printed[0]).toContain('+ TOKEN=');
+  expect(printed.filter((it) => it === '' || /a1B2c3|hunter22x/.test(it))).toEqual([]);
 });

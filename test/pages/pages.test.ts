@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { detailOf } from '../../src/inspect/detail';
-import { failedEditsOf } from '../../src/inspect/edits/failed-edits';
+import { detailInHistory } from '../../src/inspect/stored-detail';
 import { REPLAY_CHANGES } from '../../src/inspect/replay';
 import { statisticsOf } from '../../src/inspect/statistics';
 import { failedCallsIn, FILE } from '../support/failed-calls';
@@ -26,8 +25,7 @@ async function callPage(id) {
   const history = await filledHistory();
   const call = await history.get(id);
   const chain = history.calls.filter(({ request }) => request === call.record.request);
-  const edits = await failedEditsOf(call.record, history, async () => FILE);
-  return { type: 'call', call: detailOf(call, chain, edits) };
+  return { type: 'call', call: await detailInHistory(call, chain, history, async () => FILE) };
 }
 
 const textOf = (page) => page.locator('main').innerText();

@@ -1,4 +1,5 @@
 import { mkdtempSync, rmSync } from 'node:fs';
+import { diagnose } from '../../src/diagnose/diagnose';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -52,6 +53,7 @@ export function temporaryFolder() {
 export function openHistory(folder, limits = {}) {
   const warnings = [];
   const history = new History({
+    diagnose,
     folder,
     limits: () => ({ enabled: true, maxBytes: 1e8, maxDays: 30, ...limits }),
     warn: (message) => warnings.push(message),

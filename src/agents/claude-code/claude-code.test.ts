@@ -19,7 +19,7 @@ const MESSY = [
   'Read path-not-found',
   // A relative path, which it accepts, and a folder.
   'Read ran',
-  'Read other',
+  'Read is-directory',
   'Bash command-failed',
   'Bash timeout',
   'Bash declined',
@@ -44,7 +44,8 @@ test('reads every call of a real messy run', async () => {
     sampleText('claude-code-messy.jsonl'),
     'claude-code',
   );
-  expect(endsOf(records)).toEqual(MESSY);
+  // Only the session's log has the exit code of the search.
+  expect(endsOf(records)).toEqual(MESSY.with(20, 'Bash command-failed'));
   expect(skipped).toBe('');
   expect(records[3]).toMatchObject({
     agent: 'claude-code',
@@ -177,8 +178,8 @@ test.each([
   [
     'Write',
     tagged('File has been modified since read, either by'),
-    'not-read-first',
-    'not-read-first',
+    'changed-since-read',
+    'changed-since-read',
   ],
   ['Read', tagged('File does not exist.'), 'path-not-found', 'path-not-found'],
   ['Grep', tagged('Path does not exist: /a'), 'path-not-found', 'path-not-found'],

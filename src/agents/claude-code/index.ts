@@ -2,13 +2,14 @@ import { fromSnapshot, type Agent } from '../agent';
 import { WorkspaceSessions } from '../workspace-sessions';
 import { launcher } from './launcher';
 import { sessionLayout } from './layout';
-import { readClaudeResult, tasks } from './results';
+import { bareOutput, readClaudeResult, tasks } from './results';
 import { sessionLog } from './session-log';
 import tools from './tools.json';
 
 export const claudeCode: Agent = {
   id: 'claude-code',
   readResult: readClaudeResult,
+  bareOutput,
   tasks,
   logFormats: [sessionLog],
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(), workspace)],

@@ -1,6 +1,6 @@
 import { resultOf, type CallResult } from '../../model/result';
 import { endsInNotifications, type TaskWording } from '../background-tasks';
-import { readOutput, type ToolOutput, type Wording } from '../results';
+import { readOutput, type BareOutput, type ToolOutput, type Wording } from '../results';
 
 const SHELLS = ['Bash', 'PowerShell'];
 const EDITS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
@@ -24,15 +24,15 @@ const DECLINED = startsWith(
   'Cancelled: parallel tool call',
 );
 
-const REJECTED = startsWith('InputValidationError', 'No such tool available');
-
 const FILE_ERRORS: readonly Wording[] = [
   { pattern: startsWith('String (?:to replace )?not found in file'), means: 'edit-not-found' },
   { pattern: startsWith(String.raw`Found \d+ matches of the string`), means: 'edit-not-unique' },
   {
-    pattern: startsWith('File has not been read yet', 'File has been (?:unexpectedly )?modified'),
-    means: 'not-read-first',
+    pattern: startsWith('No changes to make', 'Original and edited file match'),
+    means: 'edit-no-change',
   },
+  { pattern: startsWith('File has not been read yet'), means: 'not-read-first' },
+  { pattern: startsWith('File has been (?:unexpectedly )?modified'), means: 'changed-since-read' },
   {
     pattern: startsWith('(?:File|Path|Directory|Notebook file) does not exist', 'ENOENT: '),
     means: 'path-not-found',
@@ -45,10 +45,10 @@ const FILE_ERRORS: readonly Wording[] = [
     ),
     means: 'declined',
   },
-  {
-    pattern: startsWith('E(?:ISDIR|ACCES|PERM|NOTDIR): ', String.raw`File content \(.*\) exceeds`),
-    means: 'other',
-  },
+  { pattern: startsWith('EISDIR: '), means: 'is-directory' },
+  { pattern: startsWith('E(?:ACCES|PERM): '), means: 'permission' },
+  { pattern: startsWith('ENOTDIR: '), means: 'path-not-found' },
+  { pattern: startsWith(String.raw`File content \(.*\) exceeds`), means: 'too-large' },
 ];
 
 /** These come before all others, since anything may follow in a command's output. */
@@ -65,7 +65,8 @@ const EXIT_ERRORS: readonly Wording[] = [
 /** For a result that is known to be an error. */
 const FLAGGED: readonly Wording[] = [
   ...EXIT_ERRORS,
-  { pattern: REJECTED, means: 'rejected' },
+  { pattern: startsWith('InputValidationError'), means: 'invalid-call' },
+  { pattern: startsWith('No such tool available'), means: 'unknown-tool' },
   { pattern: DECLINED, means: 'declined' },
   ...FILE_ERRORS.map((wording) => ({ ...wording, tools: [...FILE_TOOLS, 'Grep'] })),
   {
@@ -116,9 +117,23 @@ function looksLikeError({ tool, text: whole }: ToolOutput): boolean {
 }
 
 export function readClaudeResult(output: ToolOutput): CallResult {
+  if (output.exitCode) return readOutput([], output);
   if (output.isError !== false && MISSING_RESULT.test(output.text))
     return resultOf('unknown', output.text);
   return readOutput(FLAGGED, { ...output, isError: output.isError ?? looksLikeError(output) });
+}
+
+export function bareOutput({ tool, text: whole }: ToolOutput): BareOutput | undefined {
+  const [text = ''] = whole.split('<system-reminder>', 1);
+  const tagged = /^<tool_use_error>([^]*)<\/tool_use_error>/.exec(text)?.[1];
+  if (!SHELLS.includes(tool)) return tagged === undefined ? undefined : { text: tagged };
+  const [head = '', code] = /^(?:Error: )?Exit code (-?\d+)(?:\n|$)/.exec(text) ?? [];
+  const rest = (tagged ?? text.slice(head.length)).replace(
+    /^(?:Error|\(\w+ completed with no output\))\s*$|^Shell cwd was reset to .*$/,
+    '',
+  );
+  // Older versions give no exit code.
+  return code ? { text: rest, exitCode: Number(code) } : { text: rest, mayNotHaveRun: rest !== '' };
 }
 
 const BACKGROUND =

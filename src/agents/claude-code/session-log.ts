@@ -4,7 +4,7 @@ import { asCount, asObject, asObjects, asText } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 import { endsInNotifications } from '../background-tasks';
 import { costOf, endTime, schemasByName, textOf, timeOf } from '../log-fields';
-import type { LogFormat, LoggedCall, LogReader, TaskNews } from '../log-format';
+import type { LogEvent, LogFormat, LoggedCall, LoggedStop, LogReader } from '../log-format';
 import { PendingCalls } from '../pending-calls';
 import { readClaudeResult } from './results';
 import { readToolInput } from './tool-input';
@@ -63,12 +63,13 @@ class SessionReader implements LogReader {
   /** The newest schema of each tool, wherever the log gave it. */
   private readonly latest: Schemas = new Map();
 
-  read(entry: JsonObject): (LoggedCall | TaskNews)[] | undefined {
+  read(entry: JsonObject): LogEvent[] | undefined {
     if (!isEntry(entry)) return undefined;
     if (typeof entry.uuid === 'string') this.timestamps.set(entry.uuid, asText(entry.timestamp));
     if (entry.type === 'progress') return this.readProgress(entry);
     const blocks = asObjects(asObject(entry.message).content);
     if (entry.type === 'user') for (const block of blocks) this.readResult(entry, block);
+    if (entry.isApiErrorMessage === true) return [stopIn(entry)];
     if (entry.type === 'assistant') {
       const reply = this.readReply(entry);
       const earlier = this.answered.at(-1)?.reply === reply ? [] : this.answered.splice(0);
@@ -105,7 +106,7 @@ class SessionReader implements LogReader {
   }
 
   /** Some versions copy a sub-agent's lines into the session that started it. */
-  private readProgress({ sessionId, cwd, data }: JsonObject): (LoggedCall | TaskNews)[] {
+  private readProgress({ sessionId, cwd, data }: JsonObject): LogEvent[] {
     const { type, message, agentId } = asObject(data);
     return (
       (type === 'agent_progress' && this.read({ sessionId, cwd, agentId, ...asObject(message) })) ||
@@ -113,7 +114,7 @@ class SessionReader implements LogReader {
     );
   }
 
-  private readReply({ message, parentUuid, timestamp }: JsonObject): Reply {
+  private readReply({ message, parentUuid, timestamp, costUSD }: JsonObject): Reply {
     const id = asText(asObject(message).id);
     const usage = asObject(asObject(message).usage);
     const reply = this.replies.get(id) ?? {
@@ -131,6 +132,7 @@ class SessionReader implements LogReader {
       cachedTokens: usage.cache_read_input_tokens,
       outputTokens: usage.output_tokens,
       milliseconds: Date.parse(asText(timestamp)) - reply.askedAt,
+      dollars: costUSD,
     });
     return reply;
   }
@@ -168,7 +170,10 @@ class SessionReader implements LogReader {
     const waiting = block.type === 'tool_result' && this.calls.take(asText(block.tool_use_id));
     if (!waiting) return;
     const [text, isError] = [textOf(block.content), block.is_error === true];
-    const worded = readClaudeResult({ tool: waiting.call.tool, text, isError });
+    // For `grep`, `diff`, `test` and `find`, Claude Code explains an exit code of 1 and flags no error.
+    const exitCode =
+      !isError && asObject(entry.toolUseResult).returnCodeInterpretation ? 1 : undefined;
+    const worded = readClaudeResult({ tool: waiting.call.tool, text, isError, exitCode });
     // A session that ended during a call marks it as denied, though it may have taken effect.
     const isCutOff = worded.fate === 'unknown' && entry.toolDenialKind === 'interrupted';
     const result = isError && isDenied(entry) && !isCutOff ? resultOf('declined', text) : worded;
@@ -177,6 +182,19 @@ class SessionReader implements LogReader {
       call: { ...waiting.call, ...result, ...endTime(entry.timestamp) },
     });
   }
+}
+
+function stopIn(entry: JsonObject): LoggedStop {
+  return {
+    stopped: {
+      time: timeOf(entry.timestamp),
+      message: textOf(asObject(entry.message).content),
+      status: asCount(entry.apiErrorStatus),
+      code: asText(entry.apiError ?? entry.error),
+      chat: asText(entry.sessionId),
+      workspace: asText(entry.cwd),
+    },
+  };
 }
 
 function withCost({ call, reply }: PendingCall): LoggedCall {

@@ -2,13 +2,14 @@ import { fromSnapshot, type Agent } from '../agent';
 import { WorkspaceSessions } from '../workspace-sessions';
 import { launcher } from './launcher';
 import { sessionLayout } from './layout';
-import { readCodexResult, tasks } from './results';
+import { bareOutput, readCodexResult, tasks } from './results';
 import { rollout } from './rollout';
 import tools from './tools.json';
 
 export const codex: Agent = {
   id: 'codex',
   readResult: readCodexResult,
+  bareOutput,
   tasks,
   logFormats: [rollout],
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(workspace), workspace)],

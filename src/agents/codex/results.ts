@@ -1,6 +1,14 @@
 import { resultOf, type CallResult } from '../../model/result';
+import { asObject, asText } from '../../util/fields';
+import { parseJson } from '../../util/json';
 import type { TaskWording } from '../background-tasks';
-import { readOutput, resultNotKnown, type ToolOutput, type Wording } from '../results';
+import {
+  readOutput,
+  resultNotKnown,
+  type BareOutput,
+  type ToolOutput,
+  type Wording,
+} from '../results';
 
 const SHELLS = [
   'exec_command',
@@ -29,10 +37,8 @@ const patchError = (rest: string): RegExp =>
 const STILL_RUNNING = /^(?:(?!Output:).*\n){0,4}Process running with session ID (\d+)/;
 
 const WORDINGS: readonly Wording[] = [
-  {
-    pattern: /^(?:failed to parse function arguments|unsupported (?:custom tool )?call): /,
-    means: 'rejected',
-  },
+  { pattern: /^failed to parse function arguments: /, means: 'invalid-call' },
+  { pattern: /^unsupported (?:custom tool )?call: /, means: 'unknown-tool' },
   {
     pattern:
       /^(?:(?:exec command|patch) rejected\b|approval policy is \w+; reject command|(?:Wall time: .*\s)?aborted(?: by user.*)?$|(?:Command|Tool call) blocked by PreToolUse hook)/,
@@ -49,7 +55,7 @@ const WORDINGS: readonly Wording[] = [
     tools: RUNNERS,
     means: 'declined',
   },
-  { pattern: patchError('invalid (?:patch|hunk)'), tools: RUNNERS, means: 'rejected' },
+  { pattern: patchError('invalid (?:patch|hunk)'), tools: RUNNERS, means: 'invalid-call' },
   {
     pattern: patchError('Failed to find (?:expected lines|context)'),
     tools: RUNNERS,
@@ -67,7 +73,7 @@ const WORDINGS: readonly Wording[] = [
   },
   {
     pattern: /^(?:Wall time: .*\nOutput:\n)?tool call error: [^]*\bMcp error: -32602/,
-    means: 'rejected',
+    means: 'invalid-call',
   },
   { pattern: /^(?:Wall time: .*\nOutput:\n)?tool call error: /, means: 'other' },
   { pattern: /^failed in sandbox/, tools: SHELLS, means: 'command-failed' },
@@ -85,6 +91,11 @@ const WORDINGS: readonly Wording[] = [
   },
 ];
 
+function exitCodeIn(text: string): number | undefined {
+  const written = EXIT_CODES.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
+  return written === undefined ? undefined : Number(written);
+}
+
 /** Keeps only the error at the end, which is a tool's own if a tool stopped the script. */
 function readFailedScript(text: string): CallResult {
   const error = text.split('\nScript error:\n').at(-1) ?? '';
@@ -97,10 +108,7 @@ export function readCodexResult(output: ToolOutput): CallResult {
     if (text.startsWith('Script failed\n')) return readFailedScript(text);
     if (text.startsWith('Script running with cell ID ')) return resultNotKnown(text);
   }
-  const written = RUNNERS.includes(tool)
-    ? EXIT_CODES.map((pattern) => pattern.exec(text)?.[1]).find(Boolean)
-    : undefined;
-  const exitCode = output.exitCode ?? (written === undefined ? undefined : Number(written));
+  const exitCode = output.exitCode ?? (RUNNERS.includes(tool) ? exitCodeIn(text) : undefined);
   if (exitCode === undefined && RUNNERS.includes(tool) && STILL_RUNNING.test(text))
     return resultNotKnown(text);
   const result = readOutput(WORDINGS, { ...output, exitCode });
@@ -108,6 +116,24 @@ export function readCodexResult(output: ToolOutput): CallResult {
   // An MCP server's error flag leaves no trace in the text.
   const isUnsure = result.fate === 'ran' && output.isError === undefined && tool.includes('__');
   return isUnsure ? resultNotKnown(text) : result;
+}
+
+const HEADER =
+  /^(?:(?:Chunk ID:|Wall time:?|Process exited with|Exit code:|Original token count:|Total output lines:) .*\n)+Output:\n?/;
+
+export function bareOutput({ text }: ToolOutput): BareOutput | undefined {
+  const header = HEADER.exec(text)?.[0];
+  const inJson = text.startsWith('{"output":"');
+  if (!header && !inJson) return undefined;
+  // An excerpt of the JSON does not parse.
+  const output = header
+    ? text.slice(header.length)
+    : asText(asObject(parseJson(text)).output) ||
+      text
+        .slice('{"output":"'.length)
+        .replace(/","metadata":.*$/, '')
+        .replaceAll('\\n', '\n');
+  return { text: output, exitCode: exitCodeIn(text) };
 }
 
 export const tasks: TaskWording = {

@@ -1,8 +1,8 @@
 import { NO_RESULT, resultOf } from '../../model/result';
-import { asObject, asText } from '../../util/fields';
+import { asCount, asObject, asText } from '../../util/fields';
 import { isObject, type JsonObject } from '../../util/json';
 import { costOf, endTime, textOf, timeOf } from '../log-fields';
-import type { LogFormat, LoggedCall, LogReader, TaskNews } from '../log-format';
+import type { LogEvent, LogFormat, LoggedCall, LogReader } from '../log-format';
 import { PendingCalls } from '../pending-calls';
 import { callInItem, isOutputItem, type ItemCall } from '../response-items';
 import { readOutput } from '../results';
@@ -65,7 +65,7 @@ class RolloutReader implements LogReader {
   private totalTokens: unknown;
   private hasUsageRecords = false;
 
-  read(entry: JsonObject): (LoggedCall | TaskNews)[] | undefined {
+  read(entry: JsonObject): LogEvent[] | undefined {
     if (isBareHeader(entry)) this.session ??= entry;
     else if (typeof (entry.type ?? entry.record_type) !== 'string') return undefined;
     const payload = isObject(entry.payload) ? entry.payload : entry;
@@ -145,7 +145,7 @@ class RolloutReader implements LogReader {
     return reply.usage || reply !== this.reply ? this.release() : [];
   }
 
-  private readEvent(event: JsonObject, timestamp: unknown): (LoggedCall | TaskNews)[] {
+  private readEvent(event: JsonObject, timestamp: unknown): LogEvent[] {
     if (event.type === 'token_count' && !this.hasUsageRecords) {
       const { total_token_usage: total, last_token_usage: last } = asObject(event.info);
       // The count is repeated whenever the rate limits change.
@@ -153,6 +153,8 @@ class RolloutReader implements LogReader {
       this.totalTokens = asObject(total).total_tokens;
       return this.readUsage(last);
     }
+    if (event.type === 'error') return this.stopFor(event, timestamp);
+    if (event.type === 'task_complete') return this.stopFor(asObject(event.error), timestamp);
     const ended = event.type === 'item_completed' ? asObject(event.item) : event;
     const waiting = this.calls.get(asText(ended.call_id ?? ended.id));
     if (waiting) waiting.status = statusOf(ended) ?? waiting.status;
@@ -168,6 +170,17 @@ class RolloutReader implements LogReader {
       exitCode: ended.exit_code,
     };
     return [...this.release(), { ends: [{ ids, result: readOutput([], output) }], time }];
+  }
+
+  private stopFor({ message, codex_error_info: info }: JsonObject, timestamp: unknown): LogEvent[] {
+    if (typeof message !== 'string') return [];
+    const [details] = Object.values(asObject(info));
+    const status = asCount(asObject(details).http_status_code);
+    return [
+      {
+        stopped: { ...this.origin(), time: timeOf(timestamp), message, status, code: asText(info) },
+      },
+    ];
   }
 
   private readUsage(usage: JsonObject): LoggedCall[] {

@@ -1,8 +1,9 @@
-import { resultOf, type CallResult } from '../../model/result';
+import type { CallResult } from '../../model/result';
 import { asObject, asText } from '../../util/fields';
 import { isList, isObject, type JsonObject } from '../../util/json';
 import { textOf } from '../log-fields';
 import type { LoggedCall } from '../log-format';
+import { readOutput } from '../results';
 import { readCodexResult } from './results';
 
 type ScriptCall = CallResult & Pick<LoggedCall, 'callId' | 'tool' | 'args' | 'rawKind'>;
@@ -21,7 +22,7 @@ export function callOfScript(item: JsonObject): ScriptCall | undefined {
       tool: 'exec_command',
       args: { cmd: asText(isList(item.command) ? item.command.at(-1) : item.command) },
       rawKind: 'partial',
-      ...(item.exit_code ? resultOf('failed', text, 'command-failed') : resultOf('ran', text)),
+      ...readOutput([], { tool: 'exec_command', text, exitCode: item.exit_code }),
     };
   }
   if (item.type !== 'McpToolCall' || !isObject(item.result)) return undefined;

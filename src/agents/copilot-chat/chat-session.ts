@@ -1,8 +1,8 @@
 import { asObject, asText } from '../../util/fields';
 import { getOwn, isList, isObject, type JsonObject } from '../../util/json';
-import type { LogFormat, LoggedCall, LogReader } from '../log-format';
+import type { LogEvent, LogFormat, LogReader } from '../log-format';
 import { readInvocation } from './invocations';
-import { callsOfRequest } from './request-calls';
+import { callsOfRequest, stopsOfRequest } from './request-calls';
 
 /** Of a request, only these are followed, and `result` and `response` only for the newest few. */
 const KEPT_KEYS = ['requestId', 'modelId', 'timestamp', 'result', 'response'];
@@ -34,7 +34,7 @@ class SessionReader implements LogReader {
   /** The fate of each call that has been given, since a request can be written more than once. */
   private readonly reported = new Map<string, string>();
 
-  read(entry: JsonObject): LoggedCall[] | undefined {
+  read(entry: JsonObject): LogEvent[] | undefined {
     const changed = this.apply(entry);
     return changed?.flatMap((request) => {
       if (request.result) {
@@ -83,13 +83,14 @@ class SessionReader implements LogReader {
     return added;
   }
 
-  finish(): LoggedCall[] {
+  finish(): LogEvent[] {
     const { running } = this;
     this.running = undefined;
     return running ? this.report(running) : [];
   }
 
-  private report(request: JsonObject): LoggedCall[] {
+  private report(request: JsonObject): LogEvent[] {
+    const stops = stopsOfRequest(request, this.chat);
     const parts = isList(request.response) && !request.isForeign ? request.response : [];
     const invocations = parts.flatMap((part) => readInvocation(part) ?? []);
     const calls = callsOfRequest(request, invocations, this.chat).flatMap(([key, call]) => {
@@ -104,7 +105,7 @@ class SessionReader implements LogReader {
       this.withResult.delete(old);
       this.closed.add(old);
     }
-    return calls;
+    return [...calls, ...stops];
   }
 }
 

@@ -4,7 +4,7 @@ import { chatDebugExport } from './debug-export';
 import { COPILOT_CHAT } from './id';
 import { chatLogLocations } from './log-locations';
 import optionalTools from './optional/tools.json';
-import { readChatResult } from './results';
+import { bareOutput, readChatResult } from './results';
 import { modelFacingName } from './tool-names';
 import tools from './tools.json';
 import { transcript } from './transcript';
@@ -14,6 +14,7 @@ import { findEditorLogs } from './workspace-storage';
 export const copilotChat: Agent = {
   id: COPILOT_CHAT,
   readResult: readChatResult,
+  bareOutput,
   logFormats: [transcript, chatSession, chatDebugExport],
   logLocations: chatLogLocations,
   findEditorLogs,

@@ -78,7 +78,7 @@ export function resultShown(invocation: Invocation): CallResult {
   const { fate, cause } = exitCode
     ? resultOf('failed', '', 'command-failed')
     : readEitherHarness({ tool, text: text ?? '', isError, exitCode });
-  return text === undefined ? endingOf(fate, cause) : resultOf(fate, text, cause);
+  return { ...endingOf(fate, cause), result: text, exitCode: exitCode || undefined };
 }
 
 /** A chat does not say whether the Local or the Copilot harness ran a call. */

@@ -3,7 +3,7 @@ import { NO_RESULT, type CallResult } from '../../model/result';
 import { asObject, asObjects, asText } from '../../util/fields';
 import { getOwn, type JsonObject } from '../../util/json';
 import { argumentsOf, timeOf, withRepeats } from '../log-fields';
-import type { LoggedCall } from '../log-format';
+import type { LoggedCall, LoggedStop } from '../log-format';
 import { withoutSuffix } from './call-ids';
 import { argumentsShown, InvocationFinder, resultShown, type Invocation } from './invocations';
 import { textOfElement } from './prompt-tree';
@@ -64,6 +64,24 @@ export function callsOfRequest(
   return inRounds.concat(
     withRepeats(shown).map((call, at): KeyedCall => [`${call.request} ${call.callId} ${at}`, call]),
   );
+}
+
+/** The error that ended a request, unless the user cancelled it. */
+export function stopsOfRequest(
+  { modelId, timestamp, result }: JsonObject,
+  sessionId: string | undefined,
+): LoggedStop[] {
+  const { errorDetails, metadata } = asObject(result);
+  const { message, code, isQuotaExceeded, isRateLimited } = asObject(errorDetails);
+  if (typeof message !== 'string' || code === 'canceled' || message === 'Canceled') return [];
+  const stopped = {
+    time: timeOf(timestamp),
+    message,
+    code: isQuotaExceeded || isRateLimited ? 'rate_limit' : asText(code),
+    chat: asText(asObject(metadata).sessionId) || sessionId,
+    model: asText(modelId),
+  };
+  return [{ stopped }];
 }
 
 /** @param logged The result that the model was given, if the chat has kept it. */

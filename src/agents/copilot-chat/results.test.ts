@@ -15,7 +15,7 @@ test.each([
   [REPLACE, NOT_FOUND, 'failed edit-not-found'],
   ['copilot_replaceString', NOT_FOUND, 'failed edit-not-found'],
   [REPLACE, 'String replacement failed: Multiple matches found for', 'failed edit-not-unique'],
-  [REPLACE, 'String replacement failed: Input and output are identical', 'failed other'],
+  [REPLACE, 'String replacement failed: Input and output are identical', 'failed edit-no-change'],
   [REPLACE, 'File does not exist: /a. Use the create_file tool', 'failed path-not-found'],
   [REPLACE, EDITED, 'ran'],
   [REPLACE, `The edit to /a was applied successfully.\n<errors>\n${NOT_FOUND}`, 'ran'],

@@ -1,5 +1,11 @@
 import { endingOf, resultOf, type CallResult } from '../../model/result';
-import { readOutput, resultNotKnown, type ToolOutput, type Wording } from '../results';
+import {
+  readOutput,
+  resultNotKnown,
+  type BareOutput,
+  type ToolOutput,
+  type Wording,
+} from '../results';
 import { modelFacingName } from './tool-names';
 
 const EDITS = ['replace_string_in_file', 'multi_replace_string_in_file', 'apply_patch'];
@@ -39,10 +45,11 @@ const WHOLE_NOTICE =
   /^(?:ERROR[^]*\sPlease check your input and try again\.|The user cancelled the tool call\.|The user chose to skip the tool call, they want to proceed without running it|Tool execution denied: .*|Tool \S+ is currently disabled by the user, and cannot be called\.)$/;
 
 const NOTICES: readonly Wording[] = [
+  { pattern: /^ERROR: Your input to the tool was invalid/, means: 'invalid-call' },
   {
     pattern:
-      /^ERROR: (?:Your input to the tool was invalid|The tool ".*" does not exist)|^(?:ERROR while calling tool: )?Tool \S+ is currently disabled/,
-    means: 'rejected',
+      /^ERROR: The tool ".*" does not exist|^(?:ERROR while calling tool: )?Tool \S+ is currently disabled/,
+    means: 'unknown-tool',
   },
   {
     pattern: /^(?:The user (?:cancelled|chose to skip) the tool call|Tool execution denied: )/,
@@ -56,6 +63,7 @@ const NOTICES: readonly Wording[] = [
       pattern: /.*(?:Unable to resolve nonexistent file|File (?:not found|does not exist))/,
       means: 'path-not-found',
     },
+    { pattern: /cannot open .*is actually a directory/, means: 'is-directory' },
     // The editor also cannot open a folder, or a binary file, and then says so.
     { pattern: /cannot open (?:file\b(?!.*Detail: )|.*ENOENT)/, means: 'path-not-found' },
   ]),
@@ -66,6 +74,10 @@ const NOTICES: readonly Wording[] = [
 const EDIT_FAILURES: readonly Wording[] = [
   { pattern: /^String replacement failed: Could not find matching/m, means: 'edit-not-found' },
   { pattern: /^String replacement failed: Multiple matches found/m, means: 'edit-not-unique' },
+  {
+    pattern: /^String replacement failed: Input and output are identical/m,
+    means: 'edit-no-change',
+  },
   {
     pattern: /^Applying patch failed with error: Invalid (?:EOF )?context/,
     means: 'edit-not-found',
@@ -100,9 +112,10 @@ const UNFINISHED_COMMAND =
   /^(?:Note: .*\n){0,3}Note: (?:The command (?:is running in|produced no new output|in terminal ID)|This terminal execution was moved)|^Large tool result \(|^(?:Command|Note: .*, and that command) is (?:now )?running in terminal with ID=/;
 
 const MCP_FAILURES: readonly Wording[] = [
+  { pattern: /^MCP error -32602: Tool \S+ not/, means: 'unknown-tool' },
   {
-    pattern: /^MCP error -32602: (?:Input validation|Invalid arg|Tool \S+ not)/,
-    means: 'rejected',
+    pattern: /^MCP error -32602: (?:Input validation|Invalid arg)/,
+    means: 'invalid-call',
   },
 ];
 
@@ -137,6 +150,21 @@ export function readChatResult(output: ToolOutput): CallResult {
   // The editor keeps a server's `isError` from the model, and any text may be an error's.
   const result = readOutput(MCP_FAILURES, output);
   return result.fate === 'ran' ? resultNotKnown(text) : result;
+}
+
+export function bareOutput({ tool, text }: ToolOutput): BareOutput | undefined {
+  if (!COMMANDS.includes(modelFacingName(tool))) {
+    const thrownText =
+      /^ERROR while calling tool: ([^]*?)(?:\sPlease check your input and try again\.)?$/.exec(
+        text,
+      )?.[1];
+    return thrownText === undefined ? undefined : { text: thrownText };
+  }
+  const code = /^Command exited with code (\d+)\s*$/m.exec(text.slice(-200))?.[1];
+  return {
+    text: text.replace(/^(?:Note: .*|Command (?:exited with code \d+|produced no output))$/gm, ''),
+    exitCode: code ? Number(code) : undefined,
+  };
 }
 
 /** What is known of a call that returned, by a log that does not say what. */

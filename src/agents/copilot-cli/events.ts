@@ -1,9 +1,9 @@
 import { resultOf } from '../../model/result';
-import { asObject, asObjects, asText } from '../../util/fields';
+import { asCount, asObject, asObjects, asText } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 import { EventSession, isEvent } from '../copilot-events';
 import { costOf, endTime, hasArguments, timeOf, withRepeats } from '../log-fields';
-import type { LogFormat, LoggedCall, LogReader, TaskNews } from '../log-format';
+import type { LogEvent, LogFormat, LoggedCall, LogReader } from '../log-format';
 import { PendingCalls } from '../pending-calls';
 import { endsInNotices, readRuntimeResult } from './results';
 
@@ -20,7 +20,7 @@ class EventsReader implements LogReader {
   /** What replies cost, which is logged just before each. Sub-agents' may come in between. */
   private readonly usage = new PendingCalls<JsonObject>();
 
-  read(entry: JsonObject): (LoggedCall | TaskNews)[] | undefined {
+  read(entry: JsonObject): LogEvent[] | undefined {
     if (!isEvent(entry)) return undefined;
     const data = asObject(entry.data);
     if (entry.type === 'session.start') this.session.start(entry);
@@ -28,6 +28,15 @@ class EventsReader implements LogReader {
       this.usage.add(asText(asObject(data.usage).apiCallId), asObject(data.usage));
     if (entry.type === 'assistant.message') return this.readRequests(entry, data);
     if (entry.type === 'hook.start') return this.readHookStart(entry, asObject(data.input));
+    if (entry.type === 'session.error') {
+      const { time, chat, model, workspace } = this.session.callOf(entry, {});
+      const [message, status, code] = [
+        asText(data.message),
+        asCount(data.statusCode),
+        asText(data.errorType),
+      ];
+      return [{ stopped: { time, chat, model, workspace, message, status, code } }];
+    }
     if (entry.type === 'system.notification')
       return [{ ends: endsInNotices(asText(data.content)), time: timeOf(entry.timestamp) }];
     if (entry.type !== 'tool.execution_complete') return [];

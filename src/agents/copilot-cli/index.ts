@@ -4,7 +4,7 @@ import { runtimeEvents } from './events';
 import { copilotHome } from './folders';
 import { COPILOT_CLI } from './id';
 import { launcher } from './launcher';
-import { readRuntimeResult, tasks } from './results';
+import { bareOutput, readRuntimeResult, tasks } from './results';
 import { runtimeSchemas } from './schemas';
 import { RuntimeSessions } from './sessions';
 
@@ -12,6 +12,7 @@ import { RuntimeSessions } from './sessions';
 export const copilotCli: Agent = {
   id: COPILOT_CLI,
   readResult: readRuntimeResult,
+  bareOutput,
   tasks,
   logFormats: [runtimeEvents],
   logLocations: ({ folders }) => [

@@ -11,7 +11,7 @@ test("reads each call's fate and cause from the runtime's log", async () => {
   expect((await recordsIn(log)).map((it) => `${it.tool} ${endingOf(it)}`)).toEqual([
     'edit failed edit-not-found',
     'edit failed edit-not-unique',
-    'edit ran',
+    'edit failed edit-no-change',
     'view failed path-not-found',
     'view ran',
     'create failed already-exists',

@@ -1,7 +1,13 @@
 import type { CallResult } from '../../model/result';
 import { asText } from '../../util/fields';
 import type { TaskEnd, TaskWording } from '../background-tasks';
-import { readOutput, resultNotKnown, type ToolOutput, type Wording } from '../results';
+import {
+  readOutput,
+  resultNotKnown,
+  type BareOutput,
+  type ToolOutput,
+  type Wording,
+} from '../results';
 
 const SHELLS = /^(?:(?:read|write)_)?(?:bash|powershell)$/;
 const EXIT_CODE = /<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>\s*$/;
@@ -19,10 +25,8 @@ const SENT_TO_MODEL: readonly Wording[] = [
       /^(?:Denied by preToolUse hook|Permission (?:denied (?:because no interactive|and could not request)|to run this tool was denied)|The user rejected this tool call)/,
     means: 'declined',
   },
-  {
-    pattern: /^(?:Invalid input: |Multiple validation errors|Tool '.*' does not exist)/,
-    means: 'rejected',
-  },
+  { pattern: /^(?:Invalid input: |Multiple validation errors)/, means: 'invalid-call' },
+  { pattern: /^Tool '.*' does not exist/, means: 'unknown-tool' },
   { pattern: /^No match found/, tools: EDITS, means: 'edit-not-found' },
   {
     pattern: /^(?:Ambiguous match|Multiple matches found)/,
@@ -50,15 +54,31 @@ const SENT_TO_MODEL: readonly Wording[] = [
   { pattern: /^Failed to execute .*due to error: /, means: 'other' },
 ];
 
+/** The runtime flags these as successes. */
+const UNFLAGGED: readonly Wording[] = [
+  {
+    pattern: /^File too large to read at once \(.*\)\. Consider using .*$/,
+    tools: ['view'],
+    means: 'too-large',
+  },
+  {
+    pattern: /^No changes made: old_str and new_str are the same$/,
+    tools: EDITS,
+    means: 'edit-no-change',
+  },
+];
+
 /** The log has a flag, and a shorter message. */
 const LOGGED: readonly Wording[] = [
-  { pattern: /^"[^"\n]*": (?:Required|Expected|Invalid)/, means: 'rejected' },
+  { pattern: /^"[^"\n]*": (?:Required|Expected|Invalid)/, means: 'invalid-call' },
   ...SENT_TO_MODEL,
 ];
 
 /** The runtime counts a command as a success whatever its exit code. */
 export function readRuntimeResult(output: ToolOutput): CallResult {
   const { tool, text, isError } = output;
+  const unflagged = readOutput(UNFLAGGED, { tool, text });
+  if (unflagged.cause) return unflagged;
   if (isError) return readOutput(LOGGED, output);
   const isShell = SHELLS.test(tool);
   const end = isShell ? text.slice(-500) : '';
@@ -72,6 +92,11 @@ export function readRuntimeResult(output: ToolOutput): CallResult {
   // An MCP tool is named `<server>-<tool>`, and its server's flag is only in the log.
   const isUnflagged = isError === undefined && tool.includes('-');
   return result.fate === 'ran' && isUnflagged ? resultNotKnown(text) : result;
+}
+
+export function bareOutput({ text }: ToolOutput): BareOutput | undefined {
+  const [end, code] = EXIT_CODE.exec(text.slice(-500)) ?? [];
+  return end ? { text: text.slice(0, -end.length), exitCode: Number(code) } : undefined;
 }
 
 export const tasks: TaskWording = {

@@ -4,8 +4,13 @@ import { readOutput, resultNotKnown, type ToolOutput, type Wording } from '../re
 const WORDINGS: readonly Wording[] = [
   {
     pattern:
+      /^(?:The arguments provided to the tool are invalid: )?Model tried to call unavailable tool/,
+    means: 'unknown-tool',
+  },
+  {
+    pattern:
       /^The (?:\S+ tool was called with invalid arguments|arguments provided to the tool are invalid):/,
-    means: 'rejected',
+    means: 'invalid-call',
   },
   { pattern: /^Could not find oldString in the file/, tools: ['edit'], means: 'edit-not-found' },
   { pattern: /^Found multiple matches for oldString/, tools: ['edit'], means: 'edit-not-unique' },
@@ -14,7 +19,17 @@ const WORDINGS: readonly Wording[] = [
     tools: ['read', 'edit'],
     means: 'path-not-found',
   },
-  { pattern: /^No changes to apply/, tools: ['edit'], means: 'other' },
+  { pattern: /^No changes to apply/, tools: ['edit'], means: 'edit-no-change' },
+  {
+    pattern: /^You must read (?:the )?file .* before overwriting it/,
+    tools: ['edit', 'write'],
+    means: 'not-read-first',
+  },
+  {
+    pattern: /^File .* has been modified since it was last read/,
+    tools: ['edit', 'write'],
+    means: 'changed-since-read',
+  },
   {
     pattern:
       /\n<shell_metadata>\nshell tool terminated command after exceeding timeout .*\n<\/shell_metadata>$/,

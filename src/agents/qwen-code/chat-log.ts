@@ -1,5 +1,5 @@
 import { NO_RESULT, resultOf, type CallResult, type ReplyCost } from '../../model/result';
-import { asObject, asObjects, asText } from '../../util/fields';
+import { asCount, asObject, asObjects, asText } from '../../util/fields';
 import { isList, isObject, type JsonObject } from '../../util/json';
 import { endsInNotifications } from '../background-tasks';
 import {
@@ -11,7 +11,7 @@ import {
   timeOf,
   withRepeats,
 } from '../log-fields';
-import type { LogFormat, LoggedCall, LogReader, TaskNews } from '../log-format';
+import type { LogEvent, LogFormat, LoggedCall, LoggedStop, LogReader } from '../log-format';
 import { PendingCalls } from '../pending-calls';
 import { readQwenResult } from './results';
 
@@ -29,18 +29,21 @@ export const chatLog: LogFormat = {
 class ChatReader implements LogReader {
   private readonly calls = new PendingCalls<LoggedCall>();
   private askedAt = NaN;
+  /** Each try is logged, so the last has stopped the chat only if no reply follows it. */
+  private failedRequest: LoggedStop[] = [];
   /** A sub-agent's log has a reply's usage on one line, and each of its calls on another. */
   private reply: { request: string; cost: ReplyCost | undefined } | undefined;
 
-  read(entry: JsonObject): (LoggedCall | TaskNews)[] | undefined {
+  read(entry: JsonObject): LogEvent[] | undefined {
     if (!isEntry(entry)) return undefined;
     const parts = asObjects(asObject(entry.message).parts);
     if (entry.type === 'assistant') return this.readReply(entry, parts);
+    if (entry.type === 'system') this.noteRequest(entry);
     if (entry.type === 'system' || parts.length === 0) return [];
     if (entry.type !== 'user' && entry.type !== 'tool_result') return undefined;
     this.askedAt = Date.parse(asText(entry.timestamp));
     this.reply = undefined;
-    return parts.flatMap(({ functionResponse, text }): (LoggedCall | TaskNews)[] => {
+    const events = parts.flatMap(({ functionResponse, text }): LogEvent[] => {
       if (!isObject(functionResponse))
         return [{ ends: endsInNotifications(asText(text)), time: timeOf(entry.timestamp) }];
       const { id, name, response } = functionResponse;
@@ -56,17 +59,33 @@ class ChatReader implements LogReader {
           ]
         : [];
     });
+    return [...this.failedRequest.splice(0), ...events];
+  }
+
+  private noteRequest({ systemPayload, timestamp, sessionId, cwd }: JsonObject): void {
+    const event = asObject(asObject(systemPayload).uiEvent);
+    if (event['event.name'] !== 'qwen-code.api_error') return;
+    const stopped = {
+      time: timeOf(timestamp),
+      message: asText(event.error_message),
+      status: asCount(event.status_code),
+      model: asText(event.model),
+      chat: asText(sessionId),
+      workspace: asText(cwd),
+    };
+    this.failedRequest = [{ stopped }];
   }
 
   pending(): LoggedCall[] {
     return this.calls.all.filter(hasArguments);
   }
 
-  finish(): LoggedCall[] {
-    return this.calls.takeAll();
+  finish(): LogEvent[] {
+    return [...this.calls.takeAll(), ...this.failedRequest.splice(0)];
   }
 
   private readReply(entry: JsonObject, parts: readonly JsonObject[]): LoggedCall[] {
+    this.failedRequest = [];
     if (!this.reply || isObject(entry.usageMetadata)) {
       const usage = asObject(entry.usageMetadata);
       const cost = costOf({
@@ -110,5 +129,7 @@ function resultIn(tool: string, response: JsonObject, facts: JsonObject): CallRe
   if (status === 'cancelled' || errorType === 'execution_denied') return resultOf('declined', text);
   const result = readQwenResult({ tool, text, isError: Boolean(error) || status === 'error' });
   const isInvalid = errorType === 'invalid_tool_params' || errorType === 'tool_not_registered';
-  return isInvalid && result.cause === 'other' ? resultOf('rejected', text) : result;
+  return isInvalid && result.cause === 'other'
+    ? resultOf('rejected', text, errorType === 'tool_not_registered' ? 'unknown-tool' : undefined)
+    : result;
 }

@@ -3,12 +3,13 @@ import { WorkspaceSessions } from '../workspace-sessions';
 import { chatLog } from './chat-log';
 import { launcher } from './launcher';
 import { sessionLayout } from './layout';
-import { readQwenResult, tasks } from './results';
+import { bareOutput, readQwenResult, tasks } from './results';
 import tools from './tools.json';
 
 export const qwenCode: Agent = {
   id: 'qwen-code',
   readResult: readQwenResult,
+  bareOutput,
   tasks,
   logFormats: [chatLog],
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(), workspace)],

@@ -1,6 +1,12 @@
 import { resultOf, type CallResult } from '../../model/result';
 import { endsInNotifications, type TaskWording } from '../background-tasks';
-import { readOutput, resultNotKnown, type ToolOutput, type Wording } from '../results';
+import {
+  readOutput,
+  resultNotKnown,
+  type BareOutput,
+  type ToolOutput,
+  type Wording,
+} from '../results';
 
 const SHELL = 'run_shell_command';
 const EDITS = ['edit', 'replace', 'write_file', 'notebook_edit'];
@@ -16,10 +22,9 @@ const WORDINGS: readonly Wording[] = [
     means: 'declined',
   },
   { pattern: /^(?:File path|Path|Directory) must be (?:an )?absolute/, means: 'path-not-absolute' },
-  {
-    pattern: /^(?:Tool "\S+" not found in registry|params(?:\/\S+)? must )/,
-    means: 'rejected',
-  },
+  { pattern: /^Tool "\S+" not found in registry/, means: 'unknown-tool' },
+  { pattern: /^params(?:\/\S+)? must /, means: 'invalid-call' },
+  { pattern: /^Invalid regular expression pattern: /, means: 'wrong-usage' },
   { pattern: /^Failed to edit, 0 occurrences found/, tools: EDITS, means: 'edit-not-found' },
   {
     pattern: /^Failed to edit(?:\. Found \d+ occurrences|, expected 1 occurrences? but found)/i,
@@ -27,17 +32,18 @@ const WORDINGS: readonly Wording[] = [
     means: 'edit-not-unique',
   },
   {
-    pattern: /^File .* has (?:not been (?:fully )?read in this session|been modified since)/,
+    pattern: /^File .* has not been (?:fully )?read in this session/,
     tools: EDITS,
     means: 'not-read-first',
   },
+  { pattern: /^File .* has been modified since/, tools: EDITS, means: 'changed-since-read' },
   { pattern: /^File already exists, cannot create/, tools: EDITS, means: 'already-exists' },
   { pattern: /^(?:File not found|(?:Search p|P)ath does not exist):? /, means: 'path-not-found' },
-  { pattern: /^(?:Failed to edit|No changes to apply)/, tools: EDITS, means: 'other' },
-  {
-    pattern: /^(?:MCP tool '.*' reported tool error|Path is a directory, not a file)/,
-    means: 'other',
-  },
+  { pattern: /^No changes to apply/, tools: EDITS, means: 'edit-no-change' },
+  { pattern: /^Path is a directory, not a file/, means: 'is-directory' },
+  { pattern: /^File size exceeds the \d+ ?MB limit/, means: 'too-large' },
+  { pattern: /^Failed to edit/, tools: EDITS, means: 'other' },
+  { pattern: /^MCP tool '.*' reported tool error/, means: 'other' },
 ];
 
 export function readQwenResult(output: ToolOutput): CallResult {
@@ -63,6 +69,18 @@ export function readQwenResult(output: ToolOutput): CallResult {
 function mayBeError({ tool, text }: ToolOutput): boolean {
   if (EDITS.includes(tool)) return !/^(?:The file: |Created new file|Successfully )/.test(text);
   return tool === 'tool_call' || tool.startsWith('mcp__');
+}
+
+export function bareOutput({ text }: ToolOutput): BareOutput | undefined {
+  const response = /^MCP tool '.*?' reported tool error [^]*? with response: /.exec(text)?.[0];
+  if (response) return { text: text.slice(response.length) };
+  const start = text.startsWith('Command: ') && /\nDirectory: .*\n(?:Output|Stdout): /.exec(text);
+  const end = start ? [...text.matchAll(EXIT_CODE)].at(-1) : undefined;
+  if (!start || !end) return undefined;
+  const output = text
+    .slice(start.index + start[0].length, end.index)
+    .replace(/^(?:Stderr: )?\(empty\)$|^Stderr: |^Error: \(none\)$/gm, '');
+  return { text: output, exitCode: Number(end[1]) };
 }
 
 const BACKGROUND =

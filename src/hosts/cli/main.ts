@@ -14,26 +14,21 @@ import { mcp, type McpFlags } from './commands/mcp';
 import { replay, type ReplayFlags } from './commands/replay';
 import { run, type RunFlags } from './commands/run';
 import { serve, type ServeFlags } from './commands/serve';
-import { stats } from './commands/stats';
+import { stats, type StatsFlags } from './commands/stats';
 import { why, type WhyFlags } from './commands/why';
 import { withEngineFlags } from './input/engine-flags';
 import { withGatewayFlags } from './input/gateway-flags';
 import { repeated, targets, wholeNumber } from './input/option-values';
-import { parseSince } from './input/since';
-import { EXAMPLES, examples, STATUSES } from './output/help';
+import { withSelectionFlags } from './input/selection';
+import { sinceOption } from './input/since';
+import { examples, EXAMPLES, STATUSES } from './output/help';
 import { handleClosedOutput, printError, warn } from './output/terminal';
 import { EXIT, UsageError } from './usage-error';
 
 const SCHEMA_HELP = 'a schema, a tool, a list of tools, an MCP tools/list reply or a package.json';
 const FILES_HELP = "agents' logs, Toolmend exports, or folders of them; - for standard input";
+const PATHS_HELP = `${FILES_HELP}. By default, this folder's logs and history`;
 const DEFAULT_PORT = 8665;
-
-function sinceOption(): Option {
-  return new Option(
-    '--since <when>',
-    'only calls since a date, or in a span such as 2h or 7d',
-  ).argParser((text) => parseSince(text));
-}
 
 function createProgram(): Command {
   const program = new Command('toolmend')
@@ -63,10 +58,14 @@ function createProgram(): Command {
   };
 
   program.commandsGroup('Start here:');
-  command('why', 'list the calls that did not work: why, what it cost, and what to do')
-    .argument('[paths...]', `${FILES_HELP}. By default, this folder's logs and history`)
-    .option('--tool <name>', 'only the calls of this tool')
-    .addOption(sinceOption())
+  withSelectionFlags(
+    command('why', 'list the calls that did not work: why, what it cost, and what to do').argument(
+      '[paths...]',
+      PATHS_HELP,
+    ),
+  )
+    .option('--by-model', 'give each model a report of its own, to compare them')
+    .option('--all', 'describe every problem, ordinary work too')
     .option('--json', 'print the problems as JSON')
     .action((paths: string[], flags: WhyFlags) => exitWith(why(paths, flags)));
 
@@ -183,10 +182,14 @@ function createProgram(): Command {
     .option('--cut-off', 'the model stopped at its token limit')
     .action((file: string | undefined, flags: CheckFlags) => exitWith(check(file, flags)));
 
-  command('stats', 'count recorded calls by model, tool, outcome and repair')
-    .argument('<paths...>', FILES_HELP)
+  withSelectionFlags(
+    command('stats', 'count recorded calls by model, tool, outcome and repair').argument(
+      '[paths...]',
+      PATHS_HELP,
+    ),
+  )
     .option('--json', 'print the figures as JSON')
-    .action((files: string[], flags: { json?: boolean }) => exitWith(stats(files, flags)));
+    .action((files: string[], flags: StatsFlags) => exitWith(stats(files, flags)));
 
   command('hook', "install or uninstall the Copilot runtime's preToolUse hook, or run as it")
     .addArgument(new Argument('[action]').choices(['install', 'uninstall']))

@@ -27,6 +27,9 @@ import { PagePanel } from './views/page-panel';
 import { Unseen } from './views/unseen';
 import { workspacePath } from './workspace';
 
+type OnDemand = typeof import('./on-demand');
+
+let onDemand: OnDemand | undefined;
 let flush: (() => Promise<void>) | undefined;
 
 /** Only wires things up: no schema is compiled and no history is read until something asks. */
@@ -35,6 +38,9 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
   const history = new History({
     folder: historyFolder(),
     limits: () => historyLimitsOf(currentSettings()),
+    // A call is listed the moment it is added, so this cannot wait for `import()`.
+    diagnose: (call, result) =>
+      (onDemand ??= require('./on-demand') as OnDemand).diagnose(call, result),
     warn: (message) => void vscode.window.showWarningMessage(notice(message)),
     onRecord: (record) => live.noteStored(record),
     onCleared: () => unseen.drop(() => true),

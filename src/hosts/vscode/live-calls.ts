@@ -3,7 +3,7 @@ import type { History } from '../../history/history';
 import { logLine } from '../../inspect/log-line';
 import { isAlarming } from '../../inspect/status';
 import type { CallRecord, CallSink, RecordedCall, Source } from '../../model/call';
-import { summaryOfCall, wholeCall } from '../../model/fold';
+import { summaryOfCall, wholeCall, withResult } from '../../model/fold';
 import type { CallResult } from '../../model/result';
 import { isWithin } from '../../util/files';
 import type { Unseen } from './views/unseen';
@@ -25,8 +25,11 @@ export class LiveCalls implements CallSink, vscode.Disposable {
 
   add(call: RecordedCall): void {
     // The history passes each new call to `noteStored`, also those of this window's own gateway.
-    if (this.history.add(call) && !this.isAnnouncedOnceStored(call.record))
-      this.announce(call.record);
+    if (!this.history.add(call) || this.isAnnouncedOnceStored(call.record)) return;
+    const summary = this.history.record(call.record.id);
+    this.announce(
+      summary ? withResult(call.record, { ...summary, result: call.record.result }) : call.record,
+    );
   }
 
   addResult(id: string, result: CallResult): void {

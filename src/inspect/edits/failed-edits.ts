@@ -1,113 +1,145 @@
-import type { History } from '../../history/history';
+import { examine, explains } from '../../diagnose/edits/evidence';
+import { madeCallOf, searchesIn } from '../../diagnose/edits/file-use';
 import type { CallRecord } from '../../model/call';
-import { shorten } from '../../util/text';
+import type { EditEvidence, SeenText } from '../../model/edit-evidence';
+import { countOf, shorten } from '../../util/text';
 import { abridge, type Piece } from '../pieces';
-import { compareWithNearest, type Difference } from './compare';
-import { fileTextsOf, type FileText, type FileTexts, type ReadFile } from './file-texts';
-import { findPlaces, type Match } from './places';
-import { searchesIn } from './searches';
+import { compareWithNearest, type Comparison } from './compare';
 
-const MAX_SEARCHES = 20;
-const MAX_SHOWN = 5;
+/** The text of a file on disk, if the host may read it. */
+export type DiskText = string | { readonly isUndecodable: true } | undefined;
 
-export type Origin = Pick<FileText, 'origin' | 'callId'>;
+export interface Origin {
+  /** Words that follow "From". */
+  readonly origin: string;
+  /** The call that read or wrote it, where that can be shown. */
+  readonly id?: string | undefined;
+}
+
+export interface Match {
+  readonly line: number | undefined;
+  /** The match, marked, with the line before it and the line after. */
+  readonly text: readonly Piece[];
+}
 
 /** One text that a failed edit looked for, and what is known of its file. It is only ever shown. */
 export interface FailedEdit {
   /** Says which one it is, in a call with several. */
   readonly title: string | undefined;
   readonly wanted: readonly Piece[];
-  readonly nearest?: Origin & {
-    readonly text: readonly Piece[];
-    readonly line: number | undefined;
-    readonly differences: readonly Difference[];
-  };
+  readonly nearest?: Origin &
+    Pick<Comparison, 'line' | 'differences' | 'hasTooMany'> & { readonly text: readonly Piece[] };
   readonly matches?: Origin & { readonly count: number; readonly places: readonly Match[] };
-  /** Why there is nothing to compare, or what speaks against the comparison. */
+  /** Why there is nothing to compare, or how far the comparison holds. */
   readonly note: string | undefined;
 }
 
-type Finding = Omit<FailedEdit, 'title'> & { readonly explainsFailure: boolean };
+const ON_DISK = 'the file as it is on disk now, which may have changed since the call';
+const SEEN_NOTHING = 'No read or write of this file is known in this chat.';
 
-/** Empty unless the call is an edit that found no match, or several. */
-export async function failedEditsOf(
-  record: CallRecord,
-  history: History,
-  readFile: ReadFile,
-): Promise<FailedEdit[]> {
-  const { fate, cause } = record;
-  if (fate !== 'failed' || (cause !== 'edit-not-found' && cause !== 'edit-not-unique')) return [];
-  const examine = cause === 'edit-not-found' ? findNearestText : findMatches;
-  const searches = searchesIn(record);
-  const textsByPath = new Map<string, FileTexts>([['', { texts: [], isUndecodable: false }]]);
-  const edits: (FailedEdit & Finding)[] = [];
-  for (const [at, { path = '', text }] of searches.slice(0, MAX_SEARCHES).entries()) {
-    const known = textsByPath.get(path) ?? (await fileTextsOf(record, path, history, readFile));
-    textsByPath.set(path, known);
-    const finding = examine(text, known.texts);
-    const title = `Edit ${at + 1} of ${searches.length}${path && `, in ${shorten(path, 200)}`}`;
-    const note = known.isUndecodable ? withUndecodable(finding.note) : finding.note;
-    edits.push({ ...finding, note, title: searches.length > 1 ? title : undefined });
-  }
-  const culprits = edits.filter(({ explainsFailure }) => explainsFailure);
-  return (culprits.length > 0 ? culprits : edits).slice(0, MAX_SHOWN);
+export interface Surroundings {
+  /** By path. It is used where what the chat had seen does not explain the failure. */
+  readonly disk?: ReadonlyMap<string | undefined, DiskText>;
+  /** Toolmend's id for an earlier call of the chat, by the model's. */
+  readonly idOf?: (callId: string) => string | undefined;
 }
 
-const NO_TEXT =
-  "The file's text is not known: this chat has no recorded read or write of it, and it is no small text file in the open workspace.";
-
-function withUndecodable(note: string | undefined): string {
-  const sentence = 'The file on disk is not UTF-8 or UTF-16 text, so it was not compared.';
-  return note === undefined || note === NO_TEXT ? sentence : `${note} ${sentence}`;
+export function failedEditsOf(record: CallRecord, { disk, idOf }: Surroundings = {}): FailedEdit[] {
+  const searches = searchesIn(madeCallOf(record).args);
+  const edits = (record.evidence ?? []).flatMap((evidence) => {
+    const { path, text: wanted } = searches[evidence.search] ?? {};
+    if (wanted === undefined) return [];
+    const text = disk?.get(path);
+    const now =
+      typeof text === 'string' ? examine(wanted, [{ text, line: 1, tool: '' }]) : undefined;
+    const tells = (it: Pick<EditEvidence, 'texts' | 'matches'>): boolean =>
+      explains(it, record) && it.texts.length > 0;
+    const isFromDisk = now && tells(now) && !tells(evidence);
+    const shown = isFromDisk
+      ? viewOf(wanted, now, record, () => ({ origin: ON_DISK }))
+      : viewOf(wanted, evidence, record, (seen) => originOf(seen, idOf));
+    const notes = [
+      noteOn(evidence, record),
+      shown.reachesUnseen &&
+        'The rest of the text reaches past what the chat had seen, and is not marked.',
+      typeof text === 'object' &&
+        'The file on disk is not UTF-8 or UTF-16 text, so it was not compared.',
+      now && !isFromDisk && !tells(evidence) && noteOnDisk(now),
+    ];
+    const place = path ? `, in ${shorten(path, 200)}` : '';
+    const title =
+      searches.length > 1 ? `Edit ${evidence.search + 1} of ${searches.length}${place}` : undefined;
+    const edit = { title, ...shown.view, note: notes.filter(Boolean).join(' ') || undefined };
+    return { edit, isCulprit: isFromDisk === true || tells(evidence) };
+  });
+  const culprits = edits.filter(({ isCulprit }) => isCulprit);
+  return (culprits.length > 0 ? culprits : edits).map(({ edit }) => edit);
 }
 
-function findNearestText(wanted: string, texts: readonly FileText[]): Finding {
-  const holder = texts.find(({ text }) => text.includes(wanted));
-  const note = holder && `The exact text is in ${holder.origin}.`;
-  const [best] = texts
-    .filter(({ text }) => !text.includes(wanted))
-    .flatMap((file) => {
-      const comparison = compareWithNearest(wanted, file.text);
-      return comparison ? [{ file, ...comparison }] : [];
-    })
-    .toSorted((a, b) => a.distance - b.distance);
-  if (!best) {
-    const lack = texts[0] ? `Nothing like it is in ${originsOf(texts)}.` : NO_TEXT;
-    return { wanted: abridge([{ text: wanted }]), note: note ?? lack, explainsFailure: !holder };
-  }
-  const { origin, callId, firstLine } = best.file;
+function viewOf(
+  wanted: string,
+  { texts, matches }: Pick<EditEvidence, 'texts' | 'matches'>,
+  { cause }: CallRecord,
+  fromOf: (seen: SeenText) => Origin,
+): { view: Omit<FailedEdit, 'title' | 'note'>; reachesUnseen?: boolean } {
+  const [first] = texts;
+  const plain = { wanted: abridge([{ text: wanted }]) };
+  if (!first || matches > 0 !== (cause === 'edit-not-unique')) return { view: plain };
+  const from = fromOf(first);
+  if (matches > 0)
+    return {
+      view: {
+        ...plain,
+        matches: { ...from, count: matches, places: texts.map((it) => matchIn(it, wanted)) },
+      },
+    };
+  const { reachesUnseen, nearest, wanted: marked, ...rest } = compareWithNearest(wanted, first);
   return {
-    wanted: abridge(best.wanted),
-    nearest: {
-      text: abridge(best.nearest),
-      line: firstLine === undefined ? undefined : firstLine + best.line - 1,
-      differences: best.differences,
-      origin,
-      ...(callId && { callId }),
-    },
-    note,
-    explainsFailure: !holder,
+    view: { wanted: abridge(marked), nearest: { ...from, ...rest, text: abridge(nearest) } },
+    reachesUnseen,
   };
 }
 
-function findMatches(text: string, texts: readonly FileText[]): Finding {
-  const wanted = abridge([{ text }]);
-  const [matches] = texts
-    .map(({ text: within, firstLine, ...origin }) => ({
-      ...origin,
-      ...findPlaces(text, within, firstLine),
-    }))
-    .toSorted((a, b) => b.count - a.count);
-  if (matches && matches.count > 1)
-    return { wanted, matches, note: undefined, explainsFailure: true };
-  const note = matches ? `It is not more than once in ${originsOf(texts)}.` : NO_TEXT;
-  return { wanted, note, explainsFailure: false };
+function originOf({ tool, callId, wasWritten }: SeenText, idOf: Surroundings['idOf']): Origin {
+  const name = shorten(tool, 60);
+  const origin = wasWritten
+    ? `the file as ${name} left it earlier in this chat`
+    : `the result of ${name} earlier in this chat`;
+  return { origin, id: callId && idOf?.(callId) };
 }
 
-/** A result may be only part of its file, so the reader is told what was searched. */
-function originsOf(texts: readonly FileText[]): string {
-  const origins = texts.map(({ origin, callId }) =>
-    callId ? "the parts of the file that this chat's history has kept" : origin,
-  );
-  return [...new Set(origins)].join(', nor in ');
+function matchIn({ text, line, offset = 0 }: SeenText, wanted: string): Match {
+  const [before, after] = [text.slice(0, offset), text.slice(offset + wanted.length)];
+  const pieces = [
+    { text: before.replaceAll('\r', '') },
+    { text: wanted, isMatch: true },
+    { text: after.replaceAll('\r', '') },
+  ];
+  return { line: line && line + countOf(before, '\n'), text: abridge(pieces) };
+}
+
+/** Says nothing of the parts that were not seen. */
+function noteOn(
+  { seen, matches, texts, wasReplaced }: EditEvidence,
+  { cause }: CallRecord,
+): string | undefined {
+  if (wasReplaced) return 'An earlier edit of this chat had replaced this text already.';
+  if (seen === 'nothing') return SEEN_NOTHING;
+  if (cause === 'edit-not-unique') {
+    if (seen === 'parts')
+      return 'The chat had seen only parts of the file, and the rest may have more places.';
+    return matches > 1
+      ? undefined
+      : 'The file has changed since the chat saw it, so the other places are not known.';
+  }
+  if (matches > 0)
+    return 'The chat had seen exactly this text. So the file changed after that, or differs in what a read does not show, such as its line endings.';
+  if (texts.length > 0) return undefined;
+  return seen === 'whole'
+    ? 'Nothing like it is in the file as this chat last saw it.'
+    : 'The chat had seen only parts of the file, and this text is not from those.';
+}
+
+function noteOnDisk({ matches }: Pick<EditEvidence, 'matches'>): string {
+  return `The file on disk now has ${matches > 0 ? 'the text' : 'no such text'}.`;
 }

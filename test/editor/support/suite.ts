@@ -1,4 +1,5 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { diagnose } from '../../../src/diagnose/diagnose';
 import { join } from 'node:path';
 import { test as base, onTestFinished } from 'vitest';
 import { addExtension, writeFile } from '../../../scripts/editor/profile.mjs';
@@ -121,7 +122,7 @@ async function start() {
     async recorded() {
       const limits = () => ({ enabled: true, maxBytes: 1e9, maxDays: 1e5 });
       const folder = join(launched.toolmendHome, 'history');
-      const history = new History({ folder, limits, warn: console.warn });
+      const history = new History({ diagnose, folder, limits, warn: console.warn });
       await history.load();
       const calls = await Promise.all(history.calls.map(({ id }) => history.get(id)));
       history.dispose();

@@ -1,6 +1,7 @@
 import { historyFolder } from '../../../history/home';
 import { replaceNamedFile } from '../../../history/replace-file';
 import { knownTime, type RecordedCall } from '../../../model/call';
+import type { ChatStop } from '../../../model/stop';
 import { describeExport, exportLines } from '../../../redact/export';
 import { readCalls, readHistory } from '../input/call-set';
 import { aboutFile, rejectSharedStdin } from '../input/files';
@@ -22,7 +23,8 @@ export async function exportCalls(paths: readonly string[], flags: ExportFlags):
   if (flags.output === undefined && process.stdout.isTTY)
     throw new UsageError('Name the file to write with --output, or redirect the output.');
   const tally = { calls: 0, masked: 0 };
-  const lines = exportLines(await chosenCalls(paths, flags), mask, tally);
+  const { calls, stops } = await chosen(paths, flags);
+  const lines = exportLines(calls, stops, mask, tally);
   if (output === '-')
     for await (const text of lines) await print(text.trimEnd().replace(/[^\n]+/g, safeJsonText));
   else
@@ -34,26 +36,31 @@ export async function exportCalls(paths: readonly string[], flags: ExportFlags):
 }
 
 /** Throws if there is none, before anything has been written. */
-async function chosenCalls(
+async function chosen(
   paths: readonly string[],
   flags: ExportFlags,
-): Promise<AsyncIterable<RecordedCall>> {
+): Promise<{ calls: AsyncIterable<RecordedCall>; stops: ChatStop[] }> {
   const { tool, server, since } = flags;
   const found = await readCalls(paths, 'whole');
   if (paths.length === 0) await readHistory(found);
   const isRecent = (time: number): boolean =>
     since === undefined || (knownTime(time) ?? -Infinity) >= since;
   const { calls } = found;
-  const chosen = calls.filter((it) => isChosenCall(it, flags));
+  const wanted = calls.filter((it) => isChosenCall(it, flags));
   if (calls.length === 0)
     throw new UsageError(
       paths.length > 0 ? 'There are no calls.' : `There are no calls in ${historyFolder()}.`,
     );
-  if (chosen.length === 0) throw noMatch({ tools: [tool], server }, new Set(calls.map(shownName)));
-  if (!chosen.some(({ time }) => isRecent(time)))
+  if (wanted.length === 0) throw noMatch({ tools: [tool], server }, new Set(calls.map(shownName)));
+  if (!wanted.some(({ time }) => isRecent(time)))
     throw new UsageError('No call is as recent as --since asks.');
-  return (async function* () {
+  async function* whole(): AsyncGenerator<RecordedCall> {
     for await (const call of found.whole())
       if (isChosenCall(call.record, flags) && isRecent(Date.parse(call.record.time))) yield call;
-  })();
+  }
+  const stops =
+    (tool ?? server) === undefined
+      ? found.stops.filter(({ time }) => isRecent(Date.parse(time)))
+      : [];
+  return { calls: whole(), stops };
 }

@@ -3,20 +3,30 @@ import { STATUSES } from '../../../inspect/status';
 import { maskText } from '../../../redact/secrets';
 import { percent } from '../../../util/quantities';
 import { plural } from '../../../util/text';
-import { readCalls } from '../input/call-set';
+import { warnOfLeftOut } from '../input/call-set';
+import { gather } from '../input/gather';
+import { select, type SelectionFlags } from '../input/selection';
 import { table } from '../output/table';
 import { print, safeJson } from '../output/terminal';
 import { EXIT } from '../usage-error';
 
-export async function stats(
-  files: readonly string[],
-  { json }: { json?: boolean },
-): Promise<number> {
-  const { calls } = await readCalls(files, 'summary');
-  const demoCalls = calls.filter(({ source }) => source === 'demo').length;
-  const statistics = statisticsOf(calls, demoCalls > 0 && demoCalls === calls.length);
-  if (json) {
-    await print(maskText(safeJson(statistics)));
+export interface StatsFlags extends SelectionFlags {
+  readonly json?: boolean;
+}
+
+export async function stats(paths: readonly string[], flags: StatsFlags): Promise<number> {
+  const { calls: found, input } = await gather(paths, 'summary');
+  const { calls, all, stops, leftOut } = select(found, flags);
+  warnOfLeftOut(input, leftOut.repeated);
+  const demoCalls = all.filter(({ source }) => source === 'demo').length;
+  const statistics = statisticsOf(calls, demoCalls > 0 && demoCalls === all.length, stops);
+  if (flags.json) {
+    // An error's text can be masked only together with its call, as `why` does.
+    const problems = statistics.problems.map(
+      ({ errorLine: _line, targets: _targets, fix: _fix, advice: _advice, ...it }) => it,
+    );
+    const stopCounts = statistics.stops.map(({ reason, count }) => ({ reason, count }));
+    await print(maskText(safeJson({ ...statistics, problems, stops: stopCounts })));
     return EXIT.fine;
   }
 

@@ -1,22 +1,24 @@
-import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { showProgress } from '../output/terminal';
 
 export const STDIN = '-';
 
+const CHUNK_SIZE = 2 ** 20;
 const LONG_FILE = 5_000_000;
 
 /** A pipe cannot be read twice, so what one pass took from it is kept for the next. */
 const pipes = new Map<string, { taken: Buffer[]; rest: AsyncIterator<Buffer> }>();
 
 const streamOf = (file: string): AsyncIterable<Buffer> =>
-  file === STDIN ? process.stdin : createReadStream(file, { highWaterMark: 2 ** 20 });
+  file === STDIN ? process.stdin : createReadStream(file, { highWaterMark: CHUNK_SIZE });
 
 /** A file's or a pipe's bytes from the start, with progress for a long file. */
 export async function* bytesOf(file: string, willReadAgain: boolean): AsyncGenerator<Uint8Array> {
-  const facts = file === STDIN ? undefined : await stat(file);
+  const facts = file === STDIN ? undefined : statSync(file);
   if (!facts?.isFile()) return yield* pipeBytes(file, willReadAgain);
+  // For a folder of short logs, a stream would spend most of its time on waiting.
+  if (facts.size > 0 && facts.size <= CHUNK_SIZE) return yield readFileSync(file);
   let read = 0;
   for await (const chunk of streamOf(file)) {
     read += chunk.length;

@@ -1,3 +1,4 @@
+import { diagnose } from '../../../diagnose/diagnose';
 import { listHistory } from '../../../history/folder';
 import { historyFolder } from '../../../history/home';
 import type { LogFile } from '../../../logs/log-files';
@@ -9,6 +10,7 @@ import {
   type RecordedCall,
 } from '../../../model/call';
 import { Fold, summaryOfCall, wholeCall, withResult } from '../../../model/fold';
+import { isFailure } from '../../../model/reason';
 import {
   compareResults,
   isOpen,
@@ -16,12 +18,15 @@ import {
   NO_RESULT,
   type CallResult,
 } from '../../../model/result';
-import { summaryOf, type Summary } from '../../../model/summary';
+import type { ChatStop } from '../../../model/stop';
+import { addToSummary, summaryOf, type Summary } from '../../../model/summary';
 import { addTo } from '../../../util/groups';
 import { plural } from '../../../util/text';
-import { warn } from '../output/terminal';
+import { clearProgress, showProgress, warn } from '../output/terminal';
 import { recentCalls } from '../recent-calls';
 import { LogInput } from './log-input';
+
+const MANY_FILES = 20;
 
 type Entry = Summary & {
   readonly file: LogFile;
@@ -38,8 +43,10 @@ type Entry = Summary & {
 /** `place` is its `log`, or else where the export or the history has it. */
 export type FoundCall = Summary & Pick<Entry, 'place' | 'failure'>;
 
+type IsWanted = (it: CallRecord | ChatStop) => boolean;
+
 /** What a command needs of each call. For `whole`, pipes and late results have to be kept. */
-type Need = 'summary' | 'errors' | 'whole';
+export type Need = 'summary' | 'errors' | 'whole';
 
 /**
  * The calls of some logs, exports and histories. A result may stand anywhere, even in another file, so all
@@ -49,6 +56,7 @@ export class CallSet {
   private readonly fold = new Fold<Entry>();
   /** A result is of the latest call with its id, since files that scripts wrote reuse theirs. */
   private readonly latestWithId = new Map<string, Entry>();
+  private readonly stopsById = new Map<string, ChatStop>();
   private readonly recent = recentCalls();
   private readonly inputs = new Map<LogFile, LogInput>();
   /** How many records were read, of which several may be of one call. */
@@ -70,6 +78,10 @@ export class CallSet {
     });
   }
 
+  get stops(): ChatStop[] {
+    return [...this.stopsById.values()];
+  }
+
   /** How many calls these files tell of. */
   countIn(files: readonly LogFile[]): number {
     const chosen = new Set(files);
@@ -78,27 +90,31 @@ export class CallSet {
   }
 
   /** Gives the files that were read to their end. */
-  async read(
-    input: LogInput,
-    isWanted = (_record: CallRecord): boolean => true,
-  ): Promise<LogFile[]> {
+  async read(input: LogInput, isWanted: IsWanted = () => true): Promise<LogFile[]> {
     const unwanted = new Set<string>();
     const early: LateResult[] = [];
     const read: LogFile[] = [];
-    for (const file of input.logs.files) {
+    const { files } = input.logs;
+    for (const [at, file] of files.entries()) {
+      if (files.length > MANY_FILES)
+        showProgress(`Reading logs: ${Math.floor((100 * at) / files.length)}%`);
       const [reading, before] = [input.open(file, this.need === 'whole'), input.read];
       let position = 0;
       this.inputs.set(file, input);
       for await (const change of input.changesOf(file, reading)) {
         if ('record' in change) {
-          if (isWanted(change.record)) this.add(change, { file, position, place: reading.place });
+          if (isWanted(change.record))
+            this.add(diagnosed(change), { file, position, place: reading.place });
           else unwanted.add(change.record.id);
           position++;
+        } else if ('stop' in change) {
+          if (isWanted(change.stop)) this.stopsById.set(change.stop.id, change.stop);
         } else if (this.latestWithId.has(change.id)) this.addResult(change);
         else if (!unwanted.has(change.id)) early.push(change);
       }
       if (input.read > before) read.push(file);
     }
+    clearProgress();
     for (const result of early) this.addResult(result);
     return read;
   }
@@ -138,7 +154,7 @@ export class CallSet {
           (it) => it.position === position || (it.logFormat && it.log?.file === it.place?.file),
         );
         position++;
-        for (const entry of at < 0 ? [] : namesakes.splice(at, 1)) yield [entry, change];
+        for (const entry of at < 0 ? [] : namesakes.splice(at, 1)) yield [entry, diagnosed(change)];
         if (namesakes.length === 0 && wanted.delete(change.record.id) && wanted.size === 0) break;
       }
     }
@@ -147,7 +163,6 @@ export class CallSet {
   private add(call: RecordedCall, where: Pick<Entry, 'file' | 'position' | 'place'>): void {
     const { record } = call;
     const entry = Object.assign(summaryOf(record), where, {
-      preview: '',
       hasText: record.result !== undefined,
       failure: this.keepsError(record) ? call : undefined,
     });
@@ -157,23 +172,27 @@ export class CallSet {
     this.latestWithId.set(record.id, entry);
   }
 
-  private addResult({ id, result }: LateResult): void {
+  private addResult({ id, result: given }: LateResult): void {
     const entry = this.latestWithId.get(id);
     if (!entry) return;
+    const result = diagnose(entry, given);
     this.fold.add(
-      Object.assign(
-        entry,
-        mergeResults(entry, this.need === 'whole' ? result : { ...result, result: undefined }),
-      ),
+      this.need === 'whole'
+        ? Object.assign(entry, mergeResults(entry, result))
+        : addToSummary(entry, result),
     );
     if (!this.keepsError(result)) return;
     const { record, schema } = entry.failure ?? this.recent.get(id) ?? withoutArguments(entry);
     entry.failure = { schema, record: withResult(record, result) };
   }
 
-  private keepsError({ fate }: CallResult): boolean {
-    return this.need === 'errors' && fate !== 'ran' && !isOpen(fate);
+  private keepsError({ fate, cause }: CallResult): boolean {
+    return this.need === 'errors' && (isFailure(cause) || fate === 'withheld');
   }
+}
+
+function diagnosed({ record, schema }: RecordedCall): RecordedCall {
+  return { record: diagnose(record, record), schema };
 }
 
 /** For a call that was read long before its result. */
@@ -192,21 +211,24 @@ export async function readCalls(paths: readonly string[], need: Need): Promise<C
   await input.add(paths);
   await calls.read(input);
   input.finish(paths);
-  if (input.logs.skipped) warn(input.logs.skipped);
-  const repeated = calls.records - calls.calls.length;
-  if (repeated > 0) warn(`Left out ${plural(repeated, 'call')} that had been read already.`);
+  warnOfLeftOut(input, calls.records - calls.calls.length);
   return calls;
+}
+
+export function warnOfLeftOut({ logs }: LogInput, repeated: number): void {
+  if (logs.skipped) warn(logs.skipped);
+  if (repeated > 0) warn(`Left out ${plural(repeated, 'call')} that had been read already.`);
 }
 
 /** Adds the calls in Toolmend's history, without the demo's and the doctor's. */
 export async function readHistory(
   calls: CallSet,
-  isWanted = (_record: CallRecord): boolean => true,
+  isWanted: IsWanted = () => true,
 ): Promise<LogFile[]> {
   const input = new LogInput({ isHistory: true });
   for (const { path } of (await listHistory(historyFolder())).toReversed())
     input.logs.addFound(path);
-  const files = await calls.read(input, (record) => isReal(record) && isWanted(record));
+  const files = await calls.read(input, (it) => (!('source' in it) || isReal(it)) && isWanted(it));
   input.nameUnreadable();
   return files;
 }

@@ -5,7 +5,7 @@ import { LogFiles, type LogFile } from '../../../logs/log-files';
 import { LogReading } from '../../../logs/read-log';
 import type { Observation } from '../../../model/call';
 import { messageOf } from '../../../util/text';
-import { clearProgress, warn } from '../output/terminal';
+import { warn } from '../output/terminal';
 import { UsageError } from '../usage-error';
 import { bytesOf, STDIN } from './bytes';
 import { aboutFile, nameOf } from './files';
@@ -52,8 +52,6 @@ export class LogInput {
       if (reading.skipped) warn(`${nameOf(file.path)}: ${reading.skipped}`);
     } catch (error) {
       if (!this.logs.skip(file, error)) throw aboutFile(file.path, error);
-    } finally {
-      clearProgress();
     }
   }
 

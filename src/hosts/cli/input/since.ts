@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 
 const MINUTES = new Map([
   ['m', 1],
@@ -21,4 +21,11 @@ export function parseSince(text: string, now = Date.now()): number {
   throw new InvalidArgumentError(
     'Give a date such as 2026-03-31 or 2026-03-31T14:00, or a span such as 30m, 2h, 7d or 2w.',
   );
+}
+
+export function sinceOption(): Option {
+  return new Option(
+    '--since <when>',
+    'only calls since a date, or in a span such as 2h or 7d',
+  ).argParser((text) => parseSince(text));
 }

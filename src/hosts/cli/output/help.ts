@@ -1,5 +1,9 @@
 export const EXAMPLES = {
-  why: ['toolmend why', 'toolmend why ~/.claude/projects --since 7d --tool Edit'],
+  why: [
+    'toolmend why',
+    'toolmend why ~/.claude/projects --since 7d --tool Edit',
+    'toolmend why --agent codex --by-model',
+  ],
   doctor: [
     'toolmend doctor http://localhost:11434 --model qwen3-coder',
     'toolmend doctor http://localhost:8000 --model a --model b --runs 5 --markdown',
@@ -20,7 +24,7 @@ export const EXAMPLES = {
     'toolmend replay ~/.copilot/session-state/*/events.jsonl',
     'toolmend replay calls.jsonl --schema tools.json --fail-on-worse --junit report.xml',
   ],
-  stats: ['toolmend stats calls.jsonl'],
+  stats: ['toolmend stats --since 7d', 'toolmend stats calls.jsonl --model qwen'],
   hook: ['toolmend hook install'],
 };
 

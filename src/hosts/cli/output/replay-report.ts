@@ -1,8 +1,9 @@
 import type { Outcome } from '../../../engine/types';
-import { isFailure, REASONS } from '../../../inspect/causes';
+import { REASONS } from '../../../inspect/causes';
 import { describeChanges, type ReplayChange, type Replayed } from '../../../inspect/replay';
 import { verdictSummary } from '../../../inspect/verdict-view';
 import { inputOf, isReplayable, knownTime, OUTCOMES, type CallRecord } from '../../../model/call';
+import { isFailure } from '../../../model/reason';
 import { maskSecrets } from '../../../redact/secrets';
 import { plural, shorten } from '../../../util/text';
 import type { TestCase } from './junit';
@@ -75,6 +76,8 @@ export function jsonLine({ record, now, change, strict, breaks, isWorse }: Resul
     source,
     fate,
     cause: record.cause,
+    errorLine: record.errorLine,
+    hidden: record.hidden,
     result: record.result,
     ...record.log,
     agent: record.agent,

@@ -34,7 +34,8 @@ export async function exportCalls(
   if (!choice) return;
   const ids = (await findCalls(history, choice.filtered ? filter : {})).map(({ id }) => id);
   const tally = { calls: 0, masked: 0 };
-  const lines = Readable.from(exportLines(history.getAll(ids), choice.mask, tally));
+  const stops = choice.filtered ? [] : history.stops;
+  const lines = Readable.from(exportLines(history.getAll(ids), stops, choice.mask, tally));
   try {
     if (choice.target.scheme === 'file') await replaceNamedFile(choice.target.fsPath, lines);
     else await vscode.workspace.fs.writeFile(choice.target, await buffer(lines));

@@ -1,9 +1,10 @@
 import type * as vscode from 'vscode';
 import type { History } from '../../../history/history';
-import { isReal } from '../../../model/call';
-import type { Summary } from '../../../model/summary';
-import type { ReadFile } from '../../../inspect/edits/file-texts';
+import type { ReadFile } from '../../../inspect/edits/stored-edits';
 import { retryChainsOf } from '../../../inspect/retry-chains';
+import { isReal } from '../../../model/call';
+import { isFailure, reasonOf } from '../../../model/reason';
+import type { Summary } from '../../../model/summary';
 import type { Action, Page } from '../../../ui/protocol';
 import { workspaceFolders } from '../workspace';
 import { PageHost } from './page-host';
@@ -13,6 +14,8 @@ const readFile: ReadFile = async (path, { source, workspace }) =>
   isReal({ source })
     ? (await import('../on-demand')).readWorkspaceFile(path, workspace, workspaceFolders())
     : undefined;
+
+const MAX_FOLLOWING = 40;
 
 const NOTHING_SELECTED: Page = {
   type: 'empty',
@@ -56,16 +59,26 @@ export class DetailView implements vscode.WebviewViewProvider {
     return retryChains.find((chain) => chain.some((call) => call.id === id)) ?? [];
   }
 
+  /** One of them may turn out to be the recovery. */
+  private callsAfterFailure(id: string): Summary[] {
+    const call = this.history.summary(id);
+    if (call?.chat === undefined || !isFailure(reasonOf(call))) return [];
+    return this.history.calls
+      .filter((it) => it.chat === call.chat && it.time > call.time)
+      .slice(0, MAX_FOLLOWING);
+  }
+
   async showCall(id: string): Promise<void> {
     const chain = this.retryChainOf(id);
-    const subject = { id, state: chain.map(({ fate, cause }) => `${fate} ${cause}`).join() };
+    const shown = [...chain, ...this.callsAfterFailure(id)];
+    const subject = { id, state: shown.map(({ fate, cause }) => `${fate} ${cause}`).join() };
     if (this.subject?.id === id && this.subject.state === subject.state) return;
     await this.load(subject, async () => {
       const call = await this.history.get(id);
       if (!call) return undefined;
-      const { detailOf, failedEditsOf } = await import('../on-demand');
-      const edits = await failedEditsOf(call.record, this.history, readFile);
-      return { type: 'call', call: detailOf(call, chain, edits) };
+      const { detailInHistory } = await import('../on-demand');
+      const detail = await detailInHistory(call, chain, this.history, readFile);
+      return { type: 'call', call: detail };
     });
   }
 

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { isFailure, reasonOf } from '../../../inspect/causes';
 import type { ChatGroup } from '../../../inspect/chats';
 import { newestRequests, type RequestGroup } from '../../../inspect/requests';
 import { rowTextOf, targetText, type RowText } from '../../../inspect/row-text';
 import { isAlarming, isProblem, statusOf, type Status } from '../../../inspect/status';
 import { resultWord, SOURCE_NAMES, STATUS_ICONS, statusText } from '../../../inspect/wording';
 import { knownTime } from '../../../model/call';
+import { isFailure, reasonOf } from '../../../model/reason';
 import { targetOf, type Summary } from '../../../model/summary';
 import { lazy } from '../../../util/lazy';
 import { plural } from '../../../util/text';
@@ -124,6 +124,7 @@ function callRow(call: Summary, text: RowText, parent: Row | undefined): Row {
   const kinds = found.length > 0 ? ` (${label(found.join(', '), 200)})` : '';
   const target = targetOf(call);
   const subject = target ? label(targetText(target), 200) : '';
+  const error = call.errorLine ? `\n\n${label(call.errorLine, 300)}` : '';
   const state = [
     statusText(call),
     call.isRepeated && 'repeated',
@@ -135,7 +136,7 @@ function callRow(call: Summary, text: RowText, parent: Row | undefined): Row {
     ...appearance(text, statusOf(call), [call.tool, state, subject, provenanceOf(call)]),
     id: call.id,
     // A plain string, so that nothing in it is read as Markdown.
-    tooltip: `${label(call.tool)}: ${state}${kinds}\n${provenanceOf(call)}\n\n${subject || label(call.preview, 300)}`,
+    tooltip: `${label(call.tool)}: ${state}${kinds}\n${provenanceOf(call)}\n\n${subject || label(call.preview, 300)}${error}`,
     callId: call.id,
     parent,
   };

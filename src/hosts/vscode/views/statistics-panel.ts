@@ -24,7 +24,11 @@ export class StatisticsPanel {
     const { calls } = this.history;
     const hasDemo = calls.some(({ source }) => source === 'demo');
     const hasReal = calls.some(isReal);
-    const statistics = statisticsOf(calls, hasDemo && (this.prefersDemo || !hasReal));
+    const statistics = statisticsOf(
+      calls,
+      hasDemo && (this.prefersDemo || !hasReal),
+      this.history.stops,
+    );
     this.panel.show(
       hasDemo || hasReal
         ? { type: 'statistics', statistics, canSwitch: hasDemo && hasReal }

@@ -1,6 +1,6 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { isAbsolute, resolve } from 'node:path';
-import type { DiskText } from '../../../inspect/edits/file-texts';
+import type { DiskText } from '../../../inspect/edits/failed-edits';
 import { decodeText } from '../../../util/decode';
 import { describeFile, isWithin } from '../../../util/files';
 

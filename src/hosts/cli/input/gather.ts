@@ -5,7 +5,7 @@ import type { LogFile } from '../../../logs/log-files';
 import { isWithin, realPath } from '../../../util/files';
 import { UsageError } from '../usage-error';
 import { STDIN } from './bytes';
-import { CallSet, readHistory } from './call-set';
+import { CallSet, readHistory, type Need } from './call-set';
 import { nameOf, rejectSharedStdin } from './files';
 import { LogInput } from './log-input';
 
@@ -17,9 +17,14 @@ export interface Gathered {
   readonly history?: { readonly path: string; readonly calls: number };
 }
 
-export async function gatherNamed(paths: readonly string[]): Promise<Gathered> {
+/** The calls in these logs and exports, or without any, those of the current folder. */
+export function gather(paths: readonly string[], need: Need): Promise<Gathered> {
+  return paths.length > 0 ? gatherNamed(paths, need) : gatherFound(realPath(process.cwd()), need);
+}
+
+async function gatherNamed(paths: readonly string[], need: Need): Promise<Gathered> {
   rejectSharedStdin(paths);
-  const [input, calls] = [new LogInput(), new CallSet('errors')];
+  const [input, calls] = [new LogInput(), new CallSet(need)];
   await input.add(paths);
   const places = placesOf(await calls.read(input));
   input.finish(paths);
@@ -27,8 +32,8 @@ export async function gatherNamed(paths: readonly string[]): Promise<Gathered> {
 }
 
 /** The agents' logs of work in a folder, and its calls in Toolmend's history. */
-export async function gatherFound(folder: string): Promise<Gathered> {
-  const [input, calls] = [new LogInput(), new CallSet('errors')];
+async function gatherFound(folder: string, need: Need): Promise<Gathered> {
+  const [input, calls] = [new LogInput(), new CallSet(need)];
   for (const { path } of await findLogsOf(folder)) input.logs.addFound(path);
   const places = placesOf(await calls.read(input));
   input.nameUnreadable();

@@ -1,0 +1,80 @@
+import type { Agent } from '../agents/agent';
+import type { CallRecord } from '../model/call';
+import { commandOfRecord } from '../model/command';
+import { withExcerpt } from '../model/excerpt';
+import { endingOf, type CallResult, type Cause, type Fate } from '../model/result';
+import { commandOf, type Summary } from '../model/summary';
+import { agentsFor, bareOutputOf, type Called } from './bare-output';
+import { explainFailure, findHiddenFailure } from './explain-command';
+import { explainToolError, firstLineOf } from './explain-tool';
+import { Output } from './output';
+
+/** Most output has none of these, and then needs no closer look. */
+const MAY_HAVE_FAILED =
+  /err|fail|fatal|not? |n't|denied|unable|unknown|unrecog|invalid|illegal|expect|log(?:in|ged)|missing|panic|exception|conflict|reject|exists|usage|bad |curl: |\*\*\*|^\S+: |\.go:\d|\.py:\d|reformat|\[warn|Diff in|[✖×✘]|Segm|TypeScript Compiler|[\u4e00-\u9fff]/im;
+/** Without one of these, a command's exit code is its only program's. */
+const MAY_MASK = /[|;\n]|[^&>]&(?![&>])|\$\(/;
+/** For a command, only the agent can tell of these. */
+const AGENTS_OWN = new Set<Cause | undefined>(['timeout', 'edit-not-found', 'edit-not-unique']);
+
+/** The result with its real cause, and the line that gives it. The stored cause counts only where the text says nothing. */
+export function diagnose<T extends CallResult>(of: CallRecord | Summary, result: T): T {
+  const call = { tool: of.tool, agent: result.agent ?? of.agent };
+  const commandOfCall = (): string | undefined =>
+    'raw' in of ? commandOfRecord(of) : commandOf(of);
+  const { fate } = result;
+  if (fate === 'withheld')
+    return { ...result, errorLine: firstLineOf(new Output(complaintOf(of, result))) };
+  if (result.result === undefined || (fate !== 'ran' && fate !== 'failed' && fate !== 'rejected'))
+    return result;
+  // A file that a script wrote may have a result of any length.
+  const text = withExcerpt(result).result ?? '';
+  if (fate === 'ran') {
+    const command = commandOfCall();
+    if (command === undefined || !MAY_MASK.test(command) || !MAY_HAVE_FAILED.test(text))
+      return result;
+    const failure = findHiddenFailure(command, bareOutputOf(call, text).text);
+    return failure ? { ...result, ...failure, hidden: true } : result;
+  }
+  const bare = bareOutputOf(call, text, result.exitCode);
+  const worded = wordedCause(call, fate, text);
+  const own = [worded, result.cause].find((it) => AGENTS_OWN.has(it));
+  const command = fate === 'failed' && !own ? commandOfCall() : undefined;
+  if (command !== undefined) return { ...result, ...explainFailure(command, bare) };
+  const explained = fate === 'failed' && !own ? explainToolError(call.tool, bare.text) : undefined;
+  const isVague = !worded || worded === 'command-failed';
+  if (explained && (isVague ? explained.cause !== 'other' : explained.cause === 'check-failed'))
+    return { ...result, ...explained };
+  const cause = (isVague ? undefined : worded) ?? result.cause;
+  const errorLine =
+    (isVague ? explained?.errorLine : undefined) ?? wordedLine(call, bare.text, cause);
+  return { ...result, ...endingOf(fate, cause), errorLine };
+}
+
+/** What Toolmend had against a call that it held back. */
+function complaintOf(of: CallRecord | Summary, { result }: CallResult): string {
+  return result ?? ('raw' in of ? of.problems?.[0]?.message : undefined) ?? '';
+}
+
+/** What today's knowledge of the agents makes of the text. */
+function wordedCause({ tool, agent }: Called, fate: Fate, text: string): Cause | undefined {
+  for (const { readResult } of agentsFor(agent)) {
+    const read = readResult({ tool, text, isError: true });
+    if (read.fate === fate && read.cause && read.cause !== 'other') return read.cause;
+  }
+  return undefined;
+}
+
+/** An edit's report may have several lines, of which one has the agent's words for this cause. */
+function wordedLine(
+  { tool, agent }: Called,
+  text: string,
+  cause: Cause | undefined,
+): string | undefined {
+  const output = new Output(text);
+  const [{ readResult }] = agentsFor(agent) as [Agent];
+  const test = (line: string): boolean =>
+    readResult({ tool, text: line, isError: true }).cause === cause;
+  const isReport = output.lines.length > 1 && cause !== 'invalid-call';
+  return (isReport ? output.firstLineLike({ test }) : undefined) ?? firstLineOf(output);
+}

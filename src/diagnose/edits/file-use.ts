@@ -1,0 +1,105 @@
+import type { CallRecord } from '../../model/call';
+import { commandIn } from '../../model/command';
+import type { CallResult } from '../../model/result';
+import { contentOf, pathOf, searchesOf, type TextSearch } from '../../tools/edits';
+import { asObject, asText } from '../../util/fields';
+import { parseIfText } from '../../util/json';
+import { lazy } from '../../util/lazy';
+import { bareOutputOf } from '../bare-output';
+import { hunksIn } from './patch';
+import { passagesIn, type Passage } from './read-passages';
+
+/** A command that only prints one file, which is how some agents read. */
+const PRINTS_FILE =
+  /^(?:\S*sh -l?c ')?(?:cat(?: -n)?|nl -ba|(?<range>sed -n \S+|head -n? ?\d+)) (?<path>[^\s'|]+)(?<filter> \| (?:sed -n \S+|head -n? ?\d+))?'?$/;
+
+/** A call, with its whole result where that is at hand. */
+export type MadeCall = Pick<CallResult, 'fate' | 'cause' | 'result' | 'agent'> & {
+  readonly tool: string;
+  readonly args: string | object;
+  readonly callId?: string | undefined;
+  readonly workspace?: string | undefined;
+};
+
+/** What a call shows of a file, or does to it. */
+export type FileUse = { readonly path: string } & (
+  | { readonly type: 'read'; readonly passages: () => Passage[] }
+  | { readonly type: 'write'; readonly text: string }
+  | { readonly type: 'replace'; readonly text: string; readonly replacement: string }
+  /** Such as an insertion, which may have gone anywhere. */
+  | { readonly type: 'add'; readonly text: string }
+);
+
+/** A call that Toolmend only watched went to its tool as it was sent. */
+export function madeCallOf(record: CallRecord): MadeCall & Pick<CallRecord, 'chat'> {
+  const { tool, callId, chat, workspace, agent, fate, cause, result, input, raw, watched } = record;
+  return {
+    tool,
+    args: (!watched && input) || raw,
+    callId,
+    chat,
+    workspace,
+    agent,
+    fate,
+    cause,
+    result,
+  };
+}
+
+/** What a call looks for, as a replacement or as a patch. */
+export function searchesIn(args: string | object): TextSearch[] {
+  return changesIn(parseIfText(args) ?? args).filter(({ text }) => text !== '');
+}
+
+/** A patch may be all of a call's text. */
+function changesIn(input: unknown): TextSearch[] {
+  const searches = searchesOf(input);
+  if (searches.length > 0) return searches;
+  return [input, ...Object.values(asObject(input)).flat()].map(asText).flatMap(hunksIn);
+}
+
+/** In one spelling, so that a relative path and an absolute one can be compared. */
+function fullPath(path: string, folder: string | undefined): string {
+  const isAbsolute = /^(?:[a-z]:)?[\\/]/i.test(path);
+  return (isAbsolute || !folder ? path : `${folder}/${path}`)
+    .replace(/[\\/]+/g, '/')
+    .replace(/(?<=^|\/)\.\//g, '');
+}
+
+export function fileUsesOf(call: MadeCall): FileUse[] {
+  const input = parseIfText(call.args) ?? call.args;
+  const folder = asText(asObject(input).workdir) || call.workspace;
+  return usesIn(call, input).map((it) => ({ ...it, path: fullPath(it.path, folder) }));
+}
+
+function usesIn(call: MadeCall, input: unknown): FileUse[] {
+  const changes = changesIn(input);
+  if (changes.length > 0)
+    return changes.map(({ path = '', text, replacement }) =>
+      text === ''
+        ? { type: 'write', path, text: replacement }
+        : { type: 'replace', path, text, replacement },
+    );
+  const [fields, path, text] = [asObject(input), pathOf(input), contentOf(input)];
+  if (path === undefined) return printedBy(call, commandIn(call.tool, fields));
+  const action = /^\w+$/.test(asText(fields.command)) ? asText(fields.command) : call.tool;
+  if (text !== undefined)
+    return [{ type: /write|create/i.test(action) ? 'write' : 'add', path, text }];
+  if (/insert|append|edit/i.test(action)) return [{ type: 'add', path, text: '' }];
+  if (!/read|view|open/i.test(action)) return [];
+  const isPart = Object.values(fields).some((it) => typeof it === 'number' || Array.isArray(it));
+  const start = typeof fields.startLine === 'number' ? fields.startLine : undefined;
+  const passages = lazy(() => passagesIn(call.result ?? '', isPart ? start : 1, !isPart));
+  return [{ type: 'read', path, passages }];
+}
+
+function printedBy(call: MadeCall, command = ''): FileUse[] {
+  const { path, range, filter } = PRINTS_FILE.exec(command)?.groups ?? {};
+  if (path === undefined) return [];
+  const limit = range ?? filter;
+  const start = limit?.includes('sed') ? Number(/\d+/.exec(limit)?.[0]) || undefined : 1;
+  const passages = lazy(() =>
+    passagesIn(bareOutputOf(call, call.result ?? '').text, start, !limit),
+  );
+  return [{ type: 'read', path, passages }];
+}

@@ -1,0 +1,40 @@
+import type { SeenText } from '../../model/edit-evidence';
+import { withoutLineNumbers } from '../../util/nearest-text';
+
+/** Agents stop a read here unless they are told otherwise, and not all of them say so. */
+const USUAL_LIMIT = 2000;
+/** Where Toolmend or an agent left text out. The lines beside it may have been cut. */
+const GAP =
+  /\n[^\n]*(?:\n…\n|…$|…\d+ \w+ truncated…|\n{1,3}(?:\.{3} \[|\[\.{3} )[^\n]*(?:truncated|omitted|TRUNCATED)[^\n]*\n+)[^\n]*\n?/;
+/** Qwen Code's and Copilot Chat's words before a part of a file. */
+const HEADING =
+  /^(?:(?:\[File content truncated: s|S)howing lines (\d+)-\d+ of [^\n]*\n+(?:---\n\n)?|File: `[^\n]*`\. Lines (\d+) to \d+[^\n]*\n+`{3,}\w*\n)/;
+const AROUND =
+  /^<path>[^]{0,500}?<content>\n|^<file>\n|\n{0,3}<system-reminder>[^]*$|\n{1,3}\([^\n]*\)\n<\/(?:content|file)>\s*$/g;
+
+export type Passage = Pick<SeenText, 'text' | 'line' | 'isOpenAbove' | 'isOpenBelow'>;
+
+/**
+ * The runs of a file's lines in the result of a read.
+ *
+ * @param start The line that the call asked to start at, if that is known.
+ */
+export function passagesIn(
+  result: string,
+  start: number | undefined,
+  asksForAll: boolean,
+): Passage[] {
+  const [heading = '', ...numbers] = HEADING.exec(result) ?? [];
+  const body = result.slice(heading.length).replace(AROUND, '');
+  const runs = (heading.includes('```') ? body.replace(/\n`{3,}\s*$/, '') : body).split(GAP);
+  const isComplete = asksForAll && !heading && runs.length === 1;
+  return runs.flatMap((run, at): Passage[] => {
+    const { text, firstLine } = withoutLineNumbers(run);
+    const line = firstLine ?? (at === 0 ? Number(numbers.find(Boolean)) || start : undefined);
+    // Whatever follows the numbered lines may say that there are more.
+    const hasFooter =
+      firstLine !== undefined && !/^ *\d/.test(run.trimEnd().split('\n').at(-1) ?? '');
+    const isOpenBelow = !isComplete || hasFooter || text.split('\n').length >= USUAL_LIMIT;
+    return text === '' ? [] : [{ text, line, isOpenAbove: line !== 1, isOpenBelow }];
+  });
+}

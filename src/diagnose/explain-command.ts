@@ -1,0 +1,207 @@
+import type { BareOutput } from '../agents/results';
+import type { Diagnosis, FailureCause } from '../model/result';
+import { copyOf } from '../util/text';
+import { FAMILIES } from './families';
+import { SHELL_PREFIX } from './families/shell';
+import { bestOf, findSigns, lastPassIn, RANKS, type Finding } from './findings';
+import { Output } from './output';
+import { hasRole, stepsOf, type Step } from './script';
+
+export type Explanation = Diagnosis & { readonly cause: FailureCause };
+
+const ERROR_WORDS =
+  /\b(?:error|fail(?:ed|ure)?|fatal|cannot|can't|could not|couldn't|unable to|invalid|denied|not found|no such)\b|[a-z]Error\b|[❌✗✘✖]|错误|失败/i;
+const COUNT_OF_NONE = /\b(?:0|no) (?:errors?|fail)|(?:errors?|failed|failures?): 0\b|\bwarn/i;
+const ERROR_LINE = {
+  test: (line: string): boolean => ERROR_WORDS.test(line) && !COUNT_OF_NONE.test(line),
+};
+const OF_SHELL = new RegExp(`^${SHELL_PREFIX}`);
+/** `timeout` ends a program with this. */
+const TIMED_OUT = 124;
+/** `xargs` has its own code for a program that gave 1, and `systemctl` for a service that is not running. */
+const ANSWERS = new Set<number | undefined>([undefined, 1, 3, 123]);
+
+/** Why a command ended with an error. */
+export function explainFailure(
+  command: string,
+  { text, exitCode, mayNotHaveRun }: BareOutput,
+): Explanation {
+  const [steps, output] = [stepsOf(command), new Output(text)];
+  const deciders = steps.filter((it) => it.decides);
+  if (exitCode === TIMED_OUT && /\bg?timeout /.test(command)) return { cause: 'timeout' };
+  const workers = deciders.filter((it) => !hasRole(it, 'readers'));
+  const isAnswer =
+    !mayNotHaveRun &&
+    deciders.some(
+      (it) =>
+        (hasRole(it, 'probes') && ANSWERS.has(exitCode)) || (it.isQuiet && hasRole(it, 'readers')),
+    ) &&
+    (workers.length === 0 || !output.firstLineLike(ERROR_LINE));
+
+  const all = findSigns(output, command);
+  const isOfShell = ({ subject, line }: Finding): boolean =>
+    !subject && OF_SHELL.test(output.lines[line] ?? '');
+  const own = all.filter((it) => isOfShell(it) || speakerOf(it, output, steps));
+  const readsOnly = steps.every((it) => hasRole(it, 'readers'));
+  const ofReaders =
+    own.length > 0 || isAnswer ? own : all.filter(({ rank }) => rank >= RANKS.message);
+  const found = (readsOnly ? ofReaders : withoutPassed(all, own, output)).filter(
+    (it) => !isAnswer || it.rank < RANKS.vague,
+  );
+  // What the command was ready for is less likely to have ended it.
+  const untested = found.filter((it) => !speakerOf(it, output, steps)?.isTested);
+  const best = bestOf(untested.length > 0 || isAnswer ? untested : found, output, command);
+  if (best && best.cause !== 'command-failed') return explanationOf(best, output, command);
+
+  const byCode = FAMILIES.flatMap((it) => it.exitCodes ?? []).find(
+    (it) => it.codes.includes(exitCode ?? 0) && deciders.some(({ line }) => it.command.test(line)),
+  );
+  const errorLine = errorLineOf(output, best, deciders);
+  if (byCode) {
+    const subject =
+      byCode.cause === 'program-missing' && workers.length === 1 ? workers[0]?.program : undefined;
+    return { cause: byCode.cause, topic: byCode.topic, errorLine, subject };
+  }
+  if (isAnswer) return { cause: 'no-match' };
+  if (mayNotHaveRun && !best) return { cause: 'other', errorLine };
+  // A program that was killed has found no fault.
+  const hasSpoken = output.text.trim() !== '' && (exitCode ?? 1) < 128;
+  return { cause: hasSpoken ? causeByRole(workers, errorLine) : 'command-failed', errorLine };
+}
+
+/** A failure that the command's exit code does not show, as in `npm test | tail`. */
+export function findHiddenFailure(command: string, text: string): Explanation | undefined {
+  const steps = stepsOf(command);
+  const masked = steps.filter((it) => it.isMasked && !isQuestion(it));
+  const workers = masked.filter((it) => !hasRole(it, 'readers'));
+  const speaking = FAMILIES.filter(({ speakers }) =>
+    masked.some(({ line }) => speakers?.test(line)),
+  );
+  const isNamed =
+    masked.some(({ program }) => text.includes(`${program}: `)) || OF_SHELL.test(text);
+  // Beside a file's text, only what runs the project's code is taken to have printed an error.
+  const showsFiles = steps.some(printsFile);
+  const mayHavePrinted = workers.some(
+    (it) => !showsFiles || hasRole(it, 'checks') || hasRole(it, 'scripts'),
+  );
+  const families = mayHavePrinted || isNamed ? FAMILIES : speaking;
+  if (families.length === 0) return undefined;
+
+  const output = new Output(text);
+  const all = findSigns(output, command, families).filter(({ cause }) => cause !== 'no-match');
+  const own = all.filter((it) => {
+    const speaker = speakerOf(it, output, steps);
+    // A search goes on past a folder that it may not read, and a file may quote another command's error.
+    const isAsked = !it.subject || it.cause === 'service' || isNamedIn(it.subject, command);
+    return speaker && masked.includes(speaker) && (isAsked || workers.includes(speaker));
+  });
+  const others = all.filter((it) => own.includes(it) || !namesItsSpeaker(it, output, steps));
+  const found = mayHavePrinted ? withoutPassed(others, own, output) : own;
+  const best = found.some(({ rank }) => rank !== RANKS.vague)
+    ? bestOf(found, output, command)
+    : undefined;
+  if (!best) return undefined;
+  if (best.cause !== 'command-failed') return explanationOf(best, output, command);
+  const errorLine = errorLineOf(output, best, workers);
+  return { cause: causeByRole(workers, errorLine), errorLine };
+}
+
+/** Such as `ls dist || echo none`, or `go version || echo missing`. */
+function isQuestion(step: Step): boolean {
+  return (
+    step.isTested && (hasRole(step, 'readers') || /^\S+ -{0,2}(?:v|V|version)$/.test(step.line))
+  );
+}
+
+function printsFile({ line, isFilter }: Step): boolean {
+  return (
+    !isFilter &&
+    /^(?:cat|head|tail|sed|awk|grep|rg|Get-Content|type) |^(?:\S+ ){1,3}(?:logs?|show)\b/i.test(
+      line,
+    )
+  );
+}
+
+function isNamedIn(subject: string, command: string): boolean {
+  return command.replaceAll('\\', '').includes(subject.split(/[\\/]/).findLast(Boolean) ?? subject);
+}
+
+/** The step whose own message this is: by the name before it, by what the shell says it is about, or by its family. */
+function speakerOf(finding: Finding, output: Output, steps: readonly Step[]): Step | undefined {
+  const speakers = finding.rank === RANKS.vague ? undefined : finding.family.speakers;
+  return namesItsSpeaker(finding, output, steps) ?? steps.find(({ line }) => speakers?.test(line));
+}
+
+function namesItsSpeaker(
+  { line, subject }: Finding,
+  output: Output,
+  steps: readonly Step[],
+): Step | undefined {
+  const text = output.lines[line] ?? '';
+  const name = /^(?:\S*[\\/])?([^\s:]+?)(?:\.exe)? ?: /.exec(text)?.[1];
+  if (!OF_SHELL.test(text)) return steps.find(({ program }) => program === name);
+  return steps.find(
+    (it) => subject !== undefined && [...it.words, ...it.redirects].includes(subject),
+  );
+}
+
+/** Errors before the verdict of a check that passed were part of it. */
+function withoutPassed(
+  all: readonly Finding[],
+  own: readonly Finding[],
+  output: Output,
+): readonly Finding[] {
+  const passed = lastPassIn(output);
+  return all.filter((it) => it.rank <= RANKS.summary || it.line > passed || own.includes(it));
+}
+
+function causeByRole(workers: readonly Step[], errorLine: string | undefined): FailureCause {
+  // The last that can have failed is the likeliest, since what it printed is there.
+  const last = workers.at(-1);
+  if (last && hasRole(last, 'checks')) return 'check-failed';
+  const isOwnProgram = last && (hasRole(last, 'scripts') || last.words[0]?.startsWith('./'));
+  return isOwnProgram && errorLine && ERROR_WORDS.test(errorLine)
+    ? 'script-error'
+    : 'command-failed';
+}
+
+/** Where no sign gives the cause. A line without an error's words is shown only if one program printed nothing else. */
+function errorLineOf(
+  output: Output,
+  marker: Finding | undefined,
+  steps: readonly Step[],
+): string | undefined {
+  const isOnlyLine = steps.length === 1 && !output.text.trim().includes('\n');
+  return (
+    output.firstLineLike({
+      test: (line) => ERROR_LINE.test(line) && !/^npm (?:error|ERR!)(?: code |$)|^> /.test(line),
+    }) ?? (marker ? output.line(marker.line) : isOnlyLine ? output.firstLineLike(/\S/) : undefined)
+  );
+}
+
+export function explanationOf(
+  { cause, topic, subject, line }: Finding,
+  output: Output,
+  command = '',
+): Explanation {
+  const errorLine = output.line(line);
+  // `D:\code` without quotes reaches the program as `D:code`.
+  const eaten = command.match(/[^\s'"]*\\[^\s'"]+/g)?.map((it) => it.replaceAll('\\', '')) ?? [];
+  const isMissing = cause === 'path-not-found' || cause === 'program-missing';
+  if (
+    isMissing &&
+    eaten.some(
+      (it) => /^[A-Z]:|^\.|\w\.\w+$/i.test(it) && !it.includes('/') && errorLine?.includes(it),
+    )
+  )
+    return { cause: 'shell-syntax', topic: 'backslashes', errorLine };
+  // Some agents put a backslash before each `!`.
+  if (
+    cause === 'script-error' &&
+    output.text.includes('\\!') &&
+    !command.includes('\\!') &&
+    command.includes('!')
+  )
+    return { cause: 'shell-syntax', errorLine };
+  return { cause, topic, errorLine, subject: subject && copyOf(subject) };
+}

@@ -1,0 +1,46 @@
+import { asObject } from '../util/fields';
+import { isList, parseJson } from '../util/json';
+import { explanationOf, type Explanation } from './explain-command';
+import { bestOf, findSigns } from './findings';
+import { Output } from './output';
+
+const MAX_DEPTH = 4;
+const RUNS_CODE = /run|exec|eval|test|build|query|sql|code|script/i;
+/** A line that only announces the next. */
+const HEADING = /^#+ \w+$|(?:issues?|errors?|following|failed):$/i;
+
+/** Why a tool failed whose error is in no agent's known wording. */
+export function explainToolError(tool: string, text: string): Explanation {
+  const output = new Output(messageIn(text, 0) || text);
+  // A server's own stack trace is no failure of the agent's script.
+  const found = findSigns(output, '').filter(
+    ({ cause }) =>
+      cause !== 'command-failed' &&
+      (RUNS_CODE.test(tool.split('__').at(-1) ?? '') ||
+        (cause !== 'script-error' && cause !== 'check-failed')),
+  );
+  const best = bestOf(found, output, '');
+  return best ? explanationOf(best, output) : { cause: 'other', errorLine: firstLineOf(output) };
+}
+
+export function firstLineOf(output: Output): string | undefined {
+  return (
+    output.firstLineLike({ test: (line) => /\w|\p{L}/u.test(line) && !HEADING.test(line) }) ??
+    output.firstLineLike(/\S/)
+  );
+}
+
+/** Many servers give their error as JSON, and some agents wrap that in more. */
+function messageIn(value: unknown, depth: number): string {
+  if (depth > MAX_DEPTH) return '';
+  if (typeof value === 'string')
+    return (/^\s*[[{]/.test(value) && messageIn(parseJson(value), depth + 1)) || value;
+  if (isList(value)) return messageIn(value[0], depth + 1);
+  const { error, message, text, content, detail, functionResponse, response, status, code } =
+    asObject(value);
+  const inner = [message, error, detail, text, content, functionResponse, response]
+    .map((it) => (it ? messageIn(it, depth + 1) : ''))
+    .find(Boolean);
+  const number = [status, code].map(String).find((it) => /^[45]\d\d$/.test(it));
+  return inner && number && !inner.includes(number) ? `${inner} (status ${number})` : (inner ?? '');
+}

@@ -1,0 +1,95 @@
+import type { FailureCause } from '../model/result';
+import { lazy } from '../util/lazy';
+import { FAMILIES } from './families';
+import { Output } from './output';
+import type { Family, Topic } from './sign';
+import { candidatesIn } from './sign-patterns';
+
+/** A sign, where an output has it. */
+export interface Finding {
+  readonly cause: FailureCause;
+  readonly topic?: Topic | undefined;
+  readonly subject: string | undefined;
+  /** Of the decisive line, from 0. */
+  readonly line: number;
+  readonly rank: number;
+  readonly family: Family;
+}
+
+/** A failed test may print any error, so a check's verdict comes before a crash, and that before a mere message. */
+export const RANKS = {
+  overriding: 0,
+  check: 1,
+  summary: 2,
+  crash: 3,
+  message: 4,
+  vague: 5,
+  marker: 6,
+};
+
+const OF_CAUSE: Partial<Record<FailureCause, number>> = {
+  'check-failed': RANKS.check,
+  'script-error': RANKS.crash,
+  'command-failed': RANKS.marker,
+};
+const ABOUT_PATH = new Set<FailureCause>([
+  'path-not-found',
+  'is-directory',
+  'already-exists',
+  'permission',
+]);
+
+const passLines = lazy(
+  () => new RegExp(FAMILIES.flatMap(({ passed }) => passed?.source ?? []).join('|'), 'gm'),
+);
+
+/** The first place of each sign, the most telling first. */
+export function findSigns(output: Output, command: string, families = FAMILIES): Finding[] {
+  const found = families.flatMap((family) =>
+    candidatesIn(output.text, family).flatMap(({ sign, pattern }): Finding[] => {
+      const match = pattern.exec(output.text);
+      if (!match) return [];
+      const { name, name2, name3 } = match.groups ?? {};
+      const { line: span, line2 } = match.indices?.groups ?? {};
+      const line = output.lineNumberAt((span ?? line2)?.[0] ?? match.index);
+      const subject =
+        name ??
+        name2 ??
+        name3 ??
+        (ABOUT_PATH.has(sign.cause) ? pathIn(output.lines[line]) : undefined);
+      if (sign.when && !sign.when(subject ?? '', command)) return [];
+      const rank = sign.rank ? RANKS[sign.rank] : (OF_CAUSE[sign.cause] ?? RANKS.message);
+      return [{ cause: sign.cause, topic: sign.topic, subject, line, rank, family }];
+    }),
+  );
+  return found.sort((a, b) => a.rank - b.rank || a.line - b.line);
+}
+
+/** The number of the last line on which a check says that it passed, or -1. */
+export function lastPassIn(output: Output): number {
+  const last = [...output.text.matchAll(passLines())].at(-1);
+  return last ? output.lineNumberAt(last.index) : -1;
+}
+
+/** The first of `found`. Of a crash, what the error itself is about, such as a missing module. */
+export function bestOf(
+  found: readonly Finding[],
+  output: Output,
+  command: string,
+): Finding | undefined {
+  const [best] = found;
+  if (best?.cause !== 'script-error') return best;
+  const error = new Output(output.lines[best.line] ?? '');
+  const reason = findSigns(error, command).find(({ cause }) => !OF_CAUSE[cause]);
+  return reason ? { ...reason, line: best.line } : best;
+}
+
+function pathIn(line = ''): string | undefined {
+  const [, quoted] = /(?:^|[ (])['‘"`]([^'’"`]+)['’"`]/.exec(line) ?? [];
+  const [, before] =
+    /([^\s:]+): (?:Cannot \w+: )?(?:No such|Not a|Is a|File exists|Permission|Operation)/.exec(
+      line,
+    ) ?? [];
+  const [, after] = /(?:directory|denied|exist|found): (\S+)$/.exec(line) ?? [];
+  return quoted ?? before ?? after;
+}

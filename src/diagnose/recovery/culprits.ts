@@ -1,0 +1,40 @@
+import { LRUCache } from 'lru-cache';
+import { commandOf, type Summary } from '../../model/summary';
+import { hasRole, stepsOf, type Step } from '../script';
+
+/** These only prepare for the next program, or dress its output. */
+const INCIDENTAL =
+  /^(?:cd|pushd|popd|pwd|echo|printf|true|:|export|set|source|\.|sleep|Set-Location)$/;
+
+/** Each failure is compared with the calls after it, which are the same for its neighbours. */
+const parsed = new LRUCache<string, readonly Step[]>({
+  max: 200,
+  memoMethod: (command) => stepsOf(command),
+});
+
+/** The programs that do a command's work. Empty for a call that is no command. */
+export function mainStepsOf(call: Summary): Step[] {
+  return allStepsOf(call).filter(({ program }) => !INCIDENTAL.test(program));
+}
+
+function allStepsOf(call: Summary): readonly Step[] {
+  const command = commandOf(call);
+  return command === undefined ? [] : parsed.memo(command);
+}
+
+/** The programs of a failed command that may be the one that failed. */
+export function culpritsOf(call: Summary): readonly Step[] {
+  const { subject, errorLine = '' } = call;
+  const main = mainStepsOf(call);
+  const leading = main.filter((it) => !it.isFilter);
+  const candidates = [
+    main.filter(
+      ({ words }) =>
+        subject !== undefined && words.some((it) => it === subject || it.endsWith(`=${subject}`)),
+    ),
+    main.filter(({ program }) => errorLine.startsWith(`${program}: `)),
+    leading.filter((it) => !hasRole(it, 'readers')),
+    leading,
+  ];
+  return candidates.find((it) => it.length > 0) ?? allStepsOf(call);
+}

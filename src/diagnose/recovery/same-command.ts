@@ -1,0 +1,94 @@
+import type { Summary } from '../../model/summary';
+import { foldName } from '../../util/text';
+import { FAMILIES } from '../families';
+import { hasRole, type Step } from '../script';
+import { culpritsOf, mainStepsOf } from './culprits';
+import { isMeantPath } from './same-file';
+
+const ASKS_FOR_HELP = /^(?:--help|-h|--version|help)$/;
+/** Words that only say how a script is started. */
+const FILLER = /^(?:run|runscript|compose|\d*)$/;
+/** Of the words of a script that was given inline. */
+const MIN_LIKENESS = 0.7;
+
+/** Whether a command that worked does what a failed one was meant to do. */
+export function doesSameWork(failed: Summary, later: Summary): boolean {
+  const culprits = culpritsOf(failed);
+  // A program whose errors and exit code are both thrown away may have failed again.
+  const steps = mainStepsOf(later).filter((it) => !(it.isQuiet && it.isMasked) && !it.isTested);
+  return (
+    culprits.length > 0 &&
+    culprits.every((culprit) => steps.some((step) => replaces(step, culprit, failed)))
+  );
+}
+
+function replaces(step: Step, culprit: Step, { cause, subject }: Summary): boolean {
+  if (step.line === culprit.line) return true;
+  if (argumentsOf(step).some((it) => ASKS_FOR_HELP.test(it) && !culprit.words.includes(it)))
+    return false;
+  if (cause === 'script-missing' && subject !== undefined)
+    return runsScript(step, culprit, subject);
+  // A script that could not be started by itself may be given to its interpreter.
+  if (hasRole(step, 'scripts') && step.line.replace(/^\S+ (?:\S*\/)?/, '') === culprit.line)
+    return true;
+  if (!areAlternatives(step.program, culprit.program)) return false;
+  const [before, after] = [operandsOf(culprit), operandsOf(step)];
+  const has = (list: readonly string[], word: string): boolean =>
+    list.some((it) => isAlike(it, word));
+  const wrong = cause === 'wrong-usage' || cause === 'path-not-found' ? subject : undefined;
+  const kept = before.filter((it) => it !== wrong);
+  if (cause === 'path-not-found') {
+    const isFound = (it: string): boolean =>
+      has(after, it) || after.some((path) => isMeantPath(it, path));
+    return before.length > 0 && before.every(isFound);
+  }
+  if (cause === 'wrong-usage' && kept.length > 0) {
+    // The flag that was dropped may have had a value.
+    const value = wrong?.startsWith('-')
+      ? culprit.words[culprit.words.indexOf(wrong) + 1]
+      : undefined;
+    return kept.every((it) => has(after, it) || (it === value && kept.length > 1));
+  }
+  // Fewer tests may pass where all did not, and a bare `ls` is no other `ls`.
+  const isNarrower = after.some((it) => !has(kept, it));
+  if (isNarrower && (cause === 'check-failed' || cause === 'timeout' || kept.length === 0))
+    return false;
+  return kept.every((it) => has(after, it) || (cause === 'check-failed' && /[./]/.test(it)));
+}
+
+/** After the program, with a quoted text as one. */
+function argumentsOf({ words, program }: Step): readonly string[] {
+  return words.slice(words.findIndex((it) => it.includes(program)) + 1);
+}
+
+function operandsOf(step: Step): string[] {
+  return argumentsOf(step).filter((it) => !it.startsWith('-') && !FILLER.test(lettersOf(it)));
+}
+
+const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+
+/** The same but for quoting, or a script with a few words changed. */
+function isAlike(a: string, b: string): boolean {
+  if (lettersOf(a) === lettersOf(b)) return true;
+  const [ours, theirs] = [new Set(a.match(/\w+/g)), new Set(b.match(/\w+/g))];
+  const shared = [...ours].filter((it) => theirs.has(it)).length;
+  return /\s/.test(a) && shared >= 4 && (2 * shared) / (ours.size + theirs.size) >= MIN_LIKENESS;
+}
+
+function areAlternatives(a: string, b: string): boolean {
+  const bare = (program: string): string => program.replace(/[\d.]+$/, '');
+  const groups = FAMILIES.flatMap((it) => it.alternatives ?? []);
+  return bare(a) === bare(b) || groups.some((it) => it.test(bare(a)) && it.test(bare(b)));
+}
+
+/** Another spelling of a script's name, the same script in another package, or the program that it would have run. */
+function runsScript(step: Step, culprit: Step, script: string): boolean {
+  const name = foldName(script);
+  const isNear = (it: string): boolean =>
+    foldName(it).includes(name) || (foldName(it).length > 3 && name.includes(foldName(it)));
+  const isRunner = areAlternatives(step.program, culprit.program);
+  if (isRunner && operandsOf(step).some(isNear) && !/^\S+ (?:install|add|i) /.test(step.line))
+    return true;
+  const named = isRunner ? operandsOf(step)[0] : step.program;
+  return FAMILIES.some(({ tasks }) => tasks?.some((it) => it.test(script) && it.test(named ?? '')));
+}

@@ -1,0 +1,129 @@
+import { forEachChild, parse, type Command, type SyntaxNode } from 'unbash';
+import { FAMILIES } from './families';
+import type { Family } from './sign';
+
+/** A shell in a shell in a container is as deep as real commands go. */
+const MAX_NESTING = 3;
+const INNER_SHELL =
+  /^(?:(?:ba|z|da)?sh(?: -\S+)*? -\w*c|(?:powershell|pwsh)(?: -(?:ExecutionPolicy|ep) \S+| -\S+)*? -c(?:ommand)?|cmd(?: \/+[ds])* \/+[ck]|wsl(?: -d \S+)?(?: --)?|ssh(?: -[piolFJ] \S+| -\S+)* \S+) (?=\S)/i;
+
+type Role = 'readers' | 'probes' | 'checks' | 'scripts';
+
+/** One program that a command line starts. */
+export interface Step {
+  /** As the shell passes them on. */
+  readonly words: readonly string[];
+  /** The program that does the work, without its folder and whatever only launches it, and then its arguments. */
+  readonly line: string;
+  readonly program: string;
+  /** The files that it reads or writes with `<` and `>`. */
+  readonly redirects: readonly string[];
+  /** Its exit code may be that of the whole command. */
+  readonly decides: boolean;
+  /** It may have failed although the whole command did not. */
+  readonly isMasked: boolean;
+  /** The command tests it, or has something else to do if it fails. */
+  readonly isTested: boolean;
+  /** It reads what the step before it prints. */
+  readonly isFilter: boolean;
+  /** Its errors are thrown away. */
+  readonly isQuiet: boolean;
+}
+
+type Place = Omit<Step, 'words' | 'line' | 'program' | 'redirects'>;
+
+const ALONE: Place = {
+  decides: true,
+  isMasked: false,
+  isTested: false,
+  isFilter: false,
+  isQuiet: false,
+};
+const PASSED_OVER = { decides: false, isMasked: true };
+
+/** The programs of a command line, in order. PowerShell and cmd are near enough to bash for that. */
+export function stepsOf(command: string, place = ALONE, nesting = 0): Step[] {
+  const steps: Step[] = [];
+  const visit = (node: SyntaxNode, at: Place): void => {
+    if (node.type === 'Command') steps.push(...stepsIn(node, at, nesting));
+    if (node.type === 'TestCommand')
+      steps.push({ words: ['[['], line: '[[', program: '[[', redirects: [], ...at });
+    if (node.type !== 'Function' && node.type !== 'HereDoc')
+      forEachChild(node, (child) => visit(child, placeOf(child, node, at)));
+  };
+  visit(parse(command), place);
+  return steps;
+}
+
+function placeOf(node: SyntaxNode, parent: SyntaxNode, at: Place): Place {
+  switch (parent.type) {
+    case 'Script':
+    case 'CompoundList':
+      return node === parent.commands.at(-1) ? at : { ...at, ...PASSED_OVER };
+    case 'Statement':
+      return parent.background ? { ...at, ...PASSED_OVER } : at;
+    case 'Pipeline': {
+      const isFilter = at.isFilter || node !== parent.commands[0];
+      return { ...at, isFilter, ...(node !== parent.commands.at(-1) && PASSED_OVER) };
+    }
+    case 'AndOr': {
+      const index = parent.commands.findIndex((it) => it === node);
+      const instead = parent.commands[parent.operators.indexOf('||', index) + 1 || -1];
+      if (!instead) return at;
+      const isIgnored =
+        instead.type === 'Command' && /^(?:true|:)$/.test(instead.name?.value ?? '');
+      return { ...at, ...PASSED_OVER, isTested: !isIgnored };
+    }
+    case 'If':
+    case 'Elif':
+    case 'While':
+      return node === parent.clause ? { ...at, ...PASSED_OVER, isTested: true } : at;
+    case 'For':
+      return { ...at, isMasked: true };
+    case 'CommandExpansion':
+    case 'ProcessSubstitution':
+      return { ...at, ...PASSED_OVER, isFilter: true };
+    default:
+      return at;
+  }
+}
+
+function stepsIn({ name, args, redirects }: Command, at: Place, nesting: number): Step[] {
+  if (!name) return [];
+  const words = [name, ...args].map((it) => (it.type === 'Word' ? it.value : it.text));
+  const files = redirects.flatMap((it) => (it.type === 'Redirect' && it.target?.value) || []);
+  const isNull = files.some((it) => /^(?:\/dev\/null|\$null|nul)$/.test(it));
+  const isQuiet =
+    at.isQuiet ||
+    (isNull &&
+      redirects.some(
+        (it) =>
+          it.operator === '&>' ||
+          (it.descriptor?.type === 'FileDescriptor' && it.descriptor.value === 2),
+      ));
+  // On Windows the backslashes of a program's path are no escapes.
+  const line = withoutLaunchers([
+    /^[^'"]*\\/.test(name.text) ? name.text : name.value,
+    ...words.slice(1),
+  ]);
+  const shell = nesting < MAX_NESTING ? INNER_SHELL.exec(line)?.[0] : undefined;
+  if (shell) return stepsOf(line.slice(shell.length), { ...at, isQuiet }, nesting + 1);
+  return [{ words, line, program: line.split(' ', 1)[0] ?? '', redirects: files, ...at, isQuiet }];
+}
+
+const withoutFolder = (path: string): string =>
+  path.replace(/^\S*[\\/](?=\S)/, '').replace(/^(\S+)\.(?:exe|cmd)(?= |$)/i, '$1');
+
+function withoutLaunchers([name = '', ...args]: readonly string[]): string {
+  let line = [withoutFolder(name.split(/[\\/]/).at(-1) ?? ''), ...args].join(' ');
+  for (let count = 0; count < 2 * MAX_NESTING; count++) {
+    const launcher = FAMILIES.map((it) => it.launchers?.exec(line)?.[0]).find(Boolean);
+    if (!launcher) break;
+    line = withoutFolder(line.slice(launcher.length));
+  }
+  return line;
+}
+
+export function hasRole({ line }: Step, role: Role): boolean {
+  return FAMILIES.some((family: Family) => family[role]?.test(line));
+}

@@ -1,0 +1,144 @@
+import { findProblems } from '../../../diagnose/problems';
+import { groupStops, type StopReason } from '../../../diagnose/stops';
+import { adviceFor } from '../../../inspect/advice';
+import { failedEditsOf, type FailedEdit } from '../../../inspect/edits/failed-edits';
+import { problemViewOf, type ProblemView } from '../../../inspect/problem-view';
+import { knownTime } from '../../../model/call';
+import { reasonOf, type Reason } from '../../../model/reason';
+import { isOpen } from '../../../model/result';
+import type { Summary } from '../../../model/summary';
+import { maskSecrets, maskText } from '../../../redact/secrets';
+import { shorten, shortenMiddle } from '../../../util/text';
+import type { FoundCall } from '../input/call-set';
+import type { Gathered } from '../input/gather';
+import type { Selection } from '../input/selection';
+
+const MAX_TEXT_LENGTH = 1000;
+
+type WithNulls<T> = {
+  readonly [key in keyof T]: undefined extends T[key] ? Exclude<T[key], undefined> | null : T[key];
+};
+
+/** With its secrets masked. */
+export type ProblemReport = WithNulls<
+  Omit<ProblemView, 'reason' | 'example' | 'firstSeen' | 'lastSeen'>
+> & {
+  readonly cause: Reason;
+  readonly firstSeen: string | null;
+  readonly lastSeen: string | null;
+  readonly example: WithNulls<
+    Record<'result' | 'file' | 'time' | 'agent' | 'model' | 'chat', string | undefined> & {
+      line: number | undefined;
+    }
+  >;
+  /** Of the example. They quote the user's files, so only the terminal shows them. */
+  readonly edits: readonly FailedEdit[];
+};
+
+/** Masking takes time, so it waits until a problem is shown. */
+export type ListedProblem = Pick<ProblemView, 'reason' | 'kind' | 'count' | 'hidden'> & {
+  report(): ProblemReport;
+};
+
+export interface Findings {
+  readonly calls: number;
+  readonly failed: number;
+  /** Those of the failed that ended without an error. */
+  readonly hidden: number;
+  readonly declined: number;
+  readonly noMatch: number;
+  /** Calls without a known result. */
+  readonly unknown: number;
+  readonly problems: readonly ListedProblem[];
+  readonly stops: readonly {
+    readonly reason: StopReason;
+    readonly count: number;
+    readonly chats: number;
+    readonly message: string;
+  }[];
+}
+
+export interface WhyReport extends Findings {
+  readonly models: readonly (Findings & { readonly model: string })[] | undefined;
+  readonly read: Gathered['places'];
+  readonly history: NonNullable<Gathered['history']> | null;
+  readonly skipped: Record<'empty' | 'notLogs' | 'unreadable', number>;
+  readonly leftOut: Selection['leftOut'];
+}
+
+export function findingsOf({ all, context, calls, stops }: Selection): Findings {
+  const chosen = new Set<Summary>(calls);
+  const problems = findProblems(context, (call) => chosen.has(call)).map((it): ListedProblem => ({
+    reason: it.reason,
+    kind: it.kind,
+    count: it.count,
+    hidden: it.hidden,
+    report: () => reportOf(problemViewOf(it), all[Number(it.latest.id)]),
+  }));
+  const count = (reason: Reason): number =>
+    calls.filter((call) => reasonOf(call) === reason).length;
+  return {
+    calls: calls.length,
+    failed: problems.reduce((sum, it) => sum + it.count, 0),
+    hidden: problems.reduce((sum, it) => sum + it.hidden, 0),
+    declined: count('declined'),
+    noMatch: count('no-match'),
+    unknown: calls.filter(({ fate }) => isOpen(fate)).length,
+    problems,
+    stops: groupStops(stops).map(({ latest, ...it }) => ({
+      ...it,
+      message: maskText(latest.message),
+    })),
+  };
+}
+
+/** What `--json` prints. */
+export function jsonOf(report: WhyReport): object {
+  const problemsOf = ({ problems }: Findings): object[] =>
+    problems.map((it) => ({ ...it.report(), edits: undefined }));
+  return {
+    ...report,
+    problems: problemsOf(report),
+    models: report.models?.map((it) => ({ ...it, problems: problemsOf(it) })),
+  };
+}
+
+function reportOf(
+  { reason, example: _id, ...view }: ProblemView,
+  call: FoundCall | undefined,
+): ProblemReport {
+  // Masked with its call, since an error may repeat a secret that only the arguments name.
+  const record = call?.failure && maskSecrets(call.failure).record;
+  const error = record?.result ?? record?.problems?.[0]?.message;
+  const shown = (text: string): string => shorten(maskText(text), MAX_TEXT_LENGTH);
+  const timeOf = (time: number | undefined): string | null =>
+    time && knownTime(time) ? new Date(time).toISOString() : null;
+  const isMasked = record?.subject !== call?.subject;
+  return {
+    ...view,
+    tool: maskText(view.tool),
+    cause: reason,
+    errorLine: record?.errorLine ?? null,
+    targets: view.targets.map(({ text, count }) => ({ text: shown(text), count })),
+    firstSeen: timeOf(view.firstSeen),
+    lastSeen: timeOf(view.lastSeen),
+    fix: view.fix ? { failed: shown(view.fix.failed), worked: shown(view.fix.worked) } : null,
+    recoveredAfter: view.recoveredAfter ?? null,
+    tokens: view.tokens ?? null,
+    cachedTokens: view.cachedTokens ?? null,
+    milliseconds: view.milliseconds ?? null,
+    toolMilliseconds: view.toolMilliseconds ?? null,
+    dollars: view.dollars ?? null,
+    advice: isMasked ? adviceFor(reason, { topic: call?.topic }) : view.advice,
+    example: {
+      result: error ? shortenMiddle(error, MAX_TEXT_LENGTH) : null,
+      file: call?.place?.file ?? null,
+      line: call?.place?.line ?? null,
+      time: timeOf(call?.time),
+      agent: call?.agent ?? null,
+      model: maskText(call?.model ?? '') || null,
+      chat: call?.chat ?? null,
+    },
+    edits: record ? failedEditsOf(record) : [],
+  };
+}

@@ -1,0 +1,30 @@
+import { recoveryOf, threadOf } from '../diagnose/recovery/recovery';
+import { isFailure, reasonOf } from '../model/reason';
+import type { Summary } from '../model/summary';
+import { diffOfFix } from './fix-diff';
+import { abridge, type Piece } from './pieces';
+import { distanceText, NO_RECOVERY } from './problem-words';
+
+/** What happened after a failure. */
+export interface NextView {
+  readonly sentence: string;
+  /** The id of the call that worked. */
+  readonly by?: string;
+  readonly fix?: Record<'failed' | 'worked', readonly Piece[]> | undefined;
+}
+
+/** Nothing for a call that did not fail, or that is the last of its chat. `all` is oldest first. */
+export function nextViewOf(id: string, all: readonly Summary[]): NextView | undefined {
+  const call = all.find((it) => it.id === id);
+  if (!call || !isFailure(reasonOf(call))) return undefined;
+  const thread = all.filter((it) => it.chat === call.chat && threadOf(it) === threadOf(call));
+  if (thread.at(-1) === call) return undefined;
+  const recovery = recoveryOf(thread, thread.indexOf(call));
+  if (!recovery) return { sentence: NO_RECOVERY };
+  const fix = recovery.fix && diffOfFix(recovery.fix);
+  return {
+    sentence: `The agent recovered ${distanceText(recovery.between.length + 1)}.`,
+    by: recovery.by.id,
+    fix: fix && { failed: abridge(fix.failed), worked: abridge(fix.worked) },
+  };
+}

@@ -1,0 +1,48 @@
+import type { CallProblem } from '../diagnose/problems';
+import { subjectTextOf, type Fix } from '../diagnose/recovery/recovery';
+import { mostCommon } from '../util/groups';
+import { adviceFor } from './advice';
+
+const MAX_TARGETS = 3;
+
+/** A problem as plain data, for a page or a report. Its texts are neither masked nor shortened. */
+export interface ProblemView extends Omit<CallProblem, 'failures' | 'latest' | 'fixed'> {
+  /** The id of the newest call. */
+  readonly example: string;
+  readonly errorLine: string | undefined;
+  /** The most common commands or paths. */
+  readonly targets: readonly { readonly text: string; readonly count: number }[];
+  readonly otherTargets: number;
+  readonly fix: Fix | undefined;
+  /** How many calls after the failure the recovery came, in the middle case. 1 is the next call. */
+  readonly recoveredAfter: number | undefined;
+  readonly advice: string;
+}
+
+export function problemViewOf({ failures, latest, fixed, ...figures }: CallProblem): ProblemView {
+  const targets = mostCommon(
+    failures.flatMap(({ call }) => subjectTextOf(call) ?? []).toReversed(),
+    (it) => it,
+  );
+  const distances = failures
+    .flatMap(({ recovery }) => (recovery ? recovery.between.length + 1 : []))
+    .sort((a, b) => a - b);
+  const isOneSubject = failures.every(({ call }) => call.subject === latest.subject);
+  return {
+    ...figures,
+    example: latest.id,
+    errorLine: latest.errorLine,
+    targets: targets.slice(0, MAX_TARGETS).map(({ first, count }) => ({ text: first, count })),
+    otherTargets: Math.max(0, targets.length - MAX_TARGETS),
+    fix: fixed?.recovery?.fix,
+    recoveredAfter: distances[Math.floor(distances.length / 2)],
+    advice: adviceFor(figures.reason, {
+      subject: isOneSubject ? latest.subject : undefined,
+      topic: latest.topic,
+      refusal: latest.kinds[0],
+      wasJustRead:
+        latest.wasJustRead ??
+        failures.filter(({ call }) => call.wasJustRead).length > failures.length / 2,
+    }),
+  };
+}

@@ -1,0 +1,98 @@
+import type { Cost } from '../diagnose/cost';
+import type { Reason } from '../model/reason';
+import { formatDuration } from '../util/quantities';
+import { formatCount, listOf, plural } from '../util/text';
+import { REASONS } from './causes';
+import type { FailedEdit } from './edits/failed-edits';
+import type { ProblemView } from './problem-view';
+
+const LEAST_TIME_MS = 100;
+
+type Nullable<T> = { readonly [key in keyof T]: T[key] | null };
+type Counted = Pick<
+  ProblemView,
+  'count' | 'withTokens' | 'recovered' | 'recoveryCalls' | 'chats' | 'hidden'
+>;
+
+/** Empty if nothing is known. */
+export function costText(problem: Nullable<Cost> & Counted): string {
+  const {
+    tokens,
+    cachedTokens,
+    withTokens,
+    count,
+    milliseconds,
+    toolMilliseconds,
+    dollars,
+    recoveryCalls,
+  } = problem;
+  const known = withTokens < count ? ` (known for ${plural(withTokens, 'call')})` : '';
+  const spent = cachedTokens
+    ? `${formatCount((tokens ?? 0) - cachedTokens)} fresh and ${plural(cachedTokens, 'cached token')}`
+    : plural(tokens ?? 0, 'token');
+  const parts = [
+    tokens && spent + known,
+    dollars && `$${dollars.toFixed(dollars < 0.1 ? 4 : 2)}`,
+    timeText(milliseconds, 'model'),
+    timeText(toolMilliseconds, 'tool'),
+    recoveryCalls && `${plural(recoveryCalls, 'call')} spent on recovering`,
+  ];
+  return parts.filter(Boolean).join(', ');
+}
+
+function timeText(milliseconds: number | null | undefined, whose: string): string | undefined {
+  return milliseconds && milliseconds >= LEAST_TIME_MS
+    ? `${formatDuration(milliseconds)} of the ${whose}'s time`
+    : undefined;
+}
+
+export function distanceText(calls: number): string {
+  return calls === 1 ? 'with the next call' : `${formatCount(calls)} calls later`;
+}
+
+export const NO_RECOVERY = 'No later call clearly did what this one was meant to do.';
+
+export function recoveryText({
+  count,
+  recovered,
+  recoveredAfter,
+}: Counted & Nullable<Pick<ProblemView, 'recoveredAfter'>>): string {
+  if (!recoveredAfter)
+    return count === 1 ? NO_RECOVERY : 'No later call clearly did what these were meant to do.';
+  const share = count === 1 ? '' : ` in ${formatCount(recovered)} of ${formatCount(count)}`;
+  return `Recovered${share}, ${recovered > 1 ? 'typically ' : ''}${distanceText(recoveredAfter)}.`;
+}
+
+export function hiddenText({ count, hidden }: Pick<Counted, 'count' | 'hidden'>): string {
+  const which =
+    count === 1
+      ? 'The command'
+      : hidden === count
+        ? 'These commands'
+        : `${formatCount(hidden)} of these`;
+  return hidden > 0
+    ? `${which} ended without an error, so the failure is read from the output.`
+    : '';
+}
+
+/** Such as "check failed (120) and script crashed (1)". */
+export function workText(
+  problems: readonly { readonly reason: Reason; readonly count: number }[],
+): string {
+  const counts = new Map<Reason, number>();
+  for (const { reason, count } of problems) counts.set(reason, (counts.get(reason) ?? 0) + count);
+  const parts = [...counts]
+    .sort(([, a], [, b]) => b - a)
+    .map(([reason, count]) => `${REASONS[reason].name} (${formatCount(count)})`);
+  return listOf(parts, 'and');
+}
+
+export function differencesText({
+  differences,
+  hasTooMany,
+}: NonNullable<FailedEdit['nearest']>): string {
+  if (hasTooMany) return 'There are too many differences to mark.';
+  return differences.length > 0
+    ? `Differs in: ${differences.join(', ')}.`
+    : 'The part that was seen is the same.';
+}
