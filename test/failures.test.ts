@@ -69,3 +69,9 @@ describe.each(FAMILIES)('real output in %s', (file) => {
     expect(alarms.map(({ output }) => output)).toEqual([]);
   });
 });
+
+test('a command that is too deep to parse still gets a cause', () => {
+  expect(ofCommand('$('.repeat(2000), 'bash: x: command not found', 127).cause).toBe(
+    'program-missing',
+  );
+});

@@ -3,6 +3,7 @@ import type { Diagnosis, FailureCause } from '../model/result';
 import { copyOf } from '../util/text';
 import { FAMILIES } from './families';
 import { SHELL_PREFIX } from './families/shell';
+import { usage } from './families/usage';
 import { bestOf, findSigns, lastPassIn, RANKS, type Finding } from './findings';
 import { Output } from './output';
 import { hasRole, stepsOf, type Step } from './script';
@@ -15,7 +16,7 @@ const COUNT_OF_NONE = /\b(?:0|no) (?:errors?|fail)|(?:errors?|failed|failures?):
 const ERROR_LINE = {
   test: (line: string): boolean => ERROR_WORDS.test(line) && !COUNT_OF_NONE.test(line),
 };
-const OF_SHELL = new RegExp(`^${SHELL_PREFIX}`);
+const OF_SHELL = new RegExp(`^${SHELL_PREFIX}`, 'm');
 /** `timeout` ends a program with this. */
 const TIMED_OUT = 124;
 /** `xargs` has its own code for a program that gave 1, and `systemctl` for a service that is not running. */
@@ -77,6 +78,7 @@ export function findHiddenFailure(command: string, text: string): Explanation | 
   const speaking = FAMILIES.filter(({ speakers }) =>
     masked.some(({ line }) => speakers?.test(line)),
   );
+  if (speaking.length > 0 && !speaking.includes(usage)) speaking.push(usage);
   const isNamed =
     masked.some(({ program }) => text.includes(`${program}: `)) || OF_SHELL.test(text);
   // Beside a file's text, only what runs the project's code is taken to have printed an error.
@@ -91,9 +93,11 @@ export function findHiddenFailure(command: string, text: string): Explanation | 
   const all = findSigns(output, command, families).filter(({ cause }) => cause !== 'no-match');
   const own = all.filter((it) => {
     const speaker = speakerOf(it, output, steps);
-    // A search goes on past a folder that it may not read, and a file may quote another command's error.
-    const isAsked = !it.subject || it.cause === 'service' || isNamedIn(it.subject, command);
-    return speaker && masked.includes(speaker) && (isAsked || workers.includes(speaker));
+    return (
+      speaker &&
+      masked.includes(speaker) &&
+      (workers.includes(speaker) || isAskedFor(it, speaker, command))
+    );
   });
   const others = all.filter((it) => own.includes(it) || !namesItsSpeaker(it, output, steps));
   const found = mayHavePrinted ? withoutPassed(others, own, output) : own;
@@ -122,14 +126,34 @@ function printsFile({ line, isFilter }: Step): boolean {
   );
 }
 
-function isNamedIn(subject: string, command: string): boolean {
-  return command.replaceAll('\\', '').includes(subject.split(/[\\/]/).findLast(Boolean) ?? subject);
+/** A search goes on past a folder that it may not read, and a file may quote another command's error. */
+function isAskedFor(
+  { subject, cause }: Finding,
+  { program, words }: Step,
+  command: string,
+): boolean {
+  if (!subject || cause === 'service' || cause === 'shell-syntax') return true;
+  const isBelow =
+    /^(?:rm|cp|mv|chmod|chown)$/.test(program) && words.some((it) => subject.startsWith(it));
+  return (
+    isBelow ||
+    command.replaceAll('\\', '').includes(subject.split(/[\\/]/).findLast(Boolean) ?? subject)
+  );
 }
 
-/** The step whose own message this is: by the name before it, by what the shell says it is about, or by its family. */
+/** The step whose own message this is: by the name before it, by what the shell says it is about, by its family or by a flag. */
 function speakerOf(finding: Finding, output: Output, steps: readonly Step[]): Step | undefined {
   const speakers = finding.rank === RANKS.vague ? undefined : finding.family.speakers;
-  return namesItsSpeaker(finding, output, steps) ?? steps.find(({ line }) => speakers?.test(line));
+  const flag =
+    finding.cause === 'wrong-usage' && finding.subject?.startsWith('--')
+      ? finding.subject
+      : undefined;
+  return (
+    namesItsSpeaker(finding, output, steps) ??
+    steps.find(
+      ({ line, words }) => speakers?.test(line) || (flag !== undefined && words.includes(flag)),
+    )
+  );
 }
 
 function namesItsSpeaker(

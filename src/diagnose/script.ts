@@ -4,6 +4,8 @@ import type { Family } from './sign';
 
 /** A shell in a shell in a container is as deep as real commands go. */
 const MAX_NESTING = 3;
+/** Of brackets. The parser's time grows steeply with those that are never closed. */
+const MAX_DEPTH = 16;
 const INNER_SHELL =
   /^(?:(?:ba|z|da)?sh(?: -\S+)*? -\w*c|(?:powershell|pwsh)(?: -(?:ExecutionPolicy|ep) \S+| -\S+)*? -c(?:ommand)?|cmd(?: \/+[ds])* \/+[ck]|wsl(?: -d \S+)?(?: --)?|ssh(?: -[piolFJ] \S+| -\S+)* \S+) (?=\S)/i;
 
@@ -51,8 +53,23 @@ export function stepsOf(command: string, place = ALONE, nesting = 0): Step[] {
     if (node.type !== 'Function' && node.type !== 'HereDoc')
       forEachChild(node, (child) => visit(child, placeOf(child, node, at)));
   };
-  visit(parse(command), place);
+  if (depthOf(command) > MAX_DEPTH) return steps;
+  try {
+    visit(parse(command), place);
+  } catch (error) {
+    // It is nested too deeply to be read to its end.
+    if (!(error instanceof RangeError)) throw error;
+  }
   return steps;
+}
+
+function depthOf(command: string): number {
+  let [depth, deepest] = [0, 0];
+  for (const [bracket] of command.matchAll(/[(){}]/g)) {
+    depth = Math.max(0, depth + ('({'.includes(bracket) ? 1 : -1));
+    deepest = Math.max(deepest, depth);
+  }
+  return deepest;
 }
 
 function placeOf(node: SyntaxNode, parent: SyntaxNode, at: Place): Place {

@@ -310,3 +310,13 @@ test('a clearing is noted even if only the deleting makes room for that', async 
   await other.load();
   expect([history.calls, other.calls, other.pauses.clearings]).toEqual([[], [], 1]);
 });
+
+test('finds a stored call by its error line', async () => {
+  const folder = temporaryFolder();
+  const facts = { tool: 'bash', fate: 'failed', result: 'Building\nfatal: not a git repository' };
+  await store(folder, [note('a'), callOf('{"command":"git status"}', facts, { type: 'object' })]);
+  const history = await reopen(folder);
+  expect(await history.search(history.calls, 'Git Repo')).toMatchObject([
+    { cause: 'wrong-directory' },
+  ]);
+});

@@ -9,7 +9,7 @@ import { reasonOf, type Reason } from '../model/reason';
 import { refusalReason, wasJustRead } from '../model/summary';
 import { findTarget } from '../model/target';
 import { formatDuration } from '../util/quantities';
-import { formatCount, plural, shorten } from '../util/text';
+import { countOf, formatCount, plural, shorten } from '../util/text';
 import { adviceFor } from './advice';
 import { argumentFieldsOf, type ArgumentFields } from './argument-fields';
 import type { FailedEdit } from './edits/failed-edits';
@@ -87,9 +87,9 @@ export function detailOf(
     sentence: shorten(sentences.filter(Boolean).join(' '), 600),
     error: refusal ? abridge([{ text: refusal }]) : reason && result,
     errorLine:
-      record.fate === 'withheld' || record.result?.trim() === record.errorLine
-        ? undefined
-        : record.errorLine,
+      record.fate !== 'withheld' && countOf(record.result?.trim() ?? '', '\n') > 1
+        ? record.errorLine
+        : undefined,
     next,
     reason,
     advice: reason && adviceOn(record, reason, verdict),

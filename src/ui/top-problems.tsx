@@ -41,7 +41,7 @@ export function TopProblems({
         <Section title="Why chats stopped">
           {stops.map(({ reason, count, latest }) => (
             <p>
-              {plural(count, 'time')}: {STOP_NAMES[reason]}.{' '}
+              {count === 1 ? 'Once' : plural(count, 'time')}: {STOP_NAMES[reason]}.{' '}
               <Inline text={shorten(latest.message, MAX_TEXT_LENGTH)} />
             </p>
           ))}

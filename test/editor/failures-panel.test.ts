@@ -1,10 +1,11 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { jsonLines } from '../support/agent-logs';
+import { bash, chatLog } from '../support/chat-log';
 import { failedCallsIn, FILE } from '../support/failed-calls';
 import { resizeSideBar } from './support/side-bar.mjs';
-import { test } from './support/suite';
+import { call, test } from './support/suite';
 
 async function addCalls(editor) {
   const log = join(editor.workspace, 'calls.jsonl');
@@ -62,7 +63,7 @@ test("Detail compares a failed edit with the workspace's file, and with none fro
   await expect.poll(text).toMatch(/price[^]*on disk now[^]*c.log:7/);
   await editor.screenshot('failures-detail');
   await editor.command('toolmend.showCall', 'c0');
-  await expect.poll(text).toContain("The file's text is not known");
+  await expect.poll(text).toContain('No read or write of this file is known');
   expect(await text()).not.toContain('price');
 });
 
@@ -75,7 +76,7 @@ test('Statistics opens with the top problems, and each leads to its calls', asyn
   const problems = page.getByRole('region', { name: 'Top problems' }).getByRole('listitem');
   expect(await problems.count()).toBe(4);
   expect(await problems.first().innerText()).toMatch(
-    /^text not found · replace_string_in_file\s+2 calls · 9,000 tokens for 1 of them · 2.5 s/,
+    /^text not found · replace_string_in_file · mistake\s+2 calls in 2 chats\s+String replacement failed[^]*9,000 tokens \(known for 1 call\), 2.5 s/,
   );
   expect(await problems.first().innerText()).toContain('Have the model read the file again');
   await problems.first().getByRole('button', { name: '2 calls' }).click();
@@ -91,6 +92,63 @@ test('Statistics opens with the top problems, and each leads to its calls', asyn
     await Promise.all([editor.command('toolmend.filter'), editor.pick(choice)]);
     await expect.poll(labels).toEqual([`edit · ${row}: order-service.ts`]);
   }
+});
+
+test('a command has its cause and error line in its row and in Detail, with what worked instead', async ({
+  editor,
+}) => {
+  const log = join(editor.workspace, 'chat.jsonl');
+  const calls = [
+    bash('python a.py', 'bash: python: command not found', 127),
+    bash('python3 a.py'),
+    bash('npx tsc | head', "a.ts(3,7): error TS2304: Cannot find name 'b'."),
+  ];
+  writeFileSync(
+    log,
+    chatLog(calls).replaceAll('2026-06-01', new Date().toISOString().slice(0, 10)),
+  );
+  await editor.withFile('toolmend.import', log);
+  await editor.command('toolmend.calls.focus');
+  await expect
+    .poll(labelsIn(editor))
+    .toEqual([
+      'Bash · check failed (from output): npx tsc | head',
+      'Bash · ran: python3 a.py',
+      'Bash · not installed: python a.py',
+    ]);
+  expect(await editor.rows().locator('.codicon-pass').count()).toBe(1);
+  await editor.rows().last().click();
+  await expect
+    .poll(() => editor.pageText('Bash'))
+    .toMatch(/Install `python`[^]*recovered with the next call[^]*python3 a.py/);
+});
+
+test("a failed edit is compared with the middle of the chat's long read, although the file is gone", async ({
+  editor,
+  endpoint,
+}) => {
+  const filePath = join(editor.workspace, 'long.ts');
+  writeFileSync(
+    filePath,
+    Array.from({ length: 400 }, (_, at) => `const item${at + 1} = load(${at + 1});`).join('\n'),
+  );
+  endpoint.script(
+    call('read_file', { filePath, startLine: 100, endLine: 390 }),
+    call('replace_string_in_file', {
+      filePath,
+      oldString: 'let item250 = load(250, true);',
+      newString: 'x',
+    }),
+  );
+  await editor.ask('Edit the file.');
+  await expect.poll(editor.recorded).toMatchObject([{ fate: 'ran' }, { cause: 'edit-not-found' }]);
+  rmSync(filePath);
+  await editor.command('toolmend.showCall', (await editor.recorded())[1].id);
+  await expect
+    .poll(() => editor.pageText('replace_string_in_file'))
+    .toMatch(
+      /had just read the file[^]*from line 250[^]*const item250 = load\(250\);[^]*result of read_file/,
+    );
 });
 
 test('groups by chat, and finds a call in a folded one', async ({ editor }) => {

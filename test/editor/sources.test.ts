@@ -104,7 +104,7 @@ test.for([
       [['create_file', { filePath, content: 'x' }], { cause: 'already-exists' }],
       [edit({ oldString: 'absent' }), { cause: 'edit-not-found' }],
       [edit({ oldString: 'two' }), { cause: 'edit-not-unique' }],
-      [edit({ oldString: 'x' }), { cause: 'other' }],
+      [edit({ oldString: 'x' }), { cause: 'edit-no-change' }],
       [edit({ filePath: `${filePath}.gone`, oldString: 'a' }), { cause: 'path-not-found' }],
     ];
     endpoint.script(...steps.map(([[name, input]]) => call(name, input)));

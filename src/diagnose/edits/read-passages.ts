@@ -3,6 +3,7 @@ import { withoutLineNumbers } from '../../util/nearest-text';
 
 /** Agents stop a read here unless they are told otherwise, and not all of them say so. */
 const USUAL_LIMIT = 2000;
+const MAX_RUNS = 10;
 /** Where Toolmend or an agent left text out. The lines beside it may have been cut. */
 const GAP =
   /\n[^\n]*(?:\n…\n|…$|…\d+ \w+ truncated…|\n{1,3}(?:\.{3} \[|\[\.{3} )[^\n]*(?:truncated|omitted|TRUNCATED)[^\n]*\n+)[^\n]*\n?/;
@@ -26,7 +27,10 @@ export function passagesIn(
 ): Passage[] {
   const [heading = '', ...numbers] = HEADING.exec(result) ?? [];
   const body = result.slice(heading.length).replace(AROUND, '');
-  const runs = (heading.includes('```') ? body.replace(/\n`{3,}\s*$/, '') : body).split(GAP);
+  const runs = (heading.includes('```') ? body.replace(/\n`{3,}\s*$/, '') : body).split(
+    GAP,
+    MAX_RUNS,
+  );
   const isComplete = asksForAll && !heading && runs.length === 1;
   return runs.flatMap((run, at): Passage[] => {
     const { text, firstLine } = withoutLineNumbers(run);

@@ -4,7 +4,7 @@ import { SHELL_PREFIX } from './shell';
 
 /** The system's own words for an error: after a program's name, as Unix tools give them, and anywhere else. */
 function systemError(cause: FailureCause, words: string, others: RegExp): Sign[] {
-  const ofProgram = String.raw`^(?:(?:[\w./-]*/)?[a-z][\w.+-]*: (?:.*[:(] ?)?(?:${words})[.)]?(?: \(os error \d+\))?$|${SHELL_PREFIX}(?:${words.toLowerCase()}): )`;
+  const ofProgram = String.raw`^(?:(?:[\w./-]*/)?(?!warning)[a-z][\w.+-]*: (?:.*[:(] ?)?(?:${words})[.)]?(?: \(os error \d+\))?$|${SHELL_PREFIX}(?:${words.toLowerCase()}): )`;
   return [
     ...signs(cause, {}, new RegExp(ofProgram)),
     ...signs(

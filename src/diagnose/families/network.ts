@@ -59,7 +59,7 @@ export const network: Family = {
     ...status(
       'login',
       '40[137]',
-      /\b40[13]\W+(?:Unauthorized|Forbidden)|\bUnauthorized\b|\b[Aa]uthentication (?:failed|required)|AuthenticationError|Bad credentials|\b[Ii]nvalid API[ _]key|\b[Nn]ot (?:logged in|authenticated)\b|Unable to locate credentials|[Tt]oken (?:has |is )?expired/,
+      /\b40[13]\W+(?:Unauthorized|Forbidden)|\bUnauthorized\b|\b[Aa]uthentication (?:failed|required)|AuthenticationError|Bad credentials|\b[Ii]nvalid API[ _]key|\b[Nn]ot (?:logged in|authenticated)\b|Unable to locate credentials|No valid credential sources|[Tt]oken (?:has |is )?expired/,
     ),
     ...status('no-such-url', '404|410', /\b404\W+Not Found/),
     ...status(
@@ -71,7 +71,7 @@ export const network: Family = {
     ...signs(
       'service',
       { topic: 'unreachable', rank: 'vague' },
-      /\b(?:connect|read|getaddrinfo) E(?:CONN\w+|NOTFOUND|AI_AGAIN|TIMEDOUT|(?:HOST|NET)UNREACH)|\b[Cc]onnection (?:refused|reset by peer|timed out)|[Cc]ould not resolve host|Name or service not known|Temporary failure in name resolution|[Nn]etwork is unreachable|no such host|socket hang up|\bnet::ERR_(?!FILE|ABORTED)|\b(?:Connect(?:ion)?|URL|SSL|Proxy)Error\b|CERTIFICATE_VERIFY_FAILED|self[ -]signed certificate|unable to (?:get local issuer|verify the first) certificate/,
+      /\b(?:connect|read|getaddrinfo) E(?:CONN\w+|NOTFOUND|AI_AGAIN|TIMEDOUT|(?:HOST|NET)UNREACH)|\b[Cc]onnection (?:refused|reset by peer|timed out)|[Cc]ould not resolve host|Name or service not known|Temporary failure in name resolution|[Nn]etwork is unreachable|no such host|\bdial tcp \S+: |socket hang up|\bnet::ERR_(?!FILE|ABORTED)|\b(?:Connect(?:ion)?|URL|SSL|Proxy)Error\b|CERTIFICATE_VERIFY_FAILED|self[ -]signed certificate|unable to (?:get local issuer|verify the first) certificate/,
       /^(?:Error: )?(?:(?:Claude Code is )?[Uu]nable to (?:fetch from|verify if domain|connect)|MCP error -32000: Connection closed|Not connected$|MCP server .* is not connected|fetch failed|ECONNREFUSED|ECONNRESET)/,
     ),
   ],

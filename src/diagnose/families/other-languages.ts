@@ -15,7 +15,7 @@ export const otherLanguages: Family = {
     ...signs(
       'wrong-directory',
       {},
-      /^(?:Could not locate Gemfile|No Rakefile found|Composer could not find a composer\.json|Error: No pubspec\.yaml file found|error: Could not find Package\.swift|\*\* \(Mix\) Could not find a Mix\.Project)|^xcodebuild: error: The directory .* does not contain an Xcode project/,
+      /^(?:Could not locate Gemfile|No Rakefile found|Composer could not find a composer\.json|Error: No pubspec\.yaml file found|Expected to find project root|error: Could not find Package\.swift|\*\* \(Mix\) Could not find a Mix\.Project)|^xcodebuild: error: The directory .* does not contain an Xcode project/,
     ),
     ...signs(
       'script-missing',
@@ -30,7 +30,7 @@ export const otherLanguages: Family = {
     ...signs(
       'program-missing',
       { topic: 'module' },
-      /^.*cannot load such file -- (?<name>\S+)|^bundler: command not found: (?<name2>\S+)|^Could not find .* in (?:locally installed gems|any of the sources)|^Can't locate \S+\.pm in @INC/,
+      /^.*cannot load such file -- (?<name>\S+)|^bundler: command not found: (?<name2>\S+)|^(?:\S+:in \S+: )?Could not find .* in (?:locally installed gems|any of the sources)|^Can't locate \S+\.pm in @INC/,
     ),
     ...signs(
       'check-failed',

@@ -62,7 +62,7 @@ export const python: Family = {
       'check-failed',
       {},
       /^(?:FAILED|ERROR) \S+\.py(?:::\S| - |$)|^(?:FAIL|ERROR): \w+ \([\w.]+\)/,
-      /^\S+\.pyi?:\d+(?::\d+)?: (?:error: |[A-Z]{1,4}\d{3,4}:? |SyntaxError)|^ +\S+\.pyi?:\d+:\d+ - error: /,
+      /^\S+\.pyi?:\d+(?::\d+)?: (?:error: |[A-Z]{1,4}\d{3,4}:? |SyntaxError)|^ +\S+\.pyi?:\d+:\d+ - error: |^Sorry: \w+Error: /,
       /^(?:[A-Z]{1,4}\d{3,4}|invalid-syntax:|unformatted:) .*\n +--> |^[Ww]ould reformat:? \S/,
     ),
     ...signs(

@@ -66,7 +66,7 @@ export const shell: Family = {
       'shell-syntax',
       { topic: 'glob' },
       said(
-        /no matches found: |bad pattern: |unknown (?:file attribute|sort specifier)|number expected/,
+        /no matches found: (?<name>.+)|bad pattern: |unknown (?:file attribute|sort specifier)|number expected/,
       ),
     ),
     ...signs('path-not-found', {}, said(/(?<name>\S*\/\S+): not found$/)),
