@@ -80,7 +80,7 @@ const FAILURES = [
   ),
 ];
 
-let [commands, failures] = [0, 0];
+let [commands, failures, time] = [0, 0, 1_780_000_000_000];
 
 /** Writes one session of Claude Code, and gives how many calls it has and how many failed. */
 export function writeSession(file, sessionId, bytes) {
@@ -102,7 +102,7 @@ export function writeSession(file, sessionId, bytes) {
       type,
       message: { role: type, ...message },
       uuid: `${sessionId}-${lines.length}`,
-      timestamp: new Date(1_780_000_000_000 + lines.length * 2000).toISOString(),
+      timestamp: new Date((time += 2000)).toISOString(),
       ...more,
     });
     lines.push(line);

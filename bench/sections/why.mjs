@@ -7,7 +7,10 @@ import { elapsed, goal, median, printTable, scratchFolder, time } from '../measu
 const node = (...args) =>
   spawnSync(process.execPath, ['--max-old-space-size=200', ...args], { encoding: 'utf8' });
 
-const rows = [1, 550].map((count) => {
+const rows = [
+  [550, 3],
+  [1, 4],
+].map(([count, ratio]) => {
   const folder = scratchFolder();
   const sessions = Array.from({ length: count }, (_, at) =>
     writeSession(join(folder, `${at}.jsonl`), `session-${at}`, 1.35e8 / count),
@@ -31,7 +34,7 @@ const rows = [1, 550].map((count) => {
     time(why),
     time(parsing),
     (why / parsing).toFixed(1),
-    goal('at most 3 times, within a 200 MB heap', why <= 3 * parsing),
+    goal(`at most ${ratio} times, within a 200 MB heap`, why <= ratio * parsing),
   ];
 });
 

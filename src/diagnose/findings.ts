@@ -2,7 +2,7 @@ import type { FailureCause } from '../model/result';
 import { lazy } from '../util/lazy';
 import { FAMILIES } from './families';
 import { Output } from './output';
-import type { Family, Topic } from './sign';
+import type { Family, Sign, Topic } from './sign';
 import { candidatesIn } from './sign-patterns';
 
 /** A sign, where an output has it. */
@@ -45,24 +45,36 @@ const passLines = lazy(
 
 /** The first place of each sign, the most telling first. */
 export function findSigns(output: Output, command: string, families = FAMILIES): Finding[] {
-  const found = families.flatMap((family) =>
-    candidatesIn(output.text, family).flatMap(({ sign, pattern }): Finding[] => {
+  const found: Finding[] = [];
+  for (const family of families) {
+    for (const { sign, pattern } of candidatesIn(output.text, family)) {
       const match = pattern.exec(output.text);
-      if (!match) return [];
-      const { name, name2, name3 } = match.groups ?? {};
-      const { line: span, line2 } = match.indices?.groups ?? {};
-      const line = output.lineNumberAt((span ?? line2)?.[0] ?? match.index);
-      const subject =
-        name ??
-        name2 ??
-        name3 ??
-        (ABOUT_PATH.has(sign.cause) ? pathIn(output.lines[line]) : undefined);
-      if (sign.when && !sign.when(subject ?? '', command)) return [];
-      const rank = sign.rank ? RANKS[sign.rank] : (OF_CAUSE[sign.cause] ?? RANKS.message);
-      return [{ cause: sign.cause, topic: sign.topic, subject, line, rank, family }];
-    }),
-  );
+      const finding = match && findingOf(sign, family, match, output);
+      if (finding && (sign.when?.(finding.subject ?? '', command) ?? true)) found.push(finding);
+    }
+  }
   return found.sort((a, b) => a.rank - b.rank || a.line - b.line);
+}
+
+function findingOf(
+  { cause, topic, rank }: Sign,
+  family: Family,
+  match: RegExpExecArray,
+  output: Output,
+): Finding {
+  const { name, name2, name3 } = match.groups ?? {};
+  const { line: span, line2 } = match.indices?.groups ?? {};
+  const line = output.lineNumberAt((span ?? line2)?.[0] ?? match.index);
+  const subject =
+    name ?? name2 ?? name3 ?? (ABOUT_PATH.has(cause) ? pathIn(output.lines[line]) : undefined);
+  return {
+    cause,
+    topic,
+    subject,
+    line,
+    rank: rank ? RANKS[rank] : (OF_CAUSE[cause] ?? RANKS.message),
+    family,
+  };
 }
 
 /** The number of the last line on which a check says that it passed, or -1. */

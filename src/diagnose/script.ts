@@ -9,6 +9,8 @@ const MAX_DEPTH = 16;
 const INNER_SHELL =
   /^(?:(?:ba|z|da)?sh(?: -\S+)*? -\w*c|(?:powershell|pwsh)(?: -(?:ExecutionPolicy|ep) \S+| -\S+)*? -c(?:ommand)?|cmd(?: \/+[ds])* \/+[ck]|wsl(?: -d \S+)?(?: --)?|ssh(?: -[piolFJ] \S+| -\S+)* \S+) (?=\S)/i;
 
+const LAUNCHERS = FAMILIES.flatMap(({ launchers }) => launchers ?? []);
+
 type Role = 'readers' | 'probes' | 'checks' | 'scripts';
 
 /** One program that a command line starts. */
@@ -65,7 +67,7 @@ export function stepsOf(command: string, place = ALONE, nesting = 0): Step[] {
 
 function depthOf(command: string): number {
   let [depth, deepest] = [0, 0];
-  for (const [bracket] of command.matchAll(/[(){}]/g)) {
+  for (const bracket of command.match(/[(){}]/g) ?? []) {
     depth = Math.max(0, depth + ('({'.includes(bracket) ? 1 : -1));
     deepest = Math.max(deepest, depth);
   }
@@ -123,9 +125,22 @@ function stepsIn({ name, args, redirects }: Command, at: Place, nesting: number)
     /^[^'"]*\\/.test(name.text) ? name.text : name.value,
     ...words.slice(1),
   ]);
+  const { decides, isMasked, isTested, isFilter } = at;
   const shell = nesting < MAX_NESTING ? INNER_SHELL.exec(line)?.[0] : undefined;
   if (shell) return stepsOf(line.slice(shell.length), { ...at, isQuiet }, nesting + 1);
-  return [{ words, line, program: line.split(' ', 1)[0] ?? '', redirects: files, ...at, isQuiet }];
+  return [
+    {
+      words,
+      line,
+      program: line.split(' ', 1)[0] ?? '',
+      redirects: files,
+      decides,
+      isMasked,
+      isTested,
+      isFilter,
+      isQuiet,
+    },
+  ];
 }
 
 const withoutFolder = (path: string): string =>
@@ -134,7 +149,7 @@ const withoutFolder = (path: string): string =>
 function withoutLaunchers([name = '', ...args]: readonly string[]): string {
   let line = [withoutFolder(name.split(/[\\/]/).at(-1) ?? ''), ...args].join(' ');
   for (let count = 0; count < 2 * MAX_NESTING; count++) {
-    const launcher = FAMILIES.map((it) => it.launchers?.exec(line)?.[0]).find(Boolean);
+    const launcher = LAUNCHERS.find((it) => it.test(line))?.exec(line)?.[0];
     if (!launcher) break;
     line = withoutFolder(line.slice(launcher.length));
   }

@@ -67,6 +67,7 @@ export class CallSet {
   get calls(): FoundCall[] {
     return Array.from(this.fold.calls(), (records) => {
       const call = summaryOfCall(records);
+      if (call === records[0]) return { ...records[0], place: call.log ?? records[0].place };
       const told = records.flatMap((it) =>
         it.failure ? { ...it, result: it.failure.record.result } : [],
       );

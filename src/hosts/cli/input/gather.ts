@@ -24,7 +24,7 @@ export function gather(paths: readonly string[], need: Need): Promise<Gathered> 
 
 async function gatherNamed(paths: readonly string[], need: Need): Promise<Gathered> {
   rejectSharedStdin(paths);
-  const [input, calls] = [new LogInput(), new CallSet(need)];
+  const [input, calls] = [new LogInput({ needsVerdicts: need !== 'errors' }), new CallSet(need)];
   await input.add(paths);
   const places = placesOf(await calls.read(input));
   input.finish(paths);
@@ -33,7 +33,7 @@ async function gatherNamed(paths: readonly string[], need: Need): Promise<Gather
 
 /** The agents' logs of work in a folder, and its calls in Toolmend's history. */
 async function gatherFound(folder: string, need: Need): Promise<Gathered> {
-  const [input, calls] = [new LogInput(), new CallSet(need)];
+  const [input, calls] = [new LogInput({ needsVerdicts: need !== 'errors' }), new CallSet(need)];
   for (const { path } of await findLogsOf(folder)) input.logs.addFound(path);
   const places = placesOf(await calls.read(input));
   input.nameUnreadable();

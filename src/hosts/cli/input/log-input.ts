@@ -21,9 +21,15 @@ export class LogInput {
 
   readonly isHistory: boolean;
 
-  constructor({ isHistory = false } = {}) {
+  /** @param needsVerdicts Without it, no time is spent on finding schemas and warnings. */
+  constructor({ isHistory = false, needsVerdicts = true } = {}) {
     this.isHistory = isHistory;
-    this.settings = { source: 'imported', options: {}, findSchema: schemasOnDisk(), isHistory };
+    this.settings = {
+      source: 'imported',
+      options: needsVerdicts ? {} : { warnings: false },
+      findSchema: needsVerdicts ? schemasOnDisk() : () => undefined,
+      isHistory,
+    };
   }
 
   async add(paths: readonly string[]): Promise<void> {
