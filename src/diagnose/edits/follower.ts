@@ -23,7 +23,7 @@ export class EditFollower {
     this.length += lengthOf(call);
     // Some at once, since finding a map's first key is slow after many deletions.
     if (this.length > MAX_LENGTH)
-      for (const it of [...this.calls.keys()]) if (this.length > MAX_LENGTH / 2) this.forget(it);
+      for (const it of this.calls.keys()) if (this.length > MAX_LENGTH / 2) this.forget(it);
     return evidence;
   }
 
