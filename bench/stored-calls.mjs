@@ -24,9 +24,9 @@ export function openHistory(folder) {
 }
 
 /** One call in ten has a 4 KB file in it, one in seven is repaired and one in fifty refused. */
-export async function fillHistory(folder) {
+export async function fillHistory(folder, count = STORED_CALLS, workspace = undefined) {
   const history = openHistory(folder);
-  for (let at = 0; at < STORED_CALLS; at++) {
+  for (let at = 0; at < count; at++) {
     const content = 'const total = price * count;\n'.repeat(at % 10 === 0 ? 140 : 4);
     const raw = JSON.stringify({
       [at % 50 ? 'path' : 'file']: `src/file-${at}.ts`,
@@ -41,6 +41,7 @@ export async function fillHistory(folder) {
       time: new Date().toISOString(),
       retry: 0,
       source: 'endpoint',
+      workspace,
       model: `model-${at % 5}`,
     };
     history.add({

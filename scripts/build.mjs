@@ -29,14 +29,21 @@ const oneVscodeImport = {
   },
 };
 
+const REQUIRED_FILES = {
+  re2js: './patterns.cjs',
+  'on-demand': './extension-on-demand.cjs',
+  'give-hints': './hint-text.cjs',
+};
+
 /** What the source loads with `require` on first use is in a file of its own. */
 const requiredFiles = {
   name: 'required-files',
   setup(bundler) {
-    bundler.onResolve({ filter: /^re2js$|\/on-demand$/ }, ({ path, kind }) => {
-      const file = path === 're2js' ? './patterns.cjs' : './extension-on-demand.cjs';
-      return kind === 'require-call' ? { path: file, external: true } : undefined;
-    });
+    bundler.onResolve({ filter: /^re2js$|\/(on-demand|give-hints)$/ }, ({ path, kind }) =>
+      kind === 'require-call'
+        ? { path: REQUIRED_FILES[basename(path)], external: true }
+        : undefined,
+    );
   },
 };
 
@@ -86,12 +93,19 @@ const results = await Promise.all([
     outfile: 'dist/patterns.cjs',
   }),
   build({ ...node, entryPoints: ['src/fetch.ts'], outfile: 'dist/fetch.cjs', minify: false }),
-  build({
-    ...node,
-    entryPoints: ['src/hosts/hook/main.ts'],
-    outfile: 'dist/hook.cjs',
-    plugins: [requiredFiles],
-  }),
+  ...Object.entries({
+    hook: 'hook/main',
+    hint: 'hook/hint-main',
+    'hint-text': 'hook/give-hints',
+    'hint-index': 'cli/index-fixes',
+  }).map(([name, entry]) =>
+    build({
+      ...node,
+      entryPoints: [`src/hosts/${entry}.ts`],
+      outfile: `dist/${name}.cjs`,
+      plugins: [requiredFiles],
+    }),
+  ),
   build({ ...node, entryPoints: ['src/index.ts'], outfile: 'dist/index.cjs', minify: false }),
   build({
     ...shared,

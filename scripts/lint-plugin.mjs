@@ -79,6 +79,7 @@ const ALLOWED = {
   'diagnose/': ['util/', 'model/', 'tools/', 'agents/', 'node:util', 'lru-cache', 'unbash'],
   'inspect/': [
     'diagnose/',
+    'learn/',
     'util/',
     'model/',
     'tools/',
@@ -90,6 +91,7 @@ const ALLOWED = {
     'jsonc-parser',
   ],
   'redact/': ['util/', 'diagnose/', 'model/', 'engine/', 'tools/', 'history/', 'jsonc-parser'],
+  'learn/': ['util/', 'model/', 'agents/', 'diagnose/', 'redact/', ...FILES],
   'session/': [
     'diagnose/edits/',
     'util/',
@@ -118,8 +120,9 @@ const ALLOWED = {
     'jsonc-parser',
   ],
   'mcp/': [...CORE, 'node:buffer', 'node:crypto', 'node:stream', 'jsonc-parser', 'lru-cache'],
-  'hosts/hook/': [...CORE, ...FILES, 'node:stream'],
+  'hosts/hook/': [...CORE, ...FILES, 'diagnose/', 'learn/', 'node:', 'jsonc-parser'],
   'hosts/cli/': [
+    'learn/',
     ...CORE,
     'logs/',
     'diagnose/',
@@ -145,6 +148,7 @@ const ALLOWED = {
     'upstream/',
     'doctor/',
     'ui/protocol',
+    'learn/',
     'logs/',
     'diagnose/',
     'inspect/',

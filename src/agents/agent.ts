@@ -3,6 +3,7 @@ import type { CallResult } from '../model/result';
 import type { FileInfo } from '../util/files';
 import { getOwn, isObject, type JsonObject } from '../util/json';
 import type { TaskWording } from './background-tasks';
+import type { Instructions } from './instructions';
 import type { Launcher } from './launcher';
 import type { LogFormat } from './log-format';
 import type { BareOutput, ToolOutput } from './results';
@@ -61,6 +62,7 @@ export interface Agent {
   modelFacingName?(registeredName: string): string;
   /** Left out if it cannot be pointed at a gateway. */
   readonly launcher?: Launcher;
+  readonly instructions?: Instructions;
   /** The header, in lower case, in which its requests to a model name their chat. */
   readonly chatHeader?: string;
 }

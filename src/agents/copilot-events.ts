@@ -15,7 +15,7 @@ export function isEvent(entry: JsonObject): boolean {
 
 /** Follows what the events of one session say about all of its calls. */
 export class EventSession {
-  private facts: Pick<LoggedCall, 'chat' | 'workspace' | 'model'> = { model: '' };
+  private facts: Pick<LoggedCall, 'chat' | 'workspace' | 'model' | 'agentVersion'> = { model: '' };
 
   start(event: JsonObject): void {
     const data = asObject(event.data);
@@ -23,17 +23,19 @@ export class EventSession {
       chat: asText(data.sessionId) || undefined,
       workspace: asText(asObject(data.context).cwd) || undefined,
       model: asText(data.selectedModel),
+      agentVersion: asText(data.copilotVersion) || undefined,
     };
   }
 
   /** A call without a result yet. `request` is one of the event's `toolRequests`. */
   callOf(event: JsonObject, request: JsonObject): LoggedCall & { callId: string } {
     const time = timeOf(event.timestamp);
-    const { chat, workspace, model } = this.facts;
+    const { chat, workspace, model, agentVersion } = this.facts;
     return {
       chat,
       subagent: asText(event.agentId ?? asObject(event.data).parentToolCallId) || undefined,
       workspace,
+      agentVersion,
       model: asText(asObject(event.data).model) || model,
       time,
       request: asText(event.id) || time,

@@ -1,6 +1,6 @@
 import type { CallRecord, Observation } from '../model/call';
 import type { CallResult } from '../model/result';
-import type { ChatStop } from '../model/stop';
+import type { ChatStop } from '../model/note';
 import type { JsonObject } from '../util/json';
 import type { TaskEnd } from './background-tasks';
 
@@ -16,6 +16,7 @@ export type LoggedCall = LoggedFacts &
     | 'chat'
     | 'subagent'
     | 'workspace'
+    | 'agentVersion'
     | 'time'
     | 'request'
     | 'model'
@@ -43,7 +44,7 @@ export interface TaskNews {
 
 /** Its id, its agent and, if need be, its model and chat are added for every format alike. */
 export interface LoggedStop {
-  readonly stopped: Omit<ChatStop, 'id' | 'agent'>;
+  readonly stopped: Omit<ChatStop, 'type' | 'id' | 'agent'>;
 }
 
 /** The result of a call that was given earlier. */

@@ -6,7 +6,7 @@ import { endingOf, type CallResult, type Cause, type Fate } from '../model/resul
 import { commandOf, type Summary } from '../model/summary';
 import { agentsFor, bareOutputOf, type Called } from './bare-output';
 import { explainFailure, findHiddenFailure } from './explain-command';
-import { explainToolError, firstLineOf } from './explain-tool';
+import { explainToolError, firstLineOf, runsCode } from './explain-tool';
 import { Output } from './output';
 
 /** Most output has none of these, and then needs no closer look. */
@@ -41,8 +41,12 @@ export function diagnose<T extends CallResult>(of: CallRecord | Summary, result:
   const own = [worded, result.cause].find((it) => AGENTS_OWN.has(it));
   const command = fate === 'failed' && !own ? commandOfCall() : undefined;
   if (command !== undefined) return { ...result, ...explainFailure(command, bare) };
-  const explained = fate === 'failed' && !own ? explainToolError(call.tool, bare.text) : undefined;
   const isVague = !worded || worded === 'command-failed';
+  // A test that a tool has run may quote any error.
+  const explained =
+    fate === 'failed' && !own && (isVague || runsCode(call.tool))
+      ? explainToolError(call.tool, bare.text)
+      : undefined;
   if (explained && (isVague ? explained.cause !== 'other' : explained.cause === 'check-failed'))
     return { ...result, ...explained };
   const cause = (isVague ? undefined : worded) ?? result.cause;

@@ -16,11 +16,14 @@ export function explainToolError(tool: string, text: string): Explanation {
   const found = findSigns(output, '').filter(
     ({ cause }) =>
       cause !== 'command-failed' &&
-      (RUNS_CODE.test(tool.split('__').at(-1) ?? '') ||
-        (cause !== 'script-error' && cause !== 'check-failed')),
+      (runsCode(tool) || (cause !== 'script-error' && cause !== 'check-failed')),
   );
   const best = bestOf(found, output, '');
   return best ? explanationOf(best, output) : { cause: 'other', errorLine: firstLineOf(output) };
+}
+
+export function runsCode(tool: string): boolean {
+  return RUNS_CODE.test(tool.split('__').at(-1) ?? '');
 }
 
 export function firstLineOf(output: Output): string | undefined {

@@ -34,6 +34,8 @@ export interface CallProblem extends Cost {
   readonly recovered: number;
   /** The calls that worked between a failure and its recovery. */
   readonly recoveryCalls: number;
+  /** All of its cost as one number, for putting problems in order. */
+  readonly weight: number;
   /** The failure with the most common fix, if any had one. */
   readonly fixed: Failure | undefined;
 }
@@ -57,19 +59,12 @@ export function findProblems(
     }
   }
   const costs = new Costs(calls);
-  return Array.from(groups, ([id, failures]) => weighed(id, failures, costs))
-    .sort(
-      (a, b) =>
-        PLACE_OF_KIND[a.problem.kind] - PLACE_OF_KIND[b.problem.kind] || b.weight - a.weight,
-    )
-    .map(({ problem }) => problem);
+  return Array.from(groups, ([id, failures]) => problemOf(id, failures, costs)).sort(
+    (a, b) => PLACE_OF_KIND[a.kind] - PLACE_OF_KIND[b.kind] || b.weight - a.weight,
+  );
 }
 
-function weighed(
-  id: string,
-  failures: Failure[],
-  costs: Costs,
-): { problem: CallProblem; weight: number } {
+function problemOf(id: string, failures: Failure[], costs: Costs): CallProblem {
   failures.sort((a, b) => a.call.time - b.call.time);
   const { call: latest, reason } = failures.at(-1) as Failure;
   const calls = failures.map(({ call }) => call);
@@ -78,7 +73,7 @@ function weighed(
     (it) => !isFailure(reasonOf(it)),
   );
   const fixes = failures.filter(({ recovery }) => recovery?.fix).toReversed();
-  const problem = {
+  return {
     id,
     reason,
     kind: kindOf(reason),
@@ -94,8 +89,8 @@ function weighed(
     recoveryCalls: spent.length,
     fixed: mostCommon(fixes, changeIn)[0]?.first,
     ...costs.of(calls),
+    weight: costs.weightOf([...calls, ...spent]),
   };
-  return { problem, weight: costs.weightOf([...calls, ...spent]) };
 }
 
 /** `python a.py` to `python3 a.py` is the same fix as `python b.py` to `python3 b.py`. */

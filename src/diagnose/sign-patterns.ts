@@ -1,32 +1,47 @@
+import { lazy } from '../util/lazy';
 import type { Family, Sign } from './sign';
 
-interface Compiled {
-  /** Matches wherever one of `anchored` does. One pass with it costs far less than a pass with each. */
-  readonly anyAnchored: RegExp;
-  readonly all: readonly SignPattern[];
-  readonly unanchored: readonly SignPattern[];
-}
+/** A hook looks at one or two texts, and the filter takes longer to make than it would save. */
+const USES_WITHOUT_FILTER = 5;
 
 export interface SignPattern {
   readonly sign: Sign;
   readonly pattern: RegExp;
 }
 
-const compiled = new Map<Family, Compiled>();
+interface Filter {
+  /** Matches wherever an anchored pattern does. One pass with it costs far less than a pass with each. */
+  readonly anyAnchored: RegExp;
+  readonly unanchored: readonly SignPattern[];
+}
+
+const compiled = new Map<
+  Family,
+  { all: readonly SignPattern[]; filter: () => Filter; uses: number }
+>();
 
 /** The signs of a family that a text may have. */
 export function candidatesIn(text: string, family: Family): readonly SignPattern[] {
-  const patterns = compiled.get(family) ?? compile(family);
-  compiled.set(family, patterns);
-  return patterns.anyAnchored.test(text) ? patterns.all : patterns.unanchored;
+  let patterns = compiled.get(family);
+  if (!patterns) {
+    const all = family.signs.map((sign) => ({
+      sign,
+      pattern: new RegExp(sign.pattern.source, 'md'),
+    }));
+    compiled.set(family, (patterns = { all, filter: lazy(() => filterFor(all)), uses: 0 }));
+  }
+  if (++patterns.uses <= USES_WITHOUT_FILTER) return patterns.all;
+  const { anyAnchored, unanchored } = patterns.filter();
+  return anyAnchored.test(text) ? patterns.all : unanchored;
 }
 
-function compile({ signs }: Family): Compiled {
-  const all = signs.map((sign) => ({ sign, pattern: new RegExp(sign.pattern.source, 'md') }));
+function filterFor(all: readonly SignPattern[]): Filter {
   const unanchored = all.filter(({ pattern }) => !isAnchored(pattern.source));
   const sources = all.filter((it) => !unanchored.includes(it)).map(({ pattern }) => pattern.source);
-  const anyAnchored = new RegExp(`^(?:${sources.join('|').replace(/\(\?<\w+>/g, '(?:')})`, 'm');
-  return { anyAnchored, all, unanchored };
+  return {
+    anyAnchored: new RegExp(`^(?:${sources.join('|').replace(/\(\?<\w+>/g, '(?:')})`, 'm'),
+    unanchored,
+  };
 }
 
 /** Whether each of a pattern's alternatives starts with `^`. */

@@ -59,6 +59,8 @@ export interface Family {
   readonly alternatives?: readonly RegExp[];
   /** Each matches the usual names of a script, and the programs that such a script runs. */
   readonly tasks?: readonly RegExp[];
+  /** The file or folder that a command needs in its directory. */
+  readonly manifests?: readonly (readonly [command: RegExp, name: RegExp])[];
   /** For a command that says nothing, or has been told not to. */
   readonly exitCodes?: readonly {
     readonly command: RegExp;

@@ -1,4 +1,4 @@
-import type { ChatStop } from '../model/stop';
+import type { ChatStop } from '../model/note';
 import { addTo } from '../util/groups';
 
 /** The first that fits counts, since a full context is also a rejected request. */

@@ -1,7 +1,7 @@
 import type { CallRecord, LateResult, RecordedCall } from '../model/call';
 import { Fold, summaryOfCall, withResult, type Records } from '../model/fold';
 import { addsTo, mergeResults, type CallResult } from '../model/result';
-import type { ChatStop } from '../model/stop';
+import type { ChatNote } from '../model/note';
 import { addToSummary, summaryOf, type Summary } from '../model/summary';
 import { linesFrom, readSpan, type Span } from '../util/file-lines';
 import { addTo } from '../util/groups';
@@ -57,7 +57,7 @@ export class Catalog {
   private readonly unsavedResults = new Map<string, CallResult>();
   private readonly files = new Map<string, KnownFile>();
   /** Each with its file's path, once it is on disk. */
-  readonly stops = new Map<string, { readonly stop: ChatStop; readonly path?: string }>();
+  readonly notes = new Map<string, { readonly note: ChatNote; readonly path?: string }>();
 
   constructor(private readonly listener: CatalogListener) {}
 
@@ -105,7 +105,7 @@ export class Catalog {
   /** Forgets those of the calls that are only in memory that pass `test`. */
   forgetUnsaved(test: (id: string) => boolean): void {
     this.forget([...this.unsaved.keys()].filter(test));
-    for (const [id, { path }] of this.stops) if (!path && test(id)) this.stops.delete(id);
+    for (const [id, { path }] of this.notes) if (!path && test(id)) this.notes.delete(id);
   }
 
   /** Reads what has been added to a file since the last look. True if there was anything. */
@@ -166,7 +166,7 @@ export class Catalog {
       (it) => it.callAt && isGone(it.callAt.file.path),
     );
     this.forget(lost.map(({ id }) => id));
-    for (const [id, { path }] of this.stops) if (path && isGone(path)) this.stops.delete(id);
+    for (const [id, { path }] of this.notes) if (path && isGone(path)) this.notes.delete(id);
     for (const [id, early] of this.earlyResults)
       if (early.every(([, { file }]) => isGone(file.path))) this.earlyResults.delete(id);
     return true;
@@ -176,8 +176,8 @@ export class Catalog {
     if (!line) return;
     const { file, offset, length } = location;
     if (line.type === 'schema') return void file.schemas.set(line.id, { offset, length });
-    if (line.type === 'stop')
-      return void this.stops.set(line.stop.id, { stop: line.stop, path: file.path });
+    if (line.type === 'note')
+      return void this.notes.set(line.note.id, { note: line.note, path: file.path });
     if (line.type === 'header') {
       file.version = line.version;
       if (line.version > FORMAT_VERSION) this.listener.onNewerFile(file.path);

@@ -1,5 +1,5 @@
 import type { CallRecord, LateResult, Observation } from '../model/call';
-import type { ChatStop } from '../model/stop';
+import type { ChatNote } from '../model/note';
 
 /** A call that is stored this much later than it was made comes from a log or an export. */
 const PAST_MS = 15 * 60_000;
@@ -8,7 +8,7 @@ const LENGTH_OF_FACTS = 500;
 
 /** Roughly, as it is stored. */
 export function lengthOf(change: Observation): number {
-  if ('stop' in change) return change.stop.message.length + LENGTH_OF_FACTS;
+  if ('note' in change) return change.note.message.length + LENGTH_OF_FACTS;
   if (!('record' in change)) return (change.result.result?.length ?? 0) + LENGTH_OF_FACTS;
   const { raw, result = '' } = change.record;
   return raw.length + result.length + LENGTH_OF_FACTS;
@@ -52,6 +52,6 @@ export function idOf(change: Observation): string {
   return 'result' in change ? change.id : factsOf(change).id;
 }
 
-export function factsOf(change: Exclude<Observation, LateResult>): CallRecord | ChatStop {
-  return 'record' in change ? change.record : change.stop;
+export function factsOf(change: Exclude<Observation, LateResult>): CallRecord | ChatNote {
+  return 'record' in change ? change.record : change.note;
 }

@@ -1,10 +1,10 @@
 import type { CallRecord, LateResult } from '../model/call';
+import type { ChatNote } from '../model/note';
 import { endingOf } from '../model/result';
-import type { ChatStop } from '../model/stop';
 import { asObject, asText } from '../util/fields';
 import { isList, isObject, type JsonObject } from '../util/json';
 import { versionIn } from './encode';
-import { readCallFields, readResultFields, readStopFields } from './line-schemas';
+import { readCallFields, readHintFields, readResultFields, readStopFields } from './line-schemas';
 import { upgradeCall, upgradeLateResult, type StoredResult } from './upgrade';
 
 export type Line =
@@ -17,7 +17,7 @@ export type Line =
       readonly argumentKeys: readonly string[] | undefined;
     }
   | ({ readonly type: 'ending' } & LateResult)
-  | { readonly type: 'stop'; readonly stop: ChatStop };
+  | { readonly type: 'note'; readonly note: ChatNote };
 
 /**
  * A line of any release, as this one would have written it. Nothing for a line of an unknown type, or
@@ -42,7 +42,9 @@ export function decodeLine(value: unknown, version: number): Line | undefined {
     };
   }
   const stop = line.type === 'stop' && readStopFields(line);
-  if (stop) return { type: 'stop', stop };
+  if (stop) return { type: 'note', note: { ...stop, type: 'stop' } };
+  const hint = line.type === 'hint' && readHintFields(line);
+  if (hint) return { type: 'note', note: { ...hint, type: 'hint' } };
   const own = versionIn(line);
   return own === undefined ? undefined : { type: 'header', version: own };
 }

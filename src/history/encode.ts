@@ -1,6 +1,6 @@
 import type { RecordedCall } from '../model/call';
 import type { CallResult } from '../model/result';
-import type { ChatStop } from '../model/stop';
+import type { ChatNote } from '../model/note';
 import { asObject } from '../util/fields';
 import { addIfNew } from '../util/groups';
 import { hashOf } from '../util/hash';
@@ -33,8 +33,8 @@ export function resultLine(id: string, result: CallResult): string {
   return lineOf({ type: 'ending', id, ...result });
 }
 
-export function stopLine(stop: ChatStop): string {
-  return lineOf({ type: 'stop', ...stop });
+export function noteLine({ type, ...note }: ChatNote): string {
+  return lineOf({ type, ...note });
 }
 
 /** Most calls share their schema object with many others. */

@@ -1,7 +1,7 @@
 import type { CallRecord, CallSink, Observation, RecordedCall } from '../model/call';
 import { summaryOfCall, wholeCall, type Records } from '../model/fold';
+import type { ChatNote, ChatStop, GivenHint } from '../model/note';
 import type { CallResult } from '../model/result';
-import type { ChatStop } from '../model/stop';
 import type { Summary } from '../model/summary';
 import { asObject } from '../util/fields';
 import { addIfNew } from '../util/groups';
@@ -66,7 +66,15 @@ export class History implements CallSink {
 
   /** In no order. */
   get stops(): ChatStop[] {
-    return Array.from(this.catalog.stops.values(), ({ stop }) => stop);
+    return this.notes.filter((it) => it.type === 'stop');
+  }
+
+  get hints(): GivenHint[] {
+    return this.notes.filter((it) => it.type === 'hint');
+  }
+
+  private get notes(): ChatNote[] {
+    return Array.from(this.catalog.notes.values(), ({ note }) => note);
   }
 
   /** False while calls are kept in memory only. */
@@ -133,10 +141,10 @@ export class History implements CallSink {
     if (this.catalog.addResult(id, result)) this.save({ id, result });
   }
 
-  addStop(stop: ChatStop): void {
-    if (this.catalog.stops.has(stop.id)) return;
-    this.catalog.stops.set(stop.id, { stop });
-    this.save({ stop });
+  addNote(note: ChatNote): void {
+    if (this.catalog.notes.has(note.id)) return;
+    this.catalog.notes.set(note.id, { note });
+    this.save({ note });
   }
 
   /** Reads the stored calls, newest file first, and from then on follows what others write. */

@@ -100,6 +100,7 @@ export const readCallFields = sparseReader({
   callId: text,
   chat: text,
   subagent: text,
+  agentVersion: text,
   workspace: text,
   source: v.fallback(v.picklist(SOURCES), 'imported'),
   endpoint: text,
@@ -137,14 +138,25 @@ export const readCallFields = sparseReader({
   reason: text,
 });
 
-export const readStopFields = sparseReader({
+const NOTE = {
   id: name,
   time: v.fallback(time, NO_TIME),
   message: v.string(),
-  status: maybe(integer),
-  code: text,
   chat: text,
   agent: text,
-  model: text,
   workspace: text,
+};
+
+export const readStopFields = sparseReader({
+  ...NOTE,
+  status: maybe(integer),
+  code: text,
+  model: text,
+});
+
+export const readHintFields = sparseReader({
+  ...NOTE,
+  problem: name,
+  callId: text,
+  argumentKey: name,
 });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { argumentKeysOf } from '../model/argument-keys';
 import type { Observation } from '../model/call';
 import { splitByAge } from './changes';
-import { callLines, historyHeader, resultLine, stopLine, trackSchemas } from './encode';
+import { callLines, historyHeader, resultLine, noteLine, trackSchemas } from './encode';
 import {
   listHistory,
   newFileName,
@@ -125,8 +125,8 @@ async function write(
     const lines = changes.map((it) =>
       'record' in it
         ? callLines(it, isStored, argumentKeysOf(it.record))
-        : 'stop' in it
-          ? stopLine(it.stop)
+        : 'note' in it
+          ? noteLine(it.note)
           : resultLine(it.id, it.result),
     );
     const bytes = Buffer.from((await startOfWrite(handle)) + lines.join(''));

@@ -43,6 +43,8 @@ export interface CallDetail {
   readonly error: readonly Piece[] | undefined;
   /** The line of a longer error that gives the cause. */
   readonly errorLine: string | undefined;
+  /** What Toolmend's hook gave the model after it. */
+  readonly hint?: string | undefined;
   readonly next: NextView | undefined;
   readonly reason: Reason | undefined;
   readonly advice: string | undefined;

@@ -6,7 +6,7 @@ import { adviceFor } from './advice';
 const MAX_TARGETS = 3;
 
 /** A problem as plain data, for a page or a report. Its texts are neither masked nor shortened. */
-export interface ProblemView extends Omit<CallProblem, 'failures' | 'latest' | 'fixed'> {
+export interface ProblemView extends Omit<CallProblem, 'failures' | 'latest' | 'fixed' | 'weight'> {
   /** The id of the newest call. */
   readonly example: string;
   readonly errorLine: string | undefined;
@@ -19,7 +19,13 @@ export interface ProblemView extends Omit<CallProblem, 'failures' | 'latest' | '
   readonly advice: string;
 }
 
-export function problemViewOf({ failures, latest, fixed, ...figures }: CallProblem): ProblemView {
+export function problemViewOf({
+  failures,
+  latest,
+  fixed,
+  weight: _weight,
+  ...figures
+}: CallProblem): ProblemView {
   const targets = mostCommon(
     failures.flatMap(({ call }) => subjectTextOf(call) ?? []).toReversed(),
     (it) => it,

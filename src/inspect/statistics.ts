@@ -1,6 +1,6 @@
 import { findProblems } from '../diagnose/problems';
 import { groupStops, type StopGroup } from '../diagnose/stops';
-import type { ChatStop } from '../model/stop';
+import type { ChatStop } from '../model/note';
 import type { Summary } from '../model/summary';
 import { addTo } from '../util/groups';
 import { filterCalls, type Filter } from './filter';

@@ -1,9 +1,12 @@
 import type { History } from '../history/history';
-import type { RecordedCall } from '../model/call';
+import { argumentKeysOf } from '../model/argument-keys';
+import type { CallRecord, RecordedCall } from '../model/call';
+import type { GivenHint } from '../model/note';
 import type { Summary } from '../model/summary';
+import { compareTexts } from '../util/text';
 import { detailOf, type CallDetail } from './detail';
 import { failedEditsOf } from './edits/failed-edits';
-import { filesOnDisk, withEvidence, type ReadFile } from './edits/stored-edits';
+import { filesOnDisk, withEvidence } from './edits/stored-edits';
 import { nextViewOf } from './next';
 
 /** A call's detail, with what the other calls of its chat and the files on disk add to it. */
@@ -11,11 +14,11 @@ export async function detailInHistory(
   call: RecordedCall,
   attempts: readonly Summary[],
   history: History,
-  readFile: ReadFile,
+  folders: readonly string[],
 ): Promise<CallDetail> {
   const record = await withEvidence(call.record, history);
   const edits = failedEditsOf(record, {
-    disk: await filesOnDisk(record, readFile),
+    disk: filesOnDisk(record, folders),
     idOf(callId) {
       // Some servers give every call the same id.
       const [found, rival] = history.calls.filter(
@@ -24,5 +27,20 @@ export async function detailInHistory(
       return rival ? undefined : found?.id;
     },
   });
-  return detailOf({ ...call, record }, attempts, edits, nextViewOf(record.id, history.calls));
+  return {
+    ...detailOf({ ...call, record }, attempts, edits, nextViewOf(record.id, history.calls)),
+    hint: hintAfter(record, history.hints),
+  };
+}
+
+/** Without the call's id, the first hint after it for the same arguments. */
+function hintAfter(record: CallRecord, hints: readonly GivenHint[]): string | undefined {
+  const keys = argumentKeysOf(record);
+  const isOwn = ({ chat, callId, argumentKey, time }: GivenHint): boolean =>
+    chat === record.chat &&
+    time >= record.time &&
+    (callId ? callId === record.callId : keys.includes(argumentKey));
+  return (
+    record.cause && hints.filter(isOwn).sort((a, b) => compareTexts(a.time, b.time))[0]?.message
+  );
 }

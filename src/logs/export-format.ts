@@ -27,7 +27,7 @@ export const exportFormat: LogFormat = {
     return {
       read(entry) {
         const line = decodeLine(withTypeAndId(entry, position++), version);
-        if (line?.type === 'ending' || line?.type === 'stop') return [line];
+        if (line?.type === 'ending' || line?.type === 'note') return [line];
         if (line?.type === 'call')
           return [{ record: line.record, schema: schemas.get(line.schemaId) }];
         if (line?.type === 'schema') schemas.set(line.id, line.schema);

@@ -42,7 +42,7 @@ export class CallImport {
         const sink = time === undefined ? undefined : sinkFor(time);
         if (!sink) continue;
         if ('record' in change) await this.takeRecord(change, sink);
-        else if ('stop' in change) history.addStop(change.stop);
+        else if ('note' in change) history.addNote(change.note);
         else await this.takeResult(this.idFor(change.id), change.result, sink);
         unwritten += lengthOf(change);
         if (unwritten < MAX_UNWRITTEN_LENGTH) continue;

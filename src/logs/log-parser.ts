@@ -12,6 +12,7 @@ import type {
 import { madeCallOf } from '../diagnose/edits/file-use';
 import { EditFollower } from '../diagnose/edits/follower';
 import type { Observation } from '../model/call';
+import type { ChatStop } from '../model/note';
 import { hashOf } from '../util/hash';
 import type { JsonObject } from '../util/json';
 import { shorten } from '../util/text';
@@ -87,7 +88,7 @@ export class LogParser {
   }
 
   private withEvidence(item: LoggedResult | Observation): LogItem {
-    if ('stop' in item) return item;
+    if ('note' in item) return item;
     if ('record' in item) {
       const { record } = item;
       const evidence = this.edits.add(record.id, madeCallOf(record));
@@ -108,7 +109,8 @@ export class LogParser {
       Date.parse(time) - Date.parse(lastStop.time) < SAME_STOP_MS
     )
       return [];
-    const stop = {
+    const note: ChatStop = {
+      type: 'stop',
       ...stopped,
       id: hashOf(JSON.stringify([time, message])),
       message: shorten(message, MAX_MESSAGE_LENGTH),
@@ -117,6 +119,6 @@ export class LogParser {
       model: stopped.model || lastCall?.model,
       workspace: stopped.workspace || lastCall?.workspace,
     };
-    return [{ stop }];
+    return [{ note }];
   }
 }

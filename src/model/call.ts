@@ -10,7 +10,7 @@ import type {
 import { parseJson, type JsonObject } from '../util/json';
 import type { SentCall } from './reply';
 import type { CallResult } from './result';
-import type { ChatStop } from './stop';
+import type { ChatNote } from './note';
 
 export const OUTCOMES = ['valid', 'repaired', 'refused', 'unchecked'] as const;
 
@@ -58,6 +58,8 @@ interface Origin {
   /** The sub-agent that made it, by the id that its log has for that. */
   readonly subagent?: string | undefined;
   readonly workspace?: string | undefined;
+  /** The version of the agent, where its log gives that. */
+  readonly agentVersion?: string | undefined;
   /** The endpoint's name or host, or the MCP server's name, for a call that came through one. */
   readonly endpoint?: string | undefined;
   /** Where a logged call stands in its log. */
@@ -136,7 +138,7 @@ export interface LateResult {
 }
 
 /** What a source reports. `fold.ts` makes calls of these. */
-export type Observation = RecordedCall | LateResult | { readonly stop: ChatStop };
+export type Observation = RecordedCall | LateResult | { readonly note: ChatNote };
 
 export interface CallSink {
   add(call: RecordedCall): unknown;

@@ -131,7 +131,18 @@ function byPrecedence(a: Summary, b: Summary): number {
 }
 
 type Mergeable = CallResult &
-  Pick<CallRecord, 'model' | 'request' | 'retry' | 'retryOf' | 'callId' | 'chat' | 'log'>;
+  Pick<
+    CallRecord,
+    | 'model'
+    | 'request'
+    | 'retry'
+    | 'retryOf'
+    | 'callId'
+    | 'chat'
+    | 'log'
+    | 'workspace'
+    | 'agentVersion'
+  >;
 
 export function withResult<T extends Mergeable>(record: T, result: CallResult): T {
   return { ...record, ...mergeResults(record, result) };
@@ -156,6 +167,8 @@ function merged<T extends Mergeable>(records: Records<T>): T {
     agent: first('agent'),
     callId: first('callId'),
     chat: first('chat'),
+    workspace: first('workspace'),
+    agentVersion: first('agentVersion'),
     log: first('log'),
   };
 }

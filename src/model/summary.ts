@@ -21,6 +21,7 @@ type Kept =
   | 'chat'
   | 'subagent'
   | 'workspace'
+  | 'agentVersion'
   | 'source'
   | 'model'
   | 'tool'
@@ -102,6 +103,7 @@ export function summaryOf(
     chat: record.chat,
     subagent: record.subagent,
     workspace: record.workspace,
+    agentVersion: record.agentVersion,
     source,
     model,
     tool,

@@ -1,8 +1,9 @@
-import { callLines, exportHeader, stopLine, trackSchemas } from '../history/encode';
+import { callLines, exportHeader, noteLine, trackSchemas } from '../history/encode';
 import type { RecordedCall } from '../model/call';
-import type { ChatStop } from '../model/stop';
+import type { ChatStop } from '../model/note';
 import { plural } from '../util/text';
-import { maskSecrets, maskText } from './secrets';
+import { maskText } from './mask-text';
+import { maskSecrets } from './secrets';
 
 export interface ExportTally {
   calls: number;
@@ -29,7 +30,7 @@ export async function* exportLines(
     if (exported !== kept) tally.masked++;
     yield callLines(exported, isStored);
   }
-  for (const stop of stops) yield stopLine(mask ? maskStop(stop) : stop);
+  for (const stop of stops) yield noteLine(mask ? maskStop(stop) : stop);
 }
 
 export function describeExport(tally: ExportTally, mask: boolean, path?: string): string {

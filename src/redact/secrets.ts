@@ -4,7 +4,6 @@ import type { RecordedCall } from '../model/call';
 import { jsonEqual } from '../util/json';
 import { callMask, type CallMask } from './call-mask';
 import { asterisks, chooseFiller, type Filler } from './fillers';
-import { overwrite } from './overwrite';
 import { searcherFor, valuesOf } from './search';
 
 /**
@@ -31,12 +30,6 @@ export function maskSecrets(call: RecordedCall): RecordedCall {
   if (!jsonEqual(was.input, call.record.input) || isExposed(masked)) return result;
   // An escape is longer than its character, so the masked input is not quite this one.
   return { ...result, record: { ...result.record, input: now.input } };
-}
-
-/** For a text that belongs to no one call. */
-export function maskText(text: string): string {
-  const { view, spans } = searcherFor(undefined)(text);
-  return spans.length > 0 ? overwrite(view, spans, asterisks) : text;
 }
 
 interface Masked {

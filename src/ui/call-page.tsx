@@ -3,7 +3,7 @@ import type { CallDetail } from '../inspect/detail';
 import type { NextView } from '../inspect/next';
 import { PART_NAMES } from '../inspect/wording';
 import { ArgumentList } from './argument-list';
-import { Code, Inline } from './code';
+import { Code, Inline, Plain } from './code';
 import { FailedEditSection } from './failed-edit';
 import { FixDiff } from './fix-diff';
 import { post } from './host';
@@ -61,6 +61,11 @@ export function CallPage({ call }: { call: CallDetail }): JSX.Element {
       {call.edits.map((edit) => (
         <FailedEditSection edit={edit} />
       ))}
+      {call.hint && (
+        <Section title="Hint for the model">
+          <Plain label="Hint" text={call.hint} />
+        </Section>
+      )}
       {call.next && <WhatNext {...call.next} />}
       {call.arguments && <ArgumentList {...call.arguments} />}
       {call.notes.map((note) => (

@@ -27,7 +27,7 @@ function contentOf(page: Page): JSX.Element {
     case 'lint':
       return <LintPage lint={page.lint} />;
     case 'statistics':
-      return <StatisticsPage statistics={page.statistics} canSwitch={page.canSwitch} />;
+      return <StatisticsPage {...page} />;
   }
 }
 

@@ -1,12 +1,13 @@
 // The messages between the extension and the webview. Model output travels in these
 // and is rendered as text, never as part of the page's source.
+import type { Report } from '../doctor/report';
 import type { Outcome } from '../engine/types';
 import type { CallDetail } from '../inspect/detail';
 import type { Filter } from '../inspect/filter';
-import type { VerdictView } from '../inspect/verdict-view';
+import type { LessonView } from '../inspect/lesson-view';
 import type { ReplayChange } from '../inspect/replay';
 import type { Statistics } from '../inspect/statistics';
-import type { Report } from '../doctor/report';
+import type { VerdictView } from '../inspect/verdict-view';
 
 interface ReplayOf {
   readonly tool: string;
@@ -72,7 +73,12 @@ type PageContent =
   | { type: 'table'; table: ReplayTable }
   | { type: 'doctor'; report: Report }
   | { type: 'lint'; lint: LintReport }
-  | { type: 'statistics'; statistics: Statistics; canSwitch: boolean };
+  | {
+      type: 'statistics';
+      statistics: Statistics;
+      canSwitch: boolean;
+      lessons: readonly LessonView[];
+    };
 
 export const PARTS = ['raw', 'input', 'retryMessage', 'schema', 'result'] as const;
 export type Part = (typeof PARTS)[number];
@@ -93,6 +99,7 @@ export type Action =
   | { type: 'command'; command: CallCommand; id: string }
   | { type: 'copy'; part: Part; id: string }
   | { type: 'openRow'; id: string }
+  | { type: 'lesson'; id: string; action: 'add' | 'remove' }
   | { type: 'copyReport' }
   | { type: 'filter'; filter: Filter }
   | { type: 'showStatistics'; isDemo: boolean };

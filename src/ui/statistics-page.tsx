@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
-import { OUTCOMES } from '../model/call';
 import { nameOf } from '../inspect/filter';
+import type { LessonView } from '../inspect/lesson-view';
 import type { Breakdown, Figure, Statistics } from '../inspect/statistics';
 import { RESULTS, STATUSES, type Status } from '../inspect/status';
 import { STATUS_NAMES } from '../inspect/wording';
+import { OUTCOMES } from '../model/call';
 import { percent } from '../util/quantities';
 import { plural } from '../util/text';
 import { post } from './host';
@@ -13,7 +14,9 @@ import { TopProblems } from './top-problems';
 export function StatisticsPage({
   statistics,
   canSwitch,
+  lessons,
 }: {
+  lessons: readonly LessonView[];
   statistics: Statistics;
   canSwitch: boolean;
 }): JSX.Element {
@@ -30,7 +33,7 @@ export function StatisticsPage({
           </button>
         )}
       </header>
-      <TopProblems problems={problems} stops={statistics.stops} />
+      <TopProblems problems={problems} stops={statistics.stops} lessons={lessons} />
       <p class="headline">
         Toolmend saved <FilterLink filter={saved.filter}>{plural(saved.count, 'call')}</FilterLink>.
       </p>

@@ -2,21 +2,25 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { KIND_NAMES, REASONS, STOP_NAMES } from '../inspect/causes';
 import { nameOf } from '../inspect/filter';
+import type { LessonView } from '../inspect/lesson-view';
 import { costText, hiddenText, recoveryText, workText } from '../inspect/problem-words';
 import type { Statistics } from '../inspect/statistics';
 import { plural, shorten } from '../util/text';
 import { Inline } from './code';
+import { Lesson } from './lesson';
 import { CallLink, FilterLink, Section } from './parts';
 
 const FIRST_SHOWN = 5;
 const MAX_TEXT_LENGTH = 200;
 
+type Lessons = { readonly lessons: readonly LessonView[] };
 type Problem = Statistics['problems'][number];
 
 export function TopProblems({
   problems,
   stops,
-}: Pick<Statistics, 'problems' | 'stops'>): JSX.Element {
+  lessons,
+}: Pick<Statistics, 'problems' | 'stops'> & Lessons): JSX.Element {
   const work = problems.filter(({ kind }) => kind === 'work');
   const others = problems.filter(({ kind }) => kind !== 'work');
   return (
@@ -24,7 +28,7 @@ export function TopProblems({
       <Section title="Top problems">
         {problems.length === 0 && <p>No call is known to have failed.</p>}
         {others.length === 0 && work.length > 0 && <p>Every known failure is ordinary work.</p>}
-        <ProblemList problems={others} />
+        <ProblemList problems={others} lessons={lessons} />
         {problems.some((it) => costText(it) !== '') && (
           <p class="quiet">
             Tokens are those of the model's replies that made the calls, where the source gives
@@ -34,7 +38,7 @@ export function TopProblems({
       </Section>
       {work.length > 0 && (
         <Section title={`Ordinary work: ${workText(work)}`} closed>
-          <ProblemList problems={work} />
+          <ProblemList problems={work} lessons={lessons} />
         </Section>
       )}
       {stops.length > 0 && (
@@ -51,14 +55,14 @@ export function TopProblems({
   );
 }
 
-function ProblemList({ problems }: Pick<Statistics, 'problems'>): JSX.Element {
+function ProblemList({ problems, lessons }: Pick<Statistics, 'problems'> & Lessons): JSX.Element {
   const [showsAll, setShowsAll] = useState(false);
   const shown = showsAll ? problems : problems.slice(0, FIRST_SHOWN);
   return (
     <>
       <ol class="problems">
         {shown.map((it) => (
-          <ProblemItem {...it} />
+          <ProblemItem {...it} lessons={lessons} />
         ))}
       </ol>
       {shown.length < problems.length && (
@@ -72,7 +76,7 @@ function ProblemList({ problems }: Pick<Statistics, 'problems'>): JSX.Element {
   );
 }
 
-function ProblemItem(problem: Problem): JSX.Element {
+function ProblemItem(problem: Problem & Lessons): JSX.Element {
   const { reason, tool, kind, filter, count, chats, errorLine, fix, advice, example } = problem;
   const cost = costText(problem);
   return (
@@ -103,6 +107,11 @@ function ProblemItem(problem: Problem): JSX.Element {
       <p>
         {advice} <CallLink id={example}>Show the latest</CallLink>
       </p>
+      {problem.lessons
+        .filter((it) => it.problem === problem.id)
+        .map((it) => (
+          <Lesson {...it} />
+        ))}
     </li>
   );
 }

@@ -1,51 +1,12 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { provideAgents } from '../../scripts/editor/provision.mjs';
 import { root } from '../../scripts/run.mjs';
+import { AGENTS, environmentFor, programs } from '../support/real-agents';
 import { temporaryFolder } from '../support/records';
 import { startUpstream } from '../support/upstream.mjs';
-
-const programs = provideAgents();
-const AGENTS = [
-  {
-    name: 'claude',
-    id: 'claude-code',
-    shell: 'Bash',
-    args: ['-p', 'Go.', '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'],
-  },
-  {
-    name: 'codex',
-    id: 'codex',
-    shell: 'exec_command',
-    key: 'cmd',
-    args: [
-      'exec',
-      'Go.',
-      '--skip-git-repo-check',
-      '--sandbox',
-      'danger-full-access',
-      '-c',
-      'approval_policy=never',
-    ],
-  },
-  { name: 'opencode', id: 'opencode', shell: 'bash', args: ['run', 'Go.'] },
-  {
-    name: 'qwen',
-    id: 'qwen-code',
-    shell: 'run_shell_command',
-    args: ['Go.', '--approval-mode', 'yolo'],
-  },
-  {
-    name: 'copilot',
-    id: 'copilot-cli',
-    shell: 'bash',
-    more: ',"description":"Write"',
-    args: ['-p', 'Go.', '--allow-all-tools', '--no-auto-update'],
-  },
-];
 
 describe.each(AGENTS)(
   '$name through toolmend run',
@@ -57,16 +18,10 @@ describe.each(AGENTS)(
       const cwd = join(home, 'project');
       mkdirSync(cwd);
       const env = {
-        PATH: `${dirname(programs.node)}:/usr/bin:/bin`,
-        HOME: home,
-        SHELL: '/bin/bash',
+        ...environmentFor(home),
         TOOLMEND_API_KEY: 'upstream-key',
         ANTHROPIC_API_KEY: 'vendor-login',
         OPENAI_API_KEY: 'vendor-login',
-        // Without a network, the agents would wait for these.
-        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-        OPENCODE_DISABLE_MODELS_FETCH: '1',
-        COPILOT_OFFLINE: 'true',
       };
       const toolmend = (...words) => {
         const running = promisify(execFile)(

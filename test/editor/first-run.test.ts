@@ -31,6 +31,7 @@ test('from an empty profile, Add Endpoint leads to repaired calls in the Copilot
       'More Commands…',
       'Open Manual',
       'Run Demo',
+      'Set Up Hints',
     ]);
 
   endpoint.state.key = KEY;

@@ -249,6 +249,24 @@ describe('with a model that is not behind Toolmend', () => {
     ]);
   });
 
+  test('a failed edit gets its hint, which Detail shows', async ({ editor, endpoint }) => {
+    await editor.command('toolmend.installHook');
+    onTestFinished(() => editor.command('toolmend.uninstallHook'));
+    const path = join(editor.workspace, 'prices.js');
+    writeFileSync(path, 'const total = price * count;\n');
+    await toldOf(
+      editor,
+      endpoint,
+      call('edit', { path, old_str: 'const totl = price * count;', new_str: 'x' }),
+    );
+    expect(JSON.stringify(endpoint.requests.at(-1))).toContain('1|const total = price * count;');
+    await expect.poll(editor.recorded).toMatchObject([{ cause: 'edit-not-found' }]);
+    await editor.command('toolmend.showCall', (await editor.recorded())[0].id);
+    await expect
+      .poll(() => editor.pageText('edit'))
+      .toMatch(/hint for the model\s+Toolmend, on the call/i);
+  });
+
   test('the example tool checks its own input', async ({ editor, endpoint }) => {
     expect(existsSync(join(editor.home, '.copilot/hooks/toolmend.json'))).toBe(false);
     const told = await toldOf(

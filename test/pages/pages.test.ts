@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { detailInHistory } from '../../src/inspect/stored-detail';
 import { REPLAY_CHANGES } from '../../src/inspect/replay';
@@ -8,9 +10,9 @@ import { seriousViolations, THEMES, usePages } from './support';
 
 const show = usePages();
 
-async function filledHistory() {
+async function filledHistory(folder = '/project') {
   const history = openHistory(temporaryFolder());
-  for (const { raw, ...facts } of failedCallsIn('/project'))
+  for (const { raw, ...facts } of failedCallsIn(folder))
     history.add(callOf(raw, facts, { type: 'object' }));
   history.add(
     callOf('{"path": "C:\\Users\\a.md", "tags": "a", "limit": null,}', { id: 'repaired' }),
@@ -22,10 +24,12 @@ async function filledHistory() {
 }
 
 async function callPage(id) {
-  const history = await filledHistory();
+  const folder = temporaryFolder();
+  writeFileSync(join(folder, 'order-service.ts'), FILE);
+  const history = await filledHistory(folder);
   const call = await history.get(id);
   const chain = history.calls.filter(({ request }) => request === call.record.request);
-  return { type: 'call', call: await detailInHistory(call, chain, history, async () => FILE) };
+  return { type: 'call', call: await detailInHistory(call, chain, history, [folder]) };
 }
 
 const textOf = (page) => page.locator('main').innerText();
@@ -85,7 +89,7 @@ describe.each(Object.keys(THEMES))('in the theme %s', (theme) => {
       notes: ['A note.'],
     };
     for (const data of [
-      { type: 'statistics', statistics, canSwitch: true },
+      { type: 'statistics', statistics, canSwitch: true, lessons: [] },
       { type: 'table', table },
     ]) {
       const page = await show(data, { theme, place: 'editor', width: 1000 });

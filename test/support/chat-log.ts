@@ -12,16 +12,20 @@ export const tool = (name, input, content = 'Done.') => ({ name, input, content 
 export const failing = (name, input, error) => ({ name, input, content: error, isError: true });
 
 /** A log of Claude Code in which each call has a reply of its own, unless it says `sameReply`. */
-export function chatLog(calls, { chat = 'chat', model = 'sonnet' } = {}) {
+export function chatLog(
+  calls,
+  { chat = 'chat', model = 'sonnet', cwd = '/p', start = Date.UTC(2026, 5, 1), version } = {},
+) {
   const lines = [];
-  let [time, reply] = [Date.UTC(2026, 5, 1), 0];
+  let [time, reply] = [start, 0];
   function add(type, message, more) {
     const ids = { parentUuid: `${chat}-${lines.length - 1}`, uuid: `${chat}-${lines.length}` };
     const timestamp = new Date(time).toISOString();
     lines.push({
       ...ids,
       userType: 'external',
-      cwd: '/p',
+      cwd,
+      version,
       sessionId: chat,
       type,
       message,

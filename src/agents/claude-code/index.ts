@@ -1,5 +1,6 @@
 import { fromSnapshot, type Agent } from '../agent';
 import { WorkspaceSessions } from '../workspace-sessions';
+import { instructions } from './instructions';
 import { launcher } from './launcher';
 import { sessionLayout } from './layout';
 import { bareOutput, readClaudeResult, tasks } from './results';
@@ -16,5 +17,6 @@ export const claudeCode: Agent = {
   // Older versions call the `Agent` tool `Task`.
   schemas: () => (tool) => fromSnapshot(tools, tool === 'Task' ? 'Agent' : tool),
   launcher,
+  instructions,
   chatHeader: 'x-claude-code-session-id',
 };

@@ -1,11 +1,11 @@
-import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { asText } from '../../util/fields';
 import { projectFolders } from '../project-folders';
 import type { SessionLayout } from '../workspace-sessions';
+import { claudeHome } from './home';
 
 export function sessionLayout(): SessionLayout {
-  const root = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'projects');
+  const root = join(claudeHome(), 'projects');
   return {
     agentName: 'Claude Code',
     root,

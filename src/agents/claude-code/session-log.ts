@@ -154,6 +154,7 @@ class SessionReader implements LogReader {
       chat: asText(entry.sessionId) || undefined,
       subagent: asText(entry.agentId) || undefined,
       workspace: asText(entry.cwd) || undefined,
+      agentVersion: asText(entry.version) || undefined,
       request: `${asText(entry.sessionId)} ${asText(message.id)}`,
       time: timeOf(entry.timestamp),
       model: asText(message.model),

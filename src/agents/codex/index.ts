@@ -1,5 +1,6 @@
 import { fromSnapshot, type Agent } from '../agent';
 import { WorkspaceSessions } from '../workspace-sessions';
+import { instructions } from './instructions';
 import { launcher } from './launcher';
 import { sessionLayout } from './layout';
 import { bareOutput, readCodexResult, tasks } from './results';
@@ -15,5 +16,6 @@ export const codex: Agent = {
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(workspace), workspace)],
   schemas: () => (tool) => fromSnapshot(tools, tool),
   launcher,
+  instructions,
   chatHeader: 'session-id',
 };

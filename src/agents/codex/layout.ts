@@ -1,14 +1,14 @@
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Workspace } from '../agent';
 import { withSubfolders, type SessionLayout } from '../workspace-sessions';
+import { codexHome } from './home';
 import { workingFolderIn } from './rollout';
 
 const MAX_WATCHED_FOLDERS = 30;
 
 /** The sessions of all workspaces, and of sub-agents, are in one folder a day: `2026/01/31`. */
 export function sessionLayout({ editor }: Workspace): SessionLayout {
-  const root = join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'sessions');
+  const root = join(codexHome(), 'sessions');
   return {
     agentName: 'Codex',
     root,

@@ -122,10 +122,15 @@ class RolloutReader implements LogReader {
     return [...earlier, ...this.calls.add(sent.callId, { call, reply }).map(withCost)];
   }
 
-  private origin(): Pick<LoggedCall, 'chat' | 'workspace' | 'model'> {
+  private origin(): Pick<LoggedCall, 'chat' | 'workspace' | 'model' | 'agentVersion'> {
     const { session = {}, workspace, model } = this;
     const chat = asText(session.session_id ?? session.id) || undefined;
-    return { chat, workspace: workspace || undefined, model };
+    return {
+      chat,
+      workspace: workspace || undefined,
+      model,
+      agentVersion: asText(session.cli_version) || undefined,
+    };
   }
 
   private readResult({ call_id: id, output }: JsonObject, timestamp: unknown): LoggedCall[] {

@@ -1,3 +1,4 @@
+import { instructions } from '../copilot-cli/instructions';
 import { fromSnapshot, type Agent } from '../agent';
 import { chatSession } from './chat-session';
 import { chatDebugExport } from './debug-export';
@@ -15,6 +16,8 @@ export const copilotChat: Agent = {
   id: COPILOT_CHAT,
   readResult: readChatResult,
   bareOutput,
+  // A new chat opens in the Copilot runtime.
+  instructions,
   logFormats: [transcript, chatSession, chatDebugExport],
   logLocations: chatLogLocations,
   findEditorLogs,

@@ -1,18 +1,7 @@
-import { join } from 'node:path';
 import type { Verdict } from '../../engine/types';
 import type { CallRecord } from '../../model/call';
 import { asObject, asText } from '../../util/fields';
 import { isObject, type JsonObject } from '../../util/json';
-import { copilotHome } from './folders';
-
-export function hookFile(): string {
-  return join(copilotHome(), 'hooks', 'toolmend.json');
-}
-
-/** The content of `hookFile`, which has the runtime run one of these commands before each call. */
-export function hookConfiguration(commands: { bash: string; powershell: string }): JsonObject {
-  return { version: 1, hooks: { preToolUse: [{ type: 'command', ...commands, timeoutSec: 10 }] } };
-}
 
 export interface HookEvent extends Pick<CallRecord, 'tool' | 'chat' | 'workspace'> {
   readonly args: JsonObject;

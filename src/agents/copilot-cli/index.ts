@@ -3,6 +3,7 @@ import type { Agent } from '../agent';
 import { runtimeEvents } from './events';
 import { copilotHome } from './folders';
 import { COPILOT_CLI } from './id';
+import { instructions } from './instructions';
 import { launcher } from './launcher';
 import { bareOutput, readRuntimeResult, tasks } from './results';
 import { runtimeSchemas } from './schemas';
@@ -20,4 +21,5 @@ export const copilotCli: Agent = {
   ],
   schemas: runtimeSchemas,
   launcher,
+  instructions,
 };

@@ -1,4 +1,5 @@
 import { fromSnapshot, type Agent } from '../agent';
+import { instructions } from './instructions';
 import { launcher } from './launcher';
 import { readOpencodeResult } from './results';
 import tools from './tools.json';
@@ -9,5 +10,6 @@ export const opencode: Agent = {
   logFormats: [],
   schemas: () => (tool) => fromSnapshot(tools, tool),
   launcher,
+  instructions,
   chatHeader: 'x-session-id',
 };

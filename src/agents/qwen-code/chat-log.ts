@@ -105,6 +105,7 @@ class ChatReader implements LogReader {
       chat: asText(entry.sessionId) || undefined,
       subagent: asText(entry.agentId) || undefined,
       workspace: asText(entry.cwd) || undefined,
+      agentVersion: asText(entry.version) || undefined,
       time: timeOf(entry.timestamp),
       model: asText(entry.model),
       ...NO_RESULT,

@@ -1,6 +1,7 @@
 import { fromSnapshot, type Agent } from '../agent';
 import { WorkspaceSessions } from '../workspace-sessions';
 import { chatLog } from './chat-log';
+import { instructions } from './instructions';
 import { launcher } from './launcher';
 import { sessionLayout } from './layout';
 import { bareOutput, readQwenResult, tasks } from './results';
@@ -15,4 +16,5 @@ export const qwenCode: Agent = {
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(), workspace)],
   schemas: () => (tool) => fromSnapshot(tools, tool),
   launcher,
+  instructions,
 };

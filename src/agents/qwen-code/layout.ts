@@ -1,12 +1,11 @@
-import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { asText } from '../../util/fields';
 import { projectFolders } from '../project-folders';
 import type { SessionLayout } from '../workspace-sessions';
+import { qwenHome } from './home';
 
 export function sessionLayout(): SessionLayout {
-  const { QWEN_RUNTIME_DIR, QWEN_HOME } = process.env;
-  const root = join(QWEN_RUNTIME_DIR || QWEN_HOME || join(homedir(), '.qwen'), 'projects');
+  const root = join(process.env.QWEN_RUNTIME_DIR || qwenHome(), 'projects');
   return {
     agentName: 'Qwen Code',
     root,

@@ -21,3 +21,17 @@ export function hunksIn(patch: string): TextSearch[] {
       replacement: it.now.join('\n'),
     }));
 }
+
+/** A patch is matched whatever the white space around its lines, and whichever quotes and dashes they have. */
+export function isInFile(hunk: string, file: string): boolean {
+  const plain = (text: string): string =>
+    text
+      .split('\n')
+      .map((it) => it.trim())
+      .join('\n')
+      .replace(/[‐-―−]/g, '-')
+      .replace(/[‘-‛]/g, "'")
+      .replace(/[“-‟]/g, '"')
+      .replace(/\p{Zs}/gu, ' ');
+  return `\n${plain(file)}\n`.includes(`\n${plain(hunk).trim()}\n`);
+}

@@ -8,6 +8,10 @@ export const c: Family = {
   scripts: startingWith('make just task'),
   passed: /^100% tests passed|^\[ {2}PASSED {2}\] /,
   alternatives: ['cc gcc clang', 'g?make'].map(startingWith),
+  manifests: [
+    [startingWith('g?make'), /^[Mm]akefile$/],
+    [startingWith('cmake'), /^CMakeLists\.txt$/],
+  ],
   signs: [
     ...signs(
       'wrong-directory',

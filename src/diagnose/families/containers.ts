@@ -12,6 +12,10 @@ export const containers: Family = {
   speakers: READERS,
   checks: startingWith('docker(?:[_-]compose|_buildx)?_build'),
   alternatives: [startingWith('docker(?:-compose)? podman')],
+  manifests: [
+    [startingWith('docker[_-]compose'), /^(?:docker-)?compose\.ya?ml$/],
+    [startingWith('docker_build'), /^Dockerfile$/],
+  ],
   signs: [
     ...signs(
       'service',

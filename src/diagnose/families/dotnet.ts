@@ -4,6 +4,7 @@ export const dotnet: Family = {
   checks: startingWith('msbuild csc dotnet_(?:publish|format|pack)'),
   scripts: startingWith('dotnet_run'),
   passed: /^ *(?:Passed! +- |Test Run Successful)/,
+  manifests: [[startingWith('dotnet'), /\.(?:slnx?|[cf]sproj)$/]],
   signs: [
     ...signs(
       'wrong-directory',

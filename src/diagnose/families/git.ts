@@ -16,6 +16,7 @@ export const git: Family = {
   probes:
     /^git (?:-C \S+ )?(?:grep|check-ignore|config|show-ref|merge-base|diff\S* .*--(?:quiet|exit-code|no-index)|rev-parse .*(?:-q|--quiet)|cat-file -e)\b/,
   checks: /^gh (?:pr checks|run watch)\b/,
+  manifests: [[startingWith('git gh'), /^\.git$/]],
   signs: [
     ...signs(
       'wrong-directory',

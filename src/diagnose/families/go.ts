@@ -4,6 +4,7 @@ export const go: Family = {
   checks: startingWith('golangci-lint staticcheck gotestsum'),
   scripts: startingWith('go_run'),
   passed: /^ok {2}\t/,
+  manifests: [[startingWith('go'), /^go\.mod$/]],
   signs: [
     ...signs(
       'wrong-directory',

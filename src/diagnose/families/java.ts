@@ -6,6 +6,10 @@ export const java: Family = {
   scripts: startingWith('java'),
   passed: /^(?:\[INFO\] )?BUILD SUCCESS/,
   alternatives: ['mvnw?', 'gradlew?'].map(startingWith),
+  manifests: [
+    [startingWith('mvnw?'), /^pom\.xml$/],
+    [startingWith('gradlew?'), /^settings\.gradle(?:\.kts)?$/],
+  ],
   signs: [
     ...signs(
       'wrong-directory',

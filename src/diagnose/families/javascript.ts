@@ -24,6 +24,10 @@ export const javascript: Family = {
     /^(?:dev|start|serve)$/,
     /^(?:build|compile)$/,
   ],
+  manifests: [
+    [startingWith('npm pnpm yarn bun'), /^package\.json$/],
+    [startingWith('(?:vue-)?tsc'), /^tsconfig\.json$/],
+  ],
   signs: [
     ...signs(
       'wrong-directory',

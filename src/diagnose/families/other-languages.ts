@@ -11,6 +11,12 @@ export const otherLanguages: Family = {
   ),
   passed:
     /^\d+ (?:examples?|tests?), 0 failures|^OK \(\d+ tests?|^\*\* (?:BUILD|TEST) SUCCEEDED|^.*All tests passed!/,
+  manifests: [
+    [startingWith('flutter dart'), /^pubspec\.yaml$/],
+    [startingWith('bundle rake'), /^Gemfile$/],
+    [startingWith('composer'), /^composer\.json$/],
+    [startingWith('swift'), /^Package\.swift$/],
+  ],
   signs: [
     ...signs(
       'wrong-directory',

@@ -13,6 +13,9 @@ export const python: Family = {
   passed:
     /^(?:=+ )?\d+ passed\b.* in \d|^Ran \d+ tests? in .*\n\nOK\b|^(?:All checks passed|Success: no issues found)/,
   alternatives: ['python py', 'pip uv'].map(startingWith),
+  manifests: [
+    [startingWith('uv poetry pdm hatch pip3? pytest'), /^(?:pyproject\.toml|setup\.py)$/],
+  ],
   signs: [
     ...signs(
       'program-missing',

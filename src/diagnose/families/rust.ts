@@ -6,6 +6,7 @@ export const rust: Family = {
   ),
   scripts: startingWith('cargo_run'),
   passed: /^test result: ok\./,
+  manifests: [[startingWith('cargo'), /^Cargo\.toml$/]],
   signs: [
     ...signs('wrong-directory', {}, /^error: could not find `Cargo\.toml`/),
     ...signs(

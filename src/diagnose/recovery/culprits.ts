@@ -17,7 +17,7 @@ export function mainStepsOf(call: Summary): Step[] {
   return allStepsOf(call).filter(({ program }) => !INCIDENTAL.test(program));
 }
 
-function allStepsOf(call: Summary): readonly Step[] {
+export function allStepsOf(call: Summary): readonly Step[] {
   const command = commandOf(call);
   return command === undefined ? [] : parsed.memo(command);
 }

@@ -14,17 +14,20 @@ const MIN_LIKENESS = 0.7;
 /** Whether a command that worked does what a failed one was meant to do. */
 export function doesSameWork(failed: Summary, later: Summary): boolean {
   const culprits = culpritsOf(failed);
+  return culprits.length > 0 && culprits.every((it) => replacementFor(it, failed, later));
+}
+
+/** The program of a later command that takes the place of one that failed. */
+export function replacementFor(culprit: Step, failed: Summary, later: Summary): Step | undefined {
   // A program whose errors and exit code are both thrown away may have failed again.
-  const steps = mainStepsOf(later).filter((it) => !(it.isQuiet && it.isMasked) && !it.isTested);
-  return (
-    culprits.length > 0 &&
-    culprits.every((culprit) => steps.some((step) => replaces(step, culprit, failed)))
+  return mainStepsOf(later).find(
+    (it) => !(it.isQuiet && it.isMasked) && !it.isTested && replaces(it, culprit, failed),
   );
 }
 
 function replaces(step: Step, culprit: Step, { cause, subject }: Summary): boolean {
   if (step.line === culprit.line) return true;
-  if (argumentsOf(step).some((it) => ASKS_FOR_HELP.test(it) && !culprit.words.includes(it)))
+  if (argumentsOfStep(step).some((it) => ASKS_FOR_HELP.test(it) && !culprit.words.includes(it)))
     return false;
   if (cause === 'script-missing' && subject !== undefined)
     return runsScript(step, culprit, subject);
@@ -57,12 +60,12 @@ function replaces(step: Step, culprit: Step, { cause, subject }: Summary): boole
 }
 
 /** After the program, with a quoted text as one. */
-function argumentsOf({ words, program }: Step): readonly string[] {
+export function argumentsOfStep({ words, program }: Step): readonly string[] {
   return words.slice(words.findIndex((it) => it.includes(program)) + 1);
 }
 
 function operandsOf(step: Step): string[] {
-  return argumentsOf(step).filter((it) => !it.startsWith('-') && !FILLER.test(lettersOf(it)));
+  return argumentsOfStep(step).filter((it) => !it.startsWith('-') && !FILLER.test(lettersOf(it)));
 }
 
 const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
@@ -75,7 +78,7 @@ function isAlike(a: string, b: string): boolean {
   return /\s/.test(a) && shared >= 4 && (2 * shared) / (ours.size + theirs.size) >= MIN_LIKENESS;
 }
 
-function areAlternatives(a: string, b: string): boolean {
+export function areAlternatives(a: string, b: string): boolean {
   const bare = (program: string): string => program.replace(/[\d.]+$/, '');
   const groups = FAMILIES.flatMap((it) => it.alternatives ?? []);
   return bare(a) === bare(b) || groups.some((it) => it.test(bare(a)) && it.test(bare(b)));

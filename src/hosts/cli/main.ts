@@ -8,7 +8,8 @@ import { APIS } from '../../wire/protocols';
 import { check, type CheckFlags } from './commands/check';
 import { doctor, type DoctorFlags } from './commands/doctor';
 import { exportCalls, type ExportFlags } from './commands/export';
-import { hook } from './commands/hook';
+import { hook, type HookFlags } from './commands/hook';
+import { learn, type LearnFlags } from './commands/learn';
 import { DASHES_ADVICE, lint, type LintFlags } from './commands/lint';
 import { mcp, type McpFlags } from './commands/mcp';
 import { replay, type ReplayFlags } from './commands/replay';
@@ -21,7 +22,7 @@ import { withGatewayFlags } from './input/gateway-flags';
 import { repeated, targets, wholeNumber } from './input/option-values';
 import { withSelectionFlags } from './input/selection';
 import { sinceOption } from './input/since';
-import { examples, EXAMPLES, STATUSES } from './output/help';
+import { EXAMPLES, examples, STATUSES } from './output/help';
 import { handleClosedOutput, printError, warn } from './output/terminal';
 import { EXIT, UsageError } from './usage-error';
 
@@ -68,6 +69,27 @@ function createProgram(): Command {
     .option('--all', 'describe every problem, ordinary work too')
     .option('--json', 'print the problems as JSON')
     .action((paths: string[], flags: WhyFlags) => exitWith(why(paths, flags)));
+
+  command('hook', 'give an agent a hint when one of its calls fails')
+    .addArgument(new Argument('[action]').choices(['install', 'uninstall']))
+    .addOption(
+      new Option('--agent <name>', "whose hook; Copilot's also repairs calls")
+        .choices(agentLaunchers().map((it) => it.program))
+        .default('copilot'),
+    )
+    .action((action: 'install' | 'uninstall' | undefined, flags: HookFlags) =>
+      exitWith(hook(action, flags)),
+    );
+
+  command(
+    'learn',
+    'propose a line for the instruction file about each mistake that keeps coming back',
+  )
+    .argument('[paths...]', PATHS_HELP)
+    .option('--apply <ids...>', 'write these lessons into the files that your agents load')
+    .addOption(new Option('--remove <ids...>', 'take these lessons out again').conflicts('apply'))
+    .option('--json', 'print the lessons and their evidence as JSON')
+    .action((paths: string[], flags: LearnFlags) => exitWith(learn(paths, flags)));
 
   command('doctor', "test whether a server's model can call tools, and say what to change")
     .argument('<url>', "the model's server. Its key, if it needs one, comes from TOOLMEND_API_KEY")
@@ -191,9 +213,6 @@ function createProgram(): Command {
     .option('--json', 'print the figures as JSON')
     .action((files: string[], flags: StatsFlags) => exitWith(stats(files, flags)));
 
-  command('hook', "install or uninstall the Copilot runtime's preToolUse hook, or run as it")
-    .addArgument(new Argument('[action]').choices(['install', 'uninstall']))
-    .action((action?: 'install' | 'uninstall') => exitWith(hook(action)));
   return program;
 }
 

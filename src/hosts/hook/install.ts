@@ -1,70 +1,153 @@
-import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm, rmdir } from 'node:fs/promises';
+import { existsSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { copilotHome } from '../../agents/copilot-cli/folders';
-import { hookConfiguration, hookFile } from '../../agents/copilot-cli/hook';
+import { hintHook as copilot } from '../../agents/copilot-cli/hint-hook';
+import type { HintHook } from '../../agents/hint-hook';
+import { HINT_HOOKS } from '../../agents/hint-hooks';
 import { toolmendHome } from '../../history/home';
 import { replaceFile } from '../../history/replace-file';
-import { asObject } from '../../util/fields';
+import { asList, asObject, asText } from '../../util/fields';
 import { parseJson } from '../../util/json';
-import { quoteForPowerShell, quoteForSh } from '../../util/shell-quotes';
+import { asBytes, readUserFile, writeUserFile } from '../../util/user-file';
+import { commandsFor } from './commands';
 import { hookFolder, settingsFile, type HookSettings } from './settings';
+import { hasPath, withItem, withoutItems } from './settings-text';
 
-const SCRIPT = 'hook.cjs';
-/** The script comes last, since it may run at any moment and loads the others. */
-const BUNDLES = ['patterns.cjs', SCRIPT];
+const [CHECK_SCRIPT, HINT_SCRIPT] = ['hook.cjs', 'hint.cjs'];
+/** The scripts come last, since they may run at any moment and load the others. */
+const BUNDLES = ['patterns.cjs', 'hint-index.cjs', 'hint-text.cjs', HINT_SCRIPT, CHECK_SCRIPT];
+const OUR_COMMAND = /TOOLMEND_HOME=.*hint\.cjs/;
+const TIMEOUT_SECONDS = 10;
+const EMPTY = '{\n}\n';
 
-export function isHookInstalled(): boolean {
-  return existsSync(hookFile()) && existsSync(hookFolder());
+export function isHookInstalled(hook: HintHook): boolean {
+  try {
+    const text = existsSync(hookFolder()) ? readFileSync(hook.settingsFile(), 'latin1') : '';
+    return hook === copilot ? text !== '' : OUR_COMMAND.test(text);
+  } catch {
+    return false;
+  }
 }
 
-/**
- * Installs or updates the hook. Its bundles are copied from the folder `dist`, so that it outlives
- * an upgrade or removal of whatever installed it.
- */
-export async function installHook(dist: string, settings?: HookSettings): Promise<void> {
+/** The bundles are copied from the folder `dist`, so that the hooks outlive whatever installed them. */
+export async function copyBundles(dist: string, settings?: HookSettings): Promise<void> {
   for (const name of BUNDLES)
     await update(join(hookFolder(), name), await readFile(join(dist, name), 'utf8'));
-  const script = join(hookFolder(), SCRIPT);
   if (settings) await update(settingsFile(), JSON.stringify(settings));
-  const firstMade = await mkdir(dirname(hookFile()), { recursive: true });
-  if (firstMade) await update(madeFile(), JSON.stringify({ firstMade }));
-  const commands = { bash: bashCommand(script), powershell: powershellCommand(script) };
-  await update(hookFile(), `${JSON.stringify(hookConfiguration(commands), undefined, 2)}\n`);
+}
+
+/** Installs or updates an agent's hooks. Gives what to tell the user. */
+export async function installHook(
+  hook: HintHook,
+  dist: string,
+  settings?: HookSettings,
+): Promise<string> {
+  const file = hook.settingsFile();
+  const old = readUserFile(file);
+  const isEmpty = !old?.trim();
+  // Before anything is written, since it fails for a file that is damaged.
+  const text =
+    hook === copilot ? copilotSettings() : withHooks(hook, isEmpty ? EMPTY : (old ?? ''));
+  const paths =
+    hook === copilot ? [] : [['hooks'], ...Object.keys(hook.events).map((it) => ['hooks', it])];
+  const made = paths.filter((it) => isEmpty || !hasPath(old ?? '', it)).map((it) => it.join('.'));
+  await copyBundles(dist, settings);
+  const firstMade = text === old ? undefined : writeUserFile(file, text);
+  const all = new Set([
+    ...madeFor(hook),
+    ...made,
+    ...(old === undefined ? [file] : []),
+    ...(firstMade ? [firstMade] : []),
+  ]);
+  await update(
+    madeFile(hook),
+    JSON.stringify({ made: [...all], blank: isEmpty ? old : readMade(hook).blank }),
+  );
+  return [`Installed ${file}. ${hook.name} uses it from its next session on.`, hook.trust]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** False if there was nothing to remove. The history is the user's, and stays. */
-export async function uninstallHook(): Promise<boolean> {
-  const wasThere = existsSync(hookFile());
-  const { firstMade } = asObject(parseJson(await readFile(madeFile(), 'utf8').catch(() => '')));
-  await rm(hookFile(), { force: true });
-  await rm(hookFolder(), { recursive: true, force: true });
-  const made = [dirname(hookFile()), copilotHome()].filter(
-    (it) => typeof firstMade === 'string' && it.startsWith(firstMade),
+export function uninstallHook(hook: HintHook): boolean {
+  const [file, made, { blank }] = [hook.settingsFile(), madeFor(hook), readMade(hook)];
+  const old = readUserFile(file);
+  const wasThere = old !== undefined && (hook === copilot || OUR_COMMAND.test(old));
+  const text = wasThere && hook !== copilot ? withoutHooks(hook, old, made) : EMPTY;
+  if (wasThere && (hook === copilot || (text === EMPTY && made.includes(file)))) rmSync(file);
+  else if (wasThere)
+    writeUserFile(file, text === EMPTY && typeof blank === 'string' ? blank : text);
+  rmSync(madeFile(hook), { force: true });
+  if (!HINT_HOOKS.some(isHookInstalled)) rmSync(hookFolder(), { recursive: true, force: true });
+  const folders = [dirname(file), dirname(dirname(file))].filter((folder) =>
+    made.some((it) => folder.startsWith(it)),
   );
-  // These succeed only on empty folders.
-  for (const folder of [...made, toolmendHome()]) await rmdir(folder).catch(() => {});
+  for (const folder of [...folders, toolmendHome()]) removeIfEmpty(folder);
   return wasThere;
 }
 
-/** Notes which of Copilot's folders did not exist before. */
-function madeFile(): string {
-  return join(hookFolder(), 'made.json');
+/** A file of Toolmend's own. Copilot's hook also checks each call before it runs. */
+function copilotSettings(): string {
+  const entry = (commands: object): object[] => [
+    { type: 'command', ...commands, timeoutSec: TIMEOUT_SECONDS },
+  ];
+  const hints = Object.keys(copilot.events).map(
+    (event) => [event, entry(commandsFor(HINT_SCRIPT, copilot.program))] as const,
+  );
+  const hooks = { preToolUse: entry(commandsFor(CHECK_SCRIPT)), ...Object.fromEntries(hints) };
+  return asBytes(`${JSON.stringify({ version: 1, hooks }, undefined, 2)}\n`);
+}
+
+function withHooks(hook: HintHook, old: string): string {
+  const { bash, powershell } = commandsFor(HINT_SCRIPT, hook.program);
+  // On Windows, only Claude Code runs its hooks in a POSIX shell.
+  const command = process.platform === 'win32' && hook.program !== 'claude' ? powershell : bash;
+  const events = Object.entries(hook.events);
+  // An entry that has not changed keeps its place, and with that the user's trust.
+  if (old.split(asBytes(JSON.stringify(command))).length - 1 === events.length) return old;
+  return events.reduce(
+    (text, [event, matcher]) =>
+      withItem(text, ['hooks', event], {
+        matcher,
+        hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }],
+      }),
+    withoutHooks(hook, old, []),
+  );
+}
+
+function withoutHooks({ events }: HintHook, old: string, made: readonly string[]): string {
+  const isOurs = (path: readonly string[]): boolean => made.includes(path.join('.'));
+  return Object.keys(events).reduceRight(
+    (text, event) => withoutItems(text, ['hooks', event], OUR_COMMAND, isOurs),
+    old,
+  );
+}
+
+/** Notes which folders, files and keys did not exist before. Copilot's has the name that it has always had. */
+function madeFile({ program }: HintHook): string {
+  return join(hookFolder(), program === copilot.program ? 'made.json' : `made-${program}.json`);
+}
+
+function readMade(hook: HintHook): ReturnType<typeof asObject> {
+  return asObject(
+    parseJson(existsSync(madeFile(hook)) ? readFileSync(madeFile(hook), 'utf8') : ''),
+  );
+}
+
+function madeFor(hook: HintHook): string[] {
+  const { made, firstMade } = readMade(hook);
+  return [...asList(made), firstMade].map(asText).filter(Boolean);
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It holds something else.
+  }
 }
 
 async function update(file: string, content: string): Promise<void> {
   const current = await readFile(file, 'utf8').catch(() => undefined);
   if (current !== content) await replaceFile(file, content);
-}
-
-/** The Node or editor that installed the hook, else `node`, else nothing at all: never a failure. */
-function bashCommand(script: string): string {
-  const run = (node: string): string =>
-    `TOOLMEND_HOME=${quoteForSh(toolmendHome())} ELECTRON_RUN_AS_NODE=1 ${node} ${quoteForSh(script)} 2>/dev/null`;
-  return `${run(quoteForSh(process.execPath))} || ${run('node')} || true`;
-}
-
-function powershellCommand(script: string): string {
-  const node = `$(if (Test-Path -LiteralPath ${quoteForPowerShell(process.execPath)}) { ${quoteForPowerShell(process.execPath)} } else { 'node' })`;
-  return `$env:TOOLMEND_HOME=${quoteForPowerShell(toolmendHome())}; $env:ELECTRON_RUN_AS_NODE='1'; try { & ${node} ${quoteForPowerShell(script)} 2>$null | Write-Output } catch {}; exit 0`;
 }

@@ -28,4 +28,5 @@ export { checkInstalledTools } from './lint/installed-tools';
 export { documentText, readSource, replayOptions } from './replay/read-source';
 export { ReplayTablePanel } from './replay/replay-table-panel';
 export { SchemaPicker } from './replay/schema-picker';
-export { readWorkspaceFile } from './views/workspace-file';
+export { changeLesson } from './commands/lessons';
+export { lessonViewsOf } from '../../inspect/lesson-view';

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readRecords } from '../../../test/support/agent-logs';
 import { bash, chatLog, failing, tool } from '../../../test/support/chat-log';
@@ -18,7 +20,7 @@ const numbered = (text, first = 1) =>
     .map((line, at) => `${String(at + first).padStart(6)}→${line}`)
     .join('\n');
 
-const at = { file_path: '/p/a.ts' };
+const at = { file_path: 'a.ts' };
 const read = (text) => tool('Read', at, numbered(text));
 const readPart = (first, last) =>
   tool(
@@ -42,9 +44,11 @@ const notUnique = (old) =>
 
 async function detailOfLast(calls, disk) {
   const history = openHistory(temporaryFolder(), { enabled: false });
-  for (const it of calls) history.add(it);
+  const workspace = temporaryFolder();
+  if (disk) writeFileSync(join(workspace, 'a.ts'), disk);
+  for (const it of calls) history.add({ ...it, record: { ...it.record, workspace } });
   const call = await history.get(calls.findLast((it) => it.record.fate === 'failed').record.id);
-  return detailInHistory(call, [], history, async () => disk);
+  return detailInHistory(call, [], history, [workspace]);
 }
 
 async function inLog(calls, disk) {
@@ -143,10 +147,7 @@ test.each([
   [[read(FILE)], /^Nothing like it is in the file as this chat last saw it/],
   [[readPart(10, 20)], /had seen only parts/],
   [[read(FILE), edit('not seen', 'new')], /had seen only parts/],
-  [
-    [tool('Grep', { path: '/p/a.ts', pattern: 'x' }, 'class Order extends Base')],
-    /^No read or write/,
-  ],
+  [[tool('Grep', { path: 'a.ts', pattern: 'x' }, 'class Order extends Base')], /^No read or write/],
   [[bash('cat b.ts a.ts', 'class Order extends Base')], /^No read or write/],
 ])('claims no more than was seen, %#', async (earlier, note) => {
   const found = await editIn([...earlier, notFound('class Order extends Basket')]);
@@ -189,7 +190,7 @@ test('compares with the disk when the chat had read the exact text, and says bot
 });
 
 test('says so when the file on disk does not decode', async () => {
-  const found = await editIn([notFound(WANTED)], { isUndecodable: true });
+  const found = await editIn([notFound(WANTED)], Buffer.from([0x61, 0xff]));
   expect(found.note).toMatch(
     /The file on disk is not UTF-8 or UTF-16 text, so it was not compared\.$/,
   );
@@ -197,7 +198,7 @@ test('says so when the file on disk does not decode', async () => {
 
 const stored = (input, facts) =>
   callOf(
-    JSON.stringify({ path: '/a.ts', ...input }),
+    JSON.stringify({ path: 'a.ts', ...input }),
     { chat: 'c', fate: 'ran', tool: 'read', ...facts },
     { type: 'object' },
   );
@@ -231,10 +232,10 @@ test('uses nothing of another chat, another file, a failed read or a later one',
 test.each([
   { edits: [{ oldText: 'import a;' }, { oldText: WANTED }] },
   {
-    input: `*** Begin Patch\n*** Update File: /a.ts\n@@\n-import a;\n+b\n@@\n function total() {\n-  return price * count;\n+x\n*** End Patch\n`,
+    input: `*** Begin Patch\n*** Update File: a.ts\n@@\n-import a;\n+b\n@@\n function total() {\n-  return price * count;\n+x\n*** End Patch\n`,
   },
 ])('of several edits, shows the one that has no match', async (input) => {
   expect((await detailOfLast([storedEdit(input)], FILE)).edits).toMatchObject([
-    { title: 'Edit 2 of 2, in /a.ts', nearest: { line: 3, differences: ['white space'] } },
+    { title: 'Edit 2 of 2, in a.ts', nearest: { line: 3, differences: ['white space'] } },
   ]);
 });

@@ -3,11 +3,9 @@ import { madeCallOf, searchesIn } from '../../diagnose/edits/file-use';
 import type { CallRecord } from '../../model/call';
 import type { EditEvidence, SeenText } from '../../model/edit-evidence';
 import { countOf, shorten } from '../../util/text';
+import type { DiskText } from '../../util/workspace-file';
 import { abridge, type Piece } from '../pieces';
 import { compareWithNearest, type Comparison } from './compare';
-
-/** The text of a file on disk, if the host may read it. */
-export type DiskText = string | { readonly isUndecodable: true } | undefined;
 
 export interface Origin {
   /** Words that follow "From". */

@@ -1,13 +1,11 @@
 import { editEvidenceOf, isFailedEdit } from '../../diagnose/edits/evidence';
 import { madeCallOf, searchesIn, type MadeCall } from '../../diagnose/edits/file-use';
 import type { History } from '../../history/history';
-import type { CallRecord } from '../../model/call';
+import { isReal, type CallRecord } from '../../model/call';
 import { targetOf, type Summary } from '../../model/summary';
-import type { DiskText } from './failed-edits';
+import { readWorkspaceFile, type DiskText } from '../../util/workspace-file';
 
 const MAX_EARLIER_CALLS = 30;
-
-export type ReadFile = (path: string, record: CallRecord) => Promise<DiskText>;
 
 /** A failed edit that was stored without evidence gets that from the excerpts in the history. */
 export async function withEvidence(record: CallRecord, history: History): Promise<CallRecord> {
@@ -36,16 +34,10 @@ function callsBefore({ id, chat }: CallRecord, all: readonly Summary[]): Summary
   );
 }
 
-/** The files of a failed edit, by path. */
-export async function filesOnDisk(
-  record: CallRecord,
-  readFile: ReadFile,
-): Promise<Map<string, DiskText>> {
-  const searches = record.evidence ? searchesIn(madeCallOf(record).args) : [];
-  const paths = new Set(record.evidence?.flatMap(({ search }) => searches[search]?.path ?? []));
-  return new Map(
-    await Promise.all(
-      [...paths].map(async (path) => [path, await readFile(path, record)] as const),
-    ),
-  );
+/** The files of a failed edit, by path, as far as they are inside `folders`. */
+export function filesOnDisk(record: CallRecord, folders: readonly string[]): Map<string, DiskText> {
+  // The demo's files are made up, whatever the workspace has under their names.
+  const searches = record.evidence && isReal(record) ? searchesIn(madeCallOf(record).args) : [];
+  const paths = record.evidence?.flatMap(({ search }) => searches[search]?.path ?? []) ?? [];
+  return new Map(paths.map((path) => [path, readWorkspaceFile(path, record.workspace, folders)]));
 }

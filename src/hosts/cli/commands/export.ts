@@ -1,7 +1,7 @@
 import { historyFolder } from '../../../history/home';
 import { replaceNamedFile } from '../../../history/replace-file';
 import { knownTime, type RecordedCall } from '../../../model/call';
-import type { ChatStop } from '../../../model/stop';
+import type { ChatStop } from '../../../model/note';
 import { describeExport, exportLines } from '../../../redact/export';
 import { readCalls, readHistory } from '../input/call-set';
 import { aboutFile, rejectSharedStdin } from '../input/files';

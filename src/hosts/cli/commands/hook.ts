@@ -1,11 +1,18 @@
-import { hookFile } from '../../../agents/copilot-cli/hook';
+import { HINT_HOOKS } from '../../../agents/hint-hooks';
 import { installHook, uninstallHook } from '../../hook/install';
 import { runHook } from '../../hook/run';
 import { aboutFile } from '../input/files';
-import { print } from '../output/terminal';
+import { print, safeLine } from '../output/terminal';
 import { EXIT, UsageError } from '../usage-error';
 
-export async function hook(action: 'install' | 'uninstall' | undefined): Promise<number> {
+export interface HookFlags {
+  readonly agent: string;
+}
+
+export async function hook(
+  action: 'install' | 'uninstall' | undefined,
+  { agent }: HookFlags,
+): Promise<number> {
   if (action === undefined) {
     if (process.stdin.isTTY)
       throw new UsageError(
@@ -14,18 +21,22 @@ export async function hook(action: 'install' | 'uninstall' | undefined): Promise
     await runHook();
     return EXIT.fine;
   }
+  const chosen = HINT_HOOKS.find(({ program }) => program === agent);
+  if (!chosen)
+    throw new UsageError(
+      `${agent} gets no hints: any plugin has it install packages when it starts, which takes over a minute without a network. "toolmend learn" works for it.`,
+    );
   try {
-    if (action === 'uninstall')
+    // The build puts the hook's bundles beside this one.
+    if (action === 'install') await print(safeLine(await installHook(chosen, __dirname)));
+    else
       await print(
-        (await uninstallHook()) ? `Removed ${hookFile()}.` : 'The hook was not installed.',
+        uninstallHook(chosen)
+          ? safeLine(`Removed the hook from ${chosen.settingsFile()}.`)
+          : 'The hook was not installed.',
       );
-    else {
-      // The build puts the hook's bundles beside this one.
-      await installHook(__dirname);
-      await print(`Installed ${hookFile()}. The Copilot runtime uses it from its next session on.`);
-    }
   } catch (error) {
-    throw aboutFile(hookFile(), error);
+    throw aboutFile(chosen.settingsFile(), error);
   }
   return EXIT.fine;
 }

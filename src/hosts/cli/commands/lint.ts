@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { nameOnServer, toolFor } from '../../../agents/tool-servers';
 import { CallAdvice } from '../../../inspect/call-advice';
-import { maskText } from '../../../redact/secrets';
+import { maskText } from '../../../redact/mask-text';
 import { definitionOf, entriesIn, type ToolEntry } from '../../../tools/definitions';
 import { describeRejections, type Finding } from '../../../tools/lint/finding';
 import { lintEntries, withoutPlace } from '../../../tools/lint/lint';

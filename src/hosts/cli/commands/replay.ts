@@ -5,7 +5,7 @@ import { replay as replayCall } from '../../../inspect/replay';
 import { brokenBy, replayTool } from '../../../inspect/replay-tool';
 import { strictErrors } from '../../../inspect/verdict-view';
 import { isReplayable, type RecordedCall } from '../../../model/call';
-import { maskText } from '../../../redact/secrets';
+import { maskText } from '../../../redact/mask-text';
 import { REMOVED, type Break } from '../../../tools/breaking-changes';
 import { messageOf } from '../../../util/text';
 import { readCalls } from '../input/call-set';

@@ -1,6 +1,6 @@
 import { statisticsOf, type Breakdown, type Figure } from '../../../inspect/statistics';
 import { STATUSES } from '../../../inspect/status';
-import { maskText } from '../../../redact/secrets';
+import { maskText } from '../../../redact/mask-text';
 import { percent } from '../../../util/quantities';
 import { plural } from '../../../util/text';
 import { warnOfLeftOut } from '../input/call-set';

@@ -1,4 +1,4 @@
-import { maskText } from '../../../redact/secrets';
+import { maskText } from '../../../redact/mask-text';
 import { gather } from '../input/gather';
 import { select, type SelectionFlags } from '../input/selection';
 import { print, safeJson } from '../output/terminal';

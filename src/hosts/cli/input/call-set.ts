@@ -10,6 +10,7 @@ import {
   type RecordedCall,
 } from '../../../model/call';
 import { Fold, summaryOfCall, wholeCall, withResult } from '../../../model/fold';
+import type { ChatNote, ChatStop, GivenHint } from '../../../model/note';
 import { isFailure } from '../../../model/reason';
 import {
   compareResults,
@@ -18,7 +19,6 @@ import {
   NO_RESULT,
   type CallResult,
 } from '../../../model/result';
-import type { ChatStop } from '../../../model/stop';
 import { addToSummary, summaryOf, type Summary } from '../../../model/summary';
 import { addTo } from '../../../util/groups';
 import { plural } from '../../../util/text';
@@ -43,10 +43,10 @@ type Entry = Summary & {
 /** `place` is its `log`, or else where the export or the history has it. */
 export type FoundCall = Summary & Pick<Entry, 'place' | 'failure'>;
 
-type IsWanted = (it: CallRecord | ChatStop) => boolean;
+type IsWanted = (it: CallRecord | ChatNote) => boolean;
 
-/** What a command needs of each call. For `whole`, pipes and late results have to be kept. */
-export type Need = 'summary' | 'errors' | 'whole';
+/** What a command needs of each call. `failures` is a summary without a verdict. For `whole`, pipes and late results have to be kept. */
+export type Need = 'failures' | 'summary' | 'errors' | 'whole';
 
 /**
  * The calls of some logs, exports and histories. A result may stand anywhere, even in another file, so all
@@ -56,7 +56,7 @@ export class CallSet {
   private readonly fold = new Fold<Entry>();
   /** A result is of the latest call with its id, since files that scripts wrote reuse theirs. */
   private readonly latestWithId = new Map<string, Entry>();
-  private readonly stopsById = new Map<string, ChatStop>();
+  private readonly notes = new Map<string, ChatNote>();
   private readonly recent = recentCalls();
   private readonly inputs = new Map<LogFile, LogInput>();
   /** How many records were read, of which several may be of one call. */
@@ -80,7 +80,11 @@ export class CallSet {
   }
 
   get stops(): ChatStop[] {
-    return [...this.stopsById.values()];
+    return [...this.notes.values()].filter((it) => it.type === 'stop');
+  }
+
+  get hints(): GivenHint[] {
+    return [...this.notes.values()].filter((it) => it.type === 'hint');
   }
 
   /** How many calls these files tell of. */
@@ -108,8 +112,8 @@ export class CallSet {
             this.add(diagnosed(change), { file, position, place: reading.place });
           else unwanted.add(change.record.id);
           position++;
-        } else if ('stop' in change) {
-          if (isWanted(change.stop)) this.stopsById.set(change.stop.id, change.stop);
+        } else if ('note' in change) {
+          if (isWanted(change.note)) this.notes.set(change.note.id, change.note);
         } else if (this.latestWithId.has(change.id)) this.addResult(change);
         else if (!unwanted.has(change.id)) early.push(change);
       }

@@ -6,8 +6,9 @@ import { readToolEntries, SchemaFileError } from '../../../tools/schema-file';
 import { DecodeError, decodeText } from '../../../util/decode';
 import { asObject } from '../../../util/fields';
 import { messageOf } from '../../../util/text';
-import { STDIN } from './bytes';
+import { UserFileError } from '../../../util/user-file';
 import { UsageError } from '../usage-error';
+import { STDIN } from './bytes';
 
 const FILE_FAULTS = new Map([
   ['ENOENT', 'There is no such file or folder.'],
@@ -20,7 +21,9 @@ export const nameOf = (file: string): string => (file === STDIN ? 'standard inpu
 /** Names the file and the cause. Anything else is a fault of Toolmend's, and stays as it is. */
 export function aboutFile(file: string, error: unknown): unknown {
   const { code } = asObject(error);
-  const isAboutContent = [LogError, SchemaFileError, DecodeError].some((it) => error instanceof it);
+  const isAboutContent = [LogError, SchemaFileError, DecodeError, UserFileError].some(
+    (it) => error instanceof it,
+  );
   if (!isAboutContent && typeof code !== 'string') return error;
   return new UsageError(`${nameOf(file)}: ${FILE_FAULTS.get(String(code)) ?? messageOf(error)}`);
 }

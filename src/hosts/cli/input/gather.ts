@@ -24,17 +24,30 @@ export function gather(paths: readonly string[], need: Need): Promise<Gathered> 
 
 async function gatherNamed(paths: readonly string[], need: Need): Promise<Gathered> {
   rejectSharedStdin(paths);
-  const [input, calls] = [new LogInput({ needsVerdicts: need !== 'errors' }), new CallSet(need)];
+  const [input, calls] = [inputFor(need), new CallSet(need)];
   await input.add(paths);
   const places = placesOf(await calls.read(input));
   input.finish(paths);
   return { calls, places, input };
 }
 
-/** The agents' logs of work in a folder, and its calls in Toolmend's history. */
-async function gatherFound(folder: string, need: Need): Promise<Gathered> {
-  const [input, calls] = [new LogInput({ needsVerdicts: need !== 'errors' }), new CallSet(need)];
-  for (const { path } of await findLogsOf(folder)) input.logs.addFound(path);
+/**
+ * The agents' logs of work in a folder, and its calls in Toolmend's history.
+ *
+ * @param maxBytes Of the newest logs.
+ */
+export async function gatherIn(
+  folder: string,
+  need: Need,
+  maxBytes = Infinity,
+): Promise<Required<Gathered>> {
+  const [input, calls] = [inputFor(need), new CallSet(need)];
+  const logs = await findLogsOf(folder);
+  let size = logs.reduce((sum, it) => sum + it.size, 0);
+  for (const log of logs) {
+    if (size <= maxBytes || log === logs.at(-1)) input.logs.addFound(log.path);
+    size -= log.size;
+  }
   const places = placesOf(await calls.read(input));
   input.nameUnreadable();
   const verdicts = new Map<string, boolean>();
@@ -44,7 +57,17 @@ async function gatherFound(folder: string, need: Need): Promise<Gathered> {
     return verdicts.get(workspace) === true;
   });
   const history = { path: historyFolder(), calls: calls.countIn(stored) };
-  if (input.read > 0 || history.calls > 0) return { calls, places, input, history };
+  return { calls, places, input, history };
+}
+
+function inputFor(need: Need): LogInput {
+  return new LogInput({ needsVerdicts: need === 'summary' });
+}
+
+async function gatherFound(folder: string, need: Need): Promise<Gathered> {
+  const gathered = await gatherIn(folder, need);
+  const { input, history } = gathered;
+  if (input.read > 0 || history.calls > 0) return gathered;
   const sentences = [
     `Found no agent's log for ${folder}, and none of its calls in ${history.path}.`,
     input.logs.skipped,

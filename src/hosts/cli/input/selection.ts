@@ -1,7 +1,7 @@
 import { type Command } from 'commander';
 import { toolsCalled } from '../../../agents/tools-called';
 import { isReal, knownTime } from '../../../model/call';
-import type { ChatStop } from '../../../model/stop';
+import type { ChatStop } from '../../../model/note';
 import { UsageError } from '../usage-error';
 import type { CallSet, FoundCall } from './call-set';
 import { sinceOption } from './since';

@@ -25,7 +25,12 @@ export const EXAMPLES = {
     'toolmend replay calls.jsonl --schema tools.json --fail-on-worse --junit report.xml',
   ],
   stats: ['toolmend stats --since 7d', 'toolmend stats calls.jsonl --model qwen'],
-  hook: ['toolmend hook install'],
+  hook: ['toolmend hook install --agent claude', 'toolmend hook uninstall --agent claude'],
+  learn: [
+    'toolmend learn',
+    'toolmend learn --apply 3f9a1c07be',
+    'toolmend learn ~/.claude/projects',
+  ],
 };
 
 const USUAL_STATUSES = '0 all is well, 1 something refused or found, 2 unusable input\nor usage';
@@ -36,6 +41,7 @@ export const STATUSES: { readonly [name in keyof typeof EXAMPLES]?: string } = {
   export: DONE_STATUSES,
   stats: DONE_STATUSES,
   hook: DONE_STATUSES,
+  learn: DONE_STATUSES,
   lint: '0 no errors, 1 errors, 2 unusable input or usage',
   run: "the agent's, or 2 if it could not be started",
   mcp: "the server's, or 2 if it could not be started",

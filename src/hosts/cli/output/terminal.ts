@@ -1,11 +1,11 @@
 import { $ as colours } from 'kleur/colors';
 import { once } from 'node:events';
-import { asObject } from '../../../util/fields';
 import type { Outcome } from '../../../engine/types';
-import { maskText } from '../../../redact/secrets';
+import { maskText } from '../../../redact/mask-text';
+import { asObject } from '../../../util/fields';
 import { unicodeEscape } from '../../../util/text';
-import { escapeRunnerCommands } from './runner-commands';
 import { EXIT } from '../usage-error';
+import { escapeRunnerCommands } from './runner-commands';
 
 const CODES = {
   bold: 1,

@@ -3,11 +3,13 @@ import { groupStops, type StopReason } from '../../../diagnose/stops';
 import { adviceFor } from '../../../inspect/advice';
 import { failedEditsOf, type FailedEdit } from '../../../inspect/edits/failed-edits';
 import { problemViewOf, type ProblemView } from '../../../inspect/problem-view';
+import { MIN_CHATS } from '../../../learn/lesson-text';
 import { knownTime } from '../../../model/call';
 import { reasonOf, type Reason } from '../../../model/reason';
 import { isOpen } from '../../../model/result';
 import type { Summary } from '../../../model/summary';
-import { maskSecrets, maskText } from '../../../redact/secrets';
+import { maskText } from '../../../redact/mask-text';
+import { maskSecrets } from '../../../redact/secrets';
 import { shorten, shortenMiddle } from '../../../util/text';
 import type { FoundCall } from '../input/call-set';
 import type { Gathered } from '../input/gather';
@@ -37,6 +39,7 @@ export type ProblemReport = WithNulls<
 
 /** Masking takes time, so it waits until a problem is shown. */
 export type ListedProblem = Pick<ProblemView, 'reason' | 'kind' | 'count' | 'hidden'> & {
+  readonly isRecurring: boolean;
   report(): ProblemReport;
 };
 
@@ -73,6 +76,7 @@ export function findingsOf({ all, context, calls, stops }: Selection): Findings 
     kind: it.kind,
     count: it.count,
     hidden: it.hidden,
+    isRecurring: it.chats >= MIN_CHATS && (it.kind === 'mistake' || it.kind === 'environment'),
     report: () => reportOf(problemViewOf(it), all[Number(it.latest.id)]),
   }));
   const count = (reason: Reason): number =>

@@ -81,6 +81,9 @@ function findingsText(findings: Findings, share: number): string[][] {
     work.length > 0
       ? wrap(`Ordinary work, ${plural(sum('count'), 'call')}: ${workText(work)}. ${hidden}`)
       : [],
+    findings.problems.some((it) => it.isRecurring)
+      ? ['To keep these from coming back, run: toolmend learn']
+      : [],
     findings.stops.flatMap(({ reason, count, message }) => [
       `A chat stopped ${count === 1 ? 'once' : plural(count, 'time')}: ${STOP_NAMES[reason]}.`,
       ...quoted(message, 2).map((it) => `    ${it}`),

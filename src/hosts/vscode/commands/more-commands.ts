@@ -4,6 +4,7 @@ import { asObject, asObjects, asText } from '../../../util/fields';
 /** Those that act on one call are in its menu, and in Detail. */
 const GROUPS = {
   Calls: ['showCall', 'showStatistics', 'filter', 'import', 'export', 'clearHistory'],
+  'Fewer mistakes': ['setUpHints'],
   'Your own model': [
     'addEndpoint',
     'testEndpoint',

@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import { COPILOT_CLI } from '../../../agents/copilot-cli/id';
+import { HINT_HOOKS } from '../../../agents/hint-hooks';
 import type { History } from '../../../history/history';
 import { historyFolder } from '../../../history/home';
 import { shareLimits } from '../../../history/shared-limits';
@@ -41,7 +43,7 @@ export function startSources(
     shareSettings();
     shareTools().catch(onError);
     // The hook's calls arrive through the history folder, which is watched once it has been read.
-    void (isHookInstalled() ? history.load() : history.prune());
+    void (HINT_HOOKS.some(isHookInstalled) ? history.load() : history.prune());
   }, START_DELAY_MS);
   refreshWrapped();
 
@@ -53,7 +55,10 @@ export function startSources(
       ...(await endpoints.describe()),
       `Wrapped vendors: ${wrappedVendors().join(', ') || 'none'} (${plural(provider.wrapped.offered.length, 'model')}).`,
       gateway.describe(),
-      `Copilot runtime hook: ${isHookInstalled() ? 'installed' : 'not installed'}.`,
+      ...HINT_HOOKS.map(
+        (it) =>
+          `${it.agent === COPILOT_CLI ? 'Copilot runtime' : it.name} hook: ${isHookInstalled(it) ? 'installed' : 'not installed'}.`,
+      ),
     ];
     await vscode.window.showInformationMessage('Where Toolmend sees calls', {
       modal: true,

@@ -1,19 +1,11 @@
 import type * as vscode from 'vscode';
 import type { History } from '../../../history/history';
-import type { ReadFile } from '../../../inspect/edits/stored-edits';
 import { retryChainsOf } from '../../../inspect/retry-chains';
-import { isReal } from '../../../model/call';
 import { isFailure, reasonOf } from '../../../model/reason';
 import type { Summary } from '../../../model/summary';
 import type { Action, Page } from '../../../ui/protocol';
 import { workspaceFolders } from '../workspace';
 import { PageHost } from './page-host';
-
-/** The demo's files are made up, whatever the workspace has under their names. */
-const readFile: ReadFile = async (path, { source, workspace }) =>
-  isReal({ source })
-    ? (await import('../on-demand')).readWorkspaceFile(path, workspace, workspaceFolders())
-    : undefined;
 
 const MAX_FOLLOWING = 40;
 
@@ -77,7 +69,7 @@ export class DetailView implements vscode.WebviewViewProvider {
       const call = await this.history.get(id);
       if (!call) return undefined;
       const { detailInHistory } = await import('../on-demand');
-      const detail = await detailInHistory(call, chain, this.history, readFile);
+      const detail = await detailInHistory(call, chain, this.history, workspaceFolders());
       return { type: 'call', call: detail };
     });
   }

@@ -92,6 +92,7 @@ export class Inspector implements vscode.Disposable {
     else if (action.type === 'copy')
       await vscode.commands.executeCommand('toolmend.copy', action.id, action.part);
     else if (action.type === 'filter') await this.showFiltered(action.filter);
+    else if (action.type === 'lesson') await this.statistics.changeLesson(action.id, action.action);
     else if (action.type === 'showStatistics') await this.statistics.open(action.isDemo);
   }
 }

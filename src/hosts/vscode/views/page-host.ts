@@ -38,6 +38,8 @@ function isAction(message: Record<string, unknown>): message is Action {
       return hasId && PARTS.some((part) => part === message.part);
     case 'openRow':
       return hasId;
+    case 'lesson':
+      return hasId && (message.action === 'add' || message.action === 'remove');
     case 'copyReport':
       return true;
     case 'filter':

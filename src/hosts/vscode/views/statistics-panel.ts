@@ -18,9 +18,14 @@ export class StatisticsPanel {
     await this.refresh();
   }
 
+  async changeLesson(id: string, action: 'add' | 'remove'): Promise<void> {
+    await (await import('../on-demand')).changeLesson(this.history, id, action);
+    await this.refresh();
+  }
+
   async refresh(): Promise<void> {
     if (!this.panel.isOpen) return;
-    const { statisticsOf } = await import('../on-demand');
+    const { statisticsOf, lessonViewsOf } = await import('../on-demand');
     const { calls } = this.history;
     const hasDemo = calls.some(({ source }) => source === 'demo');
     const hasReal = calls.some(isReal);
@@ -31,7 +36,12 @@ export class StatisticsPanel {
     );
     this.panel.show(
       hasDemo || hasReal
-        ? { type: 'statistics', statistics, canSwitch: hasDemo && hasReal }
+        ? {
+            type: 'statistics',
+            statistics,
+            canSwitch: hasDemo && hasReal,
+            lessons: statistics.isDemo ? [] : lessonViewsOf(calls, this.history.hints),
+          }
         : { type: 'empty', message: 'There are no calls to count yet.' },
     );
   }

@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { temporaryFolder } from '../../../../test/support/records';
+import { temporaryFolder } from '../../test/support/records';
 import { readWorkspaceFile } from './workspace-file';
 
 test('reads only a small text file that is inside the workspace', async () => {
@@ -13,14 +13,11 @@ test('reads only a small text file that is inside the workspace', async () => {
   symlinkSync(root, join(workspace, 'link'), 'junction');
   const read = (path, base) => readWorkspaceFile(path, base, [workspace]);
 
-  expect([await read(join(workspace, 'a.txt')), await read('a.txt', workspace)]).toEqual([
-    'a',
-    'a',
-  ]);
+  expect([read(join(workspace, 'a.txt')), read('a.txt', workspace)]).toEqual(['a', 'a']);
   for (const name of ['../out.txt', 'link/out.txt', 'big', 'binary', 'folder', 'none'])
-    expect(await read(name, workspace), name).toBeUndefined();
-  expect(await read('out.txt', root)).toBeUndefined();
-  expect(await read('a.txt')).toBeUndefined();
+    expect(read(name, workspace), name).toBeUndefined();
+  expect(read('out.txt', root)).toBeUndefined();
+  expect(read('a.txt')).toBeUndefined();
 });
 
 test('honours a byte-order mark, and says so when bytes do not decode', async () => {
@@ -29,7 +26,7 @@ test('honours a byte-order mark, and says so when bytes do not decode', async ()
     writeFileSync(join(workspace, 'a.txt'), text, encoding);
     return readWorkspaceFile('a.txt', workspace, [workspace]);
   }
-  expect(await read('\ufeffcafé au lait', 'utf8')).toBe('café au lait');
-  expect(await read('\ufeffcafé au lait', 'utf16le')).toBe('café au lait');
-  expect(await read('café au lait', 'latin1')).toEqual({ isUndecodable: true });
+  expect(read('\ufeffcafé au lait', 'utf8')).toBe('café au lait');
+  expect(read('\ufeffcafé au lait', 'utf16le')).toBe('café au lait');
+  expect(read('café au lait', 'latin1')).toEqual({ isUndecodable: true });
 });

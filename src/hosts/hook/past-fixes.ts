@@ -1,0 +1,79 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../history/home';
+import type { Remedy } from '../../learn/remedy';
+import { hashOf } from '../../util/hash';
+import { parseJson } from '../../util/json';
+import { hookFolder } from './settings';
+
+// A hook has no time to read logs. So another process reads them in the background, and leaves what
+// worked in each project in a small file.
+
+const FIRST_WAIT_MS = 1500;
+/** The logs are read no more often than keeps that under a twentieth of the time. */
+const REST_FACTOR = 20;
+/** Reading that is as quick as this is done whenever a chat begins. */
+const QUICK_MS = 1000;
+/** After this long, a reader that has not finished is taken to have died. */
+const MAX_READING_MS = 120_000;
+
+export interface FixIndex {
+  /** How long the reading took. */
+  readonly milliseconds: number;
+  /** By the problem's id. */
+  readonly fixes: Readonly<Record<string, Remedy | undefined>>;
+}
+
+export const fixIndexFile = (project: string): string =>
+  join(hookFolder(), 'fixes', `${hashOf(project)}.json`);
+
+const ageOf = (file: string): number =>
+  Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+
+function readIndex(project: string): FixIndex | undefined {
+  try {
+    return parseJson(readFileSync(fixIndexFile(project), 'utf8')) as FixIndex | undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Only the first failure in a project waits for its logs to be read. */
+export async function pastFixes(project: string): Promise<FixIndex['fixes']> {
+  const index = readIndex(project);
+  const isStale =
+    !index ||
+    ageOf(fixIndexFile(project)) > Math.max(MAX_READING_MS, index.milliseconds * REST_FACTOR);
+  const reading = isStale ? startReading(project) : undefined;
+  if (index || !reading) return index?.fixes ?? {};
+  const waiting = new AbortController();
+  await Promise.race([reading, setTimeout(FIRST_WAIT_MS, undefined, waiting).catch(() => {})]);
+  waiting.abort();
+  return readIndex(project)?.fixes ?? {};
+}
+
+export function refreshPastFixes(project: string): void {
+  const { milliseconds = 0 } = readIndex(project) ?? {};
+  if (milliseconds < QUICK_MS || ageOf(fixIndexFile(project)) > milliseconds * REST_FACTOR)
+    void startReading(project);
+}
+
+/** Nothing if another process is at it. */
+function startReading(project: string): Promise<unknown> | undefined {
+  const mark = `${fixIndexFile(project)}.reading`;
+  if (ageOf(mark) < MAX_READING_MS) return undefined;
+  mkdirSync(dirname(mark), { recursive: true, mode: PRIVATE_FOLDER });
+  writeFileSync(mark, '', { mode: PRIVATE_FILE });
+  const options = {
+    detached: true,
+    stdio: 'ignore',
+    windowsHide: true,
+    cwd: dirname(hookFolder()),
+  } as const;
+  const child = spawn(process.execPath, [join(__dirname, 'hint-index.cjs'), project], options);
+  child.unref();
+  return once(child, 'exit').catch(() => {});
+}

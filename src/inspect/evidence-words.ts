@@ -1,0 +1,50 @@
+import type { Evidence, Rise } from '../learn/evidence';
+import type { Lesson } from '../learn/lessons';
+import type { Rate } from '../learn/rates';
+import { formatCount, plural } from '../util/text';
+
+// These say what happened since a change, and never that the change was the reason.
+
+const VERDICTS: Record<Evidence['verdict'], string> = {
+  fell: 'It fell since.',
+  rose: 'It rose since.',
+  unchanged: 'It has not fallen since.',
+  'too-early': 'It is too early to tell.',
+};
+
+function rateText({ affected, chats, low, high }: Rate): string {
+  if (chats === 0) return 'no chat';
+  const percent = (share: number): string => `${Math.round(100 * share)}%`;
+  return `${formatCount(affected)} of ${plural(chats, 'chat')} (${percent(affected / chats)}, likely ${percent(low)} to ${percent(high)})`;
+}
+
+export function evidenceText({ verdict, before, since }: Evidence): string {
+  if (since.chats === 0)
+    return `${VERDICTS[verdict]} No chat has had the chance since. Before, it came in ${rateText(before)}.`;
+  return `${VERDICTS[verdict]} Of the chats that had the chance, it came in ${rateText(before)} before, and in ${rateText(since)} since.`;
+}
+
+export function hintsText(count: number, { verdict, before, since }: Evidence): string {
+  return `The model got ${plural(count, 'hint')}. It failed in the same way again in ${rateText(before)} before, and in ${rateText(since)} with a hint. ${VERDICTS[verdict]}`;
+}
+
+export function riseText({ change, name, before, since }: Rise): string {
+  return `It rose since the change to ${change === 'model' ? 'the model ' : ''}${name}: from ${rateText(before)} to ${rateText(since)}.`;
+}
+
+/** Why a lesson may not be needed. Empty if nothing speaks against it. */
+export function doubtText({
+  quietChats,
+  isOutdated,
+}: Pick<Lesson, 'quietChats' | 'isOutdated'>): string {
+  if (isOutdated) return 'No longer true: what is on this machine now says otherwise.';
+  return quietChats
+    ? `Not seen lately: the last ${quietChats} chats had the chance to repeat it, and did not.`
+    : '';
+}
+
+export function noFileText({ scope }: Pick<Lesson, 'scope'>, isHere: boolean): string {
+  if (!isHere)
+    return 'Its project is not on this machine, so Toolmend cannot write it. Copy the line yourself.';
+  return `Toolmend does not know where this agent keeps ${scope === 'machine' ? 'your personal' : 'its'} instructions. Copy the line yourself.`;
+}

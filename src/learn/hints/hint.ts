@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import type { Reason } from '../../model/reason';
+import { isWithin } from '../../util/files';
+import { code } from '../names';
+import { stillHolds } from '../on-disk';
+import type { Remedy } from '../remedy';
+import { editHint } from './edit-hint';
+import { pathHint } from './path-hint';
+import { directoryHint, scriptHint } from './project-hints';
+import type { Scene } from './scene';
+
+const FROM_DISK: Partial<Record<Reason, (scene: Scene) => string | undefined>> = {
+  'edit-not-found': editHint,
+  'edit-not-unique': editHint,
+  'path-not-found': pathHint,
+  'script-missing': scriptHint,
+  'wrong-directory': directoryHint,
+};
+
+/** What worked for a problem earlier, and in which project. */
+export interface PastFix {
+  readonly remedy: Remedy;
+  readonly project: string;
+}
+
+/** The causes whose fix holds for the next time too. A missing path is another one each time. */
+export function hasLastingFix(reason: Reason | undefined): boolean {
+  return /^(?:program-missing|script-missing|wrong-(?:usage|directory)|permission)$/.test(
+    reason ?? '',
+  );
+}
+
+/** Nothing if Toolmend knows no more than the error says. */
+export function hintFor(scene: Scene, past: PastFix | undefined): string | undefined {
+  const { cause } = scene.call;
+  const fromDisk = cause && FROM_DISK[cause]?.(scene);
+  const isKnown = fromDisk !== undefined && past?.remedy.type === 'folder';
+  return (
+    [fromDisk, past && !isKnown && pastText(past, scene)].filter(Boolean).join('\n') || undefined
+  );
+}
+
+function pastText({ remedy, project }: PastFix, { root, folder }: Scene): string | undefined {
+  if (!stillHolds(remedy, project, folder)) return undefined;
+  const start = 'When this failed before in this project,';
+  if (remedy.type !== 'folder') return `${start} ${code(remedy.text)} worked in its place.`;
+  const path = join(project, remedy.text);
+  return path !== folder && isWithin(path, [root])
+    ? `${start} it worked in ${code(path)}.`
+    : undefined;
+}

@@ -1,0 +1,84 @@
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { realPathInside } from '../../util/inside';
+import { listOf } from '../../util/text';
+import { code, isPath } from '../names';
+import { missingNameOf } from '../remedy';
+import { pathFrom, type Scene } from './scene';
+import { entriesOf, findNamed } from './walk';
+
+const MAX_SHOWN = 2;
+
+/** Qwen puts spaces between Chinese and Latin characters, and macOS may store an accent apart from its letter. */
+const folded = (name: string): string =>
+  name
+    .normalize()
+    .toLowerCase()
+    .replace(/[\s_-]/g, '');
+const stemOf = (name: string): string => folded(name).replace(/(?<=.)\.[^.]*$/, '');
+
+/** The one or two paths that a missing one nearly names. */
+export function pathHint({ call, root, folder, error }: Scene): string | undefined {
+  const given = missingNameOf(call);
+  if (given === undefined || /[*?$~]/.test(given) || realPathInside(given, folder, [root]))
+    return undefined;
+  const wanted = resolve(folder, given);
+  const known = new Set(wanted.split(/[\\/]/).map(stemOf));
+  const isShowable = (path: string): boolean =>
+    isPath(path, (it) => known.has(stemOf(it)) && /^[^.]*$|\.\w{1,8}$/.test(it)) &&
+    realPathInside(path, root, [root]) !== undefined;
+  const paths = nearest(wanted, root)
+    .filter(isShowable)
+    .map((it) => join(root, it));
+  const shown = paths.map((it) => (isAbsolute(given) ? it : pathFrom(folder, it)));
+  const isTold = (path: string): boolean =>
+    dirname(path) === dirname(wanted)
+      ? error.includes(`mean ${basename(path)}`) || error.includes(`mean ${path}`)
+      : error.includes(path);
+  if (paths.every(isTold)) return undefined;
+  return `${paths.length === 1 ? 'This path exists' : 'These paths exist'}: ${listOf(shown.map(code), 'and')}.`;
+}
+
+/** Relative to the root. None if more than two are equally near. */
+function nearest(wanted: string, root: string): string[] {
+  const [name, stem] = [folded(basename(wanted)), stemOf(basename(wanted))];
+  if (stem === '') return [];
+  const pattern = patternFor(stem);
+  const isNear = (it: string): boolean => pattern.test(it);
+  const parent =
+    realPathInside(dirname(wanted), root, [root]) === undefined ? undefined : dirname(wanted);
+  const beside =
+    parent === undefined
+      ? []
+      : entriesOf(parent)
+          .filter((it) => isNear(it.name))
+          .map((it) => pathFrom(root, join(parent, it.name)));
+  const folders = new Set(dirname(wanted).split(/[\\/]/).map(folded));
+  const scoreOf = (path: string): number => {
+    const segments = path.split('/').map(folded);
+    const isSameName = segments.pop() === name;
+    const shared = segments.filter((it) => folders.has(it)).length;
+    // Another extension in an unrelated folder is another file.
+    return isSameName
+      ? 2 * shared + 3
+      : beside.length > 0 || shared === segments.length
+        ? 2 * shared + 1
+        : 0;
+  };
+  const scored = (beside.length > 0 ? beside : findNamed(root, isNear)).map((path) => ({
+    path,
+    score: scoreOf(path),
+  }));
+  const best = scored.reduce((most, { score }) => Math.max(most, score), 1);
+  const paths = scored.filter(({ score }) => score === best).map(({ path }) => path);
+  return paths.length <= MAX_SHOWN ? paths : [];
+}
+
+/** Matches each name that has this stem. Folding every name of a large workspace would take too long. */
+function patternFor(stem: string): RegExp {
+  const spelled = (form: string): string =>
+    Array.from(
+      stem.normalize(form),
+      (it) => `\\u{${it.codePointAt(0)?.toString(16)}}[\\s_-]*`,
+    ).join('');
+  return new RegExp(`^[\\s_-]*(?:${spelled('NFC')}|${spelled('NFD')})(?:\\.[^.]*)?$`, 'iu');
+}

@@ -1,0 +1,331 @@
+import type { CallProblem, Failure } from '../diagnose/problems';
+import { culpritsOf } from '../diagnose/recovery/culprits';
+import type { Topic } from '../diagnose/sign';
+import type { Reason } from '../model/reason';
+import { commandOf, type Summary } from '../model/summary';
+import { maskText } from '../redact/mask-text';
+import { addTo, mostCommon } from '../util/groups';
+import type { Scope } from './instruction-files';
+import { code, hasSecret, isFlag, isModule, isName, isPath, isTool } from './names';
+import { folderOf, hasRiskyFix, missingPathOf, remedyFor, type Remedy } from './remedy';
+
+export const MIN_CHATS = 3;
+const MAX_LENGTH = 200;
+const MAX_SAMPLES = 50;
+/** A fix that has worked in only one chat may have been luck. */
+const MIN_FIX_CHATS = 2;
+
+export interface LessonText {
+  readonly text: string;
+  readonly scope: Scope;
+  /** What it says is missing, and what it recommends, so that both can be checked later. */
+  readonly missing?:
+    | {
+        readonly type: 'program' | 'script' | 'path';
+        readonly name: string;
+        readonly runner?: string | undefined;
+      }
+    | undefined;
+  readonly remedy?: Remedy | undefined;
+}
+
+/** The names that a sentence may have. Each is of a checked shape, or left out. */
+interface Names {
+  readonly subject: string | undefined;
+  readonly program: string | undefined;
+  readonly tool: string | undefined;
+  /** Where in the project the failures were. */
+  readonly folder: string | undefined;
+  readonly remedy: Remedy | undefined;
+}
+
+type Writer = (names: Names) => LessonText | undefined;
+
+const always =
+  (text: string, scope: Scope = 'project'): Writer =>
+  () => ({ text, scope });
+const placeOf = (folder: string): string =>
+  folder === '' ? "the project's root folder" : code(folder);
+
+function adviceFrom(remedy: Remedy | undefined): string {
+  if (!remedy) return '';
+  return remedy.type === 'folder'
+    ? ` Run it in ${placeOf(remedy.text)}.`
+    : ` Use ${code(remedy.text)}.`;
+}
+
+function about(key: 'program' | 'tool' | 'either', rest: string, scope: Scope): Writer {
+  return ({ program, tool }) => {
+    const name = key === 'either' ? (program ?? tool) : { program, tool }[key];
+    return name === undefined ? undefined : { text: `${code(name)} ${rest}`, scope };
+  };
+}
+
+const REJECTED = about(
+  'tool',
+  'has rejected calls for their arguments. Give it every required field, under the name and type in its schema.',
+  'project',
+);
+
+const WRITERS: Partial<Record<Reason | `${Reason} ${Topic}`, Writer>> = {
+  'program-missing'({ subject, remedy }) {
+    if (!isName(subject)) return undefined;
+    const missing = { type: 'program', name: subject } as const;
+    // A program that a launcher finds is one of the project's.
+    if (
+      remedy &&
+      (remedy.type !== 'command' || /^(?:npx|bunx|\S+ (?:exec|run)) |\//.test(remedy.text))
+    )
+      return {
+        text: `${code(subject)} is not on the PATH.${adviceFrom(remedy)}`,
+        scope: 'project',
+        remedy,
+      };
+    return {
+      text: `${code(subject)} is not installed on this machine.${adviceFrom(remedy)}`,
+      scope: 'machine',
+      missing,
+      remedy,
+    };
+  },
+  'program-missing module'({ subject, program, remedy }) {
+    if (!isModule(subject)) return undefined;
+    if (remedy && program)
+      return {
+        text: `Plain ${code(program)} does not find the module ${code(subject)} here.${adviceFrom(remedy)}`,
+        scope: /^\w+$/.test(remedy.text) ? 'machine' : 'project',
+        remedy,
+      };
+    return {
+      text: `The module ${code(subject)} has been missing on this machine. Check that it is installed before you use it.`,
+      scope: 'machine',
+    };
+  },
+  'script-missing'({ subject, program, folder, remedy }) {
+    if (!isName(subject)) return undefined;
+    const where =
+      folder === undefined
+        ? 'This project'
+        : folder === '' && remedy?.type !== 'folder'
+          ? 'This project'
+          : placeOf(folder).replace(/^t/, 'T');
+    const missing =
+      folder === '' ? ({ type: 'script', name: subject, runner: program } as const) : undefined;
+    return {
+      text: `${where} has no script ${code(subject)}.${adviceFrom(remedy) || ' Look at the scripts that it has before you run one.'}`,
+      scope: 'project',
+      missing,
+      remedy,
+    };
+  },
+  'wrong-directory'({ program, folder, remedy }) {
+    if (!program) return undefined;
+    const fact =
+      folder === undefined
+        ? `${code(program)} has often been run in the wrong folder.`
+        : `${code(program)} does not work in ${placeOf(folder)}.`;
+    return {
+      text: fact + (adviceFrom(remedy) || ' Find its project file first, and run it there.'),
+      scope: 'project',
+      remedy,
+    };
+  },
+  'wrong-directory repository'({ folder, remedy }) {
+    if (folder === undefined)
+      return {
+        text: 'Check that you are in the repository before you run `git`.',
+        scope: 'project',
+      };
+    const advice =
+      remedy?.type === 'folder'
+        ? `Run \`git\` in ${placeOf(remedy.text)}.`
+        : 'Do not run `git` there.';
+    return {
+      text: `${placeOf(folder).replace(/^t/, 'T')} is not a git repository. ${advice}`,
+      scope: 'project',
+      missing: { type: 'path', name: `${folder || '.'}/.git` },
+      remedy,
+    };
+  },
+  'wrong-usage'({ subject, program, remedy }) {
+    if (!program || !(isFlag(subject) || isName(subject))) return undefined;
+    return {
+      text: `${code(program)} does not accept ${code(subject)} here.${adviceFrom(remedy)}`,
+      scope: 'project',
+      remedy,
+    };
+  },
+  'wrong-usage file-type'({ subject, remedy }) {
+    if (!isName(subject)) return undefined;
+    const advice = remedy?.type === 'flags' ? remedy.text : `--glob '*.${subject}'`;
+    return {
+      text: `\`rg\` has no file type ${code(subject)} here. Use ${code(advice)}.`,
+      scope: 'project',
+    };
+  },
+  'wrong-usage pattern': about(
+    'either',
+    'has failed on invalid patterns. Escape brackets and other special characters in them.',
+    'project',
+  ),
+  'shell-syntax': always(
+    'Put a script of several lines in a file and run that. Quoting it on the command line has often failed.',
+  ),
+  'shell-syntax dialect': always(
+    'Commands written for another shell have failed on this machine. Check which shell you have, and use only its syntax.',
+    'machine',
+  ),
+  'shell-syntax backslashes': always(
+    'The shell on this machine drops backslashes outside quotes. Write paths with forward slashes.',
+    'machine',
+  ),
+  'shell-syntax glob': always(
+    'The shell on this machine rejects a pattern that matches no file. Quote every argument that has `*`, `?` or brackets.',
+    'machine',
+  ),
+  'permission not-executable'({ subject = '', remedy }) {
+    const script = subject.replace(/^\.\//, '');
+    return isPath(script) && remedy?.type === 'command'
+      ? {
+          text: `${code(script)} is not executable. Start it with ${code(remedy.text.split(' ')[0] ?? '')}.`,
+          scope: 'project',
+        }
+      : undefined;
+  },
+  'permission system-python': always(
+    "This machine's own Python takes no packages. Use a virtual environment.",
+    'machine',
+  ),
+  permission: about(
+    'either',
+    'has lacked a permission on this machine. If it fails so, ask the user instead of trying again.',
+    'machine',
+  ),
+  timeout: about(
+    'program',
+    'has timed out in this project. Give it a longer time limit, or run it in the background.',
+    'project',
+  ),
+  'service unreachable': about(
+    'either',
+    'has often not reached its server from this machine. Check that the server is up before you rely on it.',
+    'machine',
+  ),
+  'service login': about(
+    'either',
+    'has been refused for its login on this machine. If it fails so, ask the user instead of trying again.',
+    'machine',
+  ),
+  'service rate-limit': about(
+    'either',
+    'has hit a rate limit. Make few requests with it, and wait between them.',
+    'machine',
+  ),
+  'service port': always(
+    "The port of this project's server has often been in use. Check whether the server is running before you start it.",
+  ),
+  'edit-not-found': always(
+    'Copy the text to replace exactly from your latest read of the file, with its white space, and keep it short.',
+  ),
+  'edit-not-unique': always(
+    'Give an edit enough of the surrounding lines that its text matches only one place.',
+  ),
+  'edit-no-change': always(
+    'Before an edit, check that the new text differs from the old, and is not in the file already.',
+  ),
+  'not-read-first': always('Read a file before you edit or overwrite it.'),
+  'changed-since-read': always(
+    'Files in this project change after they are read, as by a formatter. Read a file again if a command has run since.',
+  ),
+  'path-not-absolute': about('tool', 'takes only absolute paths.', 'project'),
+  'is-directory': always('List a folder instead of reading it as a file.'),
+  'too-large': always(
+    'Some files in this project are too large to read at once. Search them, or read them in parts.',
+  ),
+  'already-exists': always(
+    'Check whether a file exists before you create it, and edit it if it does.',
+  ),
+  'path-not-found': always(
+    'Guessed paths have often not existed in this project. List or search for a file before you use its path.',
+  ),
+  'path-not-found folder': always(
+    'A `cd` has often failed in this project, since the shell was not where you expected. Use absolute paths with it.',
+  ),
+  'unknown-tool': about(
+    'tool',
+    'is no tool here. Use only the tools that you are offered.',
+    'project',
+  ),
+  'invalid-call': REJECTED,
+  refused: REJECTED,
+};
+
+/** One line for a problem of a project. Nothing if it cannot be said safely. */
+export function lessonTextFor(
+  { reason, latest, failures, tool }: CallProblem,
+  project: string,
+): LessonText | undefined {
+  if (failures.some(hasRiskyFix)) return undefined;
+  const program = agreedOn(failures, ({ call }) => culpritsOf(call)[0]?.program);
+  const folder = agreedOn(failures, ({ call }) => folderOf(call, project));
+  const write =
+    WRITERS[`${reason} ${latest.topic as Topic}`] ??
+    WRITERS[latest.kinds[0] === 'unknown-tool' ? 'unknown-tool' : reason];
+  const lesson =
+    (reason === 'path-not-found' ? pathLesson(failures, project) : undefined) ??
+    write?.({
+      subject: agreedOn(failures, ({ call }) => (isSecretOf(call) ? undefined : call.subject)),
+      program: isName(program) ? program : undefined,
+      tool: isTool(tool) && commandOf(latest) === undefined ? tool : undefined,
+      folder: folder === '' || isPath(folder) ? folder : undefined,
+      remedy: sureRemedy(failures, project),
+    });
+  return lesson &&
+    lesson.text.length <= MAX_LENGTH &&
+    /^[ -~]+$/.test(lesson.text) &&
+    !hasSecret(lesson.text)
+    ? lesson
+    : undefined;
+}
+
+/** An error may name a word that only its command shows to be a secret. */
+function isSecretOf(call: Summary): boolean {
+  const [command = '', { subject = '' }] = [commandOf(call), call];
+  return command.includes(subject) && !maskText(command).includes(subject);
+}
+
+function sureRemedy(failures: readonly Failure[], project: string): Remedy | undefined {
+  const found = remedyFor(failures, project);
+  return found && found.chats >= MIN_FIX_CHATS ? found.remedy : undefined;
+}
+
+/** What nearly all of the failures have in common. */
+function agreedOn(
+  failures: readonly Failure[],
+  valueOf: (failure: Failure) => string | undefined,
+): string | undefined {
+  const [most] = mostCommon(failures.slice(-MAX_SAMPLES).map(valueOf), (it) => it);
+  return most && most.count >= Math.min(failures.length, MAX_SAMPLES) * 0.75
+    ? most.first
+    : undefined;
+}
+
+/** For one path that the model keeps expecting. */
+function pathLesson(failures: readonly Failure[], project: string): LessonText | undefined {
+  const byPath = new Map<string | undefined, Failure[]>();
+  for (const failure of failures) addTo(byPath, missingPathOf(failure.call, project), failure);
+  const chatsOf = (group: readonly Failure[]): number =>
+    new Set(group.map(({ call }) => call.chat)).size;
+  const [path, group = []] =
+    [...byPath].filter(([it]) => isPath(it)).sort(([, a], [, b]) => chatsOf(b) - chatsOf(a))[0] ??
+    [];
+  if (path === undefined || chatsOf(group) < MIN_CHATS) return undefined;
+  const remedy = sureRemedy(group, project);
+  const advice = remedy?.type === 'path' ? ` Use ${code(remedy.text)}.` : '';
+  return {
+    text: `There is no ${code(path)} in this project.${advice}`,
+    scope: 'project',
+    missing: { type: 'path', name: path },
+    remedy: advice ? remedy : undefined,
+  };
+}

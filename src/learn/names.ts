@@ -1,0 +1,68 @@
+import { maskText } from '../redact/mask-text';
+
+// An instruction file is obeyed for ever, and a hint is believed. So of all that a tool or a model has
+// written, only names of these shapes enter either: too short to be an instruction, and no secret.
+
+const NAME = /^[A-Za-z_][\w.:+-]*$/;
+const FLAG = /^--?[A-Za-z][A-Za-z\d-]*$/;
+const SEGMENT = /^[\p{L}\p{N}_.@[\]()+-]+(?: [\p{L}\p{N}_.-]+)?$/u;
+/** What is generated mixes letters and digits. */
+const GENERATED = /(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{10,}/i;
+const LIMITS = { length: 24, name: 3, segment: 4, path: 9, pathLength: 80 };
+
+/** Where words are not set apart, two characters make about one. */
+function wordsIn(text: string): number {
+  return text.match(/[A-Z]{2,12}(?![a-z])|[A-Z]?[a-z]{1,14}|[^\P{L}a-zA-Z]{1,2}/gu)?.length ?? 0;
+}
+
+const isPlain = (text: string, words: number): boolean =>
+  text.length <= LIMITS.length && wordsIn(text) <= words && !GENERATED.test(text);
+
+/** A program, a script, a file type or a tool's field. */
+export function isName(text: string | undefined): text is string {
+  return text !== undefined && NAME.test(text) && isPlain(text, LIMITS.name) && !hasSecret(text);
+}
+
+export function isModule(text: string | undefined): text is string {
+  const [scope, name] = /^@([^/]+)\/(.+)$/.exec(text ?? '')?.slice(1) ?? [];
+  return scope === undefined ? isName(text) : isName(scope) && isName(name);
+}
+
+export function isTool(text: string): boolean {
+  const parts = text.split('__');
+  return parts.length <= 3 && parts.every(isName);
+}
+
+export function isFlag(text: string | undefined): text is string {
+  return text !== undefined && FLAG.test(text) && isPlain(text, LIMITS.name);
+}
+
+/**
+ * A relative path with forward slashes.
+ *
+ * @param known Names that the model has written itself, and that need no checking.
+ */
+export function isPath(
+  path: string | undefined,
+  known: (segment: string) => boolean = () => false,
+): path is string {
+  const segments = path?.split('/').filter((it) => !known(it)) ?? [''];
+  return (
+    segments.every(
+      (it) =>
+        SEGMENT.test(it) &&
+        it !== '..' &&
+        !it.startsWith('-') &&
+        isPlain(it.replace(/\.\w{1,5}$/, ''), LIMITS.segment),
+    ) &&
+    wordsIn(segments.join('/')) <= LIMITS.path &&
+    segments.join('/').length <= LIMITS.pathLength &&
+    !hasSecret(path ?? '')
+  );
+}
+
+export function hasSecret(text: string): boolean {
+  return maskText(text) !== text;
+}
+
+export const code = (text: string): string => `\`${text}\``;
