@@ -24,7 +24,7 @@ export function openHistory(folder) {
 }
 
 /** One call in ten has a 4 KB file in it, one in seven is repaired and one in fifty refused. */
-export async function fillHistory(folder, count = STORED_CALLS, workspace = undefined) {
+export async function fillHistory(folder, { count = STORED_CALLS, workspace } = {}) {
   const history = openHistory(folder);
   for (let at = 0; at < count; at++) {
     const content = 'const total = price * count;\n'.repeat(at % 10 === 0 ? 140 : 4);

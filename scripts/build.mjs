@@ -113,6 +113,7 @@ const results = await Promise.all([
     outdir: 'dist/webview',
     target: 'es2023',
     loader: { '.ttf': 'file' },
+    assetNames: '[name]',
   }),
 ]);
 

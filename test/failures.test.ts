@@ -75,3 +75,12 @@ test('a command that is too deep to parse still gets a cause', () => {
     'program-missing',
   );
 });
+
+test('a log that is shown after tests that passed is no failure of theirs', () => {
+  expect(
+    ofCommand(
+      'npm test | tail; cat old.log',
+      '      Tests  4 passed (4)\n FAIL  src/a.test.ts > adds',
+    ).cause,
+  ).toBeUndefined();
+});

@@ -20,7 +20,7 @@ const code = Array.from({ length: 1000 }, (_, at) => `const item${at} = await lo
 writeFileSync(join(project, 'items.ts'), code.join('\n'));
 writeFileSync(join(project, 'package.json'), '{"scripts":{"type-check":"tsc"}}');
 
-await fillHistory(history, 100_000, project);
+await fillHistory(history, { count: 100_000, workspace: project });
 const stored = openHistory(history);
 const missing = 'bash: nodejs: command not found';
 for (const [at, [command, result]] of [
@@ -106,7 +106,7 @@ const rows = CALLS.map(([name, tool_name, tool_input, tool_response, hint]) => {
   };
   const answer = shell(hooks[0].command, event);
   if (hint ? !answer.includes(hint) : answer)
-    throw new Error(`After ${name}, the hook gave "${answer}".`);
+    throw new Error(`The hook gave "${answer}" for ${JSON.stringify(tool_input)}.`);
   const pairs = Array.from({ length: 21 }, () =>
     [hooks[0].command, `'${process.execPath}' -e 0`].map((it) => elapsed(() => shell(it, event))),
   );

@@ -52,6 +52,8 @@ export interface Agent {
   /** Left out if it runs no commands in the background. */
   readonly tasks?: TaskWording;
   readonly logFormats: readonly LogFormat[];
+  /** The folder that has the logs of all of the user's projects. */
+  readonly logFolder?: () => string;
   /** The logs to follow as they are written. */
   logLocations?(workspace: Workspace): LogLocation[];
   /** For a program outside the editor: the logs of a folder that `logLocations` finds only inside it. */

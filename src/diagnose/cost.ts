@@ -92,7 +92,7 @@ export class Costs {
   }
 
   /** The calls of one reply are made together, and one may have waited for the others. */
-  private toolTimeOf(call: Summary): number | undefined {
+  toolTimeOf(call: Summary): number | undefined {
     const { duration, time, ended } = call;
     if (duration !== undefined || !ended || !knownTime(time) || call.fate === 'withheld')
       return duration;

@@ -100,7 +100,11 @@ export function findHiddenFailure(command: string, text: string): Explanation | 
     );
   });
   const others = all.filter((it) => own.includes(it) || !namesItsSpeaker(it, output, steps));
-  const found = mayHavePrinted ? withoutPassed(others, own, output) : own;
+  // After a check that passed, an error is more likely the file's.
+  const found =
+    mayHavePrinted && !(showsFiles && lastPassIn(output) >= 0)
+      ? withoutPassed(others, own, output)
+      : own;
   const best = found.some(({ rank }) => rank !== RANKS.vague)
     ? bestOf(found, output, command)
     : undefined;

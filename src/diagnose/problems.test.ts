@@ -5,7 +5,8 @@ import { bash, chatLog, failing, tool } from '../../test/support/chat-log';
 import { temporaryFolder } from '../../test/support/records';
 import { readCalls } from '../hosts/cli/input/call-set';
 import { problemViewOf } from '../inspect/problem-view';
-import { findProblems } from './problems';
+import { findProblems } from './failures';
+import { subjectTextOf } from './recovery/recovery';
 import { groupStops, stopReasonOf } from './stops';
 
 async function read(...chats) {
@@ -16,7 +17,7 @@ async function read(...chats) {
 }
 
 const problemsIn = async (...chats) =>
-  findProblems((await read(...chats)).calls).map(problemViewOf);
+  findProblems((await read(...chats)).calls).map((it) => problemViewOf(it, subjectTextOf));
 
 const missing = (command, program = command.split(' ')[0]) =>
   bash(command, `bash: line 1: ${program}: command not found`, 127);

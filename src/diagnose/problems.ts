@@ -2,15 +2,16 @@ import { knownTime } from '../model/call';
 import { isFailure, kindOf, reasonOf, type Kind, type Reason } from '../model/reason';
 import type { Summary } from '../model/summary';
 import { addTo, mostCommon } from '../util/groups';
-import { Costs, type Cost } from './cost';
-import { problemIdOf } from './problem-id';
-import { recoveryOf, threadsOf, type Recovery } from './recovery/recovery';
+import type { Costs, Cost } from './cost';
+import type { Recovery } from './recovery/recovery';
 
 const PLACE_OF_KIND: Record<Kind, number> = { mistake: 0, environment: 0, unknown: 1, work: 2 };
 
 export interface Failure {
   readonly call: Summary;
   readonly reason: Reason;
+  /** The id of its problem. */
+  readonly problem: string;
   readonly recovery: Recovery | undefined;
 }
 
@@ -40,27 +41,19 @@ export interface CallProblem extends Cost {
   readonly fixed: Failure | undefined;
 }
 
-/**
- * Mistakes and the environment first, ordinary work last, and within each the most expensive first.
- *
- * @param calls All calls, since a recovery or a share of a reply's cost may be another tool's.
- * @param isChosen Which failures to count.
- */
-export function findProblems(
-  calls: readonly Summary[],
-  isChosen = (_call: Summary): boolean => true,
-): CallProblem[] {
+/** Mistakes and the environment first, ordinary work last, and within each the most expensive first. */
+export function groupFailures(failures: readonly Failure[], costs: Costs): CallProblem[] {
   const groups = new Map<string, Failure[]>();
-  for (const thread of threadsOf(calls)) {
-    for (const [at, call] of thread.entries()) {
-      const reason = reasonOf(call);
-      if (isFailure(reason) && isChosen(call))
-        addTo(groups, problemIdOf(call) ?? '', { call, reason, recovery: recoveryOf(thread, at) });
-    }
-  }
-  const costs = new Costs(calls);
-  return Array.from(groups, ([id, failures]) => problemOf(id, failures, costs)).sort(
+  for (const failure of failures) addTo(groups, failure.problem, failure);
+  return Array.from(groups, ([id, group]) => problemOf(id, group, costs)).sort(
     (a, b) => PLACE_OF_KIND[a.kind] - PLACE_OF_KIND[b.kind] || b.weight - a.weight,
+  );
+}
+
+/** The calls that worked on the way from failures to their recoveries. Another failure counts with its own problem. */
+export function spentOnRecovering(failures: readonly Failure[]): Summary[] {
+  return [...new Set(failures.flatMap(({ recovery }) => recovery?.between ?? []))].filter(
+    (it) => !isFailure(reasonOf(it)),
   );
 }
 
@@ -68,10 +61,7 @@ function problemOf(id: string, failures: Failure[], costs: Costs): CallProblem {
   failures.sort((a, b) => a.call.time - b.call.time);
   const { call: latest, reason } = failures.at(-1) as Failure;
   const calls = failures.map(({ call }) => call);
-  // Another failure on the way is counted with its own problem.
-  const spent = [...new Set(failures.flatMap(({ recovery }) => recovery?.between ?? []))].filter(
-    (it) => !isFailure(reasonOf(it)),
-  );
+  const spent = spentOnRecovering(failures);
   const fixes = failures.filter(({ recovery }) => recovery?.fix).toReversed();
   return {
     id,

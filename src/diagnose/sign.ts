@@ -7,6 +7,8 @@ export type Topic =
   | 'folder'
   | 'file-type'
   | 'pattern'
+  | 'in-place'
+  | 'line-endings'
   | 'dialect'
   | 'backslashes'
   | 'glob'

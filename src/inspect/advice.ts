@@ -10,7 +10,7 @@ type Advice = string | ((name: string | undefined) => string);
 
 const BY_TOPIC: Partial<Record<`${Reason} ${Topic}`, Advice>> = {
   'program-missing module': (name = 'the module') =>
-    `Install ${name}, or name the environment that has it in your instructions.`,
+    `Say in your instructions how to run the code so that it finds ${name}. If that is a dependency, install it.`,
   'wrong-directory repository':
     'Say in your instructions where the git repository is, or that there is none.',
   'path-not-found folder':
@@ -19,6 +19,8 @@ const BY_TOPIC: Partial<Record<`${Reason} ${Topic}`, Advice>> = {
     `ripgrep has no file type ${name}. Tell the model, in your instructions, to choose files with --glob.`,
   'wrong-usage pattern':
     'Tell the model, in your instructions, to search for plain text unless it needs a pattern.',
+  'wrong-usage in-place': "Say in your instructions that `sed` needs `-i ''` on this machine.",
+  'shell-syntax line-endings': 'Save the script with Unix line endings.',
   'shell-syntax dialect':
     'Say in your instructions which shell runs the commands. This one was written for another.',
   'shell-syntax backslashes':

@@ -82,20 +82,23 @@ export const REASONS: Record<Reason, Words> = {
     sentence: 'The call was declined by you, a permission rule or a hook. That is not a failure.',
   },
   'invalid-call': {
-    name: 'rejected',
+    name: 'bad arguments',
     sentence: 'The call was not run, because the agent or the server rejected it.',
   },
   'unknown-tool': {
     name: 'no such tool',
     sentence: 'The call was not run, because the agent has no tool of that name.',
   },
-  refused: { name: 'refused', sentence: 'The call was not run, because Toolmend refused it.' },
+  refused: {
+    name: 'bad arguments, caught',
+    sentence: 'The call was not run, because Toolmend refused it.',
+  },
   repeated: {
     name: 'loop stopped',
     sentence: 'Toolmend stopped a loop: it held the call back, because the same call kept failing.',
   },
   suspect: {
-    name: 'looked damaged',
+    name: 'looks damaged',
     sentence: 'Toolmend held the call back, to ask the model whether it was what it meant.',
   },
   'maybe-quoted': {
@@ -129,4 +132,11 @@ export const STOP_NAMES: Record<StopReason, string> = {
   'server-error': 'the server failed',
   unreachable: 'the server could not be reached',
   other: 'another error',
+};
+
+export const KIND_MEANINGS: Record<Kind, string> = {
+  mistake: 'The model could have got this right.',
+  environment: 'Something on the machine or the network was in the way.',
+  unknown: 'The error does not say why.',
+  work: 'A build, a test or a script failed, as happens in any work.',
 };

@@ -45,6 +45,8 @@ export interface CallDetail {
   readonly errorLine: string | undefined;
   /** What Toolmend's hook gave the model after it. */
   readonly hint?: string | undefined;
+  /** It is in no history that a command could act on. */
+  readonly isReadOnly?: boolean;
   readonly next: NextView | undefined;
   readonly reason: Reason | undefined;
   readonly advice: string | undefined;

@@ -1,11 +1,13 @@
 import type { History } from '../history/history';
 import { reasonOf } from '../model/reason';
 import type { Summary } from '../model/summary';
+import { tally, type Figure } from './checks';
 import { filterCalls, type Filter } from './filter';
-import { tally, type Figure } from './statistics';
-import { ALL_STATUSES, hasStatus, type Status } from './status';
+import { RESULT_WORDS, resultWordOf, type ResultWord } from './results';
+import { hasStatus, type Status } from './status';
 
 export interface FilterChoices {
+  readonly result: readonly (Figure & { readonly name: ResultWord })[];
   readonly status: readonly (Figure & { readonly name: Status })[];
   readonly reason: readonly Figure[];
   readonly warning: readonly Figure[];
@@ -15,7 +17,10 @@ export interface FilterChoices {
   readonly model: readonly Figure[];
 }
 
-type NamedPart = Exclude<keyof FilterChoices, 'status'>;
+/** A repaired call is among the results. */
+const SCHEMA_STATUSES = ['valid', 'refused', 'unchecked', 'suspect'] as const;
+
+type NamedPart = Exclude<keyof FilterChoices, 'status' | 'result'>;
 
 /** What each part of a filter can be set to, and how many calls that leaves with the other parts. */
 export async function filterChoices(
@@ -37,9 +42,14 @@ export async function filterChoices(
       filter: { ...current, [part]: name },
     }));
   };
-  const ofAnyStatus = without('status');
+  const [ofAnyResult, ofAnyStatus] = [without('result'), without('status')];
   return {
-    status: ALL_STATUSES.map((status) => ({
+    result: RESULT_WORDS.map((result) => ({
+      name: result,
+      count: ofAnyResult.filter((it) => resultWordOf(it) === result).length,
+      filter: { ...current, result },
+    })),
+    status: SCHEMA_STATUSES.map((status) => ({
       name: status,
       count: ofAnyStatus.filter((it) => hasStatus(it, status)).length,
       filter: { ...current, status },

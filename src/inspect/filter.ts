@@ -1,12 +1,23 @@
 import { isReal, type Source } from '../model/call';
-import { reasonOf, type Reason } from '../model/reason';
+import { isFailure, kindOf, reasonOf, type Kind, type Reason } from '../model/reason';
 import type { Summary } from '../model/summary';
-import { REASONS } from './causes';
+import { KIND_NAMES, REASONS } from './causes';
+import { resultWordOf, type ResultWord } from './results';
 import { hasStatus, type Status } from './status';
-import { SOURCE_NAMES, STATUS_NAMES } from './wording';
+import { SOURCE_NAMES, statusName } from './wording';
 
 /** Every part that is set must match. */
 export interface Filter {
+  readonly result?: ResultWord | undefined;
+  /** The kind of a failure. */
+  readonly failure?: Kind | undefined;
+  /** Only the inspector knows a call's project. */
+  readonly project?: string | undefined;
+  readonly chat?: string | undefined;
+  readonly agent?: string | undefined;
+  /** From and before these times, in milliseconds since 1970. */
+  readonly from?: number | undefined;
+  readonly to?: number | undefined;
   readonly status?: Status | undefined;
   readonly reason?: Reason | undefined;
   /** The id of one problem. */
@@ -30,10 +41,11 @@ export interface Filter {
   readonly text?: string | undefined;
 }
 
-/** Applies all of the filter but its text and its problem. `all` must be every call, to tell which are retries. */
+/** Applies all of the filter but its text, its problem and its project. `all` must be every call, to tell which are retries. */
 export function filterCalls(all: readonly Summary[], filter: Filter): Summary[] {
   const { status, tool, model, kind, field, isRetry, isAccepted, isDemo } = filter;
-  const { reason, source, endpoint, warning, isSaved } = filter;
+  const { reason, source, endpoint, warning, isSaved, result, failure, chat, agent, from, to } =
+    filter;
   const refused = new Set<string | undefined>(
     (isRetry ?? isSaved) === undefined
       ? []
@@ -43,6 +55,12 @@ export function filterCalls(all: readonly Summary[], filter: Filter): Summary[] 
     fate === 'ran' && !watched && (outcome === 'repaired' || refused.has(retryOf));
   return all.filter(
     (call) =>
+      (chat === undefined || chatIdOf(call) === chat) &&
+      (agent === undefined || call.agent === agent) &&
+      (from === undefined || call.time >= from) &&
+      (to === undefined || call.time < to) &&
+      (result === undefined || resultWordOf(call) === result) &&
+      (failure === undefined || kindOfFailure(call) === failure) &&
       (tool === undefined || call.tool === tool) &&
       (model === undefined || call.model === model) &&
       (source === undefined || call.source === source) &&
@@ -57,6 +75,16 @@ export function filterCalls(all: readonly Summary[], filter: Filter): Summary[] 
       (isAccepted === undefined || isAccepted === (call.outcome !== 'refused')) &&
       (isDemo === undefined || (isDemo ? call.source === 'demo' : isReal(call))),
   );
+}
+
+function kindOfFailure(call: Summary): Kind | undefined {
+  const reason = reasonOf(call);
+  return isFailure(reason) ? kindOf(reason) : undefined;
+}
+
+/** Empty for a call whose chat is not known. */
+export function chatIdOf({ chat, log }: Summary): string {
+  return chat ?? log?.file ?? '';
 }
 
 const NAMED_PARTS = [
@@ -81,7 +109,9 @@ export function nameOf(part: (typeof NAMED_PARTS)[number], name: string): string
 export function describeFilter(filter: Filter): string {
   const { status, isRetry, isAccepted, isSaved, isDemo, text } = filter;
   const parts = [
-    status && STATUS_NAMES[status],
+    filter.result,
+    filter.failure && KIND_NAMES[filter.failure],
+    status && statusName(status),
     ...NAMED_PARTS.map((part) => filter[part] !== undefined && nameOf(part, filter[part])),
     filter.problem && `problem ${filter.problem}`,
     isRetry !== undefined && (isRetry ? 'retries' : 'without retries'),

@@ -16,6 +16,7 @@ export interface LessonView {
     readonly files: readonly string[];
     readonly action: 'add' | 'remove' | undefined;
     readonly isWorthRemoving: boolean;
+    readonly whyNoFile: string | undefined;
   };
   /** The evidence, in sentences. */
   readonly notes: readonly string[];
@@ -27,20 +28,20 @@ export function learnedFrom(calls: readonly Summary[], hints: readonly GivenHint
   );
 }
 
-export function lessonViewsOf(
-  calls: readonly Summary[],
-  given: readonly GivenHint[],
-): LessonView[] {
-  return learnedFrom(calls, given).flatMap(({ project, lessons, hints, rises }) => [
+export function lessonViewsOf({ project, lessons, hints, rises }: Learned): LessonView[] {
+  return [
     ...lessons.map((it): LessonView => {
       const { id, text, files, applied, evidence, problem } = it;
       const action = files.length === 0 ? undefined : applied === undefined ? 'add' : 'remove';
-      const notes = [
-        doubtText(it),
-        evidence && evidenceText(evidence),
-        !action && noFileText(it, isOnThisMachine(project)),
-      ];
-      const lesson = { id, text, files, action, isWorthRemoving: isWorthRemoving(it) } as const;
+      const notes = [doubtText(it), evidence && evidenceText(evidence)];
+      const lesson = {
+        id,
+        text,
+        files,
+        action,
+        isWorthRemoving: isWorthRemoving(it),
+        whyNoFile: action ? undefined : noFileText(it, isOnThisMachine(project)),
+      } as const;
       return { problem, project, lesson, notes: notes.flatMap((note) => note || []) };
     }),
     ...hints.map((it) => ({
@@ -49,5 +50,5 @@ export function lessonViewsOf(
       notes: [hintsText(it.count, it.evidence)],
     })),
     ...rises.map((it) => ({ problem: it.problem.id, project, notes: [riseText(it.rise)] })),
-  ]);
+  ];
 }

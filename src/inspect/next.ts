@@ -1,4 +1,4 @@
-import { recoveryOf, threadOf } from '../diagnose/recovery/recovery';
+import { recoveryOf, threadOf, type Recovery } from '../diagnose/recovery/recovery';
 import { isFailure, reasonOf } from '../model/reason';
 import type { Summary } from '../model/summary';
 import { diffOfFix } from './fix-diff';
@@ -19,7 +19,10 @@ export function nextViewOf(id: string, all: readonly Summary[]): NextView | unde
   if (!call || !isFailure(reasonOf(call))) return undefined;
   const thread = all.filter((it) => it.chat === call.chat && threadOf(it) === threadOf(call));
   if (thread.at(-1) === call) return undefined;
-  const recovery = recoveryOf(thread, thread.indexOf(call));
+  return nextViewFor(recoveryOf(thread, thread.indexOf(call)));
+}
+
+export function nextViewFor(recovery: Recovery | undefined): NextView {
   if (!recovery) return { sentence: NO_RECOVERY };
   const fix = recovery.fix && diffOfFix(recovery.fix);
   return {

@@ -1,5 +1,6 @@
 import type { CallProblem } from '../diagnose/problems';
-import { subjectTextOf, type Fix } from '../diagnose/recovery/recovery';
+import type { Fix } from '../diagnose/recovery/recovery';
+import type { Summary } from '../model/summary';
 import { mostCommon } from '../util/groups';
 import { adviceFor } from './advice';
 
@@ -19,15 +20,12 @@ export interface ProblemView extends Omit<CallProblem, 'failures' | 'latest' | '
   readonly advice: string;
 }
 
-export function problemViewOf({
-  failures,
-  latest,
-  fixed,
-  weight: _weight,
-  ...figures
-}: CallProblem): ProblemView {
+export function problemViewOf(
+  { failures, latest, fixed, weight: _weight, ...figures }: CallProblem,
+  textOf: (call: Summary) => string | undefined,
+): ProblemView {
   const targets = mostCommon(
-    failures.flatMap(({ call }) => subjectTextOf(call) ?? []).toReversed(),
+    failures.flatMap(({ call }) => textOf(call) ?? []).toReversed(),
     (it) => it,
   );
   const distances = failures

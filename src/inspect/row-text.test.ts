@@ -4,23 +4,28 @@ import { summaryOf } from '../model/summary';
 import { rowTextOf } from './row-text';
 
 test.each([
-  ['{"path":"a.ts"}', { fate: 'ran' }, 'ran: a.ts', ['write_note']],
-  ['{"path":"a.ts"}', {}, 'result unknown: a.ts', ['write_note']],
+  ['{"path":"a.ts"}', { fate: 'ran' }, 'worked: a.ts', ['write_note']],
+  ['{"path":"a.ts"}', {}, 'unknown: a.ts', ['write_note']],
   ['{"path":"a.ts",}', { fate: 'ran' }, 'repaired: a.ts', ['write_note']],
-  ['{"path":"a",}', { fate: 'ran', watched: true }, 'ran: a', ['write_note', 'could be repaired']],
+  [
+    '{"path":"a",}',
+    { fate: 'ran', watched: true },
+    'worked: a',
+    ['write_note', 'could be repaired'],
+  ],
   ['{"path":"a",}', { source: 'doctor', fate: 'unknown' }, 'test: a', ['write_note', 'repaired']],
-  ['{"path":"a"}', { source: 'doctor', fate: 'withheld' }, 'held back: a', ['test', 'write_note']],
+  ['{"path":"a"}', { source: 'doctor', fate: 'withheld' }, 'not run: a', ['test', 'write_note']],
   ['{"path":"a"}', { fate: 'declined' }, 'declined: a', ['write_note']],
-  ['{"path":"a"}', { fate: 'withheld' }, 'held back: a', ['write_note']],
+  ['{"path":"a"}', { fate: 'withheld' }, 'not run: a', ['write_note']],
   [
     '{"path":"a"}',
     { fate: 'withheld', cause: 'repeated', failedBefore: 2 },
     'loop stopped: a',
     ['repeated', 'write_note'],
   ],
-  ['{"path":"a","limit":"x"}', {}, 'wrong value: a', ['write_note', 'refused']],
-  ['{}', {}, 'field missing: write_note', ['refused']],
-  ['{"path":"src/ser', {}, 'cut off: ser…', ['write_note', 'refused', 'src/ser…']],
+  ['{"path":"a","limit":"x"}', {}, 'wrong value: a', ['write_note']],
+  ['{}', {}, 'field missing: write_note', []],
+  ['{"path":"src/ser', {}, 'cut off: ser…', ['write_note', 'src/ser…']],
   [
     '{"path":"src/customer-order-service.ts"}',
     { fate: 'failed', cause: 'edit-not-found' },

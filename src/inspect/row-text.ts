@@ -2,6 +2,7 @@ import { reasonOf } from '../model/reason';
 import { commandOf, targetOf, type Summary } from '../model/summary';
 import type { Target } from '../model/target';
 import { shorten } from '../util/text';
+import { REASONS } from './causes';
 import { statusOf } from './status';
 import { outcomeWord, resultWord } from './wording';
 
@@ -53,7 +54,7 @@ export function rowTextOf(call: Summary, word = causeWord(call)): RowText {
       call.warnings?.join(', ') ?? '',
       isRepeated ? 'repeated' : '',
       brief ? tool : '',
-      outcome === 'valid' || word.includes(verdict) ? '' : verdict,
+      outcome === 'repaired' && !word.includes(verdict) ? verdict : '',
       target?.kind === 'path' && brief !== targetText(target) ? shortTargetText(target) : '',
     ].filter(Boolean),
   };
@@ -73,7 +74,7 @@ function briefToolName(tool: string): string {
 
 function causeWord(call: Summary): string {
   const reason = reasonOf(call);
-  if (statusOf(call) === 'suspect') return 'suspect';
+  if (statusOf(call) === 'suspect') return REASONS.suspect.name;
   return (
     BRIEF_CAUSES.get((reason === 'refused' ? call.kinds[0] : reason) ?? '') ?? resultWord(call)
   );

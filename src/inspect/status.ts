@@ -6,7 +6,7 @@ import { isOpen, type Fate } from '../model/result';
 export const STATUSES = [...OUTCOMES, 'suspect', 'rejected', 'failed', 'declined'] as const;
 
 /** What became of a call. Each call has exactly one, and `unknown` includes `forwarded`. */
-export const RESULTS = ['ran', 'failed', 'rejected', 'withheld', 'declined', 'unknown'] as const;
+const RESULTS = ['ran', 'failed', 'rejected', 'withheld', 'declined', 'unknown'] as const;
 
 /** A `suspect` call is one with a warning, whatever its outcome and its result. */
 export const ALL_STATUSES = [...RESULTS, ...OUTCOMES, 'suspect'] as const;
@@ -70,4 +70,9 @@ export function isAlarming(call: CallState): boolean {
   return status === 'failed'
     ? call.cause !== 'command-failed' && kindOf(call.cause ?? 'other') !== 'work'
     : status === 'rejected' || status === 'refused';
+}
+
+/** What the side bar opens on. Ordinary work, such as a failed test, is left out. */
+export function needsAttention(call: CallState): boolean {
+  return isProblem(call) && call.source !== 'doctor' && kindOf(call.cause ?? 'other') !== 'work';
 }

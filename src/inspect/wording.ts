@@ -3,20 +3,21 @@ import { reasonOf } from '../model/reason';
 import { isOpen } from '../model/result';
 import { plural } from '../util/text';
 import { HIDDEN_NOTE, REASONS } from './causes';
+import { RESULT_ICONS, resultWordOf } from './results';
 import { isSuspect, type CallState, type Status } from './status';
 
 export const STATUS_ICONS: Record<Status, string> = {
   valid: 'check',
-  repaired: 'wrench',
-  refused: 'error',
+  repaired: RESULT_ICONS.repaired,
+  refused: RESULT_ICONS.failed,
   unchecked: 'circle-large-outline',
   suspect: 'eye',
-  ran: 'pass',
-  rejected: 'circle-slash',
-  failed: 'warning',
-  withheld: 'debug-pause',
-  declined: 'debug-step-over',
-  unknown: 'question',
+  ran: RESULT_ICONS.worked,
+  rejected: RESULT_ICONS.failed,
+  failed: RESULT_ICONS.failed,
+  withheld: RESULT_ICONS['not run'],
+  declined: RESULT_ICONS['not run'],
+  unknown: RESULT_ICONS.unknown,
 };
 
 export const SOURCE_NAMES: Record<Source, string> = {
@@ -38,25 +39,19 @@ export function outcomeWord({ outcome, watched }: Pick<CallState, 'outcome' | 'w
   return watched && outcome === 'refused' ? 'would be refused' : outcome;
 }
 
-/** What became of a call, in a few words. */
+/** What became of a call, or else its cause. */
 export function resultWord(call: CallState): string {
-  const { outcome, fate, watched } = call;
   const reason = reasonOf(call);
-  if (reason) return REASONS[reason].name + (fate === 'ran' ? ' (from output)' : '');
-  if (fate === 'withheld') return 'held back';
-  if (call.source === 'doctor') return 'test';
-  if (isSuspect(call)) return fate === 'ran' ? 'suspect, ran' : 'suspect, result unknown';
-  if (outcome === 'repaired' && !watched) return 'repaired';
-  return fate === 'ran' ? 'ran' : 'result unknown';
+  if (reason) return REASONS[reason].name + (call.fate === 'ran' ? ' (from output)' : '');
+  return call.source === 'doctor' && isOpen(call.fate) ? 'test' : resultWordOf(call);
 }
 
-/** What became of a call, and the engine's outcome where that adds something. */
+/** What became of a call, with its cause and its warning. */
 export function statusText(call: CallState): string {
-  const result = resultWord(call);
-  if (result === 'repaired') return `repaired, ${resultWord({ ...call, outcome: 'valid' })}`;
-  return result === 'refused' || call.outcome === 'valid'
-    ? result
-    : `${result}, ${outcomeWord(call)}`;
+  const [word, cause] = [resultWordOf(call), resultWord(call)];
+  const wasRepaired = call.outcome === 'repaired' && word !== 'repaired';
+  const more = [isSuspect(call) && REASONS.suspect.name, wasRepaired && outcomeWord(call)];
+  return [...new Set([cause === 'test' ? cause : word, cause, ...more])].filter(Boolean).join(', ');
 }
 
 /** What happened to a call, and why. */
@@ -112,19 +107,16 @@ function refusalCause({ defect, problems = [] }: Pick<CallRecord, 'defect' | 'pr
   return `"${first.path}" ${first.kind === 'missing' ? 'is missing' : 'does not fit the schema'}`;
 }
 
-export const STATUS_NAMES: Record<Status, string> = {
-  valid: 'valid',
-  repaired: 'repaired',
-  refused: 'refused',
-  unchecked: 'unchecked',
-  suspect: 'suspect',
-  rejected: 'rejected',
-  failed: 'tool failed',
-  ran: 'ran',
-  withheld: 'not passed on',
-  declined: 'declined',
-  unknown: 'result unknown',
-};
+/** Of those that a filter can have. */
+export function statusName(status: Status): string {
+  const names: Partial<Record<Status, string>> = {
+    valid: 'fit the schema',
+    refused: 'did not fit the schema',
+    unchecked: 'had no schema',
+    suspect: 'with a warning',
+  };
+  return names[status] ?? status;
+}
 
 export const PART_NAMES = {
   raw: 'the raw arguments',

@@ -1,6 +1,6 @@
-import { fromBytes, lineEndOf, UserFileError } from '../util/user-file';
+import { asBytes, fromBytes, lineEndOf, UserFileError } from '../util/user-file';
 
-// These work on a file's bytes, as `readUserFile` gives them. Toolmend's own lines are ASCII.
+// These work on a file's bytes, as `readUserFile` gives them.
 
 const MAX_LESSONS = 12;
 const [START, END] = ['<!-- toolmend:start -->', '<!-- toolmend:end -->'];
@@ -65,7 +65,7 @@ export function withLesson(
   { problem, text, time }: WrittenLesson,
 ): string {
   const lineEnd = lineEndOf(file ?? '');
-  const line = `- ${text} <!-- ${problem} ${new Date(time).toISOString().slice(0, 19)}Z -->${lineEnd}`;
+  const line = `- ${asBytes(text)} <!-- ${problem} ${new Date(time).toISOString().slice(0, 19)}Z -->${lineEnd}`;
   const block = START + lineEnd + line + END;
   if (file === undefined) return block + lineEnd;
   const parts = partsOf(file);
@@ -74,7 +74,8 @@ export function withLesson(
     return file === '' || file.endsWith('\n')
       ? file + lineEnd + block + lineEnd
       : file + lineEnd + lineEnd + block;
-  if (parts.lines.some((it) => TAG.exec(it)?.[1] === problem || it.includes(text))) return file;
+  if (parts.lines.some((it) => TAG.exec(it)?.[1] === problem || it.includes(asBytes(text))))
+    return file;
   if (parts.lines.filter((it) => it.trim() !== '').length >= MAX_LESSONS)
     throw new UserFileError(
       `Its block has ${MAX_LESSONS} lessons already. Remove one first, since long instructions make agents worse.`,

@@ -1,5 +1,5 @@
 import type { CallProblem, Failure } from '../diagnose/problems';
-import { culpritsOf } from '../diagnose/recovery/culprits';
+import { culpritsOf, isRemote } from '../diagnose/recovery/culprits';
 import type { Topic } from '../diagnose/sign';
 import type { Reason } from '../model/reason';
 import { commandOf, type Summary } from '../model/summary';
@@ -7,7 +7,15 @@ import { maskText } from '../redact/mask-text';
 import { addTo, mostCommon } from '../util/groups';
 import type { Scope } from './instruction-files';
 import { code, hasSecret, isFlag, isModule, isName, isPath, isTool } from './names';
-import { folderOf, hasRiskyFix, missingPathOf, remedyFor, type Remedy } from './remedy';
+import {
+  folderOf,
+  hasRiskyFix,
+  missingPathOf,
+  remedyFor,
+  TAKES_ADVICE,
+  wasFoundLater,
+  type Remedy,
+} from './remedy';
 
 export const MIN_CHATS = 3;
 const MAX_LENGTH = 200;
@@ -34,6 +42,8 @@ interface Names {
   readonly subject: string | undefined;
   readonly program: string | undefined;
   readonly tool: string | undefined;
+  /** The program with its subcommand, as in `git status`. */
+  readonly task: string | undefined;
   /** Where in the project the failures were. */
   readonly folder: string | undefined;
   readonly remedy: Remedy | undefined;
@@ -49,6 +59,7 @@ const placeOf = (folder: string): string =>
 
 function adviceFrom(remedy: Remedy | undefined): string {
   if (!remedy) return '';
+  if (remedy.type === 'prefix') return ` Start the command with ${code(remedy.text)}.`;
   return remedy.type === 'folder'
     ? ` Run it in ${placeOf(remedy.text)}.`
     : ` Use ${code(remedy.text)}.`;
@@ -71,6 +82,13 @@ const WRITERS: Partial<Record<Reason | `${Reason} ${Topic}`, Writer>> = {
   'program-missing'({ subject, remedy }) {
     if (!isName(subject)) return undefined;
     const missing = { type: 'program', name: subject } as const;
+    if (remedy?.text.endsWith(` -m ${subject}`))
+      return {
+        text: `${code(subject)} is not on the PATH of this machine.${adviceFrom(remedy)}`,
+        scope: 'machine',
+        missing,
+        remedy,
+      };
     // A program that a launcher finds is one of the project's.
     if (
       remedy &&
@@ -97,18 +115,17 @@ const WRITERS: Partial<Record<Reason | `${Reason} ${Topic}`, Writer>> = {
         remedy,
       };
     return {
-      text: `The module ${code(subject)} has been missing on this machine. Check that it is installed before you use it.`,
+      text: `The module ${code(subject)} has not been found on this machine. Do not rely on it.`,
       scope: 'machine',
     };
   },
   'script-missing'({ subject, program, folder, remedy }) {
-    if (!isName(subject)) return undefined;
+    // Where it was missing from several packages, no one of them can be named.
+    if (!isName(subject) || folder === undefined) return undefined;
     const where =
-      folder === undefined
+      folder === '' && remedy?.type !== 'folder'
         ? 'This project'
-        : folder === '' && remedy?.type !== 'folder'
-          ? 'This project'
-          : placeOf(folder).replace(/^t/, 'T');
+        : placeOf(folder).replace(/^t/, 'T');
     const missing =
       folder === '' ? ({ type: 'script', name: subject, runner: program } as const) : undefined;
     return {
@@ -147,14 +164,26 @@ const WRITERS: Partial<Record<Reason | `${Reason} ${Topic}`, Writer>> = {
       remedy,
     };
   },
-  'wrong-usage'({ subject, program, remedy }) {
-    if (!program || !(isFlag(subject) || isName(subject))) return undefined;
+  'wrong-usage'({ subject, task, remedy }) {
+    if (!task || !(isFlag(subject) || isName(subject))) return undefined;
+    // The system's own tools differ from one machine to the next.
+    const scope =
+      /^(?:[ef]?grep|ls|head|tail|wc|sort|cut|du|stat|date|sed|find|xargs|cp|readlink)$/.test(task)
+        ? 'machine'
+        : 'project';
     return {
-      text: `${code(program)} does not accept ${code(subject)} here.${adviceFrom(remedy)}`,
-      scope: 'project',
+      text: `${code(task)} does not accept ${code(subject)} ${scope === 'machine' ? 'on this machine' : 'here'}.${adviceFrom(remedy)}`,
+      scope,
       remedy,
     };
   },
+  'wrong-usage in-place': always(
+    "`sed` on this machine needs `-i ''` to change a file in place.",
+    'machine',
+  ),
+  'shell-syntax line-endings': always(
+    'Scripts in this project have failed for their Windows line endings. Write them with Unix ones.',
+  ),
   'wrong-usage file-type'({ subject, remedy }) {
     if (!isName(subject)) return undefined;
     const advice = remedy?.type === 'flags' ? remedy.text : `--glob '*.${subject}'`;
@@ -201,11 +230,15 @@ const WRITERS: Partial<Record<Reason | `${Reason} ${Topic}`, Writer>> = {
     'has lacked a permission on this machine. If it fails so, ask the user instead of trying again.',
     'machine',
   ),
-  timeout: about(
-    'program',
-    'has timed out in this project. Give it a longer time limit, or run it in the background.',
-    'project',
-  ),
+  timeout({ task, remedy }) {
+    const advice =
+      remedy?.type === 'flags'
+        ? `Add ${code(remedy.text)}.`
+        : 'Give it a longer time limit, or run it in the background.';
+    return task === undefined
+      ? undefined
+      : { text: `${code(task)} has timed out in this project. ${advice}`, scope: 'project' };
+  },
   'service unreachable': about(
     'either',
     'has often not reached its server from this machine. Check that the server is up before you rely on it.',
@@ -265,7 +298,12 @@ export function lessonTextFor(
   { reason, latest, failures, tool }: CallProblem,
   project: string,
 ): LessonText | undefined {
-  if (failures.some(hasRiskyFix)) return undefined;
+  const remedy = sureRemedy(failures, project);
+  if (
+    failures.some((it) => hasRiskyFix(it) || isRemote(it.call)) ||
+    (!remedy && misleadsAlone(failures))
+  )
+    return undefined;
   const program = agreedOn(failures, ({ call }) => culpritsOf(call)[0]?.program);
   const folder = agreedOn(failures, ({ call }) => folderOf(call, project));
   const write =
@@ -274,18 +312,54 @@ export function lessonTextFor(
   const lesson =
     (reason === 'path-not-found' ? pathLesson(failures, project) : undefined) ??
     write?.({
-      subject: agreedOn(failures, ({ call }) => (isSecretOf(call) ? undefined : call.subject)),
+      subject: agreedOn(failures, ({ call }) => (isSecretOf(call) ? undefined : subjectOf(call))),
       program: isName(program) ? program : undefined,
       tool: isTool(tool) && commandOf(latest) === undefined ? tool : undefined,
       folder: folder === '' || isPath(folder) ? folder : undefined,
-      remedy: sureRemedy(failures, project),
+      task: agreedOn(failures, taskOf),
+      remedy,
     });
-  return lesson &&
-    lesson.text.length <= MAX_LENGTH &&
-    /^[ -~]+$/.test(lesson.text) &&
-    !hasSecret(lesson.text)
-    ? lesson
-    : undefined;
+  return lesson && lesson.text.length <= MAX_LENGTH && !hasSecret(lesson.text) ? lesson : undefined;
+}
+
+/** Whether the bare fact would lead the model astray, when what worked cannot be given with it. */
+function misleadsAlone(failures: readonly Failure[]): boolean {
+  return failures.some((failure) => {
+    const { call, reason, recovery } = failure;
+    if (reason === 'program-missing') return wasFoundLater(failure);
+    // To say that a flag such as `--dry-run` is not accepted is to suggest leaving it out.
+    return (
+      reason === 'wrong-usage' &&
+      !call.topic &&
+      recovery !== undefined &&
+      !culpritsOf(call).every(({ line }) => TAKES_ADVICE.test(line))
+    );
+  });
+}
+
+/** Some programs name a flag without its dashes. */
+function subjectOf(call: Summary): string | undefined {
+  const { subject, cause, topic } = call;
+  const flags =
+    cause === 'wrong-usage' && !topic
+      ? culpritsOf(call).flatMap(({ words }) => words.filter((it) => it.startsWith('-')))
+      : [];
+  const long = flags.map((it) => it.split('=')[0]).find((it) => it === `--${subject}`);
+  return long ?? (subject?.length === 1 && flags.length > 0 ? `-${subject}` : subject);
+}
+
+function taskOf({ call }: Failure): string | undefined {
+  const [program, ...rest] = culpritsOf(call)[0]?.line.split(' ') ?? [];
+  const hasSubcommand =
+    /^(?:git|gh|npm|pnpm|yarn|bun|cargo|go|docker|kubectl|dotnet|make|uv|pip3?)$/.test(
+      program ?? '',
+    );
+  const words = hasSubcommand
+    ? rest
+        .slice(0, rest[0] === 'run' ? 2 : 1)
+        .filter((it) => it !== call.subject && !it.startsWith('-'))
+    : [];
+  return isName(program) && words.every(isName) ? [program, ...words].join(' ') : undefined;
 }
 
 /** An error may name a word that only its command shows to be a secret. */
@@ -312,6 +386,15 @@ function agreedOn(
 
 /** For one path that the model keeps expecting. */
 function pathLesson(failures: readonly Failure[], project: string): LessonText | undefined {
+  const addsSpaces = ({ recovery }: Failure): boolean =>
+    recovery?.fix !== undefined &&
+    /\p{sc=Han} | \p{sc=Han}/u.test(recovery.fix.failed) &&
+    recovery.fix.failed.replaceAll(' ', '') === recovery.fix.worked.replaceAll(' ', '');
+  if (new Set(failures.filter(addsSpaces).map(({ call }) => call.chat)).size >= MIN_CHATS)
+    return {
+      text: 'Copy file names exactly. Do not put spaces between Chinese characters and letters or digits.',
+      scope: 'project',
+    };
   const byPath = new Map<string | undefined, Failure[]>();
   for (const failure of failures) addTo(byPath, missingPathOf(failure.call, project), failure);
   const chatsOf = (group: readonly Failure[]): number =>

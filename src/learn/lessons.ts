@@ -1,7 +1,9 @@
-import { findProblems, type CallProblem } from '../diagnose/problems';
+import { Costs } from '../diagnose/cost';
+import { failuresIn } from '../diagnose/failures';
+import { groupFailures, type CallProblem, type Failure } from '../diagnose/problems';
 import type { GivenHint } from '../model/note';
-import { realPathInside } from '../util/inside';
 import { hashOf } from '../util/hash';
+import { realPathInside } from '../util/inside';
 import { chancesOf, type Chance } from './chances';
 import { hintEvidence, lessonEvidence, risesIn, type Evidence, type Rise } from './evidence';
 import {
@@ -48,8 +50,9 @@ export function learnFrom(
   project: string,
   chats: readonly Chat[],
   given: readonly GivenHint[],
+  failures: readonly Failure[] = failuresIn(chats.flat()),
 ): Learned {
-  const problems = findProblems(chats.flat());
+  const problems = groupFailures(failures, new Costs(chats.flat()));
   const written = appliedLessons(project);
   const agents = new Set(chats.flatMap((chat) => chat.map(({ agent }) => agent)));
   const chances = lazyMap((problem: CallProblem) => chancesOf(problem, chats));

@@ -29,7 +29,8 @@ export function scriptsIn(manifest: string, root: string): string[] | undefined 
   const text = readWorkspaceFile(manifest, root, [root]);
   if (typeof text !== 'string') return undefined;
   if (manifest.endsWith('.json')) return Object.keys(asObject(asObject(parseJson(text)).scripts));
-  return [...new Set(text.match(/^[A-Za-z][\w-]*(?=:(?!=))/gm))];
+  const rules = text.match(/^[A-Za-z][\w -]*(?=:(?!=))/gm) ?? [];
+  return [...new Set(rules.flatMap((it) => it.trim().split(/ +/)))];
 }
 
 /** The scripts that a runner finds from a folder. Only make does not look in the folders above. */
@@ -49,7 +50,9 @@ export function scriptsFor(
 
 /** Whether what a remedy names is still there. `folder` is where its command would run. */
 export function stillHolds({ type, text }: Remedy, project: string, folder = project): boolean {
-  if (type === 'flags') return true;
+  const activation = type === 'prefix' ? / (\S+) &&$/.exec(text)?.[1] : undefined;
+  if (type === 'flags' || type === 'prefix')
+    return activation === undefined || existsSync(join(folder, activation));
   if (type !== 'command') return realPathInside(text, project, [project]) !== undefined;
   const [program = '', first, second] = text.split(' ');
   if (program.includes('/')) return existsSync(join(folder, program));

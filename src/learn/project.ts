@@ -8,12 +8,20 @@ import { addTo } from '../util/groups';
 export type Chat = readonly [Summary, ...Summary[]];
 
 /** The root of the repository that a folder is in, or else the folder. Agents look for instructions up to there. */
-export function projectOf(folder: string): string {
+export function projectOf(given: string): string {
+  const folder = spelledAlike(given);
   if (!isAbsolute(folder) || !existsSync(folder)) return folder;
   // A home folder may be a repository of settings.
   for (let above = folder; above !== dirname(above) && above !== homedir(); above = dirname(above))
     if (existsSync(join(above, '.git'))) return above;
   return folder;
+}
+
+/** Logs spell one folder of Windows in several ways. */
+function spelledAlike(folder: string): string {
+  const [, drive, rest = ''] =
+    /^([a-z]):([\\/].*)/i.exec(folder) ?? /^\/([a-z])(\/Users\/.*)/.exec(folder) ?? [];
+  return drive === undefined ? folder : `${drive.toUpperCase()}:${rest.replaceAll('/', '\\')}`;
 }
 
 /** Oldest first. A call whose chat is not known is in none. */
@@ -51,7 +59,8 @@ function portable(path: string): string {
 
 /** Where a path leads within a project, which is '' for its root. Nothing if it leads outside. */
 export function pathInProject(project: string, ...steps: string[]): string | undefined {
-  if (project === '' || steps.some((it) => /^[~$%-]/.test(it))) return undefined;
+  if (steps.some((it) => /^[~$%-]/.test(it) || (project === '' && portable(it).startsWith('/'))))
+    return undefined;
   const root = posix.resolve('/', portable(project));
   const path = posix.relative(root, posix.resolve(root, ...steps.map(portable)));
   return path.split('/')[0] === '..' ? undefined : path;

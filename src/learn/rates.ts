@@ -17,11 +17,16 @@ const countIn = (trials: Trials): number => trials.filter(Boolean).length;
 
 export function rateOf(trials: Trials): Rate {
   const [chats, affected] = [trials.length, countIn(trials)];
-  if (chats === 0) return { chats, affected, low: 0, high: 1 };
-  const centre = (affected + Z ** 2 / 2) / (chats + Z ** 2);
+  return { chats, affected, ...intervalOf(affected, chats) };
+}
+
+/** Wilson's 95% interval for a share. */
+export function intervalOf(hits: number, trials: number): Pick<Rate, 'low' | 'high'> {
+  if (trials === 0) return { low: 0, high: 1 };
+  const centre = (hits + Z ** 2 / 2) / (trials + Z ** 2);
   const margin =
-    (Z * Math.sqrt((affected * (chats - affected)) / chats + Z ** 2 / 4)) / (chats + Z ** 2);
-  return { chats, affected, low: Math.max(0, centre - margin), high: Math.min(1, centre + margin) };
+    (Z * Math.sqrt((hits * (trials - hits)) / trials + Z ** 2 / 4)) / (trials + Z ** 2);
+  return { low: Math.max(0, centre - margin), high: Math.min(1, centre + margin) };
 }
 
 /** How likely chance alone is to make the rate of `lower` as far below that of `higher` as it is. */

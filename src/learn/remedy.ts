@@ -13,8 +13,12 @@ const LAUNCHER =
   /^(?:npx|bunx|(?:pnpm|npm|yarn) exec|(?:uv|poetry|pdm|pipenv) run|bundle exec|(?:python3?|py) -m|bash|sh)?$/;
 const PROGRAM_FOLDER = /^(?:\.\/)?(?:\.?venv\/(?:bin|Scripts)\/|node_modules\/\.bin\/)?$/;
 /** Only these get a flag recommended, since none of their flags can do harm but those in `RISKY`. */
-const TAKES_ADVICE =
+export const TAKES_ADVICE =
   /^(?:rg|[ef]?grep|ls|head|tail|wc|sort|cut|du|stat|date|git (?:log|diff|show|status|grep|blame))(?= |$)/;
+const PREFIX =
+  /(?:^|&& |; )((?:source|\.) \.?venv\/(?:bin|Scripts)\/activate &&|PYTHONPATH=(?:\.|src)) /;
+/** The flags by which a script of another package is run. */
+const SELECTS_PACKAGE = /^(?:-w|--workspace|--filter|-F|workspace)(?:=(.+))?$/;
 const FLAG_VALUE = /^(?:\*\.(?:[a-z]{1,6}|\{[a-z,]{3,20}\})|[a-z]{1,10})$/;
 /** A fix that adds one of these takes away a safeguard. This list only ever stops advice. */
 const RISKY =
@@ -22,8 +26,8 @@ const RISKY =
 
 /** What to do instead, in names of a checked shape. */
 export type Remedy =
-  /** The start of a command, or the flags to give it. */
-  | { readonly type: 'command' | 'flags'; readonly text: string }
+  /** The start of a command, what to put before it, or the flags to give it. */
+  | { readonly type: 'command' | 'prefix' | 'flags'; readonly text: string }
   /** Within the project. For the root of the project, the folder is ''. */
   | { readonly type: 'folder' | 'path'; readonly text: string };
 
@@ -84,9 +88,13 @@ function commandRemedy(
   const [culprit, rival] = culpritsOf(call);
   const step = culprit && !rival ? replacementFor(culprit, call, by) : undefined;
   if (!culprit || !step || reason === 'wrong-directory') return folderRemedy(call, by, project);
-  if (reason === 'wrong-usage') return flagsRemedy(culprit, step);
+  if (reason === 'wrong-usage' || reason === 'timeout') return flagsRemedy(culprit, step);
   const [before, after] = [culprit, step].map((it) => startOf(it, reason === 'script-missing'));
-  if (after !== undefined && after !== before) return { type: 'command', text: after };
+  if (before !== undefined && after !== undefined && after !== before)
+    return { type: 'command', text: after };
+  const [, prefix] = PREFIX.exec(commandOf(by) ?? '') ?? [];
+  if (prefix !== undefined && !commandOf(call)?.includes(prefix))
+    return { type: 'prefix', text: prefix };
   return step.line === culprit.line ? folderRemedy(call, by, project) : undefined;
 }
 
@@ -126,8 +134,8 @@ function flagsRemedy(culprit: Step, step: Step): Remedy | undefined {
   );
   if (
     added.length > 4 ||
-    !isFlag(added[0]) ||
-    !added.every((it) => isFlag(it) || FLAG_VALUE.test(it))
+    !isFlag(added.find((it) => it !== '--')) ||
+    !added.every((it) => it === '--' || isFlag(it) || FLAG_VALUE.test(it))
   )
     return undefined;
   return { type: 'flags', text: added.map((it) => (it.includes('*') ? `'${it}'` : it)).join(' ') };
@@ -155,8 +163,25 @@ export function folderChangesOf(call: Summary): string[] {
 
 /** Where in the project a command ran. */
 export function folderOf(call: Summary, project: string): string | undefined {
+  if (packageOf(call) !== undefined) return undefined;
   const own = /"(?:workdir|directory)": ?"([^"]+)"/.exec(call.preview)?.[1] ?? '';
   return pathInProject(project, call.workspace ?? '', own, ...folderChangesOf(call));
+}
+
+/** The name or the folder of the package that a package manager was told to work in. */
+export function packageOf(call: Summary): string | undefined {
+  const words =
+    culpritsOf(call).find(({ program }) => /^(?:npm|pnpm|yarn|bun)$/.test(program))?.words ?? [];
+  const at = words.findIndex((it) => SELECTS_PACKAGE.test(it));
+  return at < 0 ? undefined : (SELECTS_PACKAGE.exec(words[at] ?? '')?.[1] ?? words[at + 1] ?? '');
+}
+
+/** Whether the very program that was missing ran later after all. */
+export function wasFoundLater({ call, recovery }: Failure): boolean {
+  return (
+    recovery !== undefined &&
+    culpritsOf(call).some((it) => replacementFor(it, call, recovery.by)?.program === it.program)
+  );
 }
 
 /** As the call gave it. */

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
 import type { CallDetail } from '../inspect/detail';
 import type { NextView } from '../inspect/next';
 import { PART_NAMES } from '../inspect/wording';
@@ -7,7 +8,7 @@ import { Code, Inline, Plain } from './code';
 import { FailedEditSection } from './failed-edit';
 import { FixDiff } from './fix-diff';
 import { post } from './host';
-import { CallLink, CommandButton, Icon, Section, StatusLabel } from './parts';
+import { CallLink, CommandButton, Icon, Section, ShowCall, StatusLabel } from './parts';
 import type { Part } from './protocol';
 import { VerdictSections, Warnings } from './verdict-sections';
 
@@ -16,15 +17,18 @@ const TOLD_REASONS = new Set<CallDetail['reason']>(['repeated', 'suspect', 'mayb
 
 export function CallPage({ call }: { call: CallDetail }): JSX.Element {
   const { id, verdict } = call;
-  const copy = (part: Part): JSX.Element => (
-    <button
-      title={`Copy ${PART_NAMES[part]}`}
-      aria-label={`Copy ${PART_NAMES[part]}`}
-      onClick={() => post({ type: 'copy', part, id })}
-    >
-      <Icon name="copy" />
-    </button>
-  );
+  const copy = (part: Part): JSX.Element =>
+    call.isReadOnly ? (
+      <></>
+    ) : (
+      <button
+        title={`Copy ${PART_NAMES[part]}`}
+        aria-label={`Copy ${PART_NAMES[part]}`}
+        onClick={() => post({ type: 'copy', part, id })}
+      >
+        <Icon name="copy" />
+      </button>
+    );
   return (
     <>
       <header>
@@ -96,7 +100,7 @@ export function CallPage({ call }: { call: CallDetail }): JSX.Element {
         )}
       </VerdictSections>
       <Origin call={call} />
-      <div class="toolbar" role="group" aria-label="Actions">
+      <div class="toolbar" role="group" aria-label="Actions" hidden={call.isReadOnly === true}>
         <CommandButton id={id} command="replay" icon="debug-restart">
           Replay…
         </CommandButton>
@@ -136,13 +140,11 @@ function Origin({ call: { facts, time } }: { call: CallDetail }): JSX.Element {
 }
 
 function Attempts({ call }: { call: CallDetail }): JSX.Element {
+  const showCall = useContext(ShowCall);
   return (
     <nav aria-label="Attempts" class="chain">
       {call.chain.map(({ id, retry, status, statusText }) => (
-        <button
-          aria-current={id === call.id}
-          onClick={() => post({ type: 'command', command: 'showCall', id })}
-        >
+        <button aria-current={id === call.id} onClick={() => showCall(id)}>
           {retry === 0 ? 'First try' : `Retry ${retry}`}:{' '}
           <StatusLabel status={status}>{statusText}</StatusLabel>
         </button>

@@ -2,15 +2,17 @@ import '@vscode/codicons/dist/codicon.css';
 import { render, type JSX } from 'preact';
 import { CallPage } from './call-page';
 import { DoctorPage } from './doctor-page';
-import { keepForReload, post } from './host';
+import { keepForReload, onPage, post } from './host';
 import { LintPage } from './lint-page';
 import type { Page } from './protocol';
 import { ReplayPage } from './replay-page';
-import { StatisticsPage } from './statistics-page';
+import { Inspector } from './inspector/inspector';
 import './styles.css';
 import './call-page.css';
 import { TablePage } from './table-page';
 import './tables.css';
+import './inspector/inspector.css';
+import './report.css';
 
 function contentOf(page: Page): JSX.Element {
   switch (page.type) {
@@ -26,8 +28,8 @@ function contentOf(page: Page): JSX.Element {
       return <DoctorPage report={page.report} />;
     case 'lint':
       return <LintPage lint={page.lint} />;
-    case 'statistics':
-      return <StatisticsPage {...page} />;
+    case 'inspector':
+      return <Inspector {...page} />;
   }
 }
 
@@ -38,8 +40,8 @@ function subjectOf(page: Page): string {
 
 let shown: string | undefined;
 
-window.addEventListener('message', ({ data: page }: MessageEvent<Page>) => {
-  render(<main>{contentOf(page)}</main>, document.body);
+onPage((page) => {
+  render(<main class={page.type}>{contentOf(page)}</main>, document.body);
   if (page.state) keepForReload(page.state);
   // An update of the same call keeps the reader's place.
   const subject = subjectOf(page);

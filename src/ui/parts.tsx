@@ -1,5 +1,5 @@
-import type { ComponentChildren, JSX } from 'preact';
-import type { Filter } from '../inspect/filter';
+import { createContext, type ComponentChildren, type JSX } from 'preact';
+import { useContext } from 'preact/hooks';
 import type { Status } from '../inspect/status';
 import { STATUS_ICONS } from '../inspect/wording';
 import { post } from './host';
@@ -66,19 +66,10 @@ export function CommandButton({ id, command, icon, children }: CommandProps): JS
   );
 }
 
-export function FilterLink({
-  filter,
-  children,
-}: {
-  filter: Filter;
-  children: ComponentChildren;
-}): JSX.Element {
-  return (
-    <button class="link" onClick={() => post({ type: 'filter', filter })}>
-      {children}
-    </button>
-  );
-}
+/** How a link opens a call. The inspector does that in its own page. */
+export const ShowCall = createContext((id: string): void =>
+  post({ type: 'command', command: 'showCall', id }),
+);
 
 export function CallLink({
   id,
@@ -87,8 +78,9 @@ export function CallLink({
   id: string;
   children: ComponentChildren;
 }): JSX.Element {
+  const showCall = useContext(ShowCall);
   return (
-    <button class="link" onClick={() => post({ type: 'command', command: 'showCall', id })}>
+    <button class="link" onClick={() => showCall(id)}>
       {children}
     </button>
   );

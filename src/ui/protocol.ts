@@ -3,10 +3,9 @@
 import type { Report } from '../doctor/report';
 import type { Outcome } from '../engine/types';
 import type { CallDetail } from '../inspect/detail';
-import type { Filter } from '../inspect/filter';
-import type { LessonView } from '../inspect/lesson-view';
+import type { InspectorState } from '../inspect/inspector/data';
+import type { InspectorView } from '../inspect/inspector/view';
 import type { ReplayChange } from '../inspect/replay';
-import type { Statistics } from '../inspect/statistics';
 import type { VerdictView } from '../inspect/verdict-view';
 
 interface ReplayOf {
@@ -66,6 +65,16 @@ export type Page = PageContent & {
   state?: object;
 };
 
+export interface InspectorPage {
+  type: 'inspector';
+  state: InspectorState;
+  /** Left out if there are no calls at all. */
+  view: InspectorView | undefined;
+  /** There are both real calls and the demo's. */
+  canSwitch?: boolean;
+  isReport?: boolean;
+}
+
 type PageContent =
   | { type: 'empty'; message: string }
   | { type: 'call'; call: CallDetail }
@@ -73,12 +82,7 @@ type PageContent =
   | { type: 'table'; table: ReplayTable }
   | { type: 'doctor'; report: Report }
   | { type: 'lint'; lint: LintReport }
-  | {
-      type: 'statistics';
-      statistics: Statistics;
-      canSwitch: boolean;
-      lessons: readonly LessonView[];
-    };
+  | InspectorPage;
 
 export const PARTS = ['raw', 'input', 'retryMessage', 'schema', 'result'] as const;
 export type Part = (typeof PARTS)[number];
@@ -95,13 +99,29 @@ export const CALL_COMMANDS = [
 ] as const;
 export type CallCommand = (typeof CALL_COMMANDS)[number];
 
+/** Those that it may run without one. */
+export const PLAIN_COMMANDS = [
+  'runDemo',
+  'import',
+  'importFound',
+  'setUpHints',
+  'saveReport',
+] as const;
+
 export type Action =
   | { type: 'command'; command: CallCommand; id: string }
   | { type: 'copy'; part: Part; id: string }
   | { type: 'openRow'; id: string }
   | { type: 'lesson'; id: string; action: 'add' | 'remove' }
   | { type: 'copyReport' }
-  | { type: 'filter'; filter: Filter }
-  | { type: 'showStatistics'; isDemo: boolean };
+  | { type: 'inspect'; state: InspectorState }
+  | { type: 'select'; id: string }
+  | { type: 'run'; command: (typeof PLAIN_COMMANDS)[number] };
 
 export type ToHost = { type: 'ready' } | Action;
+
+/** The editor, or what stands in for it in a report. */
+export interface Host {
+  postMessage(message: ToHost): void;
+  setState(state: object): void;
+}

@@ -14,7 +14,7 @@ describe('the demo', () => {
     expect(text).toContain('scripted demo model');
     expect(text).toContain('json-array-parse');
     const rows = (await editor.rowTexts()).join();
-    for (const outcome of ['ran', 'repaired', 'refused', 'edit · not found'])
+    for (const outcome of ['worked', 'repaired', 'failed → ', 'edit · not found'])
       expect(rows).toContain(outcome);
     await editor.page.getByRole('treeitem', { name: /^demo_find_notes/, selected: true }).waitFor();
     await editor.screenshot('demo');

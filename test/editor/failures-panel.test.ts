@@ -33,8 +33,8 @@ test('each row shows its tool, its cause and seven characters of its target with
       'edit · not found: order-service.ts',
       'edit · not unique: order-service.ts',
       'run · declined: git push',
-      'list · result unknown: src',
-      'grep · ran: total',
+      'list · unknown: src',
+      'grep · worked: total',
       'create · repaired: late.ts',
       'Bash · failed: npm test',
       'edit · not found: outside.ts',
@@ -51,7 +51,7 @@ test('each row shows its tool, its cause and seven characters of its target with
   for (const label of await editor.rows().locator('.label-name').all())
     expect(await label.evaluate(isLegible), await label.innerText()).toBe(true);
   const green = editor.rows().filter({ has: editor.page.locator('.codicon-pass') });
-  expect(await green.getAttribute('aria-label')).toMatch(/^grep_search, ran, total, alpha-70b/);
+  expect(await green.getAttribute('aria-label')).toMatch(/^grep_search, worked, total, alpha-70b/);
 });
 
 test("Detail compares a failed edit with the workspace's file, and with none from outside", async ({
@@ -67,23 +67,9 @@ test("Detail compares a failed edit with the workspace's file, and with none fro
   expect(await text()).not.toContain('price');
 });
 
-test('Statistics opens with the top problems, and each leads to its calls', async ({ editor }) => {
+test('filters the rows by a cause, and by an endpoint', async ({ editor }) => {
   await addCalls(editor);
   const labels = labelsIn(editor);
-  await editor.command('toolmend.showStatistics');
-  const page = await editor.webview('Statistics');
-  expect(await page.getByRole('heading', { level: 2 }).first().textContent()).toBe('Top problems');
-  const problems = page.getByRole('region', { name: 'Top problems' }).getByRole('listitem');
-  expect(await problems.count()).toBe(4);
-  expect(await problems.first().innerText()).toMatch(
-    /^text not found · replace_string_in_file · mistake\s+2 calls in 2 chats\s+String replacement failed[^]*9,000 tokens \(known for 1 call\), 2.5 s/,
-  );
-  expect(await problems.first().innerText()).toContain('Have the model read the file again');
-  await problems.first().getByRole('button', { name: '2 calls' }).click();
-  await expect.poll(labels).toHaveLength(2);
-  await page.locator('.headline').getByRole('button', { name: '1 call' }).click();
-  await expect.poll(labels).toEqual(['create · repaired: late.ts']);
-
   for (const [choice, row] of [
     ['text not unique', 'not unique'],
     ['Local', 'not found'],
@@ -113,7 +99,7 @@ test('a command has its cause and error line in its row and in Detail, with what
     .poll(labelsIn(editor))
     .toEqual([
       'Bash · check failed (from output): npx tsc | head',
-      'Bash · ran: python3 a.py',
+      'Bash · worked: python3 a.py',
       'Bash · not installed: python a.py',
     ]);
   expect(await editor.rows().locator('.codicon-pass').count()).toBe(1);

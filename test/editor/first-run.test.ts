@@ -29,6 +29,7 @@ test('from an empty profile, Add Endpoint leads to repaired calls in the Copilot
       'Focus on Calls View',
       'Focus on Detail View',
       'More Commands…',
+      'Open Inspector',
       'Open Manual',
       'Run Demo',
       'Set Up Hints',

@@ -56,14 +56,14 @@ test('lists calls newest first, groups a call with its retry, and counts unseen 
   await expect.poll(() => badge.innerText()).toBe('2');
   expect(await editor.rowTexts()).toEqual([
     'find · repaired: one twofind_notes',
-    'rejected: find_notes',
+    'bad arguments: find_notes',
     'find · failed: brokenfind_notes',
-    'refused → ran: find_notes',
-    'find · field missing: workfind_notes · refused',
-    '↳ ran: find_notesretry 1',
+    'failed → worked: find_notes',
+    'find · field missing: workfind_notes',
+    '↳ worked: find_notesretry 1',
   ]);
   expect(await editor.rows().first().getAttribute('aria-label')).toMatch(
-    /^find_notes, repaired, ran, one two, mock-7b · Toolmend endpoint/,
+    /^find_notes, repaired, one two, mock-7b · Toolmend endpoint/,
   );
   await editor.rows().nth(2).click();
   await expect.poll(() => badge.innerText()).toBe('1');
@@ -105,13 +105,13 @@ test('works by keyboard, from the tree to a copy', async ({ editor }) => {
 test('filters by outcome and by text, and says when nothing matches', async ({ editor }) => {
   await addCalls(editor);
   const filterBy = (text) => Promise.all([editor.command('toolmend.filter'), editor.pick(text)]);
-  await filterBy('tool failed');
+  await filterBy('other failure');
   await expect.poll(editor.rowTexts).toEqual([expect.stringMatching(/^find · failed/)]);
   await filterBy('zzz');
   await editor.page.getByText('No call matches the filter.').waitFor();
   await editor.command('toolmend.clearFilter');
   await filterBy('"limit": 99');
-  await expect.poll(editor.rowTexts).toEqual([expect.stringContaining('rejected')]);
+  await expect.poll(editor.rowTexts).toEqual([expect.stringContaining('bad arguments')]);
   await editor.command('toolmend.clearFilter');
   await expect.poll(editor.rowTexts).toHaveLength(6);
 });
@@ -195,14 +195,16 @@ test('counts real calls apart from the demo, and a figure leads to its calls', a
 }) => {
   await addCalls(editor);
   await editor.command('toolmend.runDemo');
-  await editor.command('toolmend.showStatistics');
-  const page = await editor.webview('Statistics');
-  expect(await page.locator('.cards button').first().innerText()).toMatch(/^5\s+calls/);
-  expect(await textOf(page)()).toContain('1 of 1 retries were accepted');
+  const page = await editor.inspector('Trends');
+  await expect
+    .poll(textOf(page))
+    .toMatch(/^3 of 5 calls failed[^]*Of 1 retry, 1 had arguments that fit/);
   await page.getByRole('button', { name: 'bare-string-wrap' }).click();
   await expect
-    .poll(editor.rowTexts)
-    .toEqual([expect.stringMatching(/^find · repaired.*find_notes/)]);
+    .poll(() => page.getByRole('row').allInnerTexts())
+    .toEqual([expect.anything(), expect.stringMatching(/repaired\s+find_notes/)]);
+  await page.getByRole('button', { name: 'Show the demo' }).click();
+  await editor.webview(/^Demo: /);
 });
 
 test('exports with secrets masked, and imports without duplicates', async ({ editor }) => {

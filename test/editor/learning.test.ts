@@ -36,8 +36,7 @@ test("a problem's lesson is written after a preview, and removed again", async (
     await editor.withFile('toolmend.import', log);
   }
   const file = join(editor.workspace, 'AGENTS.md');
-  await editor.command('toolmend.showStatistics');
-  const page = await editor.webview('Statistics');
+  const page = await editor.inspector();
   await page.getByRole('button', { name: 'Add Lesson…' }).click();
   await expect
     .poll(() => editor.dialog.innerText())

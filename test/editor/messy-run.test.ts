@@ -54,7 +54,7 @@ test.for([
     // The editor writes a chat's log when it is left.
     await editor.newChat();
     const rows = [
-      ['read_file', 'ran', 'ran', 'read · ran: total.js'],
+      ['read_file', 'ran', 'worked', 'read · worked: total.js'],
       ['replace_string_in_file', 'edit-not-found', 'text not found', 'edit · not found: total.js'],
       [
         'replace_string_in_file',
@@ -66,7 +66,7 @@ test.for([
       ['read_file', 'path-not-absolute', 'relative path', 'read · relative path: total.js'],
       ['read_text_file', 'path-not-found', 'no such path', 'read · no such path: gone.txt'],
       ['write_file', 'declined', 'declined', 'write · declined: new.txt'],
-      ['read_file', 'ran', 'ran', 'read · ran: errors.log'],
+      ['read_file', 'ran', 'worked', 'read · worked: errors.log'],
     ];
     await expect
       .poll(async () => (await editor.recorded()).map((it) => [it.source, it.cause ?? it.fate]))
@@ -84,7 +84,9 @@ test.for([
       .poll(shown)
       .toEqual(
         rows.map(([tool, , words, label]) => [
-          expect.stringMatching(`${tool}, ${words}\\b.*${label.split(': ')[1]}`),
+          expect.stringMatching(
+            `${tool}, (?:failed, |not run, )?${words}\\b.*${label.split(': ')[1]}`,
+          ),
           label,
         ]),
       );
@@ -127,8 +129,8 @@ test('asks once about a misspelt option, of a model that corrects it and of one 
   const mcp = await useFileServer(editor);
   await editor.approveAllTools();
   for (const [key, text, status] of [
-    ['dryRun', 'draft', /looked damaged/],
-    ['dry_run', 'final', /suspect, (?:result unknown|ran)/],
+    ['dryRun', 'draft', /failed, looks damaged/],
+    ['dry_run', 'final', /(?:unknown|worked), looks damaged/],
   ]) {
     const path = join(editor.workspace, `${key}.txt`);
     writeFile(path, 'draft');
@@ -145,12 +147,10 @@ test('asks once about a misspelt option, of a model that corrects it and of one 
     expect(await detail.locator('main').innerText()).toContain('Did you mean "dryRun"?');
   }
 
-  await editor.command('toolmend.showStatistics');
-  await (await editor.webview('Statistics')).getByRole('button', { name: 'misspelt-key' }).click();
-  await expect
-    .poll(editor.rowTexts)
-    .toEqual(Array(4).fill(expect.stringContaining('misspelt-key')));
-  await editor.screenshot('suspect-statistics');
+  const page = await editor.inspector('Trends');
+  await page.getByRole('button', { name: 'misspelt-key' }).click();
+  await expect.poll(() => page.getByRole('row', { name: /edit_file/ }).count()).toBe(4);
+  await editor.screenshot('suspect-calls');
   // An MCP call gets its fate when the chat is left.
   await editor.newChat();
   await expect.poll(async () => (await editor.recorded()).at(-1).fate).toBe('ran');

@@ -8,8 +8,8 @@ test('More Commands leads to the commands that the palette leaves out', async ({
   await editor.quickInput.getByText('Start Gateway').waitFor();
   const names = await editor.quickInput.locator('.monaco-list-row .label-name').allInnerTexts();
   expect(names).not.toContain('');
-  await editor.pick('Show Statistics');
-  await editor.page.getByRole('tab', { name: /Toolmend Statistics/ }).waitFor();
+  await editor.pick('Open Inspector');
+  await editor.page.getByRole('tab', { name: /Toolmend Inspector/ }).waitFor();
 });
 
 test('the installed page has no broken picture or link', async ({ editor }) => {

@@ -33,29 +33,21 @@ test('Show Latest Problem says when there is none, and a call without a time is 
   await expect.poll(editor.notices).toContain('No recorded call has a problem');
   await expect.poll(pages).toMatch(/path\s+undated/);
   expect(await pages()).not.toMatch(/19(69|70)/);
-  await expect.poll(editor.rowTexts).toEqual(['write · result unknown: undatedwrite_note']);
+  await expect.poll(editor.rowTexts).toEqual(['write · unknown: undatedwrite_note']);
 });
 
-test('each figure opens as many calls as it says, under a filter that can be seen', async ({
+test('each choice of the filter leaves as many calls as it says, and the filter can be seen', async ({
   editor,
 }) => {
   await editor.importCalls(undated(), ...twoChains());
-  await editor.command('toolmend.showStatistics');
-  const page = await editor.webview('Statistics');
+  await editor.command('toolmend.calls.focus');
   const heading = () => editor.page.locator('.pane-header', { hasText: 'Calls' }).textContent();
-  await page.getByRole('button', { name: '1 retries' }).click();
-  await expect.poll(heading).toContain('1 of 5: retries');
-  await page
-    .getByRole('row', { name: /^unknown/ })
-    .getByRole('button')
-    .first()
-    .click();
+  await Promise.all([editor.command('toolmend.filter'), editor.pick('unknown model')]);
   await expect.poll(heading).toContain('1 of 5: unknown model');
-
   await editor.begin('toolmend.filter');
   await expect
     .poll(() => editor.page.locator('.quick-input-list').innerText())
-    .toMatch(/valid\s*1 call[^]*refused\s*0 calls[^]*write_note\s*1 call/);
+    .toMatch(/failed\s*0 calls[^]*unknown\s*1 call/);
   await editor.screenshot('replay-filter');
   await editor.pick('unknown model');
   await expect.poll(heading).not.toContain('of 5');

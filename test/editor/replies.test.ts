@@ -35,7 +35,7 @@ test('asks about a call between words, and runs it only if the model sends it ag
     text: expect.not.stringContaining('<tool_call>'),
     calls: [{ tags: ['a'] }],
   });
-  await expect.poll(async () => (await editor.rowTexts())[0]).toContain('maybe quoted → repaired');
+  await expect.poll(async () => (await editor.rowTexts())[0]).toContain('not run → repaired');
   await editor.screenshot('maybe-quoted');
 });
 

@@ -162,7 +162,7 @@ async function doctorModel(fault) {
   return model;
 }
 
-test('Add Endpoint offers the test, whose report opens its calls and leaves the statistics alone', async ({
+test('Add Endpoint offers the test, whose report opens its calls and leaves the inspector alone', async ({
   editor,
 }) => {
   const model = await doctorModel((request) =>
@@ -195,8 +195,7 @@ test('Add Endpoint offers the test, whose report opens its calls and leaves the 
   await editor.command('toolmend.showCall');
   await expect.poll(editor.notices).toContain('No recorded call has a problem');
   await editor.command('toolmend.runDemo');
-  await editor.command('toolmend.showStatistics');
-  expect(await editor.pageText('Statistics of the demo')).not.toMatch(/coder-7b|Show real calls/);
+  expect(await editor.pageText(/^Demo: /)).not.toMatch(/coder-7b|Show real calls/);
 });
 
 test('Test Endpoint can be cancelled, and says when the server is down', async ({ editor }) => {

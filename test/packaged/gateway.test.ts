@@ -203,7 +203,7 @@ test('why finds the calls of serve in the folder where that ran', async () => {
   child.kill('SIGINT');
   await ended;
   const { stdout } = await toolmend(['why'], { TOOLMEND_HOME: home, HOME: home }, folder).ended;
-  expect(stdout).toContain('read: refused, 1 call');
+  expect(stdout).toContain('read: bad arguments, caught, 1 call');
 });
 
 test('run prints each error once, and counts those past 20', async () => {

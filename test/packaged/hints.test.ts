@@ -114,6 +114,23 @@ test("a command's missing path is given from where the command ran, also behind 
   ).toBe('This path exists: `src/cart.tsx`.');
 });
 
+test('a command that deletes, or that runs elsewhere, is not pointed to a file here', () => {
+  user.write('src/config.json');
+  const error = (program) => `${program}: build/config.json: No such file or directory`;
+  expect([
+    afterCommand('rm build/config.json', error('rm')),
+    afterCommand('ssh box cat build/config.json', error('cat')),
+  ]).toEqual(['', '']);
+});
+
+test("a script that a chosen package lacks gets that package's scripts", () => {
+  user.write('package.json', '{"scripts":{"build":"x"}}');
+  user.write('apps/server/package.json', '{"name":"api","scripts":{"start":"x"}}');
+  expect(afterCommand('npm run dev -w api', 'npm error Missing script: "dev"')).toBe(
+    '`apps/server/package.json` has the scripts `start`.',
+  );
+});
+
 test('a missing script gets the names of the scripts, and never their commands', () => {
   const scripts = {
     build: `TOKEN=${TOKEN} tsc`,

@@ -103,6 +103,69 @@ test.each([
   expect(texts()).toEqual([]);
 });
 
+test.each([
+  [
+    [noScript('migrate'), bash('npm run migrate:down')],
+    'This project has no script `migrate`. Look at the scripts that it has before you run one.',
+  ],
+  [
+    [bash('npm run lint -w api', 'npm error Missing script: "lint"', 1), bash('npm run lint')],
+    undefined,
+  ],
+  [[missing('ssh prod "python a.py"', 'python'), bash('ssh prod "python3 a.py"')], undefined],
+  [[missing('docker exec web curl a', 'curl')], undefined],
+  [[missing('pnpm i'), bash('npm i -g pnpm'), bash('pnpm i')], undefined],
+  [
+    [missing('pytest'), bash('source .venv/bin/activate && pytest')],
+    '`pytest` is not on the PATH. Start the command with `source .venv/bin/activate &&`.',
+  ],
+  [
+    [
+      bash('python3 x/a.py', "ModuleNotFoundError: No module named 'src'", 1),
+      bash('PYTHONPATH=. python3 x/a.py'),
+    ],
+    'Plain `python3` does not find the module `src` here. Start the command with `PYTHONPATH=.`.',
+  ],
+  [
+    [bash('git status --stat', "error: unknown option `stat'", 129), bash('git status --short')],
+    '`git status` does not accept `--stat` here. Use `--short`.',
+  ],
+  [
+    [bash('grep -rP a src', 'grep: invalid option -- P', 2)],
+    '`grep` does not accept `-P` on this machine.',
+  ],
+  [
+    [bash("sed -i 's/a/b/' f.txt", 'sed: 1: "f.txt": invalid command code f', 1)],
+    "`sed` on this machine needs `-i ''` to change a file in place.",
+  ],
+  [
+    [bash('./migrate.sh --dry-run', 'unknown option: --dry-run', 2), bash('./migrate.sh')],
+    undefined,
+  ],
+  [
+    [noRepository, bash('cd 前端 && git status')],
+    "The project's root folder is not a git repository. Run `git` in `前端`.",
+  ],
+  [
+    [bash('npm test', 'Command timed out after 2m 0s', 143), bash('npm test -- --run')],
+    '`npm test` has timed out in this project. Add `-- --run`.',
+  ],
+])('says no more than the chats show, %#', (calls, text) => {
+  user.chat(3, calls);
+  expect(texts()).toEqual(text ? [text] : []);
+});
+
+test('a script that three packages lack is not said to be missing from the project', () => {
+  user.chat(3, (at) => [bash(`cd p${at} && npm run lint`, 'npm error Missing script: "lint"', 1)]);
+  expect(texts()).toEqual([]);
+});
+
+test('a folder of Windows is one project, however its logs spell it', () => {
+  for (const cwd of ['C:\\Users\\me\\shop', 'c:/Users/me/shop', '/c/Users/me/shop'])
+    user.chat(1, RG, { cwd });
+  expect(lessons(join(user.home, '.claude'))).toMatchObject([{ text: RG_LESSON }]);
+});
+
 test('fixes that disagree are left out of the lesson', () => {
   user.chat(3, (at) => [missing('pnpm test'), bash(`${['npm', 'yarn', 'bun'][at]} test`)]);
   expect(texts()).toEqual(['`pnpm` is not installed on this machine.']);

@@ -3,10 +3,9 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { detailInHistory } from '../../src/inspect/stored-detail';
 import { REPLAY_CHANGES } from '../../src/inspect/replay';
-import { statisticsOf } from '../../src/inspect/statistics';
 import { failedCallsIn, FILE } from '../support/failed-calls';
 import { callOf, openHistory, temporaryFolder } from '../support/records';
-import { seriousViolations, THEMES, usePages } from './support';
+import { violationsIn, THEMES, usePages } from './support';
 
 const show = usePages();
 
@@ -67,12 +66,11 @@ describe.each(Object.keys(THEMES))('in the theme %s', (theme) => {
         width,
       );
     }
-    expect(await seriousViolations(page)).toEqual([]);
+    expect(await violationsIn(page)).toEqual([]);
     await page.screenshot({ path: `test-results/page-${id}-${theme}.png` });
   });
 
-  test('Statistics and the table of a replay have no serious accessibility fault', async () => {
-    const statistics = statisticsOf((await filledHistory()).calls, false);
+  test('the table of a replay has no accessibility fault', async () => {
     const row = {
       model: 'qwen',
       preview: '{"path": "a.md"}',
@@ -88,13 +86,9 @@ describe.each(Object.keys(THEMES))('in the theme %s', (theme) => {
       rows,
       notes: ['A note.'],
     };
-    for (const data of [
-      { type: 'statistics', statistics, canSwitch: true, lessons: [] },
-      { type: 'table', table },
-    ]) {
-      const page = await show(data, { theme, place: 'editor', width: 1000 });
-      await page.getByRole('table').first().waitFor();
-      expect(await seriousViolations(page)).toEqual([]);
-    }
+    const data = { type: 'table', table };
+    const page = await show(data, { theme, place: 'editor', width: 1000 });
+    await page.getByRole('table').first().waitFor();
+    expect(await violationsIn(page)).toEqual([]);
   });
 });

@@ -1,5 +1,6 @@
 import axe from 'axe-core';
 import { readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { provideChromium } from '../../scripts/editor/provision.mjs';
@@ -21,7 +22,7 @@ function html(theme, place) {
 </html>`;
 }
 
-/** Gives a function that shows a page's data with the built bundle, in plain Chromium. */
+/** Gives a function that shows a report's file, or a page's data with the built bundle, in plain Chromium. */
 export function usePages() {
   let browser;
   beforeAll(async () => {
@@ -29,9 +30,17 @@ export function usePages() {
   });
   afterAll(() => browser?.close());
 
-  return async (data, { theme = 'vscode-dark', place = 'side-bar', width = 600 } = {}) => {
+  return async (
+    data,
+    { theme = 'vscode-dark', place = 'side-bar', width = 600, colorScheme } = {},
+  ) => {
     const page = await browser.newPage({ viewport: { width, height: 900 } });
     onTestFinished(() => page.close());
+    if (typeof data === 'string') {
+      await page.emulateMedia({ colorScheme });
+      await page.goto(pathToFileURL(data).href);
+      return page;
+    }
     await page.route('**', (route) => {
       const { pathname } = new URL(route.request().url());
       return pathname === '/'
@@ -46,10 +55,8 @@ export function usePages() {
   };
 }
 
-export async function seriousViolations(page) {
+export async function violationsIn(page) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate('axe.run()');
-  return violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }

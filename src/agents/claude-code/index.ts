@@ -13,6 +13,7 @@ export const claudeCode: Agent = {
   bareOutput,
   tasks,
   logFormats: [sessionLog],
+  logFolder: () => sessionLayout().root,
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(), workspace)],
   // Older versions call the `Agent` tool `Task`.
   schemas: () => (tool) => fromSnapshot(tools, tool === 'Task' ? 'Agent' : tool),

@@ -13,6 +13,7 @@ export const codex: Agent = {
   bareOutput,
   tasks,
   logFormats: [rollout],
+  logFolder: () => sessionLayout({ folders: [] }).root,
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(workspace), workspace)],
   schemas: () => (tool) => fromSnapshot(tools, tool),
   launcher,

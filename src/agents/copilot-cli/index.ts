@@ -16,6 +16,7 @@ export const copilotCli: Agent = {
   bareOutput,
   tasks,
   logFormats: [runtimeEvents],
+  logFolder: () => join(copilotHome(), 'session-state'),
   logLocations: ({ folders }) => [
     new RuntimeSessions(join(copilotHome(), 'session-state'), folders),
   ],

@@ -13,6 +13,7 @@ export const qwenCode: Agent = {
   bareOutput,
   tasks,
   logFormats: [chatLog],
+  logFolder: () => sessionLayout().root,
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(), workspace)],
   schemas: () => (tool) => fromSnapshot(tools, tool),
   launcher,

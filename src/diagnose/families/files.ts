@@ -32,6 +32,15 @@ export const files: Family = {
   signs: [
     ...signs(
       'wrong-usage',
+      // BSD's `sed -i` takes the script for a suffix, and the file for the script.
+      {
+        topic: 'in-place',
+        when: (name, command) => /\bsed (?:-\w+ )*-i (?!''|"")/.test(command) && !/^s\W/.test(name),
+      },
+      /^sed: \d+: "(?<name>[^"]*)/,
+    ),
+    ...signs(
+      'wrong-usage',
       { topic: 'file-type' },
       /^(?:rg: |error: )?unrecognized file type: (?<name>\S+)/,
     ),

@@ -19,7 +19,7 @@ export const javascript: Family = {
   tasks: [
     /^(?:(?:vue-)?tsc|tsgo|(?:type|ts)[:-]?check|check(?:[:-]types?)?|types)$/,
     /^(?:lint|eslint|biome|oxlint)$/,
-    /^(?:test|jest|vitest|mocha)$/,
+    /^(?:test|test:unit|jest|vitest|mocha)$/,
     /^(?:format|fmt|prettier)$/,
     /^(?:dev|start|serve)$/,
     /^(?:build|compile)$/,

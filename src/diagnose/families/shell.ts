@@ -69,6 +69,11 @@ export const shell: Family = {
         /no matches found: (?<name>.+)|bad pattern: |unknown (?:file attribute|sort specifier)|number expected/,
       ),
     ),
+    ...signs(
+      'shell-syntax',
+      { topic: 'line-endings' },
+      said(/.*\^M: bad interpreter|\$'\\r': command not found/),
+    ),
     ...signs('path-not-found', {}, said(/(?<name>\S*\/\S+): not found$/)),
     ...signs(
       'program-missing',

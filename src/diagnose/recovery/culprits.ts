@@ -38,3 +38,17 @@ export function culpritsOf(call: Summary): readonly Step[] {
   ];
   return candidates.find((it) => it.length > 0) ?? allStepsOf(call);
 }
+
+/** For such a program, a path with the same name in another folder is no substitute. */
+export function destroys({ line }: Step): boolean {
+  return /^(?:rm|rmdir|mv|unlink|shred|truncate|del|rd|(?:Remove|Move)-Item|git (?:rm|mv|restore|checkout|clean))(?= |$)/i.test(
+    line,
+  );
+}
+
+/** Whether a command does its work on another machine or in a container. */
+export function isRemote(call: Summary): boolean {
+  return /(?:^|[\s;&|(])(?:ssh |wsl |(?:docker|podman|kubectl)[ -][^;&|]{0,200}?\b(?:exec|run) )/.test(
+    commandOf(call) ?? '',
+  );
+}

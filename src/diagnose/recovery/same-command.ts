@@ -1,8 +1,7 @@
 import type { Summary } from '../../model/summary';
-import { foldName } from '../../util/text';
 import { FAMILIES } from '../families';
 import { hasRole, type Step } from '../script';
-import { culpritsOf, mainStepsOf } from './culprits';
+import { culpritsOf, destroys, mainStepsOf } from './culprits';
 import { isMeantPath } from './same-file';
 
 const ASKS_FOR_HELP = /^(?:--help|-h|--version|help)$/;
@@ -42,7 +41,7 @@ function replaces(step: Step, culprit: Step, { cause, subject }: Summary): boole
   const kept = before.filter((it) => it !== wrong);
   if (cause === 'path-not-found') {
     const isFound = (it: string): boolean =>
-      has(after, it) || after.some((path) => isMeantPath(it, path));
+      has(after, it) || (!destroys(culprit) && after.some((path) => isMeantPath(it, path)));
     return before.length > 0 && before.every(isFound);
   }
   if (cause === 'wrong-usage' && kept.length > 0) {
@@ -54,7 +53,13 @@ function replaces(step: Step, culprit: Step, { cause, subject }: Summary): boole
   }
   // Fewer tests may pass where all did not, and a bare `ls` is no other `ls`.
   const isNarrower = after.some((it) => !has(kept, it));
-  if (isNarrower && (cause === 'check-failed' || cause === 'timeout' || kept.length === 0))
+  if (
+    isNarrower &&
+    (cause === 'check-failed' ||
+      cause === 'timeout' ||
+      cause === 'program-missing' ||
+      kept.length === 0)
+  )
     return false;
   return kept.every((it) => has(after, it) || (cause === 'check-failed' && /[./]/.test(it)));
 }
@@ -86,9 +91,9 @@ export function areAlternatives(a: string, b: string): boolean {
 
 /** Another spelling of a script's name, the same script in another package, or the program that it would have run. */
 function runsScript(step: Step, culprit: Step, script: string): boolean {
-  const name = foldName(script);
-  const isNear = (it: string): boolean =>
-    foldName(it).includes(name) || (foldName(it).length > 3 && name.includes(foldName(it)));
+  // A longer name is another script, as `migrate:down` is.
+  const bare = (name: string): string => lettersOf(name).replace(/s$/, '');
+  const isNear = (it: string): boolean => bare(it) === bare(script);
   const isRunner = areAlternatives(step.program, culprit.program);
   if (isRunner && operandsOf(step).some(isNear) && !/^\S+ (?:install|add|i) /.test(step.line))
     return true;

@@ -1,7 +1,7 @@
 // Started by the hook, in the background: see hosts/hook/past-fixes.ts.
 import { existsSync, rmSync } from 'node:fs';
 import { constants, setPriority } from 'node:os';
-import { findProblems } from '../../diagnose/problems';
+import { findProblems } from '../../diagnose/failures';
 import { replaceFile } from '../../history/replace-file';
 import { hasLastingFix } from '../../learn/hints/hint';
 import { chatsByProject } from '../../learn/project';

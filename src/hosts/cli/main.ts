@@ -13,6 +13,7 @@ import { learn, type LearnFlags } from './commands/learn';
 import { DASHES_ADVICE, lint, type LintFlags } from './commands/lint';
 import { mcp, type McpFlags } from './commands/mcp';
 import { replay, type ReplayFlags } from './commands/replay';
+import { report, type ReportFlags } from './commands/report';
 import { run, type RunFlags } from './commands/run';
 import { serve, type ServeFlags } from './commands/serve';
 import { stats, type StatsFlags } from './commands/stats';
@@ -90,6 +91,15 @@ function createProgram(): Command {
     .addOption(new Option('--remove <ids...>', 'take these lessons out again').conflicts('apply'))
     .option('--json', 'print the lessons and their evidence as JSON')
     .action((paths: string[], flags: LearnFlags) => exitWith(learn(paths, flags)));
+
+  withSelectionFlags(
+    command('report', 'write the problems, chats and trends as one HTML file').argument(
+      '[paths...]',
+      PATHS_HELP,
+    ),
+  )
+    .requiredOption('-o, --output <file>', 'where to write it')
+    .action((paths: string[], flags: ReportFlags) => exitWith(report(paths, flags)));
 
   command('doctor', "test whether a server's model can call tools, and say what to change")
     .argument('<url>', "the model's server. Its key, if it needs one, comes from TOOLMEND_API_KEY")

@@ -120,8 +120,10 @@ function summaryOfHooked(
 
 function resultOfHooked(call: HookedCall, agent: string, folder: string): CallResult {
   if (!call.isPending) return agentsFor(agent)[0]?.readResult(call) ?? resultOf('ran', call.text);
-  const lacksFile = hunksIn(asText(call.args)).some(
-    ({ path = '', text }) => text !== '' && !realPathInside(path, folder, [folder]),
+  const hunks = hunksIn(asText(call.args));
+  const isAdded = (path: string): boolean => hunks.some((it) => it.path === path && it.text === '');
+  const lacksFile = hunks.some(
+    ({ path = '' }) => !isAdded(path) && !realPathInside(path, folder, [folder]),
   );
   return { fate: 'failed', cause: lacksFile ? 'path-not-found' : 'edit-not-found' };
 }

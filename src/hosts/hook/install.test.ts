@@ -13,7 +13,8 @@ import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { temporaryFolder } from '../../../test/support/records';
 import { HINT_HOOKS } from '../../agents/hint-hooks';
-import { installHook, isHookInstalled, uninstallHook } from './install';
+import { installHook, uninstallHook } from './install';
+import { isHookInstalled } from './installed';
 import { hookFolder } from './settings';
 
 const BUNDLES = ['hint-index.cjs', 'hint-text.cjs', 'hint.cjs', 'hook.cjs', 'patterns.cjs'];

@@ -10,24 +10,15 @@ import { asList, asObject, asText } from '../../util/fields';
 import { parseJson } from '../../util/json';
 import { asBytes, readUserFile, writeUserFile } from '../../util/user-file';
 import { commandsFor } from './commands';
+import { isHookInstalled, OUR_COMMAND } from './installed';
 import { hookFolder, settingsFile, type HookSettings } from './settings';
 import { hasPath, withItem, withoutItems } from './settings-text';
 
 const [CHECK_SCRIPT, HINT_SCRIPT] = ['hook.cjs', 'hint.cjs'];
 /** The scripts come last, since they may run at any moment and load the others. */
 const BUNDLES = ['patterns.cjs', 'hint-index.cjs', 'hint-text.cjs', HINT_SCRIPT, CHECK_SCRIPT];
-const OUR_COMMAND = /TOOLMEND_HOME=.*hint\.cjs/;
 const TIMEOUT_SECONDS = 10;
 const EMPTY = '{\n}\n';
-
-export function isHookInstalled(hook: HintHook): boolean {
-  try {
-    const text = existsSync(hookFolder()) ? readFileSync(hook.settingsFile(), 'latin1') : '';
-    return hook === copilot ? text !== '' : OUR_COMMAND.test(text);
-  } catch {
-    return false;
-  }
-}
 
 /** The bundles are copied from the folder `dist`, so that the hooks outlive whatever installed them. */
 export async function copyBundles(dist: string, settings?: HookSettings): Promise<void> {
@@ -63,9 +54,11 @@ export async function installHook(
     madeFile(hook),
     JSON.stringify({ made: [...all], blank: isEmpty ? old : readMade(hook).blank }),
   );
-  return [`Installed ${file}. ${hook.name} uses it from its next session on.`, hook.trust]
-    .filter(Boolean)
-    .join(' ');
+  const isOff = /"disableAllHooks"\s*:\s*true/.test(text);
+  const effect = isOff
+    ? 'It will not run until you remove "disableAllHooks" there.'
+    : `${hook.name} uses it from its next session on.`;
+  return [`Installed ${file}.`, effect, hook.trust].filter(Boolean).join(' ');
 }
 
 /** False if there was nothing to remove. The history is the user's, and stays. */

@@ -22,7 +22,7 @@ import { createApi } from './sources/api';
 import { EditorGateway } from './sources/gateway';
 import { offerHook } from './sources/hook';
 import { Observer } from './sources/observer';
-import { Inspector } from './views/inspector';
+import { Views } from './views/views';
 import { PagePanel } from './views/page-panel';
 import { Unseen } from './views/unseen';
 import { workspacePath } from './workspace';
@@ -60,7 +60,7 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
   const rounds: Rounds = { run: async (request) => (await checking()).rounds.run(request) };
   const schemas = async (): Promise<SchemaCatalogue> => (await checking()).schemas;
   const provider = new Provider(rounds, log, context.globalState);
-  const inspector = new Inspector(history, unseen, context.extensionUri);
+  const views = new Views(history, unseen, context.extensionUri);
   const toolsPage = new PagePanel(context.extensionUri, () => {});
   const observer = new Observer(context, history, live, schemas, log);
 
@@ -78,20 +78,21 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
     live,
     live.onDidRecordCall((record) => offerHook(record, context.globalState)),
     activity,
-    inspector,
+    views,
     toolsPage,
     watchManifests(),
     startSources(context, history, provider, observer, gateway, (error) =>
       log.error(messageOf(error)),
     ),
-    registerCallCommands(context, history, inspector, schemas),
-    registerGrouping(inspector.tree, context.globalState),
-    registerHistoryCommands(history, inspector, unseen, schemas),
+    registerCallCommands(context, history, views, schemas),
+    registerGrouping(views.tree, context.globalState),
+    registerHistoryCommands(history, views, unseen, schemas),
     registerCommands({
       async runDemo() {
-        await inspector.showFiltered({});
+        await views.showFiltered({});
         await (await import('./on-demand')).runDemo(rounds);
-        await inspector.showCall();
+        await views.inspector.open({ isDemo: true });
+        await views.showCall();
       },
       checkInstalledTools: async () => (await import('./on-demand')).checkInstalledTools(toolsPage),
       moreCommands: async () =>

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isRemote } from '../../diagnose/recovery/culprits';
 import type { Reason } from '../../model/reason';
 import { isWithin } from '../../util/files';
 import { code } from '../names';
@@ -25,13 +26,14 @@ export interface PastFix {
 
 /** The causes whose fix holds for the next time too. A missing path is another one each time. */
 export function hasLastingFix(reason: Reason | undefined): boolean {
-  return /^(?:program-missing|script-missing|wrong-(?:usage|directory)|permission)$/.test(
+  return /^(?:program-missing|script-missing|wrong-(?:usage|directory)|permission|timeout)$/.test(
     reason ?? '',
   );
 }
 
 /** Nothing if Toolmend knows no more than the error says. */
 export function hintFor(scene: Scene, past: PastFix | undefined): string | undefined {
+  if (isRemote(scene.call)) return undefined;
   const { cause } = scene.call;
   const fromDisk = cause && FROM_DISK[cause]?.(scene);
   const isKnown = fromDisk !== undefined && past?.remedy.type === 'folder';
@@ -43,6 +45,8 @@ export function hintFor(scene: Scene, past: PastFix | undefined): string | undef
 function pastText({ remedy, project }: PastFix, { root, folder }: Scene): string | undefined {
   if (!stillHolds(remedy, project, folder)) return undefined;
   const start = 'When this failed before in this project,';
+  if (remedy.type === 'prefix' || remedy.type === 'flags')
+    return `${start} it worked with ${code(remedy.text)}.`;
   if (remedy.type !== 'folder') return `${start} ${code(remedy.text)} worked in its place.`;
   const path = join(project, remedy.text);
   return path !== folder && isWithin(path, [root])

@@ -1,4 +1,5 @@
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { culpritsOf, destroys } from '../../diagnose/recovery/culprits';
 import { realPathInside } from '../../util/inside';
 import { listOf } from '../../util/text';
 import { code, isPath } from '../names';
@@ -21,6 +22,13 @@ export function pathHint({ call, root, folder, error }: Scene): string | undefin
   const given = missingNameOf(call);
   if (given === undefined || /[*?$~]/.test(given) || realPathInside(given, folder, [root]))
     return undefined;
+  if (culpritsOf(call).some(destroys)) return undefined;
+  if (
+    call.topic === 'folder' &&
+    pathFrom(root, folder) !== '' &&
+    `/${pathFrom(root, folder)}`.endsWith(`/${given.replace(/^\.\/|\/$/g, '')}`)
+  )
+    return `The shell is in ${code(folder)} already.`;
   const wanted = resolve(folder, given);
   const known = new Set(wanted.split(/[\\/]/).map(stemOf));
   const isShowable = (path: string): boolean =>

@@ -1,10 +1,13 @@
 import { join, posix } from 'node:path';
 import { FAMILIES } from '../../diagnose/families';
 import { culpritsOf } from '../../diagnose/recovery/culprits';
-import { realPathInside } from '../../util/inside';
+import { asObject } from '../../util/fields';
+import { readInside, realPathInside } from '../../util/inside';
+import { parseJson } from '../../util/json';
 import { listOf, similarity } from '../../util/text';
 import { code, isName, isPath } from '../names';
 import { manifestOf, scriptsFor, scriptsIn } from '../on-disk';
+import { packageOf } from '../remedy';
 import { pathFrom, type Scene } from './scene';
 import { findNamed } from './walk';
 
@@ -18,15 +21,19 @@ const MAX_MANIFESTS = 100;
 export function scriptHint({ call, root, folder }: Scene): string | undefined {
   const { subject: wanted = '' } = call;
   const runner = culpritsOf(call)[0]?.program ?? '';
-  const own = scriptsFor(runner, folder, root);
+  const manifests = findNamed(root, (it) => it === manifestOf(runner), MAX_DEPTH).slice(
+    0,
+    MAX_MANIFESTS,
+  );
+  const selected = packageOf(call);
+  const start = selected === undefined ? folder : folderOfPackage(selected, manifests, root);
+  const own = start === undefined ? undefined : scriptsFor(runner, start, root);
   if (!own || own.scripts.includes(wanted)) return undefined;
   const names = own.scripts
     .filter(isName)
     .sort((a, b) => similarity(b, wanted) - similarity(a, wanted));
   const file = pathFrom(root, own.file);
-  const others = findNamed(root, (it) => it === manifestOf(runner), MAX_DEPTH)
-    .slice(0, MAX_MANIFESTS)
-    .filter((it) => scriptsIn(it, root)?.includes(wanted));
+  const others = manifests.filter((it) => scriptsIn(it, root)?.includes(wanted));
   const shown = [
     ...names.slice(0, MAX_SCRIPTS).map(code),
     ...(own.scripts.length > Math.min(names.length, MAX_SCRIPTS) ? ['others'] : []),
@@ -37,6 +44,19 @@ export function scriptHint({ call, root, folder }: Scene): string | undefined {
     elsewhere && `The script that you asked for is in ${elsewhere}.`,
   ];
   return sentences.filter(Boolean).join(' ') || undefined;
+}
+
+function folderOfPackage(
+  name: string,
+  manifests: readonly string[],
+  root: string,
+): string | undefined {
+  const nameIn = (file: string): unknown =>
+    asObject(parseJson(readInside(file, root, [root])?.toString().trim() ?? '')).name;
+  const file = manifests.find(
+    (it) => posix.dirname(it) === posix.normalize(name) || nameIn(it) === name,
+  );
+  return file && join(root, posix.dirname(file));
 }
 
 /** Where the repository or the manifest is. */

@@ -195,6 +195,7 @@ async function cleanEditor() {
   await Promise.all([
     editor.ran(),
     editor.command('toolmend.clearFilter'),
+    editor.command('toolmend.showAll'),
     editor.command('notifications.clearAll'),
   ]);
   return shared;

@@ -5,7 +5,8 @@ import { until } from './until.mjs';
 export function widgetsOf({ page, command, begin }) {
   const quickInput = page.locator('.quick-input-widget');
   const dialog = page.locator('.monaco-dialog-box');
-  const rows = () => page.getByRole('tree', { name: /^Calls/ }).getByRole('treeitem');
+  const rows = () =>
+    page.getByRole('tree', { name: /^Calls/ }).getByRole('treeitem', { name: /^(?!Overview, )/ });
 
   /** The webview that shows a heading with this text. */
   function webview(heading) {
@@ -101,6 +102,13 @@ export function widgetsOf({ page, command, begin }) {
     rows,
     rowTexts: () => rows().allInnerTexts(),
     webview,
+    /** Opens the inspector at one of its pages. */
+    async inspector(tab = 'Problems') {
+      await command('toolmend.showStatistics');
+      const frame = await webview(/ calls? failed$|No failure /);
+      await frame.getByRole('navigation').getByRole('button', { name: tab, exact: true }).click();
+      return frame;
+    },
     /** The text of the webview with this heading. */
     pageText: async (heading) => (await webview(heading)).locator('main').innerText(),
     pick,

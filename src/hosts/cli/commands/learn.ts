@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import { noFileText } from '../../../inspect/evidence-words';
+import { doubtText, noFileText } from '../../../inspect/evidence-words';
 import { applyLessons, isOnThisMachine, removeLessons } from '../../../learn/instruction-files';
 import { learnFrom, type Learned, type Lesson } from '../../../learn/lessons';
 import { chatsByProject, projectOf } from '../../../learn/project';
@@ -62,7 +62,8 @@ async function change(lessons: readonly Lesson[], isAdding: boolean, json: boole
     throw new UsageError(
       `${homeless.id}: ${noFileText(homeless, isOnThisMachine(homeless.project))}`,
     );
-  const preview = wanted.flatMap(({ files, text }) => [
+  const preview = wanted.flatMap(({ files, text, ...lesson }) => [
+    ...(isAdding && doubtText(lesson) ? [paint('yellow', doubtText(lesson))] : []),
     ...files.map(shownPath),
     isAdding ? paint('green', `+ ${safeLine(text)}`) : paint('red', `- ${safeLine(text)}`),
   ]);

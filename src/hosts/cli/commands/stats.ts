@@ -1,4 +1,5 @@
-import { statisticsOf, type Breakdown, type Figure } from '../../../inspect/statistics';
+import type { Figure } from '../../../inspect/checks';
+import { statisticsOf, type Breakdown } from '../../../inspect/statistics';
 import { STATUSES } from '../../../inspect/status';
 import { maskText } from '../../../redact/mask-text';
 import { percent } from '../../../util/quantities';

@@ -126,7 +126,14 @@ export class CallSet {
 
   /** Each call with its texts and its schema, in the order of the files. One from a user's file gets its place there. */
   async *whole(): AsyncGenerator<RecordedCall> {
-    const calls = [...this.fold.calls()];
+    for await (const [, call] of this.wholeAt(undefined)) yield call;
+  }
+
+  /** Only the calls at these places in `calls`, each with its place. */
+  async *wholeAt(wanted: ReadonlySet<number> | undefined): AsyncGenerator<[number, RecordedCall]> {
+    const all = [...this.fold.calls()];
+    const places = new Map(all.map(([first], at) => [first, at]));
+    const calls = all.filter((_, at) => wanted?.has(at) ?? true);
     // The first record brings its own text. Another's is fetched beforehand if it could be the better one.
     const tellers = calls.flatMap(([first, ...others]) =>
       others.filter((it) => it.hasText && !(first.hasText && compareResults(first, it) >= 0)),
@@ -139,7 +146,10 @@ export class CallSet {
         this.fold.recordsOf(entry).slice(1),
       );
       const hasPlace = call.record.log ?? this.inputs.get(entry.file)?.isHistory;
-      yield hasPlace ? call : { schema, record: { ...call.record, log: entry.place } };
+      yield [
+        places.get(entry) ?? 0,
+        hasPlace ? call : { schema, record: { ...call.record, log: entry.place } },
+      ];
     }
   }
 

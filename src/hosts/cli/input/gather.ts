@@ -61,7 +61,7 @@ export async function gatherIn(
 }
 
 function inputFor(need: Need): LogInput {
-  return new LogInput({ needsVerdicts: need === 'summary' });
+  return new LogInput({ needsVerdicts: need === 'summary' || need === 'whole' });
 }
 
 async function gatherFound(folder: string, need: Need): Promise<Gathered> {

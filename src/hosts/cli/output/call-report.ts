@@ -60,7 +60,12 @@ export class CallReport implements CallSink {
   private show(recorded: RecordedCall, kinds: readonly string[]): void {
     const call = summaryOf(maskSecrets(recorded).record);
     const { label, details } = rowTextOf(call);
-    const notes = [...details, ...kinds, ...(call.retry > 0 ? [`retry ${call.retry}`] : [])];
+    const notes = [
+      ...details,
+      ...(call.outcome === 'refused' && !call.watched ? ['refused'] : []),
+      ...kinds,
+      ...(call.retry > 0 ? [`retry ${call.retry}`] : []),
+    ];
     this.onLine(notes.length > 0 ? `${label} (${notes.join(', ')})` : label);
   }
 }

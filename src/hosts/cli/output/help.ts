@@ -26,6 +26,10 @@ export const EXAMPLES = {
   ],
   stats: ['toolmend stats --since 7d', 'toolmend stats calls.jsonl --model qwen'],
   hook: ['toolmend hook install --agent claude', 'toolmend hook uninstall --agent claude'],
+  report: [
+    'toolmend report --output report.html',
+    'toolmend report logs --since 30d --output report.html',
+  ],
   learn: [
     'toolmend learn',
     'toolmend learn --apply 3f9a1c07be',
@@ -42,6 +46,7 @@ export const STATUSES: { readonly [name in keyof typeof EXAMPLES]?: string } = {
   stats: DONE_STATUSES,
   hook: DONE_STATUSES,
   learn: DONE_STATUSES,
+  report: DONE_STATUSES,
   lint: '0 no errors, 1 errors, 2 unusable input or usage',
   run: "the agent's, or 2 if it could not be started",
   mcp: "the server's, or 2 if it could not be started",

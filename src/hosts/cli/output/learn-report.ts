@@ -1,4 +1,5 @@
 import type { CallProblem } from '../../../diagnose/problems';
+import { subjectTextOf } from '../../../diagnose/recovery/recovery';
 import { REASONS } from '../../../inspect/causes';
 import {
   doubtText,
@@ -126,7 +127,7 @@ export function learnedText(learned: readonly Learned[], namesProjects: boolean)
 
 function describe(lesson: Lesson, namesProject: boolean): string[] {
   const { id, text, found, files, applied, evidence, project } = lesson;
-  const view = found && problemViewOf(found);
+  const view = found && problemViewOf(found, subjectTextOf);
   const [cost, places] = [view && costText(view), listOf(files.map(shownPath), 'and')];
   const log = found?.latest.log;
   return [

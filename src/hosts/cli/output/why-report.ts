@@ -1,4 +1,5 @@
-import { findProblems } from '../../../diagnose/problems';
+import { findProblems } from '../../../diagnose/failures';
+import { subjectTextOf } from '../../../diagnose/recovery/recovery';
 import { groupStops, type StopReason } from '../../../diagnose/stops';
 import { adviceFor } from '../../../inspect/advice';
 import { failedEditsOf, type FailedEdit } from '../../../inspect/edits/failed-edits';
@@ -77,7 +78,7 @@ export function findingsOf({ all, context, calls, stops }: Selection): Findings 
     count: it.count,
     hidden: it.hidden,
     isRecurring: it.chats >= MIN_CHATS && (it.kind === 'mistake' || it.kind === 'environment'),
-    report: () => reportOf(problemViewOf(it), all[Number(it.latest.id)]),
+    report: () => reportOf(problemViewOf(it, subjectTextOf), all[Number(it.latest.id)]),
   }));
   const count = (reason: Reason): number =>
     calls.filter((call) => reasonOf(call) === reason).length;

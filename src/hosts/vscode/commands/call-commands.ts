@@ -8,7 +8,7 @@ import { ReplayFiles } from '../replay/replay-files';
 import type { SchemaSource } from '../replay/replay-uris';
 import { SingleReplay } from '../replay/single-replay';
 import { ScratchFiles } from '../scratch-files';
-import type { Inspector } from '../views/inspector';
+import type { Views } from '../views/views';
 import { registerCommands } from './register';
 import { UserError } from './user-error';
 
@@ -21,10 +21,10 @@ function idOf(target: unknown): string | undefined {
 export function registerCallCommands(
   context: vscode.ExtensionContext,
   history: History,
-  inspector: Inspector,
+  views: Views,
   schemas: () => Promise<SchemaCatalogue>,
 ): vscode.Disposable {
-  const { detail } = inspector;
+  const { detail } = views;
   const files = new ScratchFiles(history);
   const replayFiles = new ReplayFiles(history);
   const single = new SingleReplay(history, detail);
@@ -49,7 +49,7 @@ export function registerCallCommands(
   }
 
   const commands = registerCommands({
-    showCall: (target) => inspector.showCall(idOf(target)),
+    showCall: (target) => views.showCall(idOf(target)),
     copy: async (target, part) =>
       (await import('../on-demand')).copyPart(await callOf(target), part),
     copyTestCase: async (target) =>

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
+import type { Figure } from '../../../inspect/checks';
 import { describeFilter, nameOf, type Filter } from '../../../inspect/filter';
 import type { FilterChoices } from '../../../inspect/filter-choices';
-import type { Figure } from '../../../inspect/statistics';
-import { STATUS_ICONS, STATUS_NAMES } from '../../../inspect/wording';
+import { RESULT_ICONS, RESULT_MEANINGS } from '../../../inspect/results';
+import { statusName } from '../../../inspect/wording';
 import { plural } from '../../../util/text';
 import { label } from '../plain-text';
 
@@ -25,7 +26,7 @@ export function pickFilter(figures: FilterChoices, current: Filter): Promise<Fil
     label: text,
     kind: vscode.QuickPickItemKind.Separator,
   });
-  const choicesOf = (key: Exclude<keyof FilterChoices, 'status'>): Choice[] =>
+  const choicesOf = (key: Exclude<keyof FilterChoices, 'status' | 'result'>): Choice[] =>
     figures[key].map((it) => choice(key, it, label(nameOf(key, it.name))));
   const choices: Choice[] = [
     ...(current.text
@@ -36,12 +37,15 @@ export function pickFilter(figures: FilterChoices, current: Filter): Promise<Fil
           },
         ]
       : []),
-    heading('Outcome'),
-    ...figures.status.map((it) =>
-      choice('status', it, `$(${STATUS_ICONS[it.name]}) ${STATUS_NAMES[it.name]}`),
-    ),
+    heading('Result'),
+    ...figures.result.map((it) => ({
+      ...choice('result', it, `$(${RESULT_ICONS[it.name]}) ${it.name}`),
+      detail: RESULT_MEANINGS[it.name],
+    })),
     heading('Cause'),
     ...choicesOf('reason'),
+    heading('Arguments'),
+    ...figures.status.map((it) => choice('status', it, statusName(it.name))),
     heading('Warning'),
     ...choicesOf('warning'),
     heading('Tool'),
@@ -58,7 +62,7 @@ export function pickFilter(figures: FilterChoices, current: Filter): Promise<Fil
   const description = label(describeFilter(current));
   picker.title = description ? `Filter Calls: ${description}` : 'Filter Calls';
   picker.placeholder =
-    'Pick an outcome, cause, warning, tool, model, source or endpoint, or type text to search for';
+    'Pick a result, cause, warning, tool, model, source or endpoint, or type text to search for';
   picker.items = choices;
   picker.onDidChangeValue((text) => {
     const search = {

@@ -4,12 +4,17 @@ import { registerCommands } from './register';
 
 const STATE_KEY = 'groupedByChat';
 
-/** The toggle in the title of Calls, which is remembered. */
+/** How Calls lists its calls. The grouping is remembered, while each window opens on what needs attention. */
 export function registerGrouping(tree: CallsTree, state: vscode.Memento): vscode.Disposable {
   const set = (isGrouped: boolean): Thenable<void> => {
     tree.setGroupedByChat(isGrouped);
     return state.update(STATE_KEY, isGrouped);
   };
   if (state.get(STATE_KEY)) tree.setGroupedByChat(true);
-  return registerCommands({ groupByChat: () => set(true), ungroup: () => set(false) });
+  return registerCommands({
+    groupByChat: () => set(true),
+    ungroup: () => set(false),
+    showAll: () => tree.setShowsAll(true),
+    showAttention: () => tree.setShowsAll(false),
+  });
 }

@@ -6,12 +6,20 @@ import type { LogCheckSettings } from '../../../logs/check-logged-call';
 import { CallImport } from '../../../logs/import-calls';
 import { LogFiles, type LogFile } from '../../../logs/log-files';
 import { LogReading } from '../../../logs/read-log';
+import { isFailure, reasonOf } from '../../../model/reason';
 import { formatCount, messageOf, plural } from '../../../util/text';
 import { notice } from '../plain-text';
+import { foundLogs } from './found-logs';
 import { UserError } from './user-error';
 
 const TITLE = 'Import Calls';
 const MAX_NAMED_FAULTS = 3;
+
+interface Listing {
+  readonly logs: LogFiles;
+  /** The Uri of each file that is not on this machine's disk. */
+  readonly elsewhere: Map<string, vscode.Uri>;
+}
 
 interface Run {
   readonly history: History;
@@ -28,16 +36,56 @@ export async function importFiles(
 ): Promise<void> {
   const chosen = given instanceof vscode.Uri ? [given] : await choose();
   if (!chosen?.[0]) return;
-  const name = chosen.length === 1 ? basename(chosen[0].path) : 'the selection';
+  await runImport(
+    chosen.length === 1 ? basename(chosen[0].path) : 'the selection',
+    () => list(chosen),
+    history,
+    settings,
+  );
+}
+
+/** The recent logs of one agent, or else of all, in any project. */
+export async function importFound(
+  history: History,
+  settings: LogCheckSettings,
+  agentId: unknown,
+): Promise<void> {
+  await runImport(
+    "the agents' folders",
+    async () => {
+      const logs = new LogFiles();
+      for (const { path, size } of await foundLogs(agentId)) logs.addFound(path, size);
+      return { logs, elsewhere: new Map() };
+    },
+    history,
+    settings,
+  );
+  await vscode.commands.executeCommand('toolmend.showStatistics');
+}
+
+async function runImport(
+  name: string,
+  listing: () => Promise<Listing>,
+  history: History,
+  settings: LogCheckSettings,
+): Promise<void> {
   const options = {
     location: vscode.ProgressLocation.Notification,
     title: notice(`Importing ${name}`),
     cancellable: true,
   };
-  const report = await vscode.window.withProgress(options, (progress, token) =>
-    importAll(chosen, name, { history, settings, progress, token }),
+  await history.load();
+  const countFailures = (): number => history.calls.filter((it) => isFailure(reasonOf(it))).length;
+  const before = countFailures();
+  const report = await vscode.window.withProgress(options, async (progress, token) =>
+    importAll(await listing(), name, { history, settings, progress, token }),
   );
-  void vscode.window.showInformationMessage(notice(report));
+  const failed = countFailures() - before;
+  const [more, ...buttons] =
+    failed > 0 ? [` ${plural(failed, 'call')} failed.`, 'Open Inspector'] : [''];
+  void vscode.window
+    .showInformationMessage(notice(report + more), ...buttons)
+    .then((answer) => answer && vscode.commands.executeCommand('toolmend.showStatistics'));
 }
 
 async function choose(): Promise<vscode.Uri[] | undefined> {
@@ -65,10 +113,7 @@ async function choose(): Promise<vscode.Uri[] | undefined> {
 const failure = (name: string, error: unknown): UserError =>
   new UserError(`${name} could not be imported. ${messageOf(error)}`);
 
-/** Also gives the Uri of each file that is not on this machine's disk. */
-async function list(
-  chosen: readonly vscode.Uri[],
-): Promise<{ logs: LogFiles; elsewhere: Map<string, vscode.Uri> }> {
+async function list(chosen: readonly vscode.Uri[]): Promise<Listing> {
   const [logs, elsewhere] = [new LogFiles(), new Map<string, vscode.Uri>()];
   for (const uri of chosen) {
     try {
@@ -87,9 +132,8 @@ async function list(
   return { logs, elsewhere };
 }
 
-async function importAll(chosen: readonly vscode.Uri[], name: string, run: Run): Promise<string> {
+async function importAll({ logs, elsewhere }: Listing, name: string, run: Run): Promise<string> {
   const { history, settings, progress, token } = run;
-  const { logs, elsewhere } = await list(chosen);
   const totalSize = logs.files.reduce((sum, { size = 0 }) => sum + size, 0);
   async function* bytesOf({ path }: LogFile): AsyncGenerator<Uint8Array> {
     const uri = elsewhere.get(path);
@@ -103,7 +147,6 @@ async function importAll(chosen: readonly vscode.Uri[], name: string, run: Run):
     }
   }
 
-  await history.load();
   const before = history.calls.length;
   let [added, known] = [0, 0];
   const formats: string[] = [];

@@ -3,7 +3,16 @@ import { asObject, asObjects, asText } from '../../../util/fields';
 
 /** Those that act on one call are in its menu, and in Detail. */
 const GROUPS = {
-  Calls: ['showCall', 'showStatistics', 'filter', 'import', 'export', 'clearHistory'],
+  Calls: [
+    'showCall',
+    'showStatistics',
+    'filter',
+    'importFound',
+    'import',
+    'export',
+    'saveReport',
+    'clearHistory',
+  ],
   'Fewer mistakes': ['setUpHints'],
   'Your own model': [
     'addEndpoint',

@@ -7,14 +7,14 @@ import { shareLimits } from '../../../history/shared-limits';
 import { historyLimitsOf, readSettings } from '../../../session/settings';
 import { plural } from '../../../util/text';
 import { withdrawEditorTools } from '../../hook/editor-tools';
-import { isHookInstalled } from '../../hook/install';
+import { isHookInstalled } from '../../hook/installed';
 import { registerCommands } from '../commands/register';
 import { pickVendors, warnOfBilling } from '../commands/wrap-vendors';
 import type { Provider } from '../provider/provider';
 import { userSettings, wrappedVendors } from '../settings';
 import { startEndpoints } from './endpoints';
 import type { EditorGateway } from './gateway';
-import { hookCommands, refreshHook, shareTools } from './hook';
+import { hookCommands, shareTools } from './hook';
 import type { Observer } from './observer';
 
 /** The editor is busy enough while it starts. */
@@ -36,7 +36,8 @@ export function startSources(
   const shareSettings = (): void => {
     const defaults = historyLimitsOf(readSettings(() => undefined));
     shareLimits(historyFolder(), historyLimitsOf(userSettings()), defaults).catch(onError);
-    refreshHook(context).catch(onError);
+    if (HINT_HOOKS.some(isHookInstalled))
+      import('../on-demand').then((it) => it.refreshHook(context)).catch(onError);
   };
   const timer = setTimeout(() => {
     observer.restart().catch(onError);

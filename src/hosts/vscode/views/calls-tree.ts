@@ -3,9 +3,11 @@ import type { History } from '../../../history/history';
 import { chatsOf } from '../../../inspect/chats';
 import { describeFilter, type Filter } from '../../../inspect/filter';
 import { findCalls } from '../../../inspect/find-calls';
+import { needsAttention } from '../../../inspect/status';
+import type { Summary } from '../../../model/summary';
 import { throttle } from '../../../util/throttle';
 import { label } from '../plain-text';
-import { chatRow, moreRow, requestRows, type Row } from './rows';
+import { chatRow, moreRow, overviewRow, requestRows, scopeRow, type Row } from './rows';
 
 const PAGE_SIZE = 200;
 
@@ -17,10 +19,14 @@ export class CallsTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   private readonly subscription: vscode.Disposable;
   private currentFilter: Filter = {};
   private isGroupedByChat = false;
+  private showsAll = false;
   private limit = PAGE_SIZE;
   private rows: Promise<Row[]> | undefined;
 
-  constructor(private readonly history: History) {
+  constructor(
+    private readonly history: History,
+    private readonly onEmpty: () => void,
+  ) {
     this.subscription = history.onChange(throttle(100, () => this.refresh()));
   }
 
@@ -45,6 +51,11 @@ export class CallsTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     this.refresh();
   }
 
+  setShowsAll(showsAll: boolean): void {
+    this.showsAll = showsAll;
+    this.refresh();
+  }
+
   showOlder(): void {
     this.limit += PAGE_SIZE;
     this.refresh();
@@ -52,6 +63,10 @@ export class CallsTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
 
   /** Selects a call's row, if it is among those shown. */
   async reveal(id: string): Promise<void> {
+    const call = this.history.summary(id);
+    this.showsAll ||=
+      call !== undefined &&
+      !this.history.calls.some((it) => it.request === call.request && needsAttention(it));
     // The view can only select a row that it has been told of.
     this.refresh();
     const top = await this.getChildren();
@@ -89,10 +104,28 @@ export class CallsTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   private async findRows(): Promise<Row[]> {
     await this.firstCalls();
     const { filter, history } = this;
-    const calls = await findCalls(history, filter);
+    const found = await findCalls(history, filter);
     const description = label(describeFilter(filter));
-    this.view.description =
-      description && `${calls.length} of ${history.calls.length}: ${description}`;
+    // With a request, its retries and its other calls.
+    const urgent = new Set(
+      description ? [] : found.filter(needsAttention).map(({ request }) => request),
+    );
+    const isNarrowed = urgent.size > 0 && !this.showsAll;
+    const calls = isNarrowed ? found.filter(({ request }) => urgent.has(request)) : found;
+    this.view.description = description
+      ? `${calls.length} of ${history.calls.length}: ${description}`
+      : isNarrowed
+        ? 'that need attention'
+        : '';
+    if (history.calls.length === 0) this.onEmpty();
+    const top =
+      description || calls.length === 0
+        ? []
+        : [overviewRow(found), ...(urgent.size > 0 ? [scopeRow(this.showsAll)] : [])];
+    return [...top, ...this.rowsOf(calls)];
+  }
+
+  private rowsOf(calls: readonly Summary[]): Row[] {
     const { limit } = this;
     if (!this.isGroupedByChat) return requestRows(calls, limit);
     const chats = chatsOf(calls);

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 import { isObject } from '../../../util/json';
-import { CALL_COMMANDS, PARTS, type Action, type Page } from '../../../ui/protocol';
+import { CALL_COMMANDS, PARTS, PLAIN_COMMANDS, type Action, type Page } from '../../../ui/protocol';
 
 /** Runs the webview's bundle in a view or panel, and resends the page whenever it reloads. */
 export class PageHost {
@@ -37,15 +37,16 @@ function isAction(message: Record<string, unknown>): message is Action {
     case 'copy':
       return hasId && PARTS.some((part) => part === message.part);
     case 'openRow':
+    case 'select':
       return hasId;
     case 'lesson':
       return hasId && (message.action === 'add' || message.action === 'remove');
     case 'copyReport':
       return true;
-    case 'filter':
-      return isObject(message.filter);
-    case 'showStatistics':
-      return typeof message.isDemo === 'boolean';
+    case 'inspect':
+      return isObject(message.state);
+    case 'run':
+      return PLAIN_COMMANDS.some((command) => command === message.command);
     default:
       return false;
   }

@@ -1,14 +1,16 @@
 import * as vscode from 'vscode';
-import type { ChatGroup } from '../../../inspect/chats';
+import { REASONS } from '../../../inspect/causes';
+import { topicOf, type ChatGroup } from '../../../inspect/chats';
 import { newestRequests, type RequestGroup } from '../../../inspect/requests';
+import { RESULT_MEANINGS, resultWordOf } from '../../../inspect/results';
 import { rowTextOf, targetText, type RowText } from '../../../inspect/row-text';
 import { isAlarming, isProblem, statusOf, type Status } from '../../../inspect/status';
-import { resultWord, SOURCE_NAMES, STATUS_ICONS, statusText } from '../../../inspect/wording';
-import { knownTime } from '../../../model/call';
+import { SOURCE_NAMES, STATUS_ICONS, statusText } from '../../../inspect/wording';
+import { isReal, knownTime } from '../../../model/call';
 import { isFailure, reasonOf } from '../../../model/reason';
 import { targetOf, type Summary } from '../../../model/summary';
 import { lazy } from '../../../util/lazy';
-import { plural } from '../../../util/text';
+import { formatCount, plural } from '../../../util/text';
 import { label } from '../plain-text';
 
 const STATUS_COLOURS: Partial<Record<Status, string>> = {
@@ -16,7 +18,7 @@ const STATUS_COLOURS: Partial<Record<Status, string>> = {
   repaired: 'editorInfo.foreground',
   refused: 'errorForeground',
   rejected: 'errorForeground',
-  failed: 'editorWarning.foreground',
+  failed: 'errorForeground',
   suspect: 'editorWarning.foreground',
 };
 const WORST_FIRST: readonly Status[] = [
@@ -50,6 +52,35 @@ export function moreRow(parent?: Row): Row {
   };
 }
 
+/** The first row: how many calls failed. It opens the inspector. */
+export function overviewRow(calls: readonly Summary[]): Row {
+  const real = calls.filter(isReal);
+  const text = countsOf(real.length > 0 ? real : calls);
+  return {
+    id: 'overview',
+    label: 'Open Inspector',
+    description: text.replace(/ calls? failed/, ' failed'),
+    tooltip: 'Open the inspector, with problems, chats and trends',
+    iconPath: new vscode.ThemeIcon('graph'),
+    accessibilityInformation: { label: `Overview, ${text}, open the inspector` },
+    command: { command: 'toolmend.showStatistics', title: 'Open Inspector' },
+  };
+}
+
+/** Switches between all calls and those that need attention. */
+export function scopeRow(showsAll: boolean): Row {
+  const [text, command] = showsAll
+    ? ['Show only what needs attention', 'showAttention']
+    : ['Show all calls', 'showAll'];
+  return {
+    id: 'scope',
+    label: text,
+    iconPath: new vscode.ThemeIcon(showsAll ? 'bell' : 'list-flat'),
+    accessibilityInformation: { label: `Overview, ${text}` },
+    command: { command: `toolmend.${command}`, title: text },
+  };
+}
+
 /** The newest `limit` requests among calls that are given oldest first. */
 export function requestRows(calls: readonly Summary[], limit: number, parent?: Row): Row[] {
   const { groups, hasMore } = newestRequests(calls, limit);
@@ -60,7 +91,10 @@ export function requestRows(calls: readonly Summary[], limit: number, parent?: R
 /** Its calls' rows are made when it is unfolded. */
 export function chatRow({ chat, calls }: ChatGroup, limit: number, isOpen: boolean): Row {
   const last = calls.at(-1);
-  const name = chat === '' ? 'No known chat' : (last && timeOf(last)) || 'Chat';
+  const name =
+    chat === ''
+      ? 'No known chat'
+      : lineOf([calls[0] && timeOf(calls[0]), topicOf(calls)]) || 'Chat';
   const origin = chat === '' || !last ? [] : [last.model, SOURCE_NAMES[last.source]];
   const description = lineOf([countsOf(calls), ...origin]);
   const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
@@ -95,7 +129,9 @@ function requestRow({ request, retryChains }: RequestGroup, parent?: Row): Row |
   const isOneChain = retryChains.length === 1;
   const ends = [
     ...new Set(
-      [first, last].map((it) => (statusOf(it) === 'suspect' ? 'suspect' : resultWord(it))),
+      [first, last].map((it) =>
+        statusOf(it) === 'suspect' ? REASONS.suspect.name : resultWordOf(it),
+      ),
     ),
   ];
   const words = isOneChain ? ends.join(' → ') : countsOf(lastAttempts);
@@ -136,7 +172,7 @@ function callRow(call: Summary, text: RowText, parent: Row | undefined): Row {
     ...appearance(text, statusOf(call), [call.tool, state, subject, provenanceOf(call)]),
     id: call.id,
     // A plain string, so that nothing in it is read as Markdown.
-    tooltip: `${label(call.tool)}: ${state}${kinds}\n${provenanceOf(call)}\n\n${subject || label(call.preview, 300)}${error}`,
+    tooltip: `${label(call.tool)}: ${state}${kinds}\n${RESULT_MEANINGS[resultWordOf(call)]}\n${provenanceOf(call)}\n\n${subject || label(call.preview, 300)}${error}`,
     callId: call.id,
     parent,
   };
@@ -160,7 +196,7 @@ function appearance(text: RowText, status: Status, spoken: readonly string[]): R
 function countsOf(calls: readonly Summary[]): string {
   const failures = calls.filter((call) => isFailure(reasonOf(call))).length;
   const all = plural(calls.length, 'call');
-  return failures > 0 ? `${failures} of ${all} failed` : all;
+  return failures > 0 ? `${formatCount(failures)} of ${all} failed` : all;
 }
 
 function lineOf(parts: readonly (string | undefined)[]): string {
@@ -184,5 +220,5 @@ function formatter(options: Intl.DateTimeFormatOptions): () => Intl.DateTimeForm
 }
 
 const TIME = formatter({ timeStyle: 'short' });
-const DAY = formatter({ month: 'short', day: 'numeric' });
+const DAY = formatter({ month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
 const DATE_AND_TIME = formatter({ dateStyle: 'medium', timeStyle: 'medium' });

@@ -1,20 +1,19 @@
 import * as vscode from 'vscode';
+import type { History } from '../../../history/history';
 import type { Filter } from '../../../inspect/filter';
 import { isProblem } from '../../../inspect/status';
-import type { History } from '../../../history/history';
 import type { Action } from '../../../ui/protocol';
 import { throttle } from '../../../util/throttle';
 import { CallsTree } from './calls-tree';
 import { DetailView } from './detail-view';
-import { PagePanel } from './page-panel';
-import { StatisticsPanel } from './statistics-panel';
+import { InspectorPanel } from './inspector-panel';
 import type { Unseen } from './unseen';
 
-/** Keeps the tree, the detail view, the statistics and the badge in step with each other. */
-export class Inspector implements vscode.Disposable {
+/** Keeps the tree, the detail view, the inspector and the badge in step with each other. */
+export class Views implements vscode.Disposable {
   readonly tree: CallsTree;
   readonly detail: DetailView;
-  readonly statistics: StatisticsPanel;
+  readonly inspector: InspectorPanel;
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
@@ -23,23 +22,25 @@ export class Inspector implements vscode.Disposable {
     extensionUri: vscode.Uri,
   ) {
     const onAction = (action: Action): void => void this.perform(action);
-    const panel = new PagePanel(extensionUri, onAction);
-    this.tree = new CallsTree(history);
+    this.tree = new CallsTree(
+      history,
+      () => void import('../on-demand').then((it) => it.offerFoundLogs()),
+    );
     this.detail = new DetailView(history, extensionUri, onAction);
-    this.statistics = new StatisticsPanel(history, panel);
+    this.inspector = new InspectorPanel(history, extensionUri, onAction);
     unseen.showOn(this.tree.view);
     const forgetDeletedSoon = throttle(1500, () => this.forgetDeleted());
     // Calls may have aged out while the window was closed.
     forgetDeletedSoon();
     this.subscriptions = vscode.Disposable.from(
-      panel,
+      this.inspector,
       this.tree,
       vscode.window.registerWebviewViewProvider('toolmend.detail', this.detail),
       this.tree.view.onDidChangeSelection(() => this.showSelected()),
       vscode.commands.registerCommand('toolmend.showSelected', () => this.showSelected()),
       history.onChange(throttle(100, () => this.detail.refresh())),
       history.onChange(forgetDeletedSoon),
-      history.onChange(throttle(1000, () => this.statistics.refresh())),
+      history.onChange(throttle(1000, () => this.inspector.refresh())),
     );
   }
 
@@ -91,9 +92,6 @@ export class Inspector implements vscode.Disposable {
       await vscode.commands.executeCommand(`toolmend.${action.command}`, action.id);
     else if (action.type === 'copy')
       await vscode.commands.executeCommand('toolmend.copy', action.id, action.part);
-    else if (action.type === 'filter') await this.showFiltered(action.filter);
-    else if (action.type === 'lesson') await this.statistics.changeLesson(action.id, action.action);
-    else if (action.type === 'showStatistics') await this.statistics.open(action.isDemo);
   }
 }
 

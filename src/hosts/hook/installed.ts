@@ -1,0 +1,16 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { hintHook as copilot } from '../../agents/copilot-cli/hint-hook';
+import type { HintHook } from '../../agents/hint-hook';
+import { hookFolder } from './settings';
+
+/** Tells Toolmend's entry in an agent's settings from the user's own. */
+export const OUR_COMMAND = /TOOLMEND_HOME=.*hint\.cjs/;
+
+export function isHookInstalled(hook: HintHook): boolean {
+  try {
+    const text = existsSync(hookFolder()) ? readFileSync(hook.settingsFile(), 'latin1') : '';
+    return hook === copilot ? text !== '' : OUR_COMMAND.test(text);
+  } catch {
+    return false;
+  }
+}

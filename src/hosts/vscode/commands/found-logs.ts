@@ -1,0 +1,24 @@
+import * as vscode from 'vscode';
+import { AGENTS } from '../../../agents';
+import { recentLogsOf } from '../../../logs/found-logs';
+import type { FileInfo } from '../../../util/files';
+import { currentSettings } from '../settings';
+
+const DAY_MS = 86_400_000;
+
+/** The history would not keep older calls. */
+const since = (): number => Date.now() - currentSettings()['history.maxDays'] * DAY_MS;
+
+/** Has the empty panel offer the agents that have logs on this machine. */
+export async function offerFoundLogs(): Promise<void> {
+  for (const agent of AGENTS.filter((it) => it.logFolder)) {
+    const hasLogs = (await recentLogsOf(agent, since())).length > 0;
+    await vscode.commands.executeCommand('setContext', `toolmend.found.${agent.id}`, hasLogs);
+  }
+}
+
+/** Those of one agent, or else of all. */
+export async function foundLogs(agentId: unknown): Promise<FileInfo[]> {
+  const agents = AGENTS.filter(({ id }) => typeof agentId !== 'string' || id === agentId);
+  return (await Promise.all(agents.map((it) => recentLogsOf(it, since())))).flat();
+}

@@ -1,0 +1,150 @@
+import * as vscode from 'vscode';
+import { subjectTextOf } from '../../../diagnose/recovery/recovery';
+import type { History } from '../../../history/history';
+import { ChatCache, lessonFinder } from '../../../inspect/inspector/chat-data';
+import { FIRST_STATE, type InspectorData } from '../../../inspect/inspector/data';
+import { readState } from '../../../inspect/inspector/read-state';
+import { inspectorViewOf } from '../../../inspect/inspector/view';
+import { retryChainsOf } from '../../../inspect/retry-chains';
+import { detailInHistory } from '../../../inspect/stored-detail';
+import { isReal } from '../../../model/call';
+import type { Action } from '../../../ui/protocol';
+import { lazy } from '../../../util/lazy';
+import { changeLesson } from '../commands/lessons';
+import { showingErrors } from '../commands/register';
+import { saveReport } from '../commands/save-report';
+import { demoHistory } from '../demo/demo-history';
+import { workspaceFolders } from '../workspace';
+import { PageHost } from './page-host';
+
+/** Answers the inspector's page from the history. */
+export class InspectorController {
+  private open: { readonly panel: vscode.WebviewPanel; readonly host: PageHost } | undefined;
+  private state = FIRST_STATE;
+  private readonly cache = new ChatCache();
+  private readonly demo = lazy(demoHistory);
+  /** Dropped when the history changes. */
+  private data: { readonly isDemo: boolean; readonly value: InspectorData } | undefined;
+  private turn = 0;
+
+  constructor(
+    private readonly history: History,
+    private readonly extensionUri: vscode.Uri,
+    private readonly onAction: (action: Action) => void,
+  ) {}
+
+  get isOnDemo(): boolean {
+    return this.state.isDemo === true;
+  }
+
+  async attach(panel: vscode.WebviewPanel, state: unknown): Promise<void> {
+    const host = new PageHost(
+      panel.webview,
+      'editor',
+      this.extensionUri,
+      (action) => void showingErrors(() => this.perform(action)),
+    );
+    [this.open, this.data] = [{ panel, host }, undefined];
+    panel.onDidDispose(() => {
+      if (this.open?.panel === panel) [this.open, this.data] = [undefined, undefined];
+    });
+    panel.onDidChangeViewState(() => void (this.data ?? this.show(this.state)));
+    await this.show(state);
+  }
+
+  /** A hidden tab waits until it is shown. */
+  async refresh(): Promise<void> {
+    this.data = undefined;
+    if (this.open?.panel.visible) await this.show(this.state);
+  }
+
+  async show(given: unknown): Promise<void> {
+    const [state, turn] = [(this.state = readState(given)), ++this.turn];
+    await this.history.load();
+    const { calls } = this.history;
+    const [hasReal, hasDemo] = [calls.some(isReal), calls.some(({ source }) => source === 'demo')];
+    const isDemo = hasDemo && (state.isDemo === true || !hasReal);
+    const view =
+      hasReal || hasDemo ? await inspectorViewOf(this.dataFor(isDemo), state) : undefined;
+    // A slow search must not replace the answer to a later one.
+    if (turn !== this.turn) return;
+    this.open?.host.show({
+      type: 'inspector',
+      state: { ...this.state, isDemo },
+      view,
+      canSwitch: hasReal && hasDemo,
+    });
+  }
+
+  async saveReport(target: unknown): Promise<void> {
+    await this.history.load();
+    const isDemo = this.open !== undefined && this.data?.isDemo === true;
+    if (!this.open) this.data = undefined;
+    const filter = this.open ? this.state.filter : {};
+    await saveReport(
+      this.dataFor(isDemo),
+      filter,
+      this.sourceOf(isDemo),
+      this.extensionUri,
+      target,
+    );
+  }
+
+  private async perform(action: Action): Promise<void> {
+    if (action.type === 'inspect') await this.show(action.state);
+    else if (action.type === 'select') this.select(action.id);
+    else if (action.type === 'run')
+      await vscode.commands.executeCommand(`toolmend.${action.command}`);
+    else if (action.type === 'lesson') {
+      await changeLesson(this.history, action.id, action.action);
+      await this.refresh();
+    } else this.onAction(action);
+  }
+
+  /** The page has drawn it already, and needs it again only when it is loaded anew. */
+  private select(row: string): void {
+    this.state = { ...this.state, row };
+    const host = this.open?.host;
+    if (host?.page?.type === 'inspector')
+      host.page = { ...host.page, state: { ...host.page.state, row } };
+  }
+
+  /** The demo's earlier weeks are in a history of their own, which is never stored. */
+  private sourceOf(isDemo: boolean): (id: string) => History {
+    return (id) => (isDemo && this.demo().summary(id) ? this.demo() : this.history);
+  }
+
+  private dataFor(isDemo: boolean): InspectorData {
+    if (this.data?.isDemo === isDemo) return this.data.value;
+    const { history } = this;
+    const calls = isDemo
+      ? [...this.demo().calls, ...history.calls.filter(({ source }) => source === 'demo')]
+      : history.calls.filter(isReal);
+    const chats = this.cache.chatsOf(calls, (isDemo ? this.demo() : history).stops);
+    const value: InspectorData = {
+      chats,
+      now: Date.now(),
+      textOf: subjectTextOf,
+      search: (among, text) => history.search(among, text),
+      lessonsFor: lessonFinder(chats, history.hints),
+      detailOf: async (id) => {
+        const source = this.sourceOf(isDemo)(id);
+        const call = await source.get(id);
+        const chains = retryChainsOf(
+          source.calls.filter(({ request }) => request === call?.record.request),
+        );
+        const detail =
+          call &&
+          (await detailInHistory(
+            call,
+            chains.find((it) => it.some((attempt) => attempt.id === id)) ?? [],
+            source,
+            workspaceFolders(),
+          ));
+        return detail && { ...detail, isReadOnly: source !== history };
+      },
+    };
+    this.data = { isDemo, value };
+    return value;
+  }
+}

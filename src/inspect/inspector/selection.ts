@@ -1,0 +1,67 @@
+import { Costs } from '../../diagnose/cost';
+import type { Failure } from '../../diagnose/problems';
+import type { Summary } from '../../model/summary';
+import { filterCalls, type Filter } from '../filter';
+import type { ChatData, InspectorData } from './data';
+
+/** One chat, as far as it passes the filter. */
+export interface ChosenChat {
+  readonly chat: ChatData;
+  /** The calls that a share is taken of. A filter on failures or on text does not make these fewer. */
+  readonly base: readonly Summary[];
+  readonly calls: readonly Summary[];
+  readonly failures: readonly Failure[];
+}
+
+export async function chosenChats(data: InspectorData, filter: Filter): Promise<ChosenChat[]> {
+  const { project, chat, agent, model, tool, from, to, text, problem, ...narrow } = filter;
+  const apply = (calls: readonly Summary[], part: Filter): readonly Summary[] =>
+    Object.values(part).some((it) => it !== undefined) ? filterCalls(calls, part) : calls;
+  const chats = data.chats
+    .filter((it) => (project ?? it.project) === it.project && (chat ?? it.id) === it.id)
+    .map((it) => ({ chat: it, base: apply(it.calls, { agent, model, tool, from, to }) }));
+  const found = text
+    ? new Set(
+        await data.search(
+          chats.flatMap(({ base }) => base),
+          text,
+        ),
+      )
+    : undefined;
+  return chats.flatMap(({ chat: own, base }) => {
+    const ofProblem =
+      problem === undefined
+        ? undefined
+        : new Set(own.failures.filter((it) => it.problem === problem).map(({ call }) => call));
+    const passed = apply(base, narrow);
+    const calls =
+      (found ?? ofProblem)
+        ? passed.filter((it) => (found?.has(it) ?? true) && (ofProblem?.has(it) ?? true))
+        : passed;
+    const chosen = calls === own.calls ? undefined : new Set(calls);
+    const failures = chosen ? own.failures.filter(({ call }) => chosen.has(call)) : own.failures;
+    return base.length > 0 ? { chat: own, base, calls, failures } : [];
+  });
+}
+
+type Chats = Pick<InspectorData, 'chats'>;
+
+const known = new WeakMap<Chats, Costs>();
+
+export function costsOf(data: Chats): Costs {
+  const costs = known.get(data) ?? new Costs(data.chats.flatMap(({ calls }) => calls));
+  known.set(data, costs);
+  return costs;
+}
+
+/** A folder's last name, with the one before it where two projects have the same. */
+export function projectNamer({ chats }: Chats): (project: string) => string {
+  const endOf = (path: string, count: number): string =>
+    path.split(/[\\/]/).filter(Boolean).slice(-count).join('/');
+  const names = [...new Set(chats.map(({ project }) => project))].map((it) => endOf(it, 1));
+  return (project) =>
+    endOf(
+      project,
+      names.indexOf(endOf(project, 1)) === names.lastIndexOf(endOf(project, 1)) ? 1 : 2,
+    ) || 'No known project';
+}

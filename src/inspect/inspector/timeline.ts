@@ -1,0 +1,124 @@
+import { stopReasonOf, type StopReason } from '../../diagnose/stops';
+import type { Summary } from '../../model/summary';
+import { addTo } from '../../util/groups';
+import { shorten } from '../../util/text';
+import { callRowOf, type CallRow } from './call-rows';
+import { chatRowOf, type ChatRow } from './chats-view';
+import type { ChatData, InspectorData } from './data';
+import { costsOf, projectNamer } from './selection';
+
+/** A longer pause is the user's, and would leave no room for the bars. */
+const MAX_PAUSE_MS = 2000;
+
+export type TimelineRow = Placed &
+  (
+    | ({
+        readonly type: 'call';
+        /** When the call was made, in milliseconds from the chat's start, without its pauses. */
+        readonly at: number;
+        /** It is the first call of its reply, and so shows the model's time. */
+        readonly startsReply: boolean;
+        /** It is the retry or the recovery of an earlier call. */
+        readonly follows: 'retry' | 'recovery' | undefined;
+        /** It does not pass the filter. */
+        readonly isDimmed: boolean;
+      } & CallRow)
+    | { readonly type: 'subagent'; readonly number: number; readonly calls: number }
+    | { readonly type: 'stop'; readonly reason: StopReason; readonly message: string }
+  );
+
+interface Placed {
+  readonly id: string;
+  readonly isNested: boolean;
+  /** A line joins it to the row above, or to the row below, from a failure to what cured it. */
+  joinsUp?: boolean;
+  joinsDown?: boolean;
+}
+
+export interface TimelineView {
+  readonly page: 'timeline';
+  readonly chat: ChatRow;
+  readonly rows: readonly TimelineRow[];
+}
+
+/** @param chosen The calls that pass the filter. */
+export function timelineOf(
+  data: InspectorData,
+  chat: ChatData,
+  chosen: ReadonlySet<Summary>,
+): TimelineView {
+  const costs = costsOf(data);
+  const failures = new Map(chat.failures.map((it) => [it.call, it]));
+  const recoveries = new Set(chat.failures.map(({ recovery }) => recovery?.by));
+  const [starts, replies] = [startsOf(chat.calls, data), new Set<string>()];
+  const rowOf = (call: Summary): TimelineRow => {
+    const reply = `${call.retry} ${call.request}`;
+    const startsReply = !replies.has(reply);
+    replies.add(reply);
+    return {
+      ...callRowOf(call, chat.id, failures.get(call), data, costs),
+      type: 'call',
+      at: starts.get(call) ?? 0,
+      startsReply,
+      follows: recoveries.has(call) ? 'recovery' : call.retryOf === undefined ? undefined : 'retry',
+      isNested: call.subagent !== undefined,
+      isDimmed: !chosen.has(call),
+    };
+  };
+
+  // A sub-agent's calls stand together, where the first of them was made.
+  const blocks = new Map<string, Summary[]>();
+  for (const call of chat.calls)
+    addTo(blocks, call.subagent === undefined ? `call ${call.id}` : `agent ${call.subagent}`, call);
+  let subagents = 0;
+  const timed = Array.from(blocks, ([id, calls]) => {
+    const heading: TimelineRow[] =
+      calls[0]?.subagent === undefined
+        ? []
+        : [{ type: 'subagent', id, isNested: true, number: ++subagents, calls: calls.length }];
+    return { time: calls[0]?.time ?? 0, rows: [...heading, ...calls.map(rowOf)] };
+  });
+  for (const stop of chat.stops)
+    timed.push({
+      time: Date.parse(stop.time),
+      rows: [
+        {
+          type: 'stop',
+          id: stop.id,
+          isNested: false,
+          reason: stopReasonOf(stop),
+          message: shorten(stop.message, 300),
+        },
+      ],
+    });
+  const rows = timed.sort((a, b) => a.time - b.time).flatMap((it) => it.rows);
+  join(rows, chat);
+  const whole = { chat, base: chat.calls, calls: chat.calls, failures: chat.failures };
+  return { page: 'timeline', chat: chatRowOf(whole, data, projectNamer(data)(chat.project)), rows };
+}
+
+function startsOf(calls: readonly Summary[], data: InspectorData): Map<Summary, number> {
+  const starts = new Map<Summary, number>();
+  let [left, busyUntil] = [0, 0];
+  for (const call of calls) {
+    const asked = call.time - (call.cost?.milliseconds ?? 0);
+    left += Math.max(0, asked - busyUntil - (starts.size === 0 ? 0 : MAX_PAUSE_MS));
+    busyUntil = Math.max(busyUntil, call.time + (costsOf(data).toolTimeOf(call) ?? 0));
+    starts.set(call, call.time - left);
+  }
+  return starts;
+}
+
+function join(rows: readonly TimelineRow[], { calls, failures }: ChatData): void {
+  const places = new Map(rows.map(({ id }, at) => [id, at]));
+  const links = [
+    ...failures.flatMap(({ call, recovery }) => (recovery ? [[call.id, recovery.by.id]] : [])),
+    ...calls.flatMap(({ id, retryOf }) => (retryOf === undefined ? [] : [[retryOf, id]])),
+  ];
+  for (const [start = Infinity, end = 0] of links.map((ids) => ids.map((it) => places.get(it)))) {
+    for (const [at, row] of rows.slice(start, end + 1).entries()) {
+      row.joinsUp ||= at > 0;
+      row.joinsDown ||= start + at < end;
+    }
+  }
+}

@@ -1,0 +1,83 @@
+import { expect, test } from 'vitest';
+import { callOf } from '../../../test/support/records';
+import { summaryOf } from '../../model/summary';
+import { ChatCache } from './chat-data';
+import { readState } from './read-state';
+import { inspectorViewOf } from './view';
+
+const START = Date.UTC(2026, 5, 1);
+const at = (seconds) => new Date(START + 1000 * seconds).toISOString();
+const call = (id, seconds, facts) =>
+  summaryOf(
+    callOf('{"path":"a"}', { id, time: at(seconds), chat: 'c', fate: 'ran', ...facts }).record,
+  );
+
+async function contentOf(calls, state) {
+  const data = {
+    chats: new ChatCache().chatsOf(calls, []),
+    now: START,
+    textOf: () => undefined,
+    lessonsFor: () => [],
+  };
+  return (await inspectorViewOf(data, { filter: {}, ...state })).content;
+}
+
+test("a sub-agent's calls stand together under its heading, although another ran at the same time", async () => {
+  const calls = [
+    call('start', 0),
+    call('a1', 1, { subagent: 'a' }),
+    call('b1', 2, { subagent: 'b' }),
+    call('a2', 3, { subagent: 'a' }),
+    call('end', 4),
+  ];
+  const { rows } = await contentOf(calls, { page: 'chats', chat: 'c' });
+  expect(rows.map((it) => (it.type === 'call' ? it.id : it.calls))).toEqual([
+    'start',
+    2,
+    'a1',
+    'a2',
+    1,
+    'b1',
+    'end',
+  ]);
+});
+
+test("the user's pause is left out of the timeline, and a tool's long run is not", async () => {
+  const calls = [
+    call('a', 0, { ended: at(600) }),
+    call('b', 603, { cost: { milliseconds: 3000 } }),
+    call('c', 9000),
+  ];
+  const { rows } = await contentOf(calls, { page: 'chats', chat: 'c' });
+  expect(rows.map((it) => it.at)).toEqual([0, 603_000, 605_000]);
+});
+
+test('an interval is wider where the failures are all in one chat', async () => {
+  const widthWith = async (hasFailed) => {
+    const calls = Array.from({ length: 200 }, (_, n) =>
+      call(`${n}`, n, { chat: `${Math.floor(n / 20)}`, fate: hasFailed(n) ? 'failed' : 'ran' }),
+    );
+    const [{ low, high, failures }] = (await contentOf(calls, { page: 'trends' })).models;
+    expect(failures).toEqual({ unknown: 20 });
+    return high - low;
+  };
+  expect(await widthWith((n) => n < 20)).toBeGreaterThan(
+    3 * (await widthWith((n) => n % 10 === 0)),
+  );
+});
+
+test('a chat is worked out again when one of its calls gets its result', () => {
+  const [cache, open] = [new ChatCache(), call('a', 0, { fate: 'forwarded' })];
+  expect(cache.chatsOf([open], [])[0].failures).toEqual([]);
+  expect(cache.chatsOf([call('a', 0, { fate: 'failed' })], [])[0].failures).toHaveLength(1);
+});
+
+test('a state that was edited by hand loses only what is wrong with it', () => {
+  expect(
+    readState({
+      page: 'x',
+      filter: { model: 'a', reason: 'constructor', from: '1', text: 7 },
+      row: {},
+    }),
+  ).toEqual({ page: 'problems', filter: { model: 'a' } });
+});

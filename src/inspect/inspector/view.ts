@@ -1,0 +1,163 @@
+import { knownTime } from '../../model/call';
+import { kindOf, type Kind, type Reason } from '../../model/reason';
+import { mostCommon } from '../../util/groups';
+import type { CallDetail } from '../detail';
+import { chatIdOf } from '../filter';
+import { resultWordOf, type ResultWord } from '../results';
+import { callRowOf, type CallRow } from './call-rows';
+import { chatsViewOf, type ChatsView } from './chats-view';
+import type { InspectorData, InspectorState } from './data';
+import { problemsViewOf, type ProblemsView } from './problems-view';
+import { chosenChats, costsOf, projectNamer, type ChosenChat } from './selection';
+import { timelineOf, type TimelineView } from './timeline';
+import { trendsOf, type TrendsView } from './trends';
+
+const MAX_CALLS = 5000;
+const MAX_CHOICES = 100;
+
+export interface CallsView {
+  readonly page: 'calls';
+  /** The newest first. */
+  readonly rows: readonly CallRow[];
+  readonly total: number;
+}
+
+export interface CallView {
+  readonly page: 'call';
+  readonly row: CallRow;
+  /** Left out where the text of the call is not at hand. */
+  readonly detail: CallDetail | undefined;
+  readonly problem: string | undefined;
+  /** The failures of its chat before it and after it. */
+  readonly previous: string | undefined;
+  readonly next: string | undefined;
+}
+
+/** What each part of the filter can be set to. */
+export interface Choices {
+  readonly projects: readonly { readonly id: string; readonly name: string }[];
+  readonly chats: readonly {
+    readonly id: string;
+    readonly time: number | undefined;
+    readonly topic: string | undefined;
+  }[];
+  readonly agents: readonly string[];
+  readonly models: readonly string[];
+  readonly tools: readonly string[];
+  readonly reasons: readonly Reason[];
+}
+
+export interface InspectorView {
+  readonly now: number;
+  readonly choices: Choices;
+  /** Of the calls that a share is taken of. */
+  readonly calls: number;
+  readonly chats: number;
+  readonly results: Partial<Record<ResultWord, number>>;
+  /** Of the failures that pass all of the filter. */
+  readonly kinds: Partial<Record<Kind, number>>;
+  readonly content: ProblemsView | ChatsView | TimelineView | TrendsView | CallsView | CallView;
+}
+
+export async function inspectorViewOf(
+  data: InspectorData,
+  state: InspectorState,
+): Promise<InspectorView> {
+  const chats = await chosenChats(data, state.filter);
+  const [results, kinds]: [InspectorView['results'], InspectorView['kinds']] = [{}, {}];
+  for (const { base, failures } of chats) {
+    for (const word of base.map(resultWordOf)) results[word] = (results[word] ?? 0) + 1;
+    for (const { reason } of failures) kinds[kindOf(reason)] = (kinds[kindOf(reason)] ?? 0) + 1;
+  }
+  return {
+    now: data.now,
+    choices: choicesOf(data, state),
+    calls: chats.reduce((sum, { base }) => sum + base.length, 0),
+    chats: chats.filter(({ chat }) => chat.id !== '').length,
+    results,
+    kinds,
+    content: (await callViewOf(data, state.call)) ?? contentOf(data, state, chats),
+  };
+}
+
+function contentOf(
+  data: InspectorData,
+  { page, problem, chat, order }: InspectorState,
+  chats: readonly ChosenChat[],
+): InspectorView['content'] {
+  if (page === 'problems') return problemsViewOf(data, chats, problem);
+  if (page === 'trends') return trendsOf(chats);
+  if (page === 'calls') return callsViewOf(data, chats);
+  const open = data.chats.find(({ id }) => id === chat);
+  return open
+    ? timelineOf(data, open, new Set(chats.find((it) => it.chat === open)?.calls))
+    : chatsViewOf(data, chats, order);
+}
+
+function callsViewOf(data: InspectorData, chats: readonly ChosenChat[]): CallsView {
+  const calls = chats.flatMap((it) => it.calls).sort((a, b) => a.time - b.time);
+  const failures = new Map(chats.flatMap((it) => it.failures).map((it) => [it.call, it]));
+  const rows = calls
+    .slice(-MAX_CALLS)
+    .toReversed()
+    .map((it) => callRowOf(it, chatIdOf(it), failures.get(it), data, costsOf(data)));
+  return { page: 'calls', rows, total: calls.length };
+}
+
+/** Nothing if the call has been deleted. */
+async function callViewOf(
+  data: InspectorData,
+  id: string | undefined,
+): Promise<CallView | undefined> {
+  const chat =
+    id === undefined ? undefined : data.chats.find(({ calls }) => calls.some((it) => it.id === id));
+  const at = chat?.calls.findIndex((it) => it.id === id) ?? -1;
+  const call = chat?.calls[at];
+  if (!chat || !call) return undefined;
+  const failures = new Map(chat.failures.map((it) => [it.call, it]));
+  return {
+    page: 'call',
+    row: callRowOf(call, chat.id, failures.get(call), data, costsOf(data)),
+    detail: await data.detailOf(call.id),
+    problem: failures.get(call)?.problem,
+    previous: chat.calls.slice(0, at).findLast((it) => failures.has(it))?.id,
+    next: chat.calls.slice(at + 1).find((it) => failures.has(it))?.id,
+  };
+}
+
+const known = new WeakMap<InspectorData, Omit<Choices, 'chats'>>();
+
+function choicesOf(data: InspectorData, { filter }: InspectorState): Choices {
+  const fixed = known.get(data) ?? fixedChoicesOf(data);
+  known.set(data, fixed);
+  const own = data.chats
+    .filter(({ project }) => project === (filter.project ?? project))
+    .toReversed();
+  const chats = own.filter((it, at) => at < MAX_CHOICES || it.id === filter.chat);
+  return {
+    ...fixed,
+    chats: chats.map(({ id, calls, topic }) => ({
+      id,
+      time: knownTime(calls[0]?.time ?? 0),
+      topic,
+    })),
+  };
+}
+
+function fixedChoicesOf(data: InspectorData): Omit<Choices, 'chats'> {
+  const common = <T>(values: readonly T[]): T[] =>
+    mostCommon(values, (it) => it)
+      .slice(0, MAX_CHOICES)
+      .map(({ first }) => first);
+  const [calls, nameOf] = [data.chats.flatMap((it) => it.calls), projectNamer(data)];
+  return {
+    projects: common(data.chats.map(({ project }) => project)).map((id) => ({
+      id,
+      name: nameOf(id),
+    })),
+    agents: common(calls.map(({ agent = '' }) => agent)).filter(Boolean),
+    models: common(calls.map(({ model }) => model)),
+    tools: common(calls.map(({ tool }) => tool)),
+    reasons: common(data.chats.flatMap(({ failures }) => failures.map(({ reason }) => reason))),
+  };
+}
