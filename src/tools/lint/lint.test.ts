@@ -6,6 +6,7 @@ import { runs } from '../../../test/support/property';
 import { lintTools } from './lint';
 import { fixedText, lintManifest } from './manifest';
 import { LINT_RULES } from './rules';
+import { TARGETS } from './targets';
 
 const text = { type: 'string' };
 const toolOf = (inputSchema, more = {}) => ({ name: 't', inputSchema, ...more });
@@ -13,8 +14,11 @@ const object = (properties, more = {}) => ({ type: 'object', properties, ...more
 const field = (schema, more = {}) => toolOf(object({ a: schema }, more));
 const named = (name) => toolOf(object({}), { name });
 const many = (count) => Array.from({ length: count }, (_, index) => named(`t${index}`));
-const brief = (tools, options) =>
-  lintTools(tools, options).map((it) => `${it.severity} ${it.rule} ${it.path}`.trim());
+// Many cases use a keyword that Gemini lacks, which keyword-check.test.ts covers.
+const brief = (tools, options, wanted = '') =>
+  lintTools(tools, options)
+    .filter(({ rule }) => rule !== 'unsupported-keyword' || wanted.includes(rule))
+    .map((it) => `${it.severity} ${it.rule} ${it.path}`.trim());
 const DEFS = { $defs: { b: text } };
 
 const FAULTS = [
@@ -24,11 +28,18 @@ const FAULTS = [
   ['error no-schema', [{ name: 't', input_schema: object({}) }], { isLive: true }],
   ['error root-properties', { t: { inputSchema: { type: 'object' } } }],
   ['error pattern properties.a.pattern', field({ pattern: '(' })],
-  ['warning pattern properties.a.pattern', field({ pattern: '(?i)a' })],
+  ['warning pattern properties.a.pattern', field({ pattern: '^(?i)a$' })],
   ['error duplicate-name', [named('a'), named('a')]],
   ['warning tool-count', many(81)],
   ['error tool-count', many(129)],
-  ['error name-characters', named('notes.search')],
+  ['warning name-characters', named('notes.search')],
+  ['warning name-characters', [named('notes.search')], { targets: ['openai', 'claude-code'] }],
+  ['error name-characters', named('notes search.all')],
+  ['error name-characters', { name: 'a.b', parameters: object({}) }],
+  ['error name-characters', { name: 'a.b', input_schema: object({}) }],
+  ['error name-characters', { toolSpec: named('a.b') }],
+  ['error name-characters', { 'a.b': { inputSchema: object({}) } }],
+  ['error name-characters', { contributes: { languageModelTools: [named('a.b')] } }],
   ['warning name-characters', named('2fa')],
   ['error name-length', named('a'.repeat(65))],
   ['warning name-length', named('a'.repeat(50)), { server: 'my-server' }],
@@ -61,11 +72,11 @@ const FAULTS = [
   ['error impossible-value properties.a.enum', field({ type: 'array', items: text, enum: ['b'] })],
   ['warning invalid-default properties.a.default', field({ type: 'integer', default: '5' })],
   ['warning boolean-schema properties.a', field(true)],
-  ['error pattern properties.a.pattern', field({ pattern: '^(?!\\.)' })],
-  ['warning pattern properties.a.pattern', field({ pattern: '\\(?=[(?!]' })],
+  ['error pattern properties.a.pattern', field({ pattern: '^(?!\\.)$' })],
+  ['warning pattern properties.a.pattern', field({ pattern: '^\\(?=[(?!]$' })],
   [
     'error pattern properties.a.items.pattern',
-    field({ items: { pattern: '\\/' } }),
+    field({ items: { pattern: '^\\/$' } }),
     { targets: ['ollama'] },
   ],
   ['warning string-format properties.a.format', field({ ...text, format: 'uri' })],
@@ -83,6 +94,8 @@ const FAULTS = [
   ],
   ['warning type-beside-any-of properties.a.type', field({ ...text, anyOf: [text] })],
   ['warning reference properties.a.$ref', field({ $ref: '#/$defs/b' }, DEFS)],
+  ['warning unsupported-keyword properties.a.not', field({ not: text })],
+  ['warning length-bound properties.a.maxItems', field({ maxItems: 2001 })],
   ['warning length-bound properties.a.maxLength', field({ maxLength: 2001 })],
   ['warning schema-size', field({ description: 'a'.repeat(5000) })],
   ['error strict-mode', field(text, { required: ['a'] }), { targets: ['anthropic-strict'] }],
@@ -93,7 +106,7 @@ const FAULTS = [
 ];
 
 test.each(FAULTS)('%s', (finding, tools, options) => {
-  expect(brief(tools, options)).toEqual([finding]);
+  expect(brief(tools, options, finding)).toEqual([finding]);
 });
 
 test('each rule has a case above, and a row in the docs', () => {
@@ -165,6 +178,23 @@ test('says who rejects a fault, what then happens, and the fix', () => {
   ]);
 });
 
+test.each([
+  ['drops only the tool without a root type', toolOf({ properties: {} }), 'tool-dropped'],
+  ['keeps a tool with a boolean schema', field(true), undefined],
+])('Claude Code %s', (_name, tool, effect) => {
+  const findings = lintTools(tool, { targets: ['claude-code'] });
+  expect(findings.map((it) => it.rejectedBy['claude-code'])).toEqual([effect]);
+});
+
+test.each([
+  ['root-type', toolOf({})],
+  ['name-characters', named('a b')],
+  ['name-length', named('a'.repeat(65))],
+  ['tool-count', many(129)],
+])('DeepSeek minds %s', (rule, tools) => {
+  expect(lintTools(tools)).toMatchObject([{ rule, rejectedBy: { deepseek: 'request-fails' } }]);
+});
+
 test('names a schema that is too deep, and throws for what is no tool or no target', () => {
   const deep = Array.from({ length: 50_000 }).reduce((a) => object({ a }), text);
   expect(lintTools(toolOf(deep))).toMatchObject([
@@ -185,7 +215,7 @@ test('no value of any keyword makes it throw, or is changed by it', () => {
     fc.property(schemas, schemas, (inner, outer) => {
       const tool = field(inner, outer);
       const before = JSON.stringify(tool);
-      lintTools(tool, { targets: ['anthropic-strict'] });
+      lintTools(tool, { targets: Object.keys(TARGETS) });
       expect(JSON.stringify(tool)).toBe(before);
     }),
     runs,

@@ -8,7 +8,16 @@ import type { Finding, PlacedFinding } from './finding';
 import type { Fault, LintedTool, LintRule } from './rule';
 import { LINT_RULES } from './rules';
 import { subschemasOf } from './subschemas';
-import { isTarget, MAIN_TARGETS, TARGETS, type Rejections, type Target } from './targets';
+import {
+  isRejection,
+  isStrictMode,
+  isTarget,
+  MAIN_TARGETS,
+  TARGETS,
+  type Effect,
+  type Rejections,
+  type Target,
+} from './targets';
 
 export interface LintOptions {
   /** Whatever one of these rejects or rewrites is an error too. */
@@ -46,19 +55,23 @@ export function lintEntries(
   entries: readonly ToolEntry[],
   { targets = [], server, isLive = false }: LintOptions & { readonly isLive?: boolean } = {},
 ): PlacedFinding[] {
-  const subjects = entries.map((entry) => subjectOf(entry, server, isLive));
+  // A strict mode also has the limits of its provider.
+  const chosen = targets.flatMap((it) => [it, it.replace(/-strict$/, '')]).filter(isTarget);
+  const subjects = entries.map((entry) => subjectOf(entry, chosen, server, isLive));
   const findings: PlacedFinding[] = [];
 
   /** @param inSchema The keys from the schema's root to what the rule was given. None for the tool itself. */
   function add(rule: string, fault: Fault, subject?: Subject, inSchema?: readonly Key[]): void {
     const { message, fix, keys = [], quickFix, isContradiction } = fault;
-    const asked = [...targets, ...ownStrictMode(subject)];
+    const asked = subject?.targets ?? chosen;
     const rejectedBy = withoutUnasked(fault.rejectedBy ?? {}, asked);
+    // Gemini's limits on a schema are those of `parameters`.
+    if (inSchema && /json_?schema$/i.test(subject?.schemaKey ?? '')) delete rejectedBy.gemini;
     if (fault.rejectedBy && Object.keys(rejectedBy).length === 0) return;
     const isError =
       isContradiction ||
-      asked.some((it) => rejectedBy[it]) ||
-      MAIN_TARGETS.some((it) => rejectedBy[it] && rejectedBy[it] !== 'rewritten');
+      asked.some((it) => isRejection(rejectedBy[it])) ||
+      MAIN_TARGETS.some((it) => isRejection(rejectedBy[it]) && rejectedBy[it] !== 'rewritten');
     const start = [...(subject?.entry.keys ?? [])];
     if (inSchema) start.push(subject?.schemaKey ?? '', ...inSchema);
     findings.push({
@@ -93,9 +106,23 @@ export function lintEntries(
   return findings;
 }
 
-function subjectOf(entry: ToolEntry, server: string | undefined, isLive: boolean): Subject {
+function subjectOf(
+  entry: ToolEntry,
+  chosen: readonly Target[],
+  server: string | undefined,
+  isLive: boolean,
+): Subject {
   const { fields, schemaKey } = entry;
-  const tool = { entry, name: asText(fields.name) || undefined, fields, schemaKey, server, isLive };
+  const tool = {
+    entry,
+    name: asText(fields.name) || undefined,
+    fields,
+    schemaKey,
+    server,
+    isLive,
+    isMcp: isLive || hasMcpForm(entry),
+    targets: [...chosen, ...ownStrictMode(entry, chosen)],
+  };
   const schema = jsonSchemaIn(schemaKey && fields[schemaKey]);
   if (typeof schema === 'string') return { ...tool, subschemas: [], failure: schema };
   try {
@@ -120,14 +147,30 @@ function fromGemini(schema: JsonObject): JsonObject {
   return JSON.parse(JSON.stringify(schema), lowered) as JsonObject;
 }
 
-function ownStrictMode(subject: Subject | undefined): Target[] {
-  if (subject?.fields.strict !== true) return [];
-  return [subject.schemaKey === 'input_schema' ? 'anthropic-strict' : 'openai-strict'];
+/** Bedrock, the `ai` package and extensions write `inputSchema` too, but under a name or in a manifest. */
+function hasMcpForm({ schemaKey, keys }: ToolEntry): boolean {
+  return (
+    schemaKey === 'inputSchema' && typeof keys.at(-1) !== 'string' && keys[0] !== 'contributes'
+  );
 }
 
-/** Most schemas are never meant for a strict mode. */
-function withoutUnasked(rejectedBy: Rejections, asked: readonly string[]): Rejections {
+function ownStrictMode({ fields, schemaKey }: ToolEntry, chosen: readonly Target[]): Target[] {
+  if (fields.strict !== true) return [];
+  if (schemaKey === 'input_schema') return ['anthropic-strict'];
+  // DeepSeek's tools have OpenAI's form.
+  if (!chosen.includes('deepseek')) return ['openai-strict'];
+  return chosen.includes('openai') ? ['openai-strict', 'deepseek-strict'] : ['deepseek-strict'];
+}
+
+/** Most schemas are never meant for a strict mode, and a doubt matters only to a target's users. */
+function withoutUnasked(
+  rejectedBy: Rejections,
+  asked: readonly string[],
+): { [target in Target]?: Effect } {
   return Object.fromEntries(
-    Object.entries(rejectedBy).filter(([it]) => !it.endsWith('-strict') || asked.includes(it)),
+    Object.entries(rejectedBy).filter(
+      ([target, effect]) =>
+        asked.includes(target) || (!isStrictMode(target) && isRejection(effect)),
+    ),
   );
 }

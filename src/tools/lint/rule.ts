@@ -2,7 +2,7 @@ import type { Key } from '../../engine/json-path';
 import type { JsonObject } from '../../util/json';
 import type { Edit } from './finding';
 import type { Subschema } from './subschemas';
-import type { Rejections } from './targets';
+import type { Rejections, Target } from './targets';
 
 export interface LintedTool {
   readonly name: string | undefined;
@@ -13,6 +13,10 @@ export interface LintedTool {
   readonly server: string | undefined;
   /** A live MCP server has listed it. */
   readonly isLive: boolean;
+  /** It has MCP's form, so a client stands between it and the provider. */
+  readonly isMcp: boolean;
+  /** Those that were asked for, and the strict mode that the tool itself turns on. */
+  readonly targets: readonly Target[];
   /** The root first. None if it has no usable schema. */
   readonly subschemas: readonly Subschema[];
   /** Why it has none. */

@@ -5,6 +5,7 @@ export const TARGETS = {
   copilot: 'Copilot',
   gemini: 'Gemini',
   bedrock: 'Bedrock',
+  deepseek: 'DeepSeek',
   moonshot: 'Moonshot',
   xai: 'xAI',
   ollama: 'Ollama',
@@ -15,6 +16,7 @@ export const TARGETS = {
   cursor: 'Cursor',
   'openai-strict': "OpenAI's strict mode",
   'anthropic-strict': "Anthropic's strict mode",
+  'deepseek-strict': "DeepSeek's strict mode",
 } as const;
 export type Target = keyof typeof TARGETS;
 
@@ -23,13 +25,25 @@ export const MAIN_TARGETS: readonly Target[] = ['openai', 'anthropic', 'copilot'
 
 export const EFFECTS = {
   'request-fails': 'the whole request fails',
+  'older-builds-fail': 'the whole request fails in older builds',
   'server-dropped': "all of the server's tools are dropped",
   'tool-dropped': 'the tool is dropped',
   rewritten: 'it is rewritten',
+  'may-fail': 'the request may fail, but that is not confirmed',
+  'not-enforced': 'it is accepted, but may not be enforced',
 } as const;
 export type Effect = keyof typeof EFFECTS;
 
 export type Rejections = { readonly [target in Target]?: Effect };
+
+/** The other effects are shown only for a target that was asked for, and never make an error. */
+export function isRejection(effect: Effect | undefined): boolean {
+  return effect !== undefined && effect !== 'may-fail' && effect !== 'not-enforced';
+}
+
+export function isStrictMode(target: string): boolean {
+  return target.endsWith('-strict');
+}
 
 export function isTarget(name: string): name is Target {
   return Object.hasOwn(TARGETS, name);

@@ -13,7 +13,11 @@ export const arrayItems: LintRule = {
     yield {
       message: 'An array has no "items".',
       fix: 'Say what it holds, or give it "items": {} for anything.',
-      rejectedBy: { ...(failsCopilot && { copilot: 'request-fails' }), gemini: 'request-fails' },
+      rejectedBy: {
+        ...(failsCopilot && { copilot: 'request-fails' }),
+        gemini: 'request-fails',
+        'openai-strict': 'request-fails',
+      },
       quickFix: schema.items === undefined ? setTo('Add "items": {}', 'items', {}) : undefined,
     };
   },

@@ -3,14 +3,19 @@ import type { LintRule } from '../rule';
 
 export const booleanSchema: LintRule = {
   id: 'boolean-schema',
-  *root({ properties }) {
+  *subschema({ schema: { properties } }) {
     for (const [name, schema] of Object.entries(asObject(properties))) {
       if (typeof schema !== 'boolean') continue;
       yield {
         keys: ['properties', name],
         message: `A field's schema is just ${schema}.`,
         fix: schema ? 'Write {} for any value.' : 'Leave the field out.',
-        rejectedBy: { 'claude-code': 'server-dropped' },
+        rejectedBy: {
+          gemini: 'request-fails',
+          'llama.cpp': 'may-fail',
+          'lm-studio': 'may-fail',
+          'openai-strict': 'request-fails',
+        },
         quickFix: schema
           ? { title: 'Change to {}', edits: [{ keys: ['properties', name], value: {} }] }
           : undefined,

@@ -27,6 +27,7 @@ import { toolCount } from './tool-count';
 import { typeBesideAnyOf } from './type-beside-any-of';
 import { typeList } from './type-list';
 import { undeclaredRequired } from './undeclared-required';
+import { unsupportedKeyword } from './unsupported-keyword';
 
 /** docs/lint.md gives each rule's source. */
 export const LINT_RULES: readonly LintRule[] = [
@@ -55,6 +56,7 @@ export const LINT_RULES: readonly LintRule[] = [
   typeList,
   typeBesideAnyOf,
   reference,
+  unsupportedKeyword,
   lengthBound,
   schemaSize,
   strictMode,

@@ -28,7 +28,7 @@ export const invalidKeyword: LintRule = {
           ? `${quickFix.title}.`
           : (FIXES.get(keyword) ?? 'Correct the value, or leave it out.'),
         rejectedBy: {
-          ...(modern && { anthropic: 'request-fails' }),
+          ...(modern && { anthropic: 'request-fails', deepseek: 'may-fail' }),
           ...(draft7 && { copilot: 'request-fails' }),
         },
         quickFix,

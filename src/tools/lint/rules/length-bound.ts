@@ -4,7 +4,7 @@ import type { LintRule } from '../rule';
 export const lengthBound: LintRule = {
   id: 'length-bound',
   *subschema({ schema }) {
-    for (const keyword of ['minLength', 'maxLength']) {
+    for (const keyword of ['minLength', 'maxLength', 'minItems', 'maxItems']) {
       const bound = schema[keyword];
       if (typeof bound !== 'number' || bound <= 2000) continue;
       yield {
@@ -13,7 +13,7 @@ export const lengthBound: LintRule = {
         fix: 'Check the length in the tool instead.',
         rejectedBy: {
           'lm-studio': 'request-fails',
-          ...(keyword === 'minLength' && { 'llama.cpp': 'request-fails' }),
+          'llama.cpp': keyword.startsWith('min') ? 'request-fails' : 'older-builds-fail',
         },
       };
     }

@@ -3,20 +3,31 @@ import type { LintRule } from '../rule';
 
 export const nameCharacters: LintRule = {
   id: 'name-characters',
-  *tool({ name = '_' }) {
+  *tool({ name = '_', isMcp }) {
     const keys = ['name'];
-    if (/[^\w-]/.test(name)) {
-      yield {
+    const fix = `Rename it, for example to "${shorten(name.replace(/[^\w-]/g, '_'), 64)}".`;
+    if ((isMcp ? /[^\w.-]/ : /[^\w-]/).test(name)) {
+      return yield {
         keys,
         message: 'The name has a character other than a letter, a digit, "_" or "-".',
-        fix: `Rename it, for example to "${shorten(name.replace(/[^\w-]/g, '_'), 64)}".`,
+        fix,
         rejectedBy: {
           openai: 'request-fails',
           anthropic: 'request-fails',
           bedrock: 'request-fails',
+          deepseek: 'request-fails',
         },
       };
-    } else if (/^[\d-]/.test(name)) {
+    }
+    if (name.includes('.')) {
+      yield {
+        keys,
+        message:
+          'The name has a dot. MCP allows it and clients such as Claude Code rename the tool, but a client that passes the name on unchanged is refused.',
+        fix,
+      };
+    }
+    if (/^[\d-]/.test(name)) {
       yield {
         keys,
         message: 'The name does not start with a letter or "_".',

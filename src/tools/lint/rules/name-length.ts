@@ -9,7 +9,7 @@ export const nameLength: LintRule = {
     const prefix = server === undefined ? '' : `mcp__${server}__`;
     const [own, prefixed] = [name.length, prefix.length + name.length];
     const rejectedBy: Rejections = {
-      ...(own > 64 && { openai: 'request-fails' }),
+      ...(own > 64 && { openai: 'request-fails', deepseek: 'request-fails' }),
       ...(own > 128 && { anthropic: 'request-fails', gemini: 'request-fails' }),
       ...(prefixed > 64 && { bedrock: 'request-fails' }),
       ...(prefixed > 128 && { 'claude-code': 'tool-dropped' }),

@@ -1,9 +1,18 @@
 import { isCheckablePattern } from '../../../engine/schema/patterns';
-import type { LintRule } from '../rule';
+import { isReadBy } from '../keyword-check';
+import type { Fault, LintRule } from '../rule';
+import { typesOf, type Subschema } from '../subschemas';
+
+/** llama.cpp builds its grammar from one of these, and then never reads the pattern. */
+const BEFORE_PATTERN = ['$ref', 'oneOf', 'anyOf', 'const', 'enum'];
 
 export const pattern: LintRule = {
   id: 'pattern',
-  *subschema({ schema: { pattern }, keywords }) {
+  *subschema(subschema) {
+    const {
+      schema: { pattern },
+      keywords,
+    } = subschema;
     if (typeof pattern !== 'string') return;
     const keys = ['pattern'];
     if (!compiles(pattern)) {
@@ -14,6 +23,17 @@ export const pattern: LintRule = {
         isContradiction: true,
       };
     }
+    yield* grammarFaults(pattern, subschema);
+    // In a class, "\b" is a backspace.
+    const outsideClasses = pattern.replace(/(\\.)|\[(?:\\.|[^\]\\[])*\]/gs, '$1');
+    if (/\\[1-9kbB]/.test(outsideClasses.replaceAll('\\\\', ''))) {
+      yield {
+        keys,
+        message: 'The pattern has a backreference or a word boundary.',
+        fix: 'Write it without, or check the value in the tool.',
+        rejectedBy: { 'anthropic-strict': 'request-fails' },
+      };
+    }
     // Escapes and classes hold characters that only look like syntax.
     if (/\(\?<?[=!]/.test(pattern.replace(/\\.|\[(?:\\.|[^\]\\[])*\]/gs, 'x'))) {
       yield {
@@ -21,7 +41,11 @@ export const pattern: LintRule = {
         message:
           'The pattern has a lookahead or lookbehind, as those of some zod versions do for an e-mail address.',
         fix: 'Write it without, or check the value in the tool.',
-        rejectedBy: { openai: 'request-fails', xai: 'request-fails' },
+        rejectedBy: {
+          openai: 'request-fails',
+          xai: 'request-fails',
+          'anthropic-strict': 'request-fails',
+        },
       };
       return;
     }
@@ -38,6 +62,31 @@ export const pattern: LintRule = {
     };
   },
 };
+
+function* grammarFaults(pattern: string, subschema: Subschema): Iterable<Fault> {
+  const { schema } = subschema;
+  const isString = schema.type === undefined || typesOf(schema).includes('string');
+  if (!isString || BEFORE_PATTERN.some((it) => it in schema) || !isReadBy('llama.cpp', subschema))
+    return;
+  const history =
+    'llama.cpp refused that until at least August 2026, and its newer builds ignore the pattern.';
+  if (!pattern.startsWith('^') || !pattern.endsWith('$')) {
+    yield {
+      keys: ['pattern'],
+      message: `The pattern does not both start with "^" and end with "$". ${history}`,
+      fix: 'Add both anchors, with ".*" where more text may stand.',
+      rejectedBy: { 'lm-studio': 'request-fails', 'llama.cpp': 'older-builds-fail' },
+    };
+  }
+  if (/\\[dws]/i.test(pattern.replaceAll('\\\\', ''))) {
+    yield {
+      keys: ['pattern'],
+      message: `The pattern has a shorthand such as "\\d", "\\w" or "\\s". ${history}`,
+      fix: 'Write the class out, such as "[0-9]".',
+      rejectedBy: { 'llama.cpp': 'older-builds-fail', 'lm-studio': 'may-fail' },
+    };
+  }
+}
 
 /** In JavaScript's dialect or in RE2's, which has most of what Python and Go add. */
 function compiles(pattern: string): boolean {

@@ -3,7 +3,8 @@ import type { LintRule } from '../rule';
 
 export const reference: LintRule = {
   id: 'reference',
-  *subschema({ schema: { $ref, properties }, target }) {
+  *subschema({ schema, parent, target }) {
+    const { $ref, properties } = schema;
     if (Object.hasOwn(asObject(properties), '$ref')) {
       yield {
         keys: ['properties', '$ref'],
@@ -19,6 +20,16 @@ export const reference: LintRule = {
       message: `The schema has a "$ref"${failsMoonshot ? ', to a place outside "$defs"' : ''}.`,
       fix: 'Put the definition in its place.',
       rejectedBy: { gemini: 'request-fails', ...(failsMoonshot && { moonshot: 'request-fails' }) },
+    };
+    if (!parent || Object.keys(schema).length === 1) return;
+    yield {
+      keys: ['$ref'],
+      message: 'Other keywords stand beside "$ref".',
+      fix: 'Move them into the definition.',
+      rejectedBy: {
+        ...(schema.type !== undefined && { moonshot: 'request-fails' }),
+        'openai-strict': 'request-fails',
+      },
     };
   },
 };

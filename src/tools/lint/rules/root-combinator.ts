@@ -25,7 +25,10 @@ export const rootCombinator: LintRule = {
         keys: [keyword],
         message: `The root of the schema has "${keyword}".`,
         fix: 'List all fields under "properties" and check their combination in the tool, or move this into a field.',
-        rejectedBy,
+        rejectedBy: {
+          ...rejectedBy,
+          ...(keyword === 'anyOf' && schema.type !== undefined && { moonshot: 'request-fails' }),
+        },
       };
     }
   },

@@ -14,7 +14,8 @@ export const rootType: LintRule = {
       rejectedBy: {
         openai: 'request-fails',
         anthropic: 'request-fails',
-        'claude-code': 'server-dropped',
+        deepseek: 'request-fails',
+        'claude-code': 'tool-dropped',
         copilot: 'rewritten',
       },
       quickFix: isCertain ? setTo('Set "type": "object"', 'type', 'object') : undefined,

@@ -1,25 +1,26 @@
 import { asList, asObject } from '../../../util/fields';
 import { addTo } from '../../../util/groups';
+import { isList, isObject } from '../../../util/json';
+import { isReadBy, keywordFaults } from '../keyword-check';
 import type { LintRule } from '../rule';
 import { typesOf, type Subschema } from '../subschemas';
+import { isStrictMode } from '../targets';
 
 const OPENAI = { 'openai-strict': 'request-fails' } as const;
 const ANTHROPIC = { 'anthropic-strict': 'request-fails' } as const;
-const KEYWORDS = [
-  ['allOf', 'Merge its parts.', OPENAI],
-  ['oneOf', 'Use "anyOf".', ANTHROPIC],
-  ['not', 'Check this in the tool.', ANTHROPIC],
-] as const;
+const DEEPSEEK = { 'deepseek-strict': 'request-fails' } as const;
+/** Each of these stands for a type, or is reported as a keyword. */
+const TYPE_GIVERS = ['type', 'anyOf', '$ref', 'oneOf', 'allOf'];
 
 export const strictMode: LintRule = {
   id: 'strict-mode',
   *subschema(subschema) {
-    const { schema } = subschema;
+    const { schema, parent } = subschema;
     if (typesOf(schema).includes('object') && schema.additionalProperties !== false) {
       yield {
         message: 'An object is open to further keys.',
         fix: 'Give it "additionalProperties": false.',
-        rejectedBy: { ...OPENAI, ...ANTHROPIC },
+        rejectedBy: { ...OPENAI, ...ANTHROPIC, ...DEEPSEEK },
       };
     }
     const required = new Set(asList(schema.required));
@@ -28,12 +29,37 @@ export const strictMode: LintRule = {
         keys: ['properties', name],
         message: 'A field is optional.',
         fix: 'Require it, and let it be null.',
-        rejectedBy: OPENAI,
+        rejectedBy: { ...OPENAI, ...DEEPSEEK },
       };
     }
-    for (const [keyword, fix, rejectedBy] of KEYWORDS)
-      if (keyword in schema)
-        yield { keys: [keyword], message: `The schema has "${keyword}".`, fix, rejectedBy };
+    if (
+      parent &&
+      typesOf(schema).includes('object') &&
+      Object.keys(asObject(schema.properties)).length === 0
+    )
+      yield {
+        message: 'An object has no fields.',
+        fix: 'Declare its fields, or take it as a string of JSON.',
+        rejectedBy: DEEPSEEK,
+      };
+    if (
+      parent &&
+      TYPE_GIVERS.every((it) => schema[it] === undefined) &&
+      isReadBy('openai-strict', subschema)
+    )
+      yield {
+        message: 'A schema has no "type".',
+        fix: 'Give it one, or list the possible types under "anyOf".',
+        rejectedBy: { ...OPENAI, 'deepseek-strict': 'may-fail' },
+      };
+    yield* keywordFaults(subschema, isStrictMode);
+    if (asList(schema.enum).some((it) => isObject(it) || isList(it)))
+      yield {
+        keys: ['enum'],
+        message: 'An "enum" has an object or a list among its values.',
+        fix: 'Describe each as a branch of "anyOf".',
+        rejectedBy: ANTHROPIC,
+      };
     if (Number(schema.minItems) > 1)
       yield {
         keys: ['minItems'],

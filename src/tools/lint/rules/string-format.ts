@@ -1,3 +1,4 @@
+import { KEYWORD_SETS } from '../keyword-sets';
 import type { LintRule } from '../rule';
 import { typesOf } from '../subschemas';
 
@@ -6,17 +7,15 @@ export const stringFormat: LintRule = {
   *subschema({ schema }) {
     const { format } = schema;
     if (typeof format !== 'string') return;
-    const failsGemini =
-      typesOf(schema).includes('string') && !['enum', 'date-time'].includes(format);
+    const sets = typesOf(schema).includes('string') ? [...KEYWORD_SETS] : [];
+    const effects = sets.flatMap(([target, { formats }]) =>
+      formats && !formats.accepted.includes(format) ? [[target, formats.others] as const] : [],
+    );
     yield {
       keys: ['format'],
       message: 'A value has a "format".',
       fix: 'Name the format in the description instead.',
-      rejectedBy: {
-        ...(failsGemini && { gemini: 'request-fails' }),
-        xai: 'request-fails',
-        ...(format === 'uri' && { 'openai-strict': 'request-fails' }),
-      },
+      rejectedBy: { ...Object.fromEntries(effects), xai: 'request-fails' },
     };
   },
 };

@@ -4,6 +4,7 @@ const LIMITS = [
   ['cursor', 80, 'tool-dropped'],
   ['openai', 128, 'request-fails'],
   ['copilot', 128, 'request-fails'],
+  ['deepseek', 128, 'request-fails'],
   ['xai', 350, 'request-fails'],
   ['gemini', 512, 'request-fails'],
 ] as const;

@@ -8,7 +8,7 @@ export const typeBesideAnyOf: LintRule = {
       keys: ['type'],
       message: '"type" stands beside "anyOf".',
       fix: 'Move it into each branch.',
-      rejectedBy: { moonshot: 'request-fails' },
+      rejectedBy: { moonshot: 'request-fails', 'anthropic-strict': 'request-fails' },
     };
   },
 };
