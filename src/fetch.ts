@@ -24,6 +24,8 @@ export interface GuardFetchOptions extends Omit<CheckOptions, 'cutOff' | 'warnin
   readonly history?: boolean;
   /** Told when Toolmend fails, and a reply therefore goes out unchecked. */
   readonly onError?: (message: string) => void;
+  /** Told once of each way in which a server's requests have to be mended. By default, `onError` is. */
+  readonly onNotice?: (message: string) => void;
 }
 
 let withDefaults: Fetch | undefined;
@@ -54,6 +56,7 @@ function createFetch(options: GuardFetchOptions): Fetch {
     workspace: () => process.cwd(),
     maxDescriptionLength: options.maxToolDescriptionLength,
     onError,
+    onNotice: options.onNotice,
   });
   return async (input, init) => {
     const given = input instanceof Request ? input : undefined;

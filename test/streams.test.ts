@@ -115,7 +115,10 @@ describe('chat completions', () => {
     const { calls, ids, requests } = await roundOf([deltas(...parts) + done()]);
     expect(calls).toEqual(want);
     expect(new Set(ids.filter(Boolean)).size).toBe(want.length);
-    expect(requests).toHaveLength(1);
+    // The model is asked about a call that it has made twice.
+    expect(requests).toHaveLength(
+      new Set(want.map((it) => JSON.stringify(it))).size < want.length ? 2 : 1,
+    );
   });
 
   const streamed = chunk({ content: 'Hi' }) + deltas(part(0, _, 'read', A), part(1, _, 'read', B));

@@ -1,3 +1,9 @@
+/** In tokens. The context holds both the input and the output. */
+export interface Limits {
+  readonly context: number;
+  readonly output: number;
+}
+
 export interface Connection {
   /** The gateway's, without `/v1`. */
   readonly url: string;
@@ -6,6 +12,8 @@ export interface Connection {
   readonly model: string | undefined;
   /** The upstream's models, for an agent that has to be told them. */
   readonly models: readonly string[];
+  /** Of the model, if its server tells them. */
+  readonly limits?: Limits | undefined;
   /** What the agent would be started with otherwise. */
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string | undefined>>;
@@ -22,7 +30,6 @@ export interface Launch {
 export interface Launcher {
   readonly name: string;
   readonly program: string;
-  readonly needsModels?: boolean;
   launch(connection: Connection): Launch;
 }
 

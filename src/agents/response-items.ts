@@ -1,3 +1,4 @@
+import { fullName } from '../tools/prefixed-names';
 import { asObject, asText } from '../util/fields';
 import type { JsonObject } from '../util/json';
 import { argumentsOf } from './log-fields';
@@ -39,10 +40,4 @@ export function isOutputItem({ type }: JsonObject): boolean {
     type === 'custom_tool_call_output' ||
     type === 'local_shell_call_output'
   );
-}
-
-/** Such as `mcp__server__tool`, which is the name of the same tool where there are no namespaces. */
-export function fullName(namespace: unknown, name: unknown): string {
-  const prefix = asText(namespace).replace(/__$/, '');
-  return prefix ? `${prefix}__${asText(name)}` : asText(name);
 }

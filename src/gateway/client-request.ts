@@ -2,11 +2,12 @@ import { applyEdits, findNodeAtLocation, parseTree, type Edit, type Node } from 
 import { chatNamedIn } from '../agents/identify';
 import { textOf } from '../agents/log-fields';
 import type { Tool } from '../engine/types';
+import { isLegalName } from '../guard/legal-name';
 import { callsIn, resultsIn } from '../logs/requests/messages';
 import type { Message, ToolCall } from '../model/conversation';
 import type { ReplyEnd, SentCall } from '../model/reply';
 import { toolsIn, type ToolDefinition } from '../tools/definitions';
-import { findTool } from '../tools/misspelt-names';
+import { findTool, type KnownTool } from '../tools/misspelt-names';
 import type { HeaderFields } from '../upstream/http-reply';
 import { asObject, asObjects, asText } from '../util/fields';
 import { addIfNew } from '../util/groups';
@@ -14,6 +15,8 @@ import { hashOf } from '../util/hash';
 import { parseIfText, type JsonObject } from '../util/json';
 import { cutAt } from '../util/text';
 import type { Protocol } from '../wire/protocol';
+import type { OutgoingCall } from '../wire/relay';
+import { declaredTools, isFreeForm, type DeclaredTool } from '../wire/responses/declared-tools';
 import { atLimit } from '../wire/stop-reasons';
 
 /** How agents tell their model where they work. */
@@ -22,15 +25,26 @@ const WORKSPACE =
 
 /** A client's request, as far as the guard needs to know it. */
 export class ClientRequest {
-  /** The plain functions among its tools. */
-  readonly tools: readonly Tool[];
+  /** Those that the client runs, each as a plain function. */
+  readonly tools: readonly KnownTool[];
+  private readonly declared = new Map<string, DeclaredTool>();
+  /** The names of the server's own tools. */
+  private readonly others = new Set<unknown>();
 
   constructor(
     private readonly wire: Protocol,
     private readonly text: string,
     readonly body: JsonObject,
   ) {
-    this.tools = toolsIn(asObjects(body.tools).filter(isPlain)).filter(isNamed);
+    const all = declaredTools(body);
+    const hasDeferredRivals = all.some(({ fields }) => loadsUnlisted(fields));
+    this.tools = all.flatMap((declared) => {
+      const [tool] = declared.plain ? toolsIn([declared.plain]).filter(isNamed) : [];
+      if (!tool) this.others.add(declared.fields.name);
+      if (!tool || this.declared.has(tool.name)) return [];
+      this.declared.set(tool.name, declared);
+      return hasDeferredRivals ? { ...tool, hasDeferredRivals } : tool;
+    });
   }
 
   get isGuarded(): boolean {
@@ -59,15 +73,25 @@ export class ClientRequest {
     return { ...atLimit(end, this.body), calls: end.calls.map((call) => this.classify(call)) };
   }
 
-  /** Marks a call that is not to one of the plain functions. */
+  /** Marks a call that is to be left alone, or that is not in the form of its tool. */
   private classify(call: SentCall): SentCall {
-    const { name } = call;
-    if (name === '' || this.tools.some((tool) => tool.name === name)) return call;
-    const listed = asObjects(this.body.tools);
-    const mayBeOwnName =
-      listed.some((it) => !isPlain(it) && it.name === name) ||
-      (listed.some(loadsUnlisted) && /^[\w-]+$/.test(name));
-    return !mayBeOwnName && findTool(name, this.tools) ? call : { ...call, isOpaque: true };
+    const { name, fields } = call;
+    if (call.isOpaque) return call;
+    const mayBeUnlisted = this.tools.some((it) => it.hasDeferredRivals) && isLegalName(name);
+    if (!this.declared.has(name) && (this.others.has(name) || mayBeUnlisted))
+      return { ...call, isOpaque: true };
+    const declared = this.declared.get(findTool(name, this.tools)?.name ?? '');
+    // The client can answer any other name itself, but one that is not legal would stay in its history.
+    if (!declared) return isLegalName(name) ? { ...call, isOpaque: true } : call;
+    if (isFreeForm(declared.fields)) return { ...call, declaredAs: 'free-form' };
+    const isInPlace =
+      fields?.namespace === declared.namespace && fields?.name === declared.fields.name;
+    return declared.namespace && !isInPlace ? { ...call, declaredAs: 'namespaced' } : call;
+  }
+
+  /** Adds what a call needs to go out in the form of its tool. */
+  outgoing(call: OutgoingCall): OutgoingCall {
+    return { ...call, declared: this.declared.get(call.name) };
   }
 
   /** The conversation, and whose it is. */
@@ -105,8 +129,19 @@ export class ClientRequest {
       node.type === 'array'
         ? this.text.slice(node.offset + 1, node.offset + node.length - 1).trim()
         : JSON.stringify({ role: 'user', content: asText(node.value) });
-    const entries = [earlier, ...this.wire.followUp(followUp).map((it) => JSON.stringify(it))];
+    const entries = [
+      earlier,
+      ...this.wire.followUp(followUp).map((it) => JSON.stringify(this.inNamespace(asObject(it)))),
+    ];
     return applyEdits(this.text, [replacing(node, `[${entries.filter(Boolean).join()}]`)]);
+  }
+
+  /** OpenAI rejects a call in the history that lacks its tool's namespace. */
+  private inNamespace(item: JsonObject): JsonObject {
+    const { fields, namespace } = this.declared.get(asText(item.name)) ?? {};
+    return item.type === 'function_call' && namespace
+      ? { ...item, name: fields?.name, namespace }
+      : item;
   }
 }
 
@@ -128,10 +163,6 @@ export function withShortDescriptions(text: string, maxLength: number): string {
       : [];
   });
   return applyEdits(text, edits);
-}
-
-function isPlain({ type, input_schema: schema }: JsonObject): boolean {
-  return (type ?? 'function') === 'function' || schema !== undefined;
 }
 
 function isNamed(tool: ToolDefinition): tool is ToolDefinition & Tool {

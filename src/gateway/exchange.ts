@@ -1,6 +1,8 @@
 import type { Message } from '../model/conversation';
+import type { ReplyEnd } from '../model/reply';
 import { connectionError, EndpointError } from '../upstream/errors';
 import { readText, withText, type HttpReply } from '../upstream/http-reply';
+import { statusError } from '../upstream/server-errors';
 import type { JsonObject } from '../util/json';
 import type { Protocol } from '../wire/protocol';
 import type { ClientRequest } from './client-request';
@@ -24,18 +26,47 @@ export interface Exchange {
   onError(this: void, error: unknown): void;
 }
 
-/** A retry was answered with an error status. */
+/** A request was answered with an error status. */
 export class Rejected extends EndpointError {
   constructor(readonly response: HttpReply) {
     super(`The server answered a retry with HTTP ${response.status}.`);
   }
 }
 
-export async function resend(exchange: Exchange, followUp: readonly Message[]): Promise<HttpReply> {
-  const response = await exchange.resend(followUp).catch((error: unknown) => {
-    throw connectionError(exchange.address, error);
-  });
-  if (response.status >= 300)
-    throw new Rejected(withText(response, await readText(response).catch(() => '')));
-  return response;
+/** What an error status and its body say. It may repeat a key, so it is not for showing. */
+export function rejectionIn(status: number, body: string): EndpointError {
+  const hints = { retryAfterMs: undefined, shouldRetry: undefined };
+  return statusError({ url: '', secrets: [], hasKey: false }, status, body, hints);
+}
+
+/** Reads a reply with an error status. It is a lost call if the server could not parse its own model's. */
+export async function readRejection(
+  response: HttpReply,
+): Promise<{ rejection: HttpReply; isLostCall: boolean; complaint: string | undefined }> {
+  const body = await readText(response).catch(() => '');
+  const { kind, complaint } = rejectionIn(response.status, body).facts;
+  return { rejection: withText(response, body), isLostCall: kind === 'rejected-call', complaint };
+}
+
+export function lostCallEnd(exchange: Exchange, complaint: string | undefined): ReplyEnd {
+  const hidden = complaint && exchange.describe(complaint);
+  return { type: 'end', calls: [], cutOff: false, isCallLost: true, complaint: hidden };
+}
+
+/** The server's reply to an attempt, or its word that the model's call was lost. Throws for any other rejection. */
+export async function replyTo(
+  exchange: Exchange,
+  first: HttpReply,
+  followUp: readonly Message[],
+): Promise<HttpReply | ReplyEnd> {
+  const response =
+    followUp.length === 0
+      ? first
+      : await exchange.resend(followUp).catch((error: unknown) => {
+          throw connectionError(exchange.address, error);
+        });
+  if (response.status < 300) return response;
+  const { rejection, isLostCall, complaint } = await readRejection(response);
+  if (!isLostCall) throw new Rejected(rejection);
+  return lostCallEnd(exchange, complaint);
 }

@@ -1,7 +1,7 @@
 import { agentOffering } from '../agents/identify';
 import { readUnknownResult } from '../agents/results';
 import { Session, type Host } from '../session/session';
-import { contentTypeOf, type HeaderFields, type HttpReply } from '../upstream/http-reply';
+import { contentTypeOf, type HttpReply } from '../upstream/http-reply';
 import { asText } from '../util/fields';
 import { isObject, parseJson } from '../util/json';
 import { lazy } from '../util/lazy';
@@ -9,9 +9,12 @@ import { messageOf } from '../util/text';
 import type { Protocol } from '../wire/protocol';
 import { PROTOCOLS } from '../wire/protocols';
 import { ClientRequest, withShortDescriptions } from './client-request';
-import type { Exchange } from './exchange';
+import { readRejection, type Exchange } from './exchange';
+import type { Forwarded, Target } from './forwarded';
 import { RequestKeys } from './keys';
-import { StreamedReply } from './streamed';
+import { MendingSender } from './mending-sender';
+import { decodeBody } from './request-body';
+import { streamedReply } from './streamed';
 import { wholeReply } from './whole';
 
 const CHANNEL = {
@@ -25,17 +28,8 @@ const CHANNEL = {
 export interface GatewayHost extends Omit<Host, 'agentFor'> {
   /** Without it, no description is cut. */
   readonly maxDescriptionLength?: number | undefined;
-}
-
-/** A client's request, addressed to the upstream. */
-export interface Forwarded {
-  readonly url: URL;
-  readonly headers: HeaderFields;
-  readonly body: Uint8Array<ArrayBuffer>;
-  /** Aborted when the client hangs up. */
-  readonly signal: AbortSignal;
-  /** Sends it, with this body. */
-  send(this: void, body: Uint8Array<ArrayBuffer>): Promise<HttpReply>;
+  /** Is told once of each way in which a server's requests have to be mended. By default, `onError` is. */
+  readonly onNotice?: ((message: string) => void) | undefined;
 }
 
 /** The API that a request is for. */
@@ -48,6 +42,7 @@ export function wireOf(method: string, path: string): Protocol | undefined {
 /** Passes requests on as they are, and guards the tool calls in their replies. */
 export class Gateway {
   private readonly session: Session;
+  private readonly mending = new MendingSender();
 
   constructor(private readonly host: GatewayHost) {
     this.session = new Session({
@@ -56,8 +51,14 @@ export class Gateway {
     });
   }
 
+  /** Whether the next request is sure to be sent first as the client wrote it. */
+  get sendsUnchanged(): boolean {
+    return !this.host.maxDescriptionLength && !this.mending.hasLearnt;
+  }
+
   /** Rejects as `send` does. */
-  async forward(wire: Protocol, forwarded: Forwarded): Promise<HttpReply> {
+  async forward(wire: Protocol, given: Forwarded): Promise<HttpReply> {
+    const forwarded = this.withMending(wire, given);
     const { signal, send } = forwarded;
     signal.throwIfAborted();
     const { maxDescriptionLength } = this.host;
@@ -72,15 +73,25 @@ export class Gateway {
         .then(() => this.exchangeFor(wire, { ...forwarded, body }))
         .catch((error: unknown) => this.onFault(forwarded, error)),
     ]);
-    if (!exchange || first.status >= 300) return first;
+    if (!exchange) return first;
+    const isStreamWanted = exchange.request.body.stream === true;
+    if (first.status >= 300) {
+      const { rejection, isLostCall } = await readRejection(first);
+      if (!isLostCall || exchange.onlyObserves({})) return rejection;
+      return isStreamWanted ? streamedReply(rejection, exchange) : wholeReply(rejection, exchange);
+    }
     const type = contentTypeOf(first);
-    const isStream =
-      type.includes('event-stream') ||
-      (exchange.request.body.stream === true && !type.includes('json'));
-    if (!isStream) return wholeReply(first, exchange);
-    const reply = new StreamedReply(first, exchange);
-    reply.finished.catch(exchange.onError);
-    return reply.response;
+    const isStream = type.includes('event-stream') || (isStreamWanted && !type.includes('json'));
+    return isStream ? streamedReply(first, exchange) : wholeReply(first, exchange);
+  }
+
+  private withMending(wire: Protocol, forwarded: Forwarded): Forwarded {
+    const { host, mending } = this;
+    const { url, headers } = forwarded;
+    if (host.settings().mode === 'observe') return forwarded;
+    const onNotice = (message: string): void =>
+      (host.onNotice ?? host.onError)(new RequestKeys(url, headers).hide(message));
+    return { ...forwarded, send: (body) => mending.send(wire, { ...forwarded, body }, onNotice) };
   }
 
   /** Nothing for a request that is to be left alone. */
@@ -129,10 +140,3 @@ export class Gateway {
     this.host.onError(`A reply went out unchecked, because Toolmend failed: ${cause}`);
   }
 }
-
-function decodeBody({ buffer, byteOffset, length }: Uint8Array): string {
-  return Buffer.from(buffer, byteOffset, length).toString();
-}
-
-/** A request as it goes to the upstream. */
-export type Target = Pick<Forwarded, 'url' | 'headers'>;

@@ -1,5 +1,5 @@
 import type { CheckedCall } from '../guard/check-call';
-import type { RoundResult } from '../guard/round';
+import type { EarlierAttempt, RoundResult } from '../guard/round';
 import { RoundError } from '../guard/round-error';
 import { rawTextOf } from '../model/build-call';
 import type { Ask, ReplyEnd, ReplyEvent, SentCall } from '../model/reply';
@@ -29,7 +29,7 @@ export class RelayedRound {
 
   constructor(
     private readonly attempt: (...request: Parameters<Ask>) => AsyncIterator<ReplyEvent>,
-    private readonly revert: () => void,
+    private readonly revert: (to: EarlierAttempt) => void,
     private readonly isAborted: () => boolean,
   ) {}
 
@@ -42,12 +42,12 @@ export class RelayedRound {
   /** Throws a `RoundError` if the calls must not run, and whatever an attempt throws. */
   async run(guard: Guard, onError: (error: unknown) => void): Promise<OutgoingCall[]> {
     try {
-      const { checked = [], isEarlier } = await guard(this.ask, (text) => {
+      const { checked = [], from } = await guard(this.ask, (text) => {
         this.passed += text;
         this.shown += text;
         this.shownLength += text.length;
       });
-      if (isEarlier) this.revert();
+      if (from) this.revert(from);
       return checked
         .map(asChecked)
         .map((call) =>

@@ -27,3 +27,7 @@ export async function readBody(
   copy?.end();
   return size > MAX_REQUEST_BYTES ? undefined : Buffer.concat(chunks);
 }
+
+export function decodeBody({ buffer, byteOffset, length }: Uint8Array): string {
+  return Buffer.from(buffer, byteOffset, length).toString();
+}

@@ -4,20 +4,23 @@ import { once } from 'node:events';
 import { createServer, ServerResponse, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Readable } from 'node:stream';
+import type { Target } from './forwarded';
 import { readKey } from '../upstream/endpoint';
 import { connectionError, EndpointError } from '../upstream/errors';
-import { asObject } from '../util/fields';
-import { messageOf } from '../util/text';
-import { errorReply } from './errors';
-import { Gateway, wireOf, type GatewayHost, type Target } from './gateway';
 import { openRequest, sendRequest } from '../upstream/http-client';
-import { isWhole, type HttpReply } from '../upstream/http-reply';
+import { contentTypeOf, isWhole, readText, withText, type HttpReply } from '../upstream/http-reply';
+import { asObject } from '../util/fields';
+import { messageOf, quoteComplaint } from '../util/text';
+import type { Protocol } from '../wire/protocol';
+import { errorReply } from './errors';
+import { readRejection } from './exchange';
+import { Gateway, wireOf, type GatewayHost } from './gateway';
 import { RequestKeys } from './keys';
 import { MAX_REQUEST_BYTES, readBody, tooLarge } from './request-body';
 import { forwardedHeaders, hasToken, refusalOf, type Login } from './request-headers';
 import { Upstreams, type UpstreamUrls } from './upstreams';
 import { toResponse } from './web-response';
-import { isWrongUrl, wrongUrlMessage } from './wrong-url';
+import { isAboutModel, mayBeWrongUrl, wrongUrlMessage } from './wrong-url';
 
 const NO_TOKEN =
   "A request was refused, because its API key is not the token that `toolmend run` gave the agent. The agent's own settings may name another key.";
@@ -35,6 +38,8 @@ export interface RunningGateway {
   readonly url: string;
   readonly upstream: string;
   readonly requestCount: number;
+  /** Why the latest request to a model failed, as long as none has succeeded. */
+  readonly onlyRejection: string | undefined;
   close(): void;
 }
 
@@ -49,7 +54,8 @@ export async function startGateway({
   const upstreams = new Upstreams(upstream);
   if (key !== undefined) readKey(key);
   const gateway = new Gateway(host);
-  let requestCount = 0;
+  let [requestCount, hasSucceeded] = [0, false];
+  let rejection: string | undefined;
 
   async function handle(
     method: string,
@@ -72,7 +78,7 @@ export async function startGateway({
     try {
       // A request that is sure to go on unchanged does so while it is still arriving.
       const early =
-        Number(length) <= MAX_REQUEST_BYTES && !isOwn && !host.maxDescriptionLength
+        Number(length) <= MAX_REQUEST_BYTES && !isOwn && gateway.sendsUnchanged
           ? openRequest(url, { method, headers: { ...headers, 'content-length': length }, signal })
           : undefined;
       const body = await readBody(incoming, early?.body);
@@ -84,17 +90,35 @@ export async function startGateway({
         // The editor's chat shows no reason for this status.
         if (wire && reply.status === 401)
           report(target, `${address} did not accept the API key, or needs one (HTTP 401).`);
-        if (!wire || !isWrongUrl(reply)) return reply;
-        return fail(reply.status >= 400 ? reply.status : 502, await wrongUrlMessage(target, reply));
+        return wire && mayBeWrongUrl(reply) ? explained(wire, target, reply) : reply;
       };
       if (!wire) return await send(body);
       requestCount++;
-      return await gateway.forward(wire, { url, headers, body, signal, send });
+      const reply = await gateway.forward(wire, { url, headers, body, signal, send });
+      hasSucceeded ||= reply.status < 300;
+      if (hasSucceeded) return reply;
+      const read = await readRejection(reply);
+      const message = `${address} answered with HTTP ${reply.status}.${quoteComplaint(read.complaint)}`;
+      rejection = new RequestKeys(url, headers).hide(message);
+      return read.rejection;
     } catch (error) {
       return signal.aborted
         ? { status: 499, headers: {}, body: [] }
         : fail(502, connectionError(address, error).message);
     }
+  }
+
+  async function explained(wire: Protocol, target: Target, reply: HttpReply): Promise<HttpReply> {
+    const { status } = reply;
+    const body = await readText(reply);
+    const message = `Toolmend: ${report(target, wrongUrlMessage(wire, target, status, body))}`;
+    if (status < 400) return errorReply(502, message);
+    // After any 404, Claude Code says only that the model may not exist.
+    if (!isAboutModel(body) && String(target.headers['user-agent']).startsWith('claude-cli/'))
+      return errorReply(400, message);
+    return contentTypeOf(reply).includes('json')
+      ? withText(reply, body)
+      : errorReply(status, message);
   }
 
   /** Tells the host, and gives the message as it may be shown. */
@@ -138,6 +162,9 @@ export async function startGateway({
     upstream: upstreams.address,
     get requestCount() {
       return requestCount;
+    },
+    get onlyRejection() {
+      return hasSucceeded ? undefined : rejection;
     },
     close: () => server.close().closeAllConnections(),
   };

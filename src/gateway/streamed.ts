@@ -3,7 +3,7 @@ import { RoundError } from '../guard/round-error';
 import type { Message } from '../model/conversation';
 import type { ReplyEnd, ReplyEvent } from '../model/reply';
 import { EndpointError } from '../upstream/errors';
-import { readText, textChunks, type HttpReply } from '../upstream/http-reply';
+import { contentTypeOf, readText, textChunks, type HttpReply } from '../upstream/http-reply';
 import { breakIn, endAfter, readEvents } from '../upstream/read-events';
 import { isTransientStatus } from '../upstream/server-errors';
 import { asObject, asText } from '../util/fields';
@@ -11,7 +11,7 @@ import { parseJson, type JsonObject } from '../util/json';
 import type { Frame } from '../wire/payloads';
 import { frameText, type StreamRelay, type WireError } from '../wire/relay';
 import { GAVE_UP, serverFault } from './errors';
-import { Rejected, resend, type Exchange } from './exchange';
+import { lostCallEnd, Rejected, replyTo, type Exchange } from './exchange';
 import { Outbox } from './outbox';
 import { peekAt } from './peek';
 import { RelayedRound } from './relayed-round';
@@ -19,9 +19,16 @@ import { RelayedRound } from './relayed-round';
 const FIRST_PIECE_LENGTH = 256;
 
 /** Passes a streamed reply on event by event, and holds its calls until all are accepted. */
-export class StreamedReply {
-  readonly response: HttpReply;
-  readonly finished: Promise<void>;
+export function streamedReply(first: HttpReply, exchange: Exchange): Promise<HttpReply> {
+  return new Promise((resolve, reject) => {
+    new StreamedReply(first, exchange, resolve).run().catch((error: unknown) => {
+      exchange.onError(error);
+      reject(error);
+    });
+  });
+}
+
+class StreamedReply {
   private readonly outbox: Outbox;
   /** None while Toolmend only observes, when the server's bytes go out as they are. */
   private relay: StreamRelay | undefined;
@@ -29,44 +36,67 @@ export class StreamedReply {
   private isPeeking = false;
   private hasDone = false;
   private hasText = false;
+  /** Until then the client has got nothing, not even a status. */
+  private hasBegun = false;
+  /** The event in which the server said that it could not parse its model's first call. */
+  private parseError: EndpointError | undefined;
 
   constructor(
     private first: HttpReply,
     private readonly exchange: Exchange,
+    private readonly respond: (reply: HttpReply) => void,
   ) {
     const { signal } = exchange;
     this.outbox = new Outbox(() =>
-      this.isPeeking ? this.outbox.write(': keep-alive\n\n') : this.relay?.keepAlive(),
+      this.isPeeking
+        ? this.outbox.write(': keep-alive\n\n')
+        : this.hasBegun && this.relay?.keepAlive(),
     );
     signal.addEventListener('abort', () => this.outbox.abort(signal.reason));
     this.round = new RelayedRound(
       (...request) => this.attempt(...request),
-      () => this.relay?.revert(),
+      (to) => this.relay?.revert(to),
       () => signal.aborted,
     );
-    this.response = { ...first, body: this.outbox };
-    this.finished = this.run();
+    if (first.status < 300) this.begin(first);
   }
 
-  private async run(): Promise<void> {
+  async run(): Promise<void> {
     const { exchange, round, outbox } = this;
-    const onlyObserves = exchange.onlyObserves(exchange.wire.isStored ? await this.peek() : {});
+    const onlyObserves = exchange.onlyObserves(
+      exchange.wire.isStored && this.hasBegun ? await this.peek() : {},
+    );
     const relay = (this.relay = onlyObserves ? undefined : exchange.wire.createRelay(outbox.write));
     try {
       const calls = await round.run(exchange.guardFor(onlyObserves), exchange.onError);
       relay?.say(round.takeText());
-      relay?.finish(calls);
+      relay?.finish(calls.map((it) => exchange.request.outgoing(it)));
       if (relay && this.hasDone) outbox.write('data: [DONE]\n\n');
     } catch (error) {
       if (!relay && breakIn(error)) return outbox.abort(error);
-      relay?.say(round.takeText());
-      if (error instanceof RoundError) relay?.say(noteText(error.note, round.shown));
-      relay?.fail(
-        await wireErrorOf(error, this.exchange),
-        error instanceof EndpointError ? error.facts.frame : undefined,
-      );
+      if (this.hasBegun) await this.fail(error);
+      else this.respond(this.first);
     }
     outbox.close();
+  }
+
+  private begin(head: HttpReply): void {
+    this.hasBegun = true;
+    const isJsonHead =
+      contentTypeOf(head).includes('json') && !contentTypeOf(head).includes('event-stream');
+    const headers = isJsonHead
+      ? { ...head.headers, 'content-type': 'text/event-stream' }
+      : head.headers;
+    this.respond({ ...head, headers, body: this.outbox });
+  }
+
+  private async fail(thrown: unknown): Promise<void> {
+    const { relay, round } = this;
+    const error = this.parseError ?? thrown;
+    relay?.say(round.takeText());
+    if (error instanceof RoundError) relay?.say(noteText(error.note, round.shown));
+    const frame = error instanceof EndpointError ? error.facts.frame : undefined;
+    relay?.fail(await wireErrorOf(error, this.exchange), frame);
   }
 
   private async peek(): Promise<JsonObject> {
@@ -83,12 +113,14 @@ export class StreamedReply {
     const { exchange } = this;
     const relay = isPrivate ? undefined : this.relay;
     const isRetry = followUp.length > 0;
-    if (isRetry) {
+    if (isRetry && this.hasBegun) {
       this.relay?.say(this.round.takeText());
       relay?.retry();
       this.outbox.flush();
     }
-    const response = isRetry ? await resend(exchange, followUp) : this.first;
+    const response = await replyTo(exchange, this.first, followUp);
+    if ('type' in response) return yield response;
+    if (!this.hasBegun) this.begin(response);
     const reader = exchange.wire.createReader({ keepsFields: true });
     const events = readEvents(this.paced(response), reader, {
       server: { url: exchange.address, secrets: [], hasKey: false },
@@ -103,6 +135,10 @@ export class StreamedReply {
         .finish()
         .map((it) => (it.type === 'end' ? exchange.request.interpret(it) : it));
       const end = endAfter(error, rest.pop());
+      if (error instanceof EndpointError && error.facts.kind === 'rejected-call') {
+        if (!isRetry) this.parseError = error;
+        return yield* [...rest, lostCallEnd(exchange, error.facts.complaint)];
+      }
       if (breakIn(error)) yield* rest;
       if (!end) throw error;
       return yield end;

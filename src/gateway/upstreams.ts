@@ -1,5 +1,6 @@
 import { addressOf, baseOf, readEndpoint, type Endpoint } from '../upstream/endpoint';
-import { PROTOCOL_NAMES, PROTOCOLS, type ProtocolName } from '../wire/protocols';
+import type { ProtocolName } from '../wire/protocol';
+import { PROTOCOL_NAMES, PROTOCOLS } from '../wire/protocols';
 
 /** The server's URL, and that of each wire which has its own. */
 export type UpstreamUrls = { readonly url: string } & {

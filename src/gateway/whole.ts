@@ -6,7 +6,7 @@ import { asObject } from '../util/fields';
 import { isObject, parseJson, type JsonObject } from '../util/json';
 import { failureIn } from '../wire/payloads';
 import { errorReply, GAVE_UP } from './errors';
-import { Rejected, resend, type Exchange } from './exchange';
+import { Rejected, replyTo, type Exchange } from './exchange';
 import { RelayedRound } from './relayed-round';
 
 /** One of the server's replies that the client may get. */
@@ -29,7 +29,8 @@ export async function wholeReply(first: HttpReply, exchange: Exchange): Promise<
     isPrivate: boolean,
   ): AsyncGenerator<ReplyEvent> {
     if (!isPrivate) earlierCount = sent.length;
-    const head = followUp.length > 0 ? await resend(exchange, followUp) : first;
+    const head = await replyTo(exchange, first, followUp);
+    if ('type' in head) return yield head;
     const body = head === first ? source : await readAll(textChunks(head, exchange.address));
     const [response, reply] = [withText(head, body), parseJson(body)];
     const reader = wire.createReader({ keepsFields: true });
@@ -47,22 +48,25 @@ export async function wholeReply(first: HttpReply, exchange: Exchange): Promise<
     const onlyObserves = exchange.onlyObserves(wire.isStored ? asObject(parseJson(source)) : {});
     const round = new RelayedRound(
       (...asked) => attempt(source, ...asked),
-      () => (sent.length = earlierCount),
+      (to) => (sent.length = to === 'first' ? 1 : earlierCount),
       () => signal.aborted,
     );
-    const calls = await round.run(exchange.guardFor(onlyObserves), exchange.onError);
+    const checked = await round.run(exchange.guardFor(onlyObserves), exchange.onError);
+    const calls = checked.map((it) => request.outgoing(it));
     const [shown, last] = [round.takeText(), sent.at(-1)];
     const text = sent.length === 1 && shown === last?.text ? undefined : shown;
     const isAsSent =
       text === undefined &&
       calls.every(({ id, isChanged }, at) => !isChanged && id === last?.ids[at]);
-    if (!last || isAsSent || onlyObserves) return withText(first, source);
+    if (!last || onlyObserves) return withText(first, source);
+    if (isAsSent) return last.response;
     return withText(
       last.response,
       wire.writeWhole({ first: sent[0]?.reply ?? {}, last: last.reply, text, calls }),
     );
   } catch (error) {
     signal.throwIfAborted();
+    if (first.status >= 300) return first;
     if (error instanceof Rejected) return error.response;
     if (error instanceof RoundError) return errorReply(400, error.message, GAVE_UP.code);
     return errorReply(502, `Toolmend: ${exchange.describe(error)}`);

@@ -1,24 +1,43 @@
+import type { Target } from './forwarded';
+import { contentTypeOf, type HttpReply } from '../upstream/http-reply';
 import { shorten } from '../util/text';
-import type { Target } from './gateway';
-import { contentTypeOf, readText, type HttpReply } from '../upstream/http-reply';
+import type { Protocol } from '../wire/protocol';
 import { RequestKeys } from './keys';
 
-/** A redirect, a web page, or a missing route that the server does not explain in JSON. */
-export function isWrongUrl(reply: HttpReply): boolean {
-  const [{ status }, type] = [reply, contentTypeOf(reply)];
-  if (status === 404 || status === 405) return !type.includes('json');
-  return status < 300 ? type.includes('html') : status < 400;
+const API_NAMES = {
+  chat: 'chat completions',
+  messages: "Anthropic's Messages API",
+  responses: 'the Responses API',
+};
+
+/** A redirect, a web page, or a missing route. */
+export function mayBeWrongUrl(reply: HttpReply): boolean {
+  const { status } = reply;
+  return status < 300
+    ? contentTypeOf(reply).includes('html')
+    : status < 400 || status === 404 || status === 405;
 }
 
-export async function wrongUrlMessage(
+/** What to tell the user of such a reply. */
+export function wrongUrlMessage(
+  wire: Protocol,
   { url, headers }: Target,
-  response: HttpReply,
-): Promise<string> {
+  status: number,
+  body: string,
+): string {
+  const address = url.origin + url.pathname;
   // Hidden first, since the start of a key that is cut would not be recognised.
-  const text = new RequestKeys(url, headers)
-    .hide(await readText(response))
-    .replace(/\s+/g, ' ')
-    .trim();
+  const text = new RequestKeys(url, headers).hide(body).replace(/\s+/g, ' ').trim();
   const said = text === '' || text.startsWith('<') ? '' : ` It said: "${shorten(text, 200)}"`;
-  return `${url.origin}${url.pathname} answered with HTTP ${response.status}, but not as a model API does. Check the upstream URL, and that the server speaks this API.${said}`;
+  if (isAboutModel(body))
+    return `${address} answered with HTTP ${status}. Check the model's id, or load it on the server.${said}`;
+  const way =
+    wire.name !== 'chat' && status >= 400
+      ? ' If it speaks only chat completions, put LiteLLM in front of it, as docs/gateway.md shows.'
+      : '';
+  return `${address} answered with HTTP ${status}, but not as a model API does. Check the upstream URL, and that the server speaks ${API_NAMES[wire.name]}.${way}${said}`;
+}
+
+export function isAboutModel(body: string): boolean {
+  return /\bmodel\b|providers|endpoints/i.test(body) && !body.trimStart().startsWith('<');
 }

@@ -5,6 +5,7 @@ import { withRepairs } from '../engine/verdict';
 import type { ToolCall } from '../model/conversation';
 import { argumentsValue, type SentCall } from '../model/reply';
 import { findTool } from '../tools/misspelt-names';
+import { asObject } from '../util/fields';
 import { isObject, parseIfText, type JsonObject } from '../util/json';
 import { shorten } from '../util/text';
 import type { Mode } from './mode';
@@ -38,14 +39,23 @@ export function checkCall(
   const found = isEnabled('tool-name', options)
     ? findTool(sent.name, tools)
     : tools.find(({ name }) => name === sent.name);
-  const tool = found ?? { name: sent.name };
-  const verdict = found ? verdictOn(sent, found, options) : refuseUnknownTool(sent.name, tools);
+  const tool = found ? withOwnKey(found, sent) : { name: sent.name };
+  const verdict = found ? verdictOn(sent, tool, options) : refuseUnknownTool(sent.name, tools);
   const watched = mode === 'observe';
   const repaired = verdict.outcome === 'refused' ? undefined : verdict.input;
   const [name, input] = watched
     ? [sent.name, inputAsSent({ sent, verdict })]
     : [tool.name, repaired];
   return { sent, tool, options, verdict, watched, accepted: input && { id: sent.id, name, input } };
+}
+
+/** A free-form tool has no field, so its text may stand under any one name. */
+function withOwnKey(tool: Tool, { declaredAs, args }: SentCall): Tool {
+  if (declaredAs !== 'free-form') return tool;
+  const keys = Object.keys(asObject(parseIfText(args)));
+  const [key = 'input'] = keys.length === 1 ? keys : [];
+  const properties = { [key]: { type: 'string' } };
+  return { ...tool, inputSchema: { type: 'object', properties, required: [key] } };
 }
 
 function passOn(sent: SentCall): CheckedCall {
@@ -74,6 +84,10 @@ function verdictOn(sent: SentCall, tool: Tool, options: CheckOptions): Verdict {
   if (sent.leak) {
     const reason = `Recovered a call that the model wrote as ${sent.leak.format} text.`;
     repairs.push({ kind: 'leaked-call', path: '', reason });
+  }
+  if (sent.declaredAs) {
+    const reason = `Passed the call on as a ${sent.declaredAs} one, which is how the tool was declared.`;
+    repairs.push({ kind: 'tool-name', path: '', reason });
   }
   if (tool.name !== sent.name) {
     const reason = `Read the name "${shorten(sent.name, 100)}" as ${tool.name}.`;

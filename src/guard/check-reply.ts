@@ -12,11 +12,11 @@ export function checkReply(
   tools: readonly Tool[],
   options: CheckOptions,
   mode: Mode,
+  usedIds: Iterable<string> = [],
 ): CheckedCall[] {
-  const ids = new Set(['']);
+  const ids = new Set(['', ...usedIds]);
   return calls.map((sent) => {
-    // An agent pairs results with calls by id. Nine letters and digits suit the strictest server.
-    const id = ids.has(sent.id) ? randomUUID().replaceAll('-', '').slice(0, 9) : sent.id;
+    const id = ids.has(sent.id) ? newId(sent.id, ids) : sent.id;
     ids.add(id);
     // Servers open a call with `{}`, so in a reply that broke off it stands for nothing yet.
     const isPlaceholder =
@@ -26,6 +26,17 @@ export function checkReply(
     const isCut = cutOff && !sent.leak && parseIfText(call.args) === undefined;
     return checkCall(call, tools, isCut ? { ...options, cutOff } : options, mode);
   });
+}
+
+/** Agents pair results with calls by id, and strict servers reject a history that has one twice. */
+function newId(taken: string, used: ReadonlySet<string>): string {
+  // Kimi writes its own ids, and copies the form of those in its history.
+  const [, stem] = /^(functions\.[\w.-]+:)\d+$/.exec(taken) ?? [];
+  // Nine letters and digits suit the strictest server.
+  if (!stem) return randomUUID().replaceAll('-', '').slice(0, 9);
+  let count = used.size - 1;
+  while (used.has(stem + count)) count++;
+  return stem + count;
 }
 
 /** The calls of a reply that must not be trusted, for the record. One with no name if none arrived. */

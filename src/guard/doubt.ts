@@ -10,7 +10,7 @@ import { answerIn } from './text-calls/thoughts';
 export const QUESTION =
   'Your reply has a tool call in its text, and it is not plain whether you meant it to run, or only quoted or considered it. Nothing was run. If every call in that text is to run, answer with the one word RUN. If only some are, send those as proper tool calls, with no other text. If none is, answer NO.';
 const MARKER_QUESTION =
-  'Your reply ends with the marker of a tool call, and no call follows it. Nothing was run. If you meant to call a tool, send that call now, with no other text. If not, answer NO.';
+  'Your reply ends in what looks like a tool call, but no call could be read from it, and nothing was run. If you meant to call a tool, send that call now as a proper tool call, by the exact name of a tool on offer and with no other text. If not, answer NO.';
 const WORD_QUESTION =
   'That is still not plain, and nothing was run. Answer with one word alone: RUN if the call is to run, or NO if it is not.';
 /** As the first word, or in any case as the only one. */
@@ -29,8 +29,8 @@ export function questionAbout({ written, end }: Reply, found: readonly RoundCall
   return exchange(written, end.state, [QUESTION, ...advice].join('\n\n'));
 }
 
-export function secondQuestion({ written, end }: Reply): Message[] {
-  return exchange(written, end.state, WORD_QUESTION);
+export function secondQuestion({ written, end }: Reply, wasRead: boolean): Message[] {
+  return exchange(written, end.state, wasRead ? WORD_QUESTION : MARKER_QUESTION);
 }
 
 export function readAnswer({ written, end }: Reply): Answer {

@@ -2,6 +2,7 @@ import type { Message } from '../model/conversation';
 import type { ReplyEnd } from '../model/reply';
 import type { JsonObject } from '../util/json';
 import { inputAsSent } from './check-call';
+import { legalName } from './legal-name';
 import type { Reply } from './read-reply';
 import { toldAbout, type RoundCall } from './round-call';
 import { isInterrupted } from './stops';
@@ -27,8 +28,8 @@ export function followUpFor(
     state,
     calls: calls.map((call) => ({
       id: call.sent.id,
-      // Strict servers answer 400 to a history with an odd name or broken JSON in it.
-      name: call.tool.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed',
+      name: legalName(call.tool.name).slice(0, 64),
+      // Strict servers reject a history with broken JSON in it.
       input: call.verdict.outcome === 'refused' ? (inputAsSent(call) ?? {}) : call.verdict.input,
     })),
   };

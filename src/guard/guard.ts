@@ -14,6 +14,7 @@ import { RoundError } from './round-error';
 import { explainLoss, explainStop, hasLostCall, isBlocked } from './stops';
 import { StreamEndTracker } from './stream-ends';
 import { SuspectCalls } from './suspects';
+import { answerIn } from './text-calls/thoughts';
 
 /**
  * One round: text streams through, calls are held and checked, and either all of them go out or
@@ -36,6 +37,8 @@ class RoundGuard {
   private dropped: readonly RoundCall[] = [];
   /** The latest reply, if its calls could run and were only held back for a question. */
   private releasable: { readonly reply: Reply; readonly calls: readonly RoundCall[] } | undefined;
+  /** The first reply had only reasoning, and its client would have taken it as it was. */
+  private wasOnlyThought = false;
 
   constructor(private readonly round: Round) {
     this.shown = new RetryText((text) => round.listener.onText(text));
@@ -53,6 +56,12 @@ class RoundGuard {
     } catch (error) {
       const released = this.round.signal?.aborted ? undefined : this.release();
       if (released) return released;
+      if (
+        this.wasOnlyThought &&
+        !this.round.signal?.aborted &&
+        answerIn(this.shown.text).trim() === ''
+      )
+        return { calls: [], from: 'first' };
       throw error;
     }
   }
@@ -71,7 +80,7 @@ class RoundGuard {
     }
     const others = check(reply.end.calls);
     this.record(reply, [...found, ...others], 'retried');
-    const answer = await this.askPrivately(questionAbout(reply, found));
+    const answer = await this.askPrivately(questionAbout(reply, found), found.length > 0);
     const { retry } = this;
     const { usage, milliseconds = 0 } = answer ?? {};
     const attempt = { retry, usage, milliseconds, isLast: retry >= settings.maxRetries };
@@ -89,14 +98,17 @@ class RoundGuard {
   }
 
   /** Nothing if the question fails. Later attempts know nothing of it. */
-  private async askPrivately(question: readonly Message[]): Promise<Reply | undefined> {
+  private async askPrivately(
+    question: readonly Message[],
+    wasRead: boolean,
+  ): Promise<Reply | undefined> {
     let exchange = [...this.followUp, ...question];
     try {
       for (let isFirst = true; ; isFirst = false) {
         this.round.listener.onActivity({ tool: 'call in text', size: 0, retry: ++this.retry });
         const answer = await readReply(this.round, exchange, this.retry, undefined);
         if (!isFirst || answer.isLast || readAnswer(answer) !== 'unclear') return answer;
-        exchange = [...exchange, ...secondQuestion(answer)];
+        exchange = [...exchange, ...secondQuestion(answer, wasRead)];
       }
     } catch (error) {
       if (this.round.signal?.aborted) throw error;
@@ -110,9 +122,11 @@ class RoundGuard {
     const { text, end } = reply;
     const hasCalls = end.calls.length > 0;
     const isPlain = this.followUp.length === 0 && !hasCalls && !hasLostCall(end);
-    if (passesReplyOn && (isPlain || settings.mode === 'observe')) return this.observe(reply);
+    if (passesReplyOn && isPlain) this.wasOnlyThought = isOnlyThought(reply) && !reply.isLast;
+    if (passesReplyOn && ((isPlain && !this.wasOnlyThought) || settings.mode === 'observe'))
+      return this.observe(reply);
 
-    const isEmpty = !hasCalls && text.trim() === '';
+    const isEmpty = !hasCalls && (text.trim() === '' || isOnlyThought(reply));
     if (!isEmpty) this.releasable = undefined;
     const explanation = explainStop(end);
     if (explanation && isBlocked(end)) {
@@ -158,7 +172,8 @@ class RoundGuard {
   private forwardOrRetry(reply: Reply, calls: readonly RoundCall[]): RoundResult | undefined {
     const { settings, advice } = this.round;
     const { end, retry, isLast } = reply;
-    const checked = settings.asksAboutSuspects && !isLast ? this.suspects.question(calls) : calls;
+    const checked =
+      settings.asksAboutSuspects && !isLast ? this.suspects.question(calls, reply.written) : calls;
     const stopped = checked.filter((call) => toldAbout(call) !== undefined);
     this.wait(checked);
     const [first] = stopped;
@@ -192,7 +207,7 @@ class RoundGuard {
     this.releasable = undefined;
     const attempt = { ...reply, retry: this.retry, usage: undefined, milliseconds: 0 };
     const released = calls.map((call) => ({ ...call, held: undefined, repetition: undefined }));
-    return { ...this.forward(attempt, released), isEarlier: true };
+    return { ...this.forward(attempt, released), from: 'previous' };
   }
 
   private retryLostCall(reply: Reply): undefined {
@@ -234,10 +249,14 @@ class RoundGuard {
 }
 
 /** Each call with its verdict, and with the earlier calls that it repeats. */
-function checkCalls({ tools, loops, settings }: Round, { end, isLast }: Reply): RoundCall[] {
+function checkCalls(
+  { tools, loops, usedIds, settings }: Round,
+  { end, isLast }: Reply,
+): RoundCall[] {
   const mayHold = settings.stopLoops && settings.mode === 'repair';
   const before: ToolCall[] = [];
-  return checkReply(end, tools, settings.check, settings.mode).map((call) => {
+  const used = settings.mode === 'repair' && end.calls.length > 0 ? usedIds?.() : undefined;
+  return checkReply(end, tools, settings.check, settings.mode, used).map((call) => {
     if (!call.accepted) return call;
     const repetition = loops?.check(call.accepted, before, { mayHold, mayAsk: !isLast });
     before.push(call.accepted);
@@ -247,4 +266,10 @@ function checkCalls({ tools, loops, settings }: Round, { end, isLast }: Reply): 
 
 function acceptedOf(calls: readonly CheckedCall[]): ToolCall[] {
   return calls.flatMap(({ accepted }) => accepted ?? []);
+}
+
+/** A reply that was cut off is left to the client, which knows its own limit. */
+function isOnlyThought({ text, hasReasoning, end }: Reply): boolean {
+  const hasThought = text.trim() === '' ? hasReasoning : text.trimStart().startsWith('<think>');
+  return hasThought && answerIn(text).trim() === '' && explainStop(end) === undefined;
 }

@@ -13,6 +13,7 @@ export interface Reply {
   readonly text: string;
   /** As the model wrote it, with any calls in it. */
   readonly written: string;
+  readonly hasReasoning: boolean;
   readonly end: ReplyEnd;
   readonly retry: number;
   readonly usage: Usage | undefined;
@@ -34,7 +35,7 @@ export async function readReply(
   const start = performance.now();
   const strips = settings.stripControlTokens && settings.mode === 'repair';
   const edges = strips ? new EdgeTokens() : undefined;
-  let [text, isThinking] = ['', false];
+  let [text, isThinking, hasReasoning] = ['', false, false];
   const show = (piece: string): void => {
     if (piece !== '') shown?.add(piece);
     text += piece;
@@ -53,6 +54,7 @@ export async function readReply(
       return {
         text,
         written,
+        hasReasoning,
         end: event,
         retry,
         usage: event.usage,
@@ -67,6 +69,7 @@ export async function readReply(
     else if (shown) {
       listener.onReasoning(retry > 0 && !isThinking ? `\n\n${event.text}` : event.text);
       isThinking = true;
+      hasReasoning ||= event.text.trim() !== '';
     }
   }
   throw new RoundError('The reply ended without a result.');

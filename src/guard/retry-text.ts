@@ -11,6 +11,10 @@ export class RetryText {
 
   constructor(private readonly onText: (text: string) => void) {}
 
+  get text(): string {
+    return this.shown;
+  }
+
   startAttempt(): void {
     if (this.current.trim() !== '') this.earlier.push(this.current.trim());
     [this.current, this.held, this.followed] = ['', '', this.earlier];

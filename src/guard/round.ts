@@ -51,6 +51,8 @@ export interface Round {
   readonly settings: GuardSettings;
   readonly listener: RoundListener;
   readonly loops?: Pick<LoopDetector, 'check'>;
+  /** The ids of the conversation's calls so far. */
+  readonly usedIds?: () => ReadonlySet<string>;
   /** Of earlier rounds with the same model. */
   readonly streamEnds?: Pick<StreamEndTracker, 'accepts'>;
   /** The host's sentence on where to see a call that was not passed on. */
@@ -63,12 +65,14 @@ export interface Round {
   readonly signal?: AbortSignal | undefined;
 }
 
+export type EarlierAttempt = 'first' | 'previous';
+
 export interface RoundResult {
   readonly calls: readonly ToolCall[];
   /** The same calls with their verdicts, if they were let through on those. */
   readonly checked?: readonly CheckedCall[];
   readonly state?: JsonObject | undefined;
   readonly usage?: Usage | undefined;
-  /** The latest attempt came to nothing, so this is from the one before. */
-  readonly isEarlier?: boolean;
+  /** The latest attempt came to nothing, so this is from an earlier one. */
+  readonly from?: EarlierAttempt;
 }

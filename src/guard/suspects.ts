@@ -1,8 +1,15 @@
 import { valueAt } from '../engine/json-path';
 import type { Warning } from '../engine/types';
+import { addIfNew } from '../util/groups';
 import { hashOf } from '../util/hash';
-import type { JsonObject } from '../util/json';
+import { canonicalJson, type JsonObject } from '../util/json';
+import { MarkdownPosition } from './markdown-position';
 import type { RoundCall } from './round-call';
+import { answerIn } from './text-calls/thoughts';
+
+const REPEATED =
+  'The same call, with the same arguments, stands earlier in this reply. Is it to run more than once?';
+const LIFTED = 'It stood inside a code block of your reply, so it may be only an example.';
 
 /**
  * Asks about a call that looks damaged once in a round, and then trusts the model. A false alarm so
@@ -11,26 +18,50 @@ import type { RoundCall } from './round-call';
 export class SuspectCalls {
   private readonly asked = new Set<string>();
 
-  /** The calls, with those held back that the model has yet to be asked about. */
-  question(calls: readonly RoundCall[]): RoundCall[] {
+  /**
+   * The calls, with those held back that the model has yet to be asked about.
+   *
+   * @param text The reply that they came with.
+   */
+  question(calls: readonly RoundCall[], text: string): RoundCall[] {
     const fresh: string[] = [];
+    const seen = new Set<string>();
+    const isLifted = calls.length > 0 && hasLostItsCode(text);
     const questioned = calls.map((call): RoundCall => {
-      const { tool, verdict } = call;
+      const { sent, tool, verdict } = call;
       if (verdict.outcome === 'refused') return call;
       const { warnings = [], input } = verdict;
-      const keys = warnings.map((it) => keyOf(tool.name, it, input));
-      if (keys.every((key) => this.asked.has(key))) return call;
-      fresh.push(...keys);
+      const doubts = new Map(warnings.map((it) => [keyOf(tool.name, it, input), it.message]));
+      const whole = calls.length > 1 ? canonicalJson([tool.name, input]) : '';
+      if (!addIfNew(seen, whole)) doubts.set(hashOf(whole), REPEATED);
+      if (isLifted && !sent.leak) doubts.set('lifted', LIFTED);
+      if ([...doubts.keys()].every((key) => this.asked.has(key))) return call;
+      fresh.push(...doubts.keys());
       const message = [
-        `The call to ${tool.name} was not run yet: it fits the tool's schema, but looks damaged.`,
-        ...warnings.map(({ message }) => `- ${message}`),
-        `Call ${tool.name} again with this corrected. If it is what you meant, send the same call again unchanged, and it will run.`,
+        `The call to ${tool.name} was not run yet: it fits the tool's schema, but ${warnings.length > 0 ? 'looks damaged' : 'may not be meant'}.`,
+        ...[...doubts.values()].map((it) => `- ${it}`),
+        warnings.length > 0
+          ? `Call ${tool.name} again with this corrected. If it is what you meant, send the same call again unchanged, and it will run.`
+          : 'Send the calls that you do mean again, and they will run.',
       ].join('\n');
       return { ...call, held: { cause: 'suspect', message } };
     });
     for (const key of fresh) this.asked.add(key);
     return questioned;
   }
+}
+
+/** A server takes a call out of the text wherever it stands, which leaves its code block open or empty. */
+function hasLostItsCode(text: string): boolean {
+  const position = new MarkdownPosition();
+  for (const line of text.includes('```') || text.includes('~~~')
+    ? answerIn(text).split('\n')
+    : []) {
+    const wasEmpty = position.isInEmptyFence;
+    position.advance(`${line}\n`);
+    if (wasEmpty && !position.closingFence) return true;
+  }
+  return position.closingFence !== undefined;
 }
 
 /** By the value in question: a model that changes it and damages it again is asked again. */

@@ -17,6 +17,8 @@ export interface SentCall {
   };
   /** What the server sent with it, for a host that passes the call on in the same form. */
   readonly fields?: JsonObject;
+  /** The client declared its tool in another form than this call has. */
+  readonly declaredAs?: 'namespaced' | 'free-form';
   /** Its tool is not among those that Toolmend understands, so it is passed on as it came. */
   readonly isOpaque?: boolean;
 }
@@ -46,7 +48,7 @@ export type Stop =
 
 /** Calls in a reply's text that the model may only have quoted or considered. */
 export interface Doubt {
-  /** None if the text only ends in the marker that begins a call. */
+  /** None if the text only ends in what looks like a call, and cannot be read as one. */
   readonly found: readonly SentCall[];
   /** The end of the text, which has not been given out yet. */
   readonly text: string;

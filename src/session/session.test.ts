@@ -43,7 +43,11 @@ function start(settings = {}) {
 }
 
 const [sound, repairable, hopeless] = ['{"path":"a"}', '{"path":"a",}', '{}'];
-const result = (text) => ({ role: 'tool', callId: 'call_0', content: [{ type: 'text', text }] });
+const result = (text, callId = 'call_0') => ({
+  role: 'tool',
+  callId,
+  content: [{ type: 'text', text }],
+});
 
 test('remembers for each model whether its server says that it has finished', async () => {
   const { round } = start();
@@ -83,14 +87,14 @@ test('records every attempt of a round, and links each retry to the call that it
   const { round, records } = start({ strict: true });
   await round([
     [sound, hopeless],
-    [sound, repairable],
+    [sound, '{"path":"b",}'],
   ]);
   const all = await records();
   expect(all).toMatchObject([
     { outcome: 'valid', fate: 'withheld', retry: 0, callId: 'call_0' },
     { outcome: 'refused', fate: 'withheld', retry: 0, callId: 'call_1' },
     { outcome: 'valid', fate: 'forwarded', retry: 1, retryOf: all[0].id },
-    { outcome: 'repaired', fate: 'forwarded', retry: 1, retryOf: all[1].id, raw: repairable },
+    { outcome: 'repaired', fate: 'forwarded', retry: 1, retryOf: all[1].id, raw: '{"path":"b",}' },
   ]);
   const shared = {
     request: all[0].request,
@@ -121,15 +125,15 @@ test('in observe mode, records what it would have done', async () => {
 });
 
 const prompt = { role: 'user', content: [{ type: 'text', text: 'Go.' }] };
-const reply = (path) => ({
+const reply = (path, id = 'call_0') => ({
   role: 'assistant',
   text: '',
-  calls: [{ id: 'call_0', name: 'note', input: { path } }],
+  calls: [{ id, name: 'note', input: { path } }],
 });
 const ERROR = 'ERROR while calling tool: no';
 
 test('pairs a result with the newest call of its id in its own chat', async () => {
-  const { round, records } = start();
+  const { round, records } = start({ mode: 'observe' });
   const first = [prompt, reply('a'), result('first')];
   await round([[sound]], { messages: [prompt] });
   await round([[sound]], { messages: [prompt], chat: 'two' });
@@ -152,9 +156,9 @@ test.each([
     for (const path of [one, two])
       await round([[JSON.stringify({ path })]], { messages: [prompt] });
     const first = [prompt, reply(one), result('first')];
-    await round([['{"path":"c"}']], { messages: first });
+    const [{ id }] = (await round([['{"path":"c"}']], { messages: first })).calls;
     // This repeats the first result, which must not go to the other chat's call.
-    await round([[]], { messages: [...first, reply('c'), result('third')] });
+    await round([[]], { messages: [...first, reply('c', id), result('third', id)] });
     await round([[]], { messages: [prompt, reply(two), result(ERROR)] });
     expect((await records()).map((it) => it.result)).toEqual(['first', ERROR, 'third']);
   },

@@ -61,6 +61,7 @@ export interface RoundChannel
 export interface RoundContext extends Pick<RoundListener, 'onAttempt'> {
   readonly turn: string;
   readonly holds: Map<string, Hold>;
+  readonly usedIds: ReadonlySet<string>;
   readonly loops: LoopDetector;
   readonly streamEnds: StreamEndTracker;
 }
@@ -117,6 +118,9 @@ export class Session {
     return {
       turn,
       holds,
+      usedIds: new Set(
+        messages.flatMap((it) => (it.role === 'assistant' ? it.calls.map(({ id }) => id) : [])),
+      ),
       loops: new LoopDetector(pastCallsOf(messages, agent.readResult), holds, tools),
       streamEnds: this.streamEnds.memo(JSON.stringify([endpoint, model])),
       onAttempt: recorder.startRound(facts, messages, mask),
@@ -151,6 +155,7 @@ export class Session {
         onActivity,
         onAttempt: (attempt) => context().onAttempt(attempt),
       },
+      usedIds: () => context().usedIds,
       loops: { check: (...call) => context().loops.check(...call) },
       streamEnds: { accepts: (end) => context().streamEnds.accepts(end) },
       advice: this.host.advice,

@@ -6,11 +6,26 @@ const NAMESPACE = /^(?:to=)?\.?(?:functions?|tools?|default_api)[.:/]/i;
 /** Tokens only: text between tags, as in `<arg_key>path</arg_key>`, would be arguments that are lost. */
 const GLUED_ON = /(?::\d+|\(\)|<\|channel\|>\w+|<[^<>]{1,40}>|\s)+$|^(?:<[^<>]{1,40}>|\s)+/g;
 
+/** Kimi's `functions.shell:3`, after something has taken its punctuation out. */
+const MANGLED_ID = /^functions.+\d$/;
+/** Words that a server has taken for the start of the name. With other tags, they may hold a call of their own. */
+const RUN_IN = /^(?:[^<]|<\/?think>)*(?:<tool_call>)+(?=\s*[\w.-]+\s*$)/;
+const MAX_LENGTH = 5000;
+
+export interface KnownTool extends Tool {
+  /** The model can load tools that are not listed, so a name that is none of these may yet be right. */
+  readonly hasDeferredRivals?: boolean;
+}
+
 /** The tool of that name, or else the only one that it is a misspelling of. */
-export function findTool(name: string, tools: readonly Tool[]): Tool | undefined {
+export function findTool(name: string, tools: readonly KnownTool[]): Tool | undefined {
   const exact = tools.find((tool) => tool.name === name);
-  if (exact || name.length > 300) return exact;
-  const clean = name.replace(GLUED_ON, '');
+  if (exact || name.length > MAX_LENGTH) return exact;
+  const [words = ''] = RUN_IN.exec(name) ?? [];
+  if (tools.some((it) => words.startsWith(`${it.name}<`))) return undefined;
+  const own = name.slice(words.length);
+  if (own.length > 300) return undefined;
+  const clean = own.replace(GLUED_ON, '');
   const bare = clean.replace(NAMESPACE, '');
   const spelledLike = (text: string): Tool[] =>
     tools.filter((tool) => foldToolName(tool.name) === foldToolName(text));
@@ -19,7 +34,28 @@ export function findTool(name: string, tools: readonly Tool[]): Tool | undefined
     bare === clean ? [] : [...spelledLike(clean), ...spelledLike(clean.replace(/[.:/]/g, ''))];
   const matches = new Set([...rivals, ...spelledLike(bare)]);
   if (matches.size === 1) return [...matches][0];
-  return tools.find((tool) => tool.name === (rivals.length > 0 ? clean : bare));
+  if (matches.size > 1)
+    return tools.find((tool) => tool.name === (rivals.length > 0 ? clean : bare));
+
+  const [only, other] = MANGLED_ID.test(clean) ? tools.filter((it) => isInId(it.name, clean)) : [];
+  if (only) return other ? undefined : only;
+  const mayBeUnlisted = tools.some((it) => it.hasDeferredRivals || /tool_?search/i.test(it.name));
+  return mayBeUnlisted ? undefined : withPrefix(bare, tools);
+}
+
+function isInId(name: string, id: string): boolean {
+  const rest = id.replace(/^functions[._]?/, '');
+  return rest.startsWith(name) && /^(?:[_:]?\d+)?$/.test(rest.slice(name.length));
+}
+
+/** The only tool that has this name behind its server's prefix. */
+function withPrefix(name: string, tools: readonly Tool[]): Tool | undefined {
+  const [only, other] = tools.filter(
+    (it) => it.name.endsWith(name) && /[_.-]$/.test(it.name.slice(0, -name.length)),
+  );
+  // In `delete_file` or `delete-file`, the first word is no server.
+  const joint = name.includes('_') ? /(?:__|[.-]|^mcp_[^_]+_)$/ : /(?:__|^mcp_[^_]+_)$/;
+  return only && !other && joint.test(only.name.slice(0, -name.length)) ? only : undefined;
 }
 
 /** Most APIs allow no dot in a name, so `math.gcd` is offered as `math_gcd`. */

@@ -1,3 +1,4 @@
+import { asText } from '../util/fields';
 import type { ToolDefinition } from './definitions';
 
 const MAX_MCP_NAME = 64;
@@ -31,4 +32,10 @@ export function vsCodePrefix(called: string, name: string): string | undefined {
   const joints = [...called.slice(0, MAX_MCP_PREFIX).matchAll(/_/g)].slice(1);
   const joint = joints.find(({ index }) => name.startsWith(called.slice(index + 1)));
   return joint && called.slice(0, joint.index + 1);
+}
+
+/** Responses gives a tool's namespace apart from its name. `functions` is that of the tools without one. */
+export function fullName(namespace: unknown, name: unknown): string {
+  const prefix = asText(namespace).replace(/^functions$|__$/, '');
+  return prefix ? `${prefix}__${asText(name)}` : asText(name);
 }

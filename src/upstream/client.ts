@@ -2,10 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ReplyEvent } from '../model/reply';
 import type { ChatRequest } from '../wire/chat-request';
 import { APIS } from '../wire/protocols';
+import { QuirkMemory, type MendedRequest } from '../wire/quirks/memory';
+import { ENDPOINT_QUIRKS } from '../wire/quirks/quirks';
 import { atLimit } from '../wire/stop-reasons';
 import type { Endpoint } from './endpoint';
 import { EndpointError } from './errors';
-import { quirkShownBy, quirksOf } from './quirks';
 import { endAfter, readEvents } from './read-events';
 import { send, serverOf, type Transport } from './send';
 
@@ -16,6 +17,9 @@ const FIRST_BACKOFF_MS = 500;
 /** A user would rather be told than wait longer. */
 const MAX_WAIT_MS = 60_000;
 
+/** Beside the endpoints, which are read at activation and so must not load the mends. */
+const memories = new WeakMap<Endpoint, QuirkMemory>();
+
 /** One reply of the model. A passing fault is ridden out, but only while nothing has been shown. */
 export async function* streamReply(
   endpoint: Endpoint,
@@ -24,11 +28,15 @@ export async function* streamReply(
 ): AsyncGenerator<ReplyEvent> {
   const protocol = APIS[endpoint.api];
   const options = { server: serverOf(endpoint), needsKnownPayload: true };
+  const memory = memories.get(endpoint) ?? new QuirkMemory(ENDPOINT_QUIRKS);
+  memories.set(endpoint, memory);
+  const write = (): MendedRequest => memory.begin(protocol.body(request, endpoint), protocol.name);
+  let mended = write();
+  const accept = (): void => mended.accept().forEach((it) => transport.onNotice?.(it));
   for (let [resends, thinkingResends] = [0, 0]; ;) {
     const reader = protocol.createReader();
-    const quirks = quirksOf(endpoint, request.model);
     let hasShown = false;
-    const body = protocol.body(request, { ...endpoint, quirks });
+    const { body } = mended;
     try {
       const chunks = send(endpoint, protocol.route, body, transport);
       for await (const event of readEvents(chunks, reader, options)) {
@@ -37,7 +45,9 @@ export async function* streamReply(
       }
     } catch (error) {
       if (!(error instanceof EndpointError)) throw error;
-      const { kind, complaint, retryAfterMs } = error.facts;
+      const { kind, status, complaint, longComplaint, retryAfterMs } = error.facts;
+      if (mended.learnFrom(status, longComplaint)) continue;
+      if (hasShown) accept();
       if (kind === 'rejected-call') {
         return yield { type: 'end', calls: [], cutOff: false, isCallLost: true, complaint };
       }
@@ -47,11 +57,7 @@ export async function* streamReply(
         endpoint.staleThinking.learn(complaint ?? '', body, thinkingResends > 0)
       ) {
         thinkingResends++;
-        continue;
-      }
-      const quirk = hasShown ? undefined : quirkShownBy(error, quirks);
-      if (quirk) {
-        endpoint.quirks.set(request.model.id, new Set([...quirks, quirk]));
+        mended = write();
         continue;
       }
       if (kind !== 'transient') throw error;
@@ -70,6 +76,7 @@ export async function* streamReply(
       if (end) return yield end;
       throw error;
     }
+    accept();
     return yield* reader.finish().map((it) => (it.type === 'end' ? atLimit(it, body) : it));
   }
 }

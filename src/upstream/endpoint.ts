@@ -2,7 +2,6 @@ import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { asFlag, asObject, asText } from '../util/fields';
 import { isList, type JsonObject } from '../util/json';
 import { listOf, messageOf } from '../util/text';
-import type { Quirk } from '../wire/chat-request';
 import { readModelInfo, type ModelInfo } from '../wire/model';
 import { APIS, isApi, type Api } from '../wire/protocols';
 import { StaleThinking } from '../wire/stale-thinking';
@@ -20,8 +19,6 @@ export interface Endpoint {
   readonly body: JsonObject;
   readonly promptCache: boolean | undefined;
   readonly models: readonly ModelInfo[] | undefined;
-  /** By model, since a gateway has a different server behind each. */
-  readonly quirks: Map<string, ReadonlySet<Quirk>>;
   readonly staleThinking: StaleThinking;
   /** The models whose context the last list could not tell, since they were not loaded. */
   readonly unloaded: Set<string>;
@@ -51,7 +48,6 @@ export function readEndpoint(group: JsonObject): Endpoint {
     promptCache: asFlag(group.promptCache),
     models:
       isList(group.models) && group.models.length > 0 ? group.models.map(readModel) : undefined,
-    quirks: new Map(),
     staleThinking: new StaleThinking(),
     unloaded: new Set(),
   };

@@ -25,6 +25,8 @@ export interface ErrorFacts {
   readonly status?: number | undefined;
   /** The server's own words, with secrets removed. */
   readonly complaint?: string | undefined;
+  /** More of them, since a proxy or a chat template gives the reason last. Not for showing. */
+  readonly longComplaint?: string;
   readonly retryAfterMs?: number | undefined;
 }
 

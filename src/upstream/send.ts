@@ -16,6 +16,8 @@ export interface Transport {
   readonly stallMs: number;
   /** Asked before a request is sent again after a passing fault. */
   readonly mayResend?: (error: EndpointError) => boolean;
+  /** Is told once of each way in which requests have to be mended. */
+  readonly onNotice?: (message: string) => void;
 }
 
 export function serverOf(endpoint: Endpoint, url = addressOf(endpoint)): Server {

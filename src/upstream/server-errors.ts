@@ -30,7 +30,7 @@ const TRANSIENT =
   /overloaded|rate.?limit|api_error|server_error|unavailable|timed? ?out|try again/i;
 
 /** What a server says went wrong, wherever its dialect puts that, on one line. */
-function complaintOf(payload: unknown, { secrets }: Server): string {
+function complaintOf(payload: unknown, { secrets }: Server, maxLength = 400): string {
   const body = asObject(isList(payload) ? payload[0] : payload);
   const error = asObject(body.error);
   const texts = [
@@ -52,7 +52,7 @@ function complaintOf(payload: unknown, { secrets }: Server): string {
           .reduce(hide, part)
           .replace(/[\s\p{Cc}]+/gu, ' ')
           .trim(),
-        400,
+        maxLength,
       ),
     )
     .join(' / ');
@@ -95,10 +95,8 @@ export function statusError(
   body: string,
   { retryAfterMs, shouldRetry }: RetryHints,
 ): EndpointError {
-  const complaint = complaintOf(
-    parseJson(body) ?? (body.trimStart().startsWith('<') ? '' : body),
-    server,
-  );
+  const payload = parseJson(body) ?? (body.trimStart().startsWith('<') ? '' : body);
+  const complaint = complaintOf(payload, server);
   const isTransient = isTransientStatus(status);
   const [explanation, remedy] = explain(server, status, complaint);
   return new EndpointError(explanation, {
@@ -106,6 +104,7 @@ export function statusError(
     kind: kindOf(complaint, shouldRetry ?? isTransient, status === 500),
     status,
     complaint,
+    longComplaint: complaintOf(payload, server, 3000),
     retryAfterMs,
   });
 }

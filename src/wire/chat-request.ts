@@ -12,26 +12,12 @@ export interface ChatRequest {
   readonly options: JsonObject;
 }
 
-/** Something that a model's server turned out to need, learnt from its answer to a request. */
-export type Quirk =
-  | 'no-usage-option'
-  | 'needs-reasoning'
-  | 'no-reasoning'
-  | 'no-forced-call'
-  | 'short-call-ids'
-  | 'plain-schemas'
-  | 'no-effort-with-tools'
-  | 'completion-token-limit';
-
 /** What a server wants in each request, beyond what its API does. */
 export interface ServerOptions {
   readonly body: JsonObject;
   readonly promptCache: boolean | undefined;
-  readonly quirks: ReadonlySet<Quirk>;
   readonly staleThinking: StaleThinking;
 }
-
-export type HistoryOptions = Pick<ServerOptions, 'quirks' | 'staleThinking'>;
 
 /** The body's fields that the user and the caller chose, the more specific winning. */
 export function extraFields({ model, options }: ChatRequest, server: ServerOptions): JsonObject {

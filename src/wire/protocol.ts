@@ -19,8 +19,11 @@ export interface ReplyReader {
   finish(): [...ReplyEvent[], ReplyEnd];
 }
 
+export type ProtocolName = 'chat' | 'messages' | 'responses';
+
 /** What Toolmend needs of one API, to read its replies and to pass them on. */
 export interface Protocol {
+  readonly name: ProtocolName;
   /** How its path ends. */
   readonly route: string;
   /** The request's field that holds the conversation. */

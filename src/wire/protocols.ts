@@ -1,9 +1,9 @@
 import { chat } from './chat/protocol';
 import { messages } from './messages/protocol';
+import type { ProtocolName } from './protocol';
 import { responses } from './responses/protocol';
 
 export const PROTOCOLS = { chat, messages, responses };
-export type ProtocolName = keyof typeof PROTOCOLS;
 export const PROTOCOL_NAMES = Object.keys(PROTOCOLS) as ProtocolName[];
 
 /** Those that an endpoint can have, by its `api`. */

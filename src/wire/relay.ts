@@ -1,5 +1,7 @@
+import type { EarlierAttempt } from '../guard/round';
 import type { JsonObject } from '../util/json';
 import type { Frame } from './payloads';
+import type { DeclaredTool } from './responses/declared-tools';
 
 /** A call on its way to the client. */
 export interface OutgoingCall {
@@ -10,6 +12,8 @@ export interface OutgoingCall {
   /** What the server sent with it. */
   readonly fields: JsonObject;
   readonly isChanged: boolean;
+  /** The tool as the client declared it, where that is known. */
+  readonly declared?: DeclaredTool | undefined;
 }
 
 export interface WireError {
@@ -22,8 +26,8 @@ export interface WireError {
 export interface StreamRelay {
   /** What follows is a private retry, which goes on in the same message. */
   retry(): void;
-  /** The latest retry came to nothing, so the stream is to end as the attempt before it did. */
-  revert(): void;
+  /** The retries came to nothing, so the stream is to end as an earlier attempt did. */
+  revert(to: EarlierAttempt): void;
   /** @param text What the guard has let through by now, in place of the event's own text. */
   pass(frame: Frame<JsonObject>, text: string): void;
   say(text: string): void;

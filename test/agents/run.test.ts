@@ -1,49 +1,13 @@
-import { execFile } from 'node:child_process';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { root } from '../../scripts/run.mjs';
-import { AGENTS, environmentFor, programs } from '../support/real-agents';
-import { temporaryFolder } from '../support/records';
-import { startUpstream } from '../support/upstream.mjs';
+import { describe, expect, test } from 'vitest';
+import { AGENTS } from '../support/real-agents';
+import { runAgent } from './run-agent';
 
 describe.each(AGENTS)(
   '$name through toolmend run',
   ({ name, id, shell, key = 'command', more = '', args }) => {
-    async function run(...replies) {
-      const upstream = await startUpstream(...replies);
-      onTestFinished(upstream.close);
-      const home = temporaryFolder();
-      const cwd = join(home, 'project');
-      mkdirSync(cwd);
-      const env = {
-        ...environmentFor(home),
-        TOOLMEND_API_KEY: 'upstream-key',
-        ANTHROPIC_API_KEY: 'vendor-login',
-        OPENAI_API_KEY: 'vendor-login',
-      };
-      const toolmend = (...words) => {
-        const running = promisify(execFile)(
-          process.execPath,
-          [join(root, 'dist/cli.cjs'), ...words],
-          { cwd, env, timeout: 100_000 },
-        );
-        running.child.stdin.end();
-        return running.catch((error) => error);
-      };
-      const { code = 0, stderr } = await toolmend(
-        'run',
-        '--upstream',
-        upstream.url,
-        '--model',
-        'mock-7b',
-        '--',
-        programs[name],
-        ...args,
-      );
-      return { code, stderr, cwd, toolmend, requests: upstream.requests };
-    }
+    const run = (...replies) => runAgent(name, args, replies);
     const raw = (command) => `{"${key}":"${command}"${more}}`;
 
     test('a broken call runs as meant, a refused one is retried unseen, and one in text runs', async () => {

@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { writeMonth } from '../support/month';
 import { twoChains } from './support/replays';
@@ -9,6 +9,7 @@ test('from an empty side bar, the logs on this machine lead to the problems, whi
   editor,
 }) => {
   const logs = join(editor.home, '.claude/projects/other');
+  rmSync(dirname(logs), { recursive: true, force: true });
   mkdirSync(logs, { recursive: true });
   onTestFinished(() => rmSync(logs, { recursive: true }));
   writeMonth(logs);

@@ -149,7 +149,7 @@ test('asks once about a misspelt option, of a model that corrects it and of one 
 
   const page = await editor.inspector('Trends');
   await page.getByRole('button', { name: 'misspelt-key' }).click();
-  await expect.poll(() => page.getByRole('row', { name: /edit_file/ }).count()).toBe(4);
+  await expect.poll(() => page.getByRole('row', { name: /edit_file/ }).count()).toBe(3);
   await editor.screenshot('suspect-calls');
   // An MCP call gets its fate when the chat is left.
   await editor.newChat();

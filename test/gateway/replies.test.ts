@@ -6,7 +6,8 @@ import { ClientRequest } from '../../src/gateway/client-request';
 import * as checking from '../../src/guard/check-reply';
 import { runs } from '../support/property';
 import { frameOf, replyOn, requestOn, responseOf, ROUTES } from '../support/upstream.mjs';
-import { CLIENTS, TOOLS } from './clients';
+import { TOOLS } from './clients';
+import { BASE, read, serverOf } from './scripted-fetch';
 
 afterEach(() => {
   vi.restoreAllMocks();
@@ -14,28 +15,11 @@ afterEach(() => {
 });
 
 const PROTOCOLS = Object.keys(ROUTES);
-const BASE = 'http://127.0.0.1:1/v1';
 const A = '{"path":"a"}';
 const readA = { name: 'read', raw: A };
 const hermes = (name, raw) => `<tool_call>{"name":"${name}","arguments":${raw}}</tool_call>`;
 const CALLED = { chat: 'tool_calls', messages: 'tool_use', responses: 'completed' };
 const sse = (body) => new Response(body, { headers: { 'content-type': 'text/event-stream' } });
-
-/** The server gives the replies in turn, the last for good. */
-function serverOf(wire, replies) {
-  const bodies = [];
-  async function fetch(_url, { body }) {
-    const reply = replies[bodies.push(body) - 1] ?? replies.at(-1);
-    return typeof reply === 'function' ? reply() : responseOf(wire, reply, JSON.parse(body).stream);
-  }
-  return { fetch, bodies };
-}
-
-const read = (wire, fetch, fields) =>
-  CLIENTS[wire](
-    { baseURL: BASE, apiKey: 'k', maxRetries: 0, fetch },
-    requestOn(wire, TOOLS, fields),
-  );
 
 function post(wire, replies, fields = {}, options = {}) {
   const body = JSON.stringify(requestOn(wire, TOOLS, { stream: true, ...fields }));
@@ -91,6 +75,12 @@ describe.each(
     });
     return fc.assert(
       fc.asyncProperty(reply, async (it) => {
+        // A reply that is only a thought is asked for again.
+        fc.pre(
+          it.calls.length > 0 ||
+            it.text.split('</think>').at(-1).trim() !== '' ||
+            it.text + it.reasoning === '',
+        );
         const { bodies, ...got } = await play([it], { suspectCalls: 'off' });
         expect(got).toEqual(await read(wire, serverOf(wire, [it]).fetch, { stream }));
         expect(bodies).toHaveLength(1);

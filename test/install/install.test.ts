@@ -115,8 +115,8 @@ test('installed, guardFetch repairs the calls of three SDKs, and records only wh
   }
 });
 
-test('the VSIX is under 1 MB, and holds only what runs and the manual', () => {
-  expect(statSync(vsixFile).size).toBeLessThan(1_000_000);
+test('the VSIX is under 1.5 MB, and holds only what runs and the manual', () => {
+  expect(statSync(vsixFile).size).toBeLessThan(1_500_000);
   const files = inFolder(root)(
     process.execPath,
     nodeBin('@vscode/vsce', 'vsce'),

@@ -49,7 +49,7 @@ test('from recording a zod server to a check that fails on each breaking change'
   await call('add_note', { title: `Use ${KEY}` });
   expect(await call('add_note', { name: 'Plan' })).toContain('"title" is required');
   await client.close();
-  expect(toolmend('why').stdout).toMatch(/1 of 12 calls did not work[^]*add_note: refused/);
+  expect(toolmend('why').stdout).toMatch(/1 of 12 calls did not work[^]*add_note: bad arguments/);
 
   const linted = toolmend('lint --history --save tools.json -- node', SERVER);
   expect(linted.stdout).toMatch(

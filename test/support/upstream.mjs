@@ -227,8 +227,11 @@ export async function startUpstream(...replies) {
   const requests = [];
   const server = await startServer(async ({ request: { url, headers }, response, body }) => {
     const wire = Object.keys(ROUTES).find((it) => url.split('?')[0].endsWith(ROUTES[it]));
-    if (!wire || !body) return response.end(JSON.stringify({ data: [{ id: 'mock-7b' }], url }));
-    const hasTools = body.tools?.length > 0;
+    if (!wire || !body)
+      return response.end(
+        JSON.stringify({ data: [{ id: 'mock-7b', max_model_len: 120_000 }], url }),
+      );
+    const hasTools = body.tools?.length > 0 || body.input?.[0]?.tools?.length > 0;
     if (hasTools) requests.push({ url, headers, body });
     const reply = (hasTools && replies.shift()) || { text: 'Finished.' };
     if (typeof reply === 'function') return reply(response, wire);

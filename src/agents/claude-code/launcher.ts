@@ -23,7 +23,7 @@ const OTHER_ROUTES = [
 export const launcher: Launcher = {
   name: 'Claude Code',
   program: 'claude',
-  launch: ({ url, key, model }) => ({
+  launch: ({ url, key, model, limits, env }) => ({
     env: {
       ANTHROPIC_BASE_URL: url,
       ...(key && {
@@ -34,6 +34,11 @@ export const launcher: Launcher = {
       ...(model && {
         ...Object.fromEntries(MODEL_VARIABLES.map((it) => [it, model])),
         ANTHROPIC_SMALL_FAST_MODEL: undefined,
+      }),
+      ...(limits && {
+        CLAUDE_CODE_MAX_CONTEXT_TOKENS:
+          env.CLAUDE_CODE_MAX_CONTEXT_TOKENS ?? String(limits.context),
+        CLAUDE_CODE_MAX_OUTPUT_TOKENS: env.CLAUDE_CODE_MAX_OUTPUT_TOKENS ?? String(limits.output),
       }),
       ...Object.fromEntries(OTHER_ROUTES.map((it) => [it, undefined])),
     },

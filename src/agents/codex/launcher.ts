@@ -8,12 +8,13 @@ function tomlString(text: string): string {
 export const launcher: Launcher = {
   name: 'Codex',
   program: 'codex',
-  launch({ url, key, model }) {
+  launch({ url, key, model, limits }) {
     const login = key ? "env_key='OPENAI_API_KEY'" : 'requires_openai_auth=true';
     const settings = [
       'model_provider=toolmend',
       `model_providers.toolmend={name='Toolmend',base_url='${url}/v1',${login}}`,
       ...(model ? [`model=${tomlString(model)}`] : []),
+      ...(limits ? [`model_context_window=${limits.context}`] : []),
     ];
     return {
       env: key ? { OPENAI_API_KEY: key } : {},

@@ -3,7 +3,7 @@ import type { Launcher } from '../launcher';
 export const launcher: Launcher = {
   name: 'Copilot CLI',
   program: 'copilot',
-  launch: ({ url, key, model }) => ({
+  launch: ({ url, key, model, limits, env }) => ({
     env: {
       COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
       // What is removed here was meant for another server, and would override what is set.
@@ -14,6 +14,12 @@ export const launcher: Launcher = {
         COPILOT_PROVIDER_API_KEY_COMMAND: undefined,
         COPILOT_PROVIDER_BEARER_TOKEN: undefined,
         COPILOT_PROVIDER_HEADERS: undefined,
+      }),
+      ...(limits && {
+        COPILOT_PROVIDER_MAX_PROMPT_TOKENS:
+          env.COPILOT_PROVIDER_MAX_PROMPT_TOKENS ?? String(limits.context - limits.output),
+        COPILOT_PROVIDER_MAX_OUTPUT_TOKENS:
+          env.COPILOT_PROVIDER_MAX_OUTPUT_TOKENS ?? String(limits.output),
       }),
       ...(model && {
         COPILOT_MODEL: model,

@@ -5,16 +5,17 @@ import type { Launcher } from '../launcher';
 export const launcher: Launcher = {
   name: 'opencode',
   program: 'opencode',
-  needsModels: true,
-  launch({ url, key, model, models, args, env }) {
+  launch({ url, key, model, models, limits, args, env }) {
     const named = args.flatMap((it) => /^(?:--model=)?toolmend\/(.+)/.exec(it)?.[1] ?? []);
-    const ids = [...(model ? [model] : []), ...named, ...models];
+    const ids = [...(model ? [model] : []), ...named, ...(model ? [] : models)];
     const own = asObject(parse(env.OPENCODE_CONFIG_CONTENT ?? ''));
     const toolmend = {
       name: 'Toolmend',
       npm: '@ai-sdk/openai-compatible',
       options: { baseURL: `${url}/v1`, apiKey: '{env:OPENAI_API_KEY}' },
-      models: Object.fromEntries(ids.map((id) => [id, {}])),
+      models: Object.fromEntries(
+        ids.map((id) => [id, id === (model ?? models[0]) && limits ? { limit: limits } : {}]),
+      ),
     };
     const config = {
       ...own,

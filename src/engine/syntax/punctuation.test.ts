@@ -23,6 +23,14 @@ test.each([
     '{"path":"a","edits":[{"old":"x","new":"y",},],}',
     { path: 'a', edits: [{ old: 'x', new: 'y' }] },
   ],
+  ['a doubled comma', shell, '{"timeout":5, , "command":"ls"}', { command: 'ls', timeout: 5 }],
+  [
+    'a doubled comma after text',
+    shell,
+    '{"command":"ls",,"timeout":5}',
+    { command: 'ls', timeout: 5 },
+  ],
+  ['two trailing commas', shell, '{"command":"ls","timeout":5,,}', { command: 'ls', timeout: 5 }],
   ['bare keys', shell, '{command: "ls", timeout: 5}', { command: 'ls', timeout: 5 }],
   ['single quotes around double ones', shell, `{'command': 'echo "hi"'}`, { command: 'echo "hi"' }],
   ['an escaped apostrophe in single quotes', field(string), raw`{'v': 'it\'s'}`, { v: "it's" }],
@@ -72,7 +80,7 @@ test.each([
 test.each([
   ['a Python hexadecimal escape', field(string), raw`{'v': 'a\xa0b'}`],
   ['a curly closing quote', shell, '{"command":"ls”, "timeout":5}'],
-  ['a doubled comma', shell, '{"command":"ls",,"timeout":5}'],
+  ['a doubled comma in a list', find, '{"globs":["a",,"b"]}'],
   ['a missing comma between items', find, '{"globs":["a" "b"]}'],
   ['a list closed by a brace', find, '{"globs":["a","b"}'],
   ['an item closed by a bracket', edit, '{"path":"a","edits":[{"old":"x","new":"y"]}'],

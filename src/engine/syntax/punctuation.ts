@@ -6,6 +6,7 @@ import { quoteStyleAt } from './quotes';
 const TOKEN_STARTS = new Set('"{}[]:,0123456789');
 const JSON_SPACE = /[ \t\r\n]*/y;
 const OTHER_SPACE = /[\s\u200b]+|\\[nrt]/y;
+const COMMA = /,/y;
 const COMMENT_START = /\/[/*]|#/y;
 const BARE_KEY = /[\p{L}_$][\p{L}\d_$.-]*/uy;
 const PYTHON_LITERALS = new Map([
@@ -78,6 +79,11 @@ export function readSeparator(cursor: Cursor, path: JsonPath, closer: string): b
 
   cursor.at++;
   skipGap(cursor, path);
+  // In a list, a second comma may stand for an item that was left out.
+  while (closer === '}' && cursor.peek(COMMA) !== '') {
+    replace(cursor, path, 'Removed a repeated comma.', 1);
+    skipGap(cursor, path);
+  }
   const isCut = cursor.char === '';
   if (isCut && !cursor.mayComplete) {
     throw cursor.truncated(path, 'after a comma');

@@ -6,7 +6,7 @@ import { shapesBelow, type Shape } from '../schema/shape';
 import { narrowByTags } from '../schema/tags';
 import { findRepeatedKey } from '../syntax/repeated-keys';
 import type { Warning } from '../types';
-import { KEY_CHECKS, STRING_CHECKS } from '.';
+import { KEY_CHECKS, LIST_CHECKS, STRING_CHECKS } from '.';
 import type { CheckedInput, ObjectSite } from './warning';
 
 /** More than a message to the model could hold. */
@@ -39,6 +39,7 @@ export function findWarnings(
         if (message) add(check.kind, path.text, message);
       }
     } else if (isList(value)) {
+      for (const check of LIST_CHECKS) add(check.kind, path.text, check.find(value, path));
       const lists = shapes.filter((it) => it.admits(value));
       for (const [index, item] of value.entries())
         visit(

@@ -1,11 +1,15 @@
+import { brokenCharacters } from './broken-characters';
 import { eatenEscape } from './eaten-escape';
 import { escapedText } from './escaped-text';
 import { leakedMarkup } from './leaked-markup';
+import { lineNumbers } from './line-numbers';
 import { listAsText } from './list-as-text';
 import { misspeltKey } from './misspelt-key';
 import { nullAsText } from './null-as-text';
 import { omittedCode } from './omitted-code';
+import { quotedId, quotedItems } from './quoted-value';
 import { strayText } from './stray-text';
+import { wrappedArguments } from './wrapped-arguments';
 
 export const STRING_CHECKS = [
   leakedMarkup,
@@ -14,7 +18,12 @@ export const STRING_CHECKS = [
   omittedCode,
   nullAsText,
   listAsText,
+  quotedId,
+  lineNumbers,
+  brokenCharacters,
 ] as const;
 
+export const LIST_CHECKS = [quotedItems] as const;
+
 /** For each key, the first that finds something speaks. */
-export const KEY_CHECKS = [misspeltKey, strayText] as const;
+export const KEY_CHECKS = [wrappedArguments, misspeltKey, strayText] as const;

@@ -8,6 +8,8 @@ const LEFT_OUT =
   /\b(?:rest of|rest unchanged|unchanged|as before|omitted|(?:existing|remaining|previous|original|other) (?:\w+ )?(?:code|content|implementation|methods|functions|imports|tests|logic|styles|jsx|html|markup|rules|routes|cases|config\w*))\b/i;
 const STAYS_THE_SAME =
   /^[([]?(?:the )?(?:rest of|remaining|existing|all other) (?:\w+ ){0,2}?(?:code|file|page|functions?|class|methods?|content|implementation|component|module|script|tests|imports)\b[\w ]{0,20}(?:unchanged|(?:remains?|stays?) the same|as before|goes here)\W*$/i;
+/** What agents put in place of a long text's end when they shorten their history. In code, a quote would follow it. */
+const CUT_MARK = /(?:\.\.\.|…) ?[[(<][\w ,]{0,20}truncated[\w ,]{0,30}[\])>](?:\.\.\.)?$/i;
 const ASKS_FOR_THEM = /existing code|unchanged (?:code|regions?|lines|parts)/i;
 const PROSE_FILE = /\.(?:md|mdx|markdown|rst|txt|adoc)$/i;
 
@@ -18,6 +20,9 @@ export const omittedCode: StringCheck = {
     const { text, path } = site;
     if (!/\.\.\.|…|unchanged|the same|as before|goes here/.test(text)) return undefined;
     if (holdsOldText(path.field) || holdsCommand(path.field)) return undefined;
+    const [mark] = CUT_MARK.exec(text.slice(-200).trimEnd().split('\n').at(-1) ?? '') ?? [];
+    if (mark && !oldTextHas(mark, site))
+      return `ends in "${mark}", which only marks where a longer text was cut. Send the whole text.`;
     for (const { 0: line, 1: comment = '', index } of text.matchAll(COMMENT_LINE)) {
       if (!(ELLIPSIS.test(comment) && LEFT_OUT.test(comment)) && !STAYS_THE_SAME.test(comment))
         continue;
@@ -28,12 +33,19 @@ export const omittedCode: StringCheck = {
   },
 };
 
-function isExpected(line: string, { owner, call }: StringSite): boolean {
+function oldTextHas(part: string, { owner, call }: StringSite): boolean {
+  return Object.entries({ ...call.input, ...owner.object }).some(
+    ([name, value]) => holdsOldText(name) && typeof value === 'string' && value.includes(part),
+  );
+}
+
+function isExpected(line: string, site: StringSite): boolean {
+  const { owner, call } = site;
   const { tool, input, options } = call;
   const fields = Object.entries({ ...input, ...owner.object });
   const any = (test: (name: string, value: string) => boolean): boolean =>
     fields.some(([name, value]) => typeof value === 'string' && test(name, value));
-  if (any((name, value) => holdsOldText(name) && value.includes(line))) return true;
+  if (oldTextHas(line, site)) return true;
   if (any((name, value) => soundsLikePath(name, options) && PROSE_FILE.test(value))) return true;
   // An edit that names no text to replace can only be a sketch, which its tool merges into the file.
   const isSketch = /insert_edit|edit_notebook|patch|diff/i.test(tool.name) && !any(holdsOldText);

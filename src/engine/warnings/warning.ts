@@ -32,6 +32,12 @@ export interface StringCheck {
   find(site: StringSite): string | undefined;
 }
 
+/** The same for every list. */
+export interface ListCheck {
+  readonly kind: WarningKind;
+  find(items: readonly unknown[], path: JsonPath): string | undefined;
+}
+
 /** Looks at the keys of an object that the schema does not declare. */
 export interface KeyCheck {
   readonly kind: WarningKind;

@@ -29,6 +29,11 @@ const tagged = object({
 
 test.each([
   ['leaked-markup content', ...file('<p>a</p>\n</parameter>')],
+  ['omitted-code content', ...file('a = 1\nb = [2, 3… [1200 characters truncated]\n')],
+  ['line-numbers content', ...file('     1→a\n     2→b\n')],
+  ['line-numbers edits[0].old', ...change('7\ta\n8\tb', 'a')],
+  ['broken-characters edits[0].new', ...change('a', 'gr\uFFFDn')],
+  ['quoted-value user_id', object({ user_id: string }), { user_id: '"u1"' }],
   ['leaked-markup content', ...file('x = 1\n</content>')],
   ['leaked-markup command', ...command('ls</arg_value><arg_key>timeout</arg_key><arg_value>5')],
   ['leaked-markup command', ...command('ls</｜DSML｜parameter>')],
@@ -59,6 +64,17 @@ test.each([
 });
 
 test.each([
+  ['a table that counts', ...file('1\ta\n2\tb', 'a.tsv')],
+  ['numbers that skip', ...file('1: a\n3: b')],
+  ['an edit that mends a broken character', ...change('gr\uFFFDn', 'grün')],
+  ['code about the broken character', ...file("text.includes('\uFFFD')")],
+  ['an edit that keeps the mark of a cut', ...change('a...[truncated]', 'b...[truncated]')],
+  ['phrases in quotes', object({ topics: list(string) }), { topics: ['"late fee"'] }],
+  [
+    'a field named arguments',
+    object({ arguments: object({ a: string }), 'a?': string }),
+    { arguments: { a: 'b' } },
+  ],
   ['the end of an XML element', ...change('a', '  <type name="a"/>\n  </parameter>')],
   ['an element that was opened', ...file('<parameter>a</parameter>', 'a.xml')],
   ['prose about the markup', ...file('A value must not end in </parameter>')],

@@ -1,7 +1,7 @@
 import type { Tool } from '../../engine/types';
 import { findTool } from '../../tools/misspelt-names';
-import { asObject } from '../../util/fields';
 import { execAt } from '../../util/match';
+import { declares } from './declared-keys';
 import type { Run } from './format';
 import { LABEL_KEYS, NAME_KEYS } from './literal-calls';
 
@@ -12,7 +12,7 @@ const MARKUP_WORDS = [
   ...'functions invoke tools toolscall call to assistant commentary json DSML'.split(' '),
 ];
 const HEAD = new RegExp(
-  String.raw`(?=[<[])(?:<[^<>\s=]{1,40}>>?|\[[A-Z_]{1,20}\]|[\s<[{"'\x60=:,.|｜‖]|(?:${MARKUP_WORDS.join('|')}|\d{1,9})\b){1,60}([\w.-]{1,200})`,
+  String.raw`(?=[<[])(?!\[[\w.-]+\()(?:<[^<>\s=]{1,40}>>?|\[[A-Z_]{1,20}\]|[\s<[{"'\x60=:,.|｜‖]|(?:${MARKUP_WORDS.join('|')}|\d{1,9})\b){1,60}([\w.-]{1,200})`,
   'y',
 );
 /** A token of the model's own, as stands between a name and its arguments. */
@@ -40,8 +40,7 @@ export function readAttempt(text: string, at: number, tools: readonly Tool[]): R
   const head = readHead(text, at, tools);
   if (!head) return undefined;
   const start = text.slice(head.end, head.end + SEARCHED_LENGTH);
-  const fields = asObject(asObject(head.tool.inputSchema).properties);
-  const hasField = [...start.matchAll(FIELD)].some(([, key = '']) => Object.hasOwn(fields, key));
+  const hasField = [...start.matchAll(FIELD)].some(([, key = '']) => declares(head.tool, key));
   const closing = execAt(CLOSING_TAGS, text, head.end);
   if (!closing && !hasField && !TOKEN.test(start)) return undefined;
   const last = closing ?? execAt(LINE_END, text, head.end);

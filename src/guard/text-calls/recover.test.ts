@@ -91,6 +91,14 @@ function play(chunks, { type = 'text', end = {}, answer = 'RUN', ...settings } =
   }
   return guarded(ask, { stripControlTokens: false, ...settings });
 }
+test.each(['functions.read:4', 'functions_read_4'])(
+  "Kimi's id %s keeps its form and number",
+  async (id) => {
+    const text = `<|tool_call_begin|>${id}<|tool_call_argument_begin|>{"path":"a"}<|tool_call_end|>`;
+    expect((await play(text)).checked).toMatchObject([{ accepted: { id: 'functions.read:4' } }]);
+  },
+);
+
 const isRefused = ({ verdict }) => verdict.outcome === 'refused';
 const retried = {
   calls: [],

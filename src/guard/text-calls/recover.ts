@@ -1,6 +1,4 @@
 import type { Tool } from '../../engine/types';
-import { addTo } from '../../util/groups';
-import { canonicalJson, isObject, parseJson } from '../../util/json';
 import {
   argumentsValue,
   eventsOf,
@@ -8,8 +6,11 @@ import {
   type ReplyEvent,
   type SentCall,
 } from '../../model/reply';
+import { addTo } from '../../util/groups';
+import { canonicalJson, isObject, parseJson } from '../../util/json';
 import { extractCalls, type Extracted } from './extract';
 import { LEAK_FORMATS } from './formats';
+import { findLostCall } from './lost-call';
 import { unquote } from './quotation';
 import { answerIn } from './thoughts';
 import { CallWatcher } from './watcher';
@@ -47,6 +48,13 @@ export async function* recoverLeakedCalls(
           ? quotedCalls(written, tools, openers)
           : callsEnding(reasoning, tools, openers);
         found = { calls, areAlone: false, rest: held, trailing: calls.length };
+      }
+      const mayBeLost = found.calls.length === 0 && !found.isDangling && event.calls.length === 0;
+      if (mayBeLost && !isCut && !position.thought && !event.isCallLost) {
+        const answer = answerIn(written);
+        const start = findLostCall(answer, tools);
+        const rest = held.slice(0, Math.max(0, held.length - answer.length + (start ?? 0)));
+        if (start !== undefined) found = { ...found, areAlone: false, isDangling: true, rest };
       }
       // Reasoning that was cut off could have gone on to think better of its call.
       if (isCut && (position.thought !== undefined || !hasText))

@@ -21,6 +21,8 @@ interface Tags extends Pick<LeakFormat, 'openers'> {
   readonly start: RegExp;
   /** What closes a call. Global. */
   readonly end: RegExp;
+  /** For a format in which the model writes the call's id. */
+  idOf?(start: string, tool: Tool): string;
   /** Reads what stands between the two as JSON text or parameters. `undefined` if it is not whole. */
   read(body: string, following: string): string | readonly Parameter[] | undefined;
 }
@@ -63,7 +65,8 @@ function readRun(
       return execAt(ARGUMENTS, text, bodyStart) && { calls, end: text.length };
     }
     const { args, end, ...state } = body;
-    calls.push({ id: '', name, args, leak: { format: format.name, ...state } });
+    const id = format.idOf?.(start[0], tool) ?? '';
+    calls.push({ id, name, args, leak: { format: format.name, ...state } });
     at = end;
   }
 }

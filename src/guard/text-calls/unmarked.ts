@@ -1,8 +1,8 @@
 import { WRAPPER_KEYS } from '../../engine/rules/envelope-keys';
 import type { Tool } from '../../engine/types';
-import { findTool, foldToolName } from '../../tools/misspelt-names';
-import { asObject } from '../../util/fields';
 import type { SentCall } from '../../model/reply';
+import { findTool, foldToolName } from '../../tools/misspelt-names';
+import { declaresAll } from './declared-keys';
 import {
   CALL_KEYS,
   keysOf,
@@ -56,9 +56,7 @@ export function isCode(answer: string): boolean {
 /** Whether the call has fields, and only such as its tool declares. */
 function hasOwnFields({ name, args, leak }: SentCall, tools: readonly Tool[]): boolean {
   if (leak?.isCut || leak?.isUnreadable || typeof args !== 'string') return false;
-  const declared = asObject(asObject(findTool(name, tools)?.inputSchema).properties);
-  const keys = keysOf(args);
-  return keys.length > 0 && keys.every((key) => Object.hasOwn(declared, key));
+  return declaresAll(findTool(name, tools), keysOf(args));
 }
 
 /** `{"name": "read"}` may just as well be data, and `print(1)` a program. */

@@ -1,6 +1,7 @@
 import type { Tool } from '../../engine/types';
 import { execAt } from '../../util/match';
 import { readHead } from './attempt';
+import { startsWithMarker } from './lost-call';
 import { ReplyPosition } from './position';
 import { NEXT_PLACE } from './scan';
 import { couldStartUnmarked } from './unmarked';
@@ -9,7 +10,10 @@ import { couldStartUnmarked } from './unmarked';
 const START_LENGTH = 250;
 /** Words after the opening tag or name, where a call would have more markup or an attribute. */
 const PROSE =
-  /^(?:(?:<<?[^<>\n]*>>?|\[\w+\])(?!assistant)\s*[\p{L}\d.,;:)'"`-]+[ \t]+(?:`|[\p{L}\d]+[^\p{L}\d=])|[\w.-]+:\d*\s*[^\s<\d]|to=(?!f|$))/u;
+  /^(?:(?:<<?[^<>\n]*>>?|\[\w+\])(?!assistant)\s*[\p{L}\d.,;:)'"`-]+[ \t]+(?:`|[\p{L}\d]+[^\p{L}\d=])|(?!call:|default_api:)[\w.-]+:\d*\s*[^\s<\d]|to=(?!f|$))/u;
+
+/** It may yet become the marker of a format that Toolmend does not know. */
+const UNFINISHED_TAG = /^<[^<>\s]{0,40}$/;
 
 /** Lets text through up to the first place that starts like a call, and holds it from there on. */
 export class CallWatcher {
@@ -53,8 +57,12 @@ export class CallWatcher {
     if (!markdown.isInProse || !(markdown.isAtLineStart || '<[]'.includes(start.charAt(0))))
       return false;
     this.isHolding =
-      this.openers.some((it) => start.startsWith(it)) &&
+      (this.openers.some((it) => start.startsWith(it)) || startsWithMarker(start)) &&
       (!PROSE.test(start) || readHead(start, 0, this.tools) !== undefined);
-    return this.isHolding || this.openers.some((it) => it.startsWith(start));
+    return (
+      this.isHolding ||
+      UNFINISHED_TAG.test(start) ||
+      this.openers.some((it) => it.startsWith(start))
+    );
   }
 }

@@ -1,7 +1,7 @@
 import type { Agent } from '../../agents/agent';
 import { agentOffering } from '../../agents/identify';
 import { schemasByName } from '../../agents/log-fields';
-import { fullName } from '../../agents/response-items';
+import { fullName } from '../../tools/prefixed-names';
 import { asObjects } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 

@@ -8,6 +8,7 @@ import { chatBody, toMessage } from './request';
 
 /** OpenAI's chat completions. */
 export const chat: EndpointProtocol = {
+  name: 'chat',
   route: '/chat/completions',
   nextPage: 'after',
   headers: (apiKey) => ({ ...(apiKey && { authorization: `Bearer ${apiKey}` }) }),
@@ -15,8 +16,7 @@ export const chat: EndpointProtocol = {
   historyField: 'messages',
   understands: ({ n, tools }) =>
     (n ?? 1) === 1 && asObjects(tools).every(({ type }) => type !== 'custom'),
-  followUp: (messages) =>
-    messages.map((it) => toMessage(it, { quirks: new Set(), staleThinking: new StaleThinking() })),
+  followUp: (messages) => messages.map((it) => toMessage(it, new StaleThinking())),
   createReader: (options) => new ChatReader(options?.keepsFields),
   createRelay: (write) => new ChatRelay(write),
   writeWhole({ first, last, text, calls }) {

@@ -6,6 +6,7 @@ import { contentText } from './content';
 const TEXT_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_text'];
 /** OpenRouter's and LiteLLM's lists of signed blocks. */
 const BLOCK_FIELDS = ['reasoning_details', 'thinking_blocks'];
+export const REASONING_FIELDS = [...TEXT_FIELDS, ...BLOCK_FIELDS];
 const GROWING_KEYS = ['text', 'summary', 'thinking'];
 /** OpenRouter's formats whose text is rejected without a signature. The first is its default. */
 const SIGNED_FORMATS = ['anthropic-claude-v1', 'google-gemini-v1'];

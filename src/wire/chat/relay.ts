@@ -1,3 +1,4 @@
+import type { EarlierAttempt } from '../../guard/round';
 import { asObject, asObjects } from '../../util/fields';
 import { isList, type JsonObject } from '../../util/json';
 import type { Frame } from '../payloads';
@@ -16,18 +17,19 @@ export class ChatRelay implements StreamRelay {
   private envelope: JsonObject | undefined;
   /** The chunk with the finish, and all that follow it. */
   private tail: JsonObject[] = [];
-  private earlierTail: JsonObject[] = [];
+  private readonly earlierTails: JsonObject[][] = [];
   private isRetry = false;
   private hasRole = false;
 
   constructor(private readonly write: (text: string) => void) {}
 
   retry(): void {
-    [this.earlierTail, this.tail, this.isRetry] = [this.tail, [], true];
+    this.earlierTails.push(this.tail);
+    [this.tail, this.isRetry] = [[], true];
   }
 
-  revert(): void {
-    this.tail = this.earlierTail;
+  revert(to: EarlierAttempt): void {
+    this.tail = this.earlierTails.at(to === 'first' ? 0 : -1) ?? this.tail;
   }
 
   pass(frame: Frame<JsonObject>, text: string): void {

@@ -6,31 +6,27 @@ import {
 } from '../../model/conversation';
 import { asList, asObject, asText } from '../../util/fields';
 import { isList, type JsonObject } from '../../util/json';
-import { anyId, shortId, withCallIds } from '../call-ids';
+import { anyId } from '../call-ids';
 import {
   CACHE_BREAKPOINT,
   extraFields,
   schemaOf,
   type ChatRequest,
-  type HistoryOptions,
   type ServerOptions,
 } from '../chat-request';
-import { plainSchema } from './plain-schema';
+import { withCallIds } from '../quirks/calls';
+import { StaleThinking } from '../stale-thinking';
 import { replayedReasoning } from './reasoning';
 
 export function chatBody(request: ChatRequest, server: ServerOptions): JsonObject {
   const { model, tools, toolRequired } = request;
-  const { quirks } = server;
-  const history = withCallIds(request.messages, quirks.has('short-call-ids') ? shortId : anyId);
-  const messages = arrange(history).map((message) => toMessage(message, server));
+  const written = arrange(request.messages).map((it) => toMessage(it, server.staleThinking));
+  const messages = withCallIds(anyId)(written, 'chat');
   // OpenRouter passes breakpoints on to Anthropic's models, which cache nothing without them.
   if (server.promptCache ?? model.id.startsWith('anthropic/')) addBreakpoints(messages);
-  const { max_tokens: limit, ...extras } = extraFields(request, server);
-  const limitField = quirks.has('completion-token-limit') ? 'max_completion_tokens' : 'max_tokens';
   return {
-    ...(!quirks.has('no-usage-option') && { stream_options: { include_usage: true } }),
-    ...(limit !== undefined && { [limitField]: limit }),
-    ...extras,
+    stream_options: { include_usage: true },
+    ...extraFields(request, server),
     model: model.id,
     messages,
     stream: true,
@@ -40,11 +36,10 @@ export function chatBody(request: ChatRequest, server: ServerOptions): JsonObjec
         function: {
           name: tool.name,
           description: tool.description,
-          parameters: quirks.has('plain-schemas') ? plainSchema(schemaOf(tool)) : schemaOf(tool),
+          parameters: schemaOf(tool),
         },
       })),
-      ...(toolRequired && !quirks.has('no-forced-call') && { tool_choice: 'required' }),
-      ...(quirks.has('no-effort-with-tools') && { reasoning_effort: 'none' }),
+      ...(toolRequired && { tool_choice: 'required' }),
     }),
   };
 }
@@ -75,8 +70,8 @@ function arrange(messages: readonly Message[]): Message[] {
   return arranged;
 }
 
-export function toMessage(message: Message, server: HistoryOptions): JsonObject {
-  if (message.role === 'assistant') return toAssistantMessage(message, server);
+export function toMessage(message: Message, stale: StaleThinking): JsonObject {
+  if (message.role === 'assistant') return toAssistantMessage(message, stale);
   const text = textOf(message.content);
   if (message.role === 'tool')
     return { role: 'tool', tool_call_id: message.callId, content: text || '(no text)' };
@@ -94,23 +89,18 @@ function toPart(part: Content): JsonObject {
 
 function toAssistantMessage(
   { text, calls, state = {} }: AssistantMessage,
-  { quirks, staleThinking }: HistoryOptions,
+  stale: StaleThinking,
 ): JsonObject {
   const thought = asText(state.inlineThinking);
   const content = (thought && `<think>${thought}</think>`) + text;
   const extras = asList(state.callExtras);
-  const thinking = quirks.has('no-reasoning') ? '' : asText(state.thinkingPart);
-  const reasoning = quirks.has('no-reasoning')
-    ? {}
-    : replayedReasoning(state.reasoning, staleThinking);
+  const thinking = asText(state.thinkingPart);
   return {
     role: 'assistant',
     // Some gateways make an empty block of "", which Anthropic then rejects.
     content: calls.length > 0 && content.trim() === '' ? null : content,
     ...(thinking && { content: withThinkingPart(thinking, content) }),
-    ...reasoning,
-    ...(quirks.has('needs-reasoning') &&
-      !reasoning.reasoning_content && { reasoning_content: ' ' }),
+    ...replayedReasoning(state.reasoning, stale),
     ...(calls.length > 0 && {
       tool_calls: calls.map(({ id, name, input }, index) => ({
         ...asObject(extras[index]),

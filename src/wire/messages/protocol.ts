@@ -9,6 +9,7 @@ import { messagesBody, turnsOf } from './request';
 
 /** Anthropic's Messages. */
 export const messages: EndpointProtocol = {
+  name: 'messages',
   route: '/messages',
   nextPage: 'after_id',
   headers: (apiKey, hostname) => ({

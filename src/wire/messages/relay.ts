@@ -1,3 +1,4 @@
+import type { EarlierAttempt } from '../../guard/round';
 import { asObject, asText } from '../../util/fields';
 import { addTo } from '../../util/groups';
 import type { JsonObject } from '../../util/json';
@@ -24,7 +25,7 @@ export class MessagesRelay implements StreamRelay {
   /** Such as citations, which must not open their block before the one in front has all its text. */
   private readonly waiting = new Map<JsonObject, JsonObject[]>();
   private tail: JsonObject[] = [];
-  private earlierTail: JsonObject[] = [];
+  private readonly earlierTails: JsonObject[][] = [];
   private hasStarted = false;
   private isRetry = false;
 
@@ -32,11 +33,12 @@ export class MessagesRelay implements StreamRelay {
 
   retry(): void {
     this.routes.clear();
-    [this.earlierTail, this.tail, this.isRetry] = [this.tail, [], true];
+    this.earlierTails.push(this.tail);
+    [this.tail, this.isRetry] = [[], true];
   }
 
-  revert(): void {
-    this.tail = this.earlierTail;
+  revert(to: EarlierAttempt): void {
+    this.tail = this.earlierTails.at(to === 'first' ? 0 : -1) ?? this.tail;
   }
 
   pass(frame: Frame<JsonObject>, text: string): void {

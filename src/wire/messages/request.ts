@@ -1,7 +1,7 @@
 import { textOf, type Content, type Message } from '../../model/conversation';
 import { asObject, asText } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
-import { withCallIds, wordId } from '../call-ids';
+import { wordId } from '../call-ids';
 import {
   CACHE_BREAKPOINT,
   extraFields,
@@ -10,10 +10,11 @@ import {
   type ServerOptions,
 } from '../chat-request';
 import { tokenLimitsOf } from '../model';
+import { withCallIds } from '../quirks/calls';
 import { isThinking, type StaleThinking } from '../stale-thinking';
 import { orderedBlocks } from './block-order';
 
-interface Turn {
+interface Turn extends JsonObject {
   readonly role: 'user' | 'assistant';
   content: JsonObject[];
 }
@@ -26,7 +27,7 @@ export function messagesBody(request: ChatRequest, server: ServerOptions): JsonO
       it.role === 'system' ? [{ type: 'text' as const, text: textOf(it.content) }] : [],
     ),
   );
-  const turns = turnsOf(withCallIds(messages, wordId), server.staleThinking);
+  const turns = turnsOf(messages, server.staleThinking);
   if (server.promptCache ?? true) {
     // Tools come before the system prompt, so its breakpoint covers them too.
     const ends = turns
@@ -37,7 +38,6 @@ export function messagesBody(request: ChatRequest, server: ServerOptions): JsonO
   }
   // The API rejects a forced call while thinking is on.
   const thinks = (asObject(extras.thinking).type ?? 'disabled') !== 'disabled';
-  const mayForce = !thinks && !server.quirks.has('no-forced-call');
   return {
     // The API demands a limit.
     max_tokens: tokenLimitsOf(model).maxOutputTokens,
@@ -45,7 +45,7 @@ export function messagesBody(request: ChatRequest, server: ServerOptions): JsonO
     ...extras,
     model: model.id,
     ...(system.length > 0 && { system }),
-    messages: turns,
+    messages: withCallIds(wordId)(turns, 'messages'),
     stream: true,
     ...(tools.length > 0 && {
       tools: tools.map((tool) => ({
@@ -53,7 +53,7 @@ export function messagesBody(request: ChatRequest, server: ServerOptions): JsonO
         description: tool.description,
         input_schema: schemaOf(tool),
       })),
-      ...(toolRequired && mayForce && { tool_choice: { type: 'any' } }),
+      ...(toolRequired && !thinks && { tool_choice: { type: 'any' } }),
     }),
   };
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { asText } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 import type { OutgoingCall } from '../relay';
+import { asDeclared } from './declared-tools';
 
 const newId = (prefix: string): string => `${prefix}_${randomUUID().replaceAll('-', '')}`;
 
@@ -11,18 +12,21 @@ export function newMessage(): JsonObject {
   return { type: 'message', id: newId('msg'), role: 'assistant', status: 'completed', content: [] };
 }
 
-export function itemOf({ id, name, json, fields, isChanged }: OutgoingCall): JsonObject {
-  if ((fields.type ?? 'function_call') !== 'function_call') return fields;
-  const status = isChanged || fields.status === 'in_progress' ? 'completed' : fields.status;
-  return {
+export function itemOf({ id, name, json, fields, isChanged, declared }: OutgoingCall): JsonObject {
+  if ((fields.type ?? 'function_call') !== 'function_call')
+    return fields.call_id === undefined ? fields : { ...fields, call_id: id };
+  const item = {
     ...fields,
     type: 'function_call',
-    id: asText(fields.id) || newId('fc'),
+    // A server that repeats a call's id repeats its item's too.
+    id: ((fields.call_id ?? id) === id && asText(fields.id)) || newId('fc'),
     call_id: id,
-    name,
+    name: fields.namespace ? fields.name : name,
     arguments: json,
-    status,
+    status: isChanged || fields.status === 'in_progress' ? 'completed' : fields.status,
   };
+  if (!declared || !isChanged) return item;
+  return { id: newId('ctc'), ...asDeclared(item, declared) };
 }
 
 /** The server's own status was about calls that it had not seen whole. */

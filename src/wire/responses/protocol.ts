@@ -10,13 +10,16 @@ import { ResponsesRelay } from './relay';
 
 /** OpenAI's Responses. */
 export const responses: Protocol = {
+  name: 'responses',
   route: '/responses',
   historyField: 'input',
   // A server that keeps the conversation would go on from calls that the client never got.
   understands: (request) =>
     !request.previous_response_id && !request.conversation && !request.background,
   // OpenAI stores by default, and most other servers never do.
-  isStored: (first, request) => (asObject(first.response ?? first).store ?? request.store) === true,
+  // LiteLLM says that it has stored any reply, but a client that asks for none will not refer to one.
+  isStored: (first, request) =>
+    request.store !== false && (asObject(first.response ?? first).store ?? request.store) === true,
   followUp: (messages) => messages.flatMap(itemsOf),
   createReader: () => new ResponsesReader(),
   createRelay: (write) => new ResponsesRelay(write),

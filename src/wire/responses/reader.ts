@@ -5,6 +5,7 @@ import {
   type SentCall,
   type Usage,
 } from '../../model/reply';
+import { fullName } from '../../tools/prefixed-names';
 import { asCount, asObject, asObjects, asText } from '../../util/fields';
 import { isObject, type JsonObject } from '../../util/json';
 import { ArgumentPieces } from '../argument-pieces';
@@ -27,6 +28,7 @@ export class ResponsesReader implements ReplyReader {
   private stopReason = '';
   /** Text has come whose item is not known, so no item's own can be told to be new. */
   private hasStrayText = false;
+  private hasReasoned = false;
   private usage: Usage | undefined;
 
   get isFinished(): boolean {
@@ -42,7 +44,10 @@ export class ResponsesReader implements ReplyReader {
     const entry = type === 'output_item.added' ? this.open(payload) : this.items.find(payload);
     if (type === 'output_item.done')
       return this.complete(entry ?? this.open(payload), asObject(payload.item));
-    if (/^reasoning.*\.delta$/.test(type)) return eventsOf('reasoning', asText(payload.delta));
+    if (/^reasoning.*\.delta$/.test(type)) {
+      this.hasReasoned = true;
+      return eventsOf('reasoning', asText(payload.delta));
+    }
     if (type === 'output_text.delta') {
       if (entry) entry.text += asText(payload.delta);
       else this.hasStrayText = true;
@@ -90,6 +95,10 @@ export class ResponsesReader implements ReplyReader {
 
   private complete(entry: Entry, item: JsonObject): ReplyEvent[] {
     Object.assign(entry, { item: { ...entry.item, ...item }, isDone: true });
+    if (item.type === 'reasoning') {
+      const parts = this.hasReasoned ? [] : [item.summary, item.content].flatMap(asObjects);
+      return eventsOf('reasoning', parts.map(({ text }) => asText(text)).join(''));
+    }
     const text = textOfItem(item);
     const rest =
       !this.hasStrayText && text.startsWith(entry.text) ? text.slice(entry.text.length) : '';
@@ -117,10 +126,12 @@ function callOf({ item, whole, pieces }: Entry, isCut: boolean): SentCall {
   const stated = item[CALL_TEXTS.get(asText(item.type))?.key ?? 'arguments'] ?? item.action;
   return {
     id: asText(item.call_id),
-    name: asText(item.name) || asText(item.type),
+    name:
+      fullName(item.namespace, item.name) ||
+      (item.type === 'function_call' ? '' : asText(item.type)),
     args: isObject(stated) ? stated : asText(stated) || whole || pieces.value(isCut),
     fields: item,
-    isOpaque: item.type !== 'function_call' || Boolean(item.namespace),
+    isOpaque: item.type !== 'function_call',
   };
 }
 

@@ -1,3 +1,4 @@
+import type { EarlierAttempt } from '../../guard/round';
 import { asObject, asObjects, asText } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 import type { Frame } from '../payloads';
@@ -33,23 +34,21 @@ export class ResponsesRelay implements StreamRelay {
   private ending: JsonObject | undefined;
   private sequenceNumber = 0;
   private isRetry = false;
-  private earlier:
-    | { readonly ending: JsonObject | undefined; readonly firstIndex: number }
-    | undefined;
+  private readonly earlier: { ending: JsonObject | undefined; firstIndex: number }[] = [];
   /** The client's last item is reasoning whose call was held back. More would be rejected after it. */
   private dropsReasoning = false;
 
   constructor(private readonly write: (text: string) => void) {}
 
   retry(): void {
-    this.earlier = { ending: this.ending, firstIndex: this.firstIndex };
+    this.earlier.push({ ending: this.ending, firstIndex: this.firstIndex });
     [this.routes, this.ending, this.isRetry] = [new ItemTable(), undefined, true];
     this.firstIndex = this.output.length;
     this.dropsReasoning = this.output.at(-1)?.type === 'reasoning';
   }
 
-  revert(): void {
-    Object.assign(this, this.earlier);
+  revert(to: EarlierAttempt): void {
+    Object.assign(this, this.earlier.at(to === 'first' ? 0 : -1));
   }
 
   pass(frame: Frame<JsonObject>, text: string): void {

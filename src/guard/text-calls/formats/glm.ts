@@ -1,14 +1,30 @@
 import { readParameters } from '../parameters';
 import { tagged } from '../tagged';
 
-const OPEN = /<arg_key>([^<>]{1,200})<\/arg_key>(?:\s*<arg_value>|\r?\n)?/y;
-const CLOSE = /<\/arg_value>/g;
+/** LongCat puts its name before each tag's, and Hy3 a word after it. */
+const tag = (name: string, slash = ''): string =>
+  String.raw`<${slash}(?:longcat_)?${name}(?::\w{1,20})?>`;
+const OPEN = new RegExp(
+  String.raw`${tag('arg_key')}([^<>]{1,200})${tag('arg_key', '/')}(?:\s*${tag('arg_value')}|\r?\n)?`,
+  'y',
+);
+const CLOSE = new RegExp(tag('arg_value', '/'), 'g');
 
 /** `<tool_call>N<arg_key>K</arg_key><arg_value>V</arg_value></tool_call>` */
 export const glm = tagged({
   name: 'GLM',
-  openers: () => ['<tool_call>'],
-  start: /<tool_call>\s*([\w.-]{1,200})(?=\s*(?:<|$))/y,
-  end: /<\/tool_call>/g,
+  openers: () => [
+    '<tool_call>',
+    '<tool_calls>',
+    '<tool_call:',
+    '<tool_calls:',
+    '<longcat_tool_call>',
+  ],
+  wrapper: new RegExp(tag('tool_calls', '/?'), 'y'),
+  start: new RegExp(
+    String.raw`${tag('tool_call')}\s*([\w.-]{1,200})(?:\s*${tag('tool_sep')})?(?=\s*(?:<|$))`,
+    'y',
+  ),
+  end: new RegExp(tag('tool_call', '/'), 'g'),
   read: (body) => readParameters(body, OPEN, CLOSE),
 });

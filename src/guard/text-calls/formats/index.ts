@@ -1,14 +1,16 @@
 import type { LeakFormat } from '../format';
 import { deepseek } from './deepseek';
 import { dsml } from './dsml';
-import { gemma } from './gemma';
+import { bareGemma, gemma } from './gemma';
 import { glm } from './glm';
 import { harmony } from './harmony';
 import { brokenHermes } from './hermes';
 import { invoke } from './invoke';
-import { command, gorilla, granite, hermes, lfm, llama, mistral, olmo } from './json';
+import { command, gorilla, granite, hermes, lfm, llama, longcat, mistral, olmo } from './json';
 import { kimi } from './kimi';
 import { kimiK3 } from './kimi-k3';
+import { namedTag } from './named-tag';
+import { pythonList } from './python-list';
 import { qwenXml } from './qwen-xml';
 
 /** Of those that share an opener, the first that can read a call wins. */
@@ -31,4 +33,8 @@ export const LEAK_FORMATS: readonly LeakFormat[] = [
   mistral,
   harmony,
   gemma,
+  bareGemma,
+  longcat,
+  namedTag,
+  pythonList,
 ];

@@ -65,3 +65,10 @@ export const mistral = literal({
   openers: ['[TOOL_CALLS]'],
   read: (text, at) => readNamedObject(MISTRAL_HEAD, text, at) ?? readJsonCalls(text, at),
 });
+
+export const longcat = literal({
+  name: 'LongCat',
+  openers: ['<longcat_tool_call>'],
+  closer: /<\/longcat_tool_call>/y,
+  read: readJsonCalls,
+});

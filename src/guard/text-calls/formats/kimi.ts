@@ -17,8 +17,11 @@ const tags = tagged({
     ]),
   ],
   wrapper: /<\|tool_calls_section_(?:begin|end)\|>/y,
+  // The second form is an id that has lost its punctuation.
   start:
-    /(?:<\|tool_call_begin\|>\s*)?(?:functions\.)?([\w.-]{1,200}):\d+\s*<\|tool_call_argument_begin\|>/y,
+    /(?:(?:<\|tool_call_begin\|>\s*)?(?:functions\.)?([\w.-]{1,200}):\d+|<\|tool_call_begin\|>\s*([\w.-]{1,200}))\s*<\|tool_call_argument_begin\|>/y,
+  idOf: (start, { name }) =>
+    `functions.${name}:${/(?<!\d)\d{1,6}(?=\s*<[^<]*$)/.exec(start)?.[0] ?? 0}`,
   end: /<\|tool_call_end\|>|<\|tool_calls_section_end\|>/g,
   read: (body) => body.trim(),
 });

@@ -1,14 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { launcherFor, placeholderKey } from '../../../agents/launch';
 import type { Launch } from '../../../agents/launcher';
-import { asObject, asObjects, asText } from '../../../util/fields';
-import { startChild, statusOf } from './child';
-import { FirstLines } from '../output/first-lines';
 import type { GatewayFlags } from '../input/gateway-flags';
+import { askAboutModels } from '../input/server-models';
+import { FirstLines } from '../output/first-lines';
 import { warn } from '../output/terminal';
+import { startChild, statusOf } from './child';
 import { withGateway } from './with-gateway';
-
-const LIST_TIMEOUT_MS = 10_000;
 
 export interface RunFlags extends GatewayFlags {
   readonly model?: string;
@@ -35,16 +33,20 @@ export async function run(
   const [status, summary] = await withGateway(flags, use, async (gateway) => {
     const { url } = gateway;
     const launcher = launcherFor(command);
-    const models = launcher.needsModels && !model ? await listModelIds(url, key) : [];
+    const apiKey = keepLogin ? process.env.OPENAI_API_KEY : secret;
+    const isAgent = launcher.program !== '';
+    const facts = isAgent ? await askAboutModels(flags.upstream, apiKey, model) : { models: [] };
     const code = await runChild(
       command,
       args,
-      launcher.launch({ url, key, model, models, args, env: process.env }),
+      launcher.launch({ url, key, model, ...facts, args, env: process.env }),
     );
     if (gateway.requestCount === 0)
       errors.add(
         `No request came through the gateway. The settings of ${command} may name another server.`,
       );
+    else if (gateway.onlyRejection && errors.isEmpty)
+      errors.add(`No request succeeded. ${gateway.onlyRejection}`);
     return code;
   });
   const where = flags.history
@@ -74,16 +76,4 @@ async function runChild(command: string, args: readonly string[], launch: Launch
     // The terminal has sent Ctrl+C to the agent too, and a second one would end it.
     if (signal !== 'SIGINT' || !process.stdin.isTTY) child.kill(signal);
   });
-}
-
-/** None if the server does not list them. The agent then says that it lacks a model. */
-async function listModelIds(url: string, key = process.env.OPENAI_API_KEY): Promise<string[]> {
-  const options = {
-    headers: { authorization: `Bearer ${key}` },
-    signal: AbortSignal.timeout(LIST_TIMEOUT_MS),
-  };
-  const list: unknown = await fetch(`${url}/v1/models`, { ...options, redirect: 'error' })
-    .then((it) => it.json())
-    .catch(() => {});
-  return asObjects(asObject(list).data).map(({ id }) => asText(id));
 }

@@ -7,6 +7,10 @@ export class FirstLines {
   private readonly kept: string[] = [];
   private leftOut = 0;
 
+  get isEmpty(): boolean {
+    return this.kept.length === 0;
+  }
+
   has(line: string): boolean {
     return this.kept.includes(line);
   }

@@ -126,7 +126,11 @@ export class EndpointModels {
     request: ChatRequest,
     transport: Transport,
   ): AsyncGenerator<ReplyEvent> {
-    for await (const event of streamReply(endpoint, request, transport)) {
+    const onNotice = (message: string): void => {
+      this.log.info(label(message, 1000));
+      void vscode.window.showInformationMessage(notice(message));
+    };
+    for await (const event of streamReply(endpoint, request, { ...transport, onNotice })) {
       if (event.type === 'end') void this.warnOfTruncation(endpoint, request, event.usage);
       yield event;
     }

@@ -1,0 +1,45 @@
+import { holdsOldText } from '../policy';
+import type { StringCheck } from './warning';
+
+/** As agents show a file: `12 | a`, `12→a`, `12: a`, or with a tab. */
+const NUMBERED = /^ *L?(\d{1,7})( ?[|│→]|:(?= |$)|\t)/;
+const FILE_TEXT = /^(?:new|replace|content|file_?text|code)/i;
+const TABLE_FILE = /\.(?:tsv|csv|psv|txt|dat|log|ya?ml|md|snap)$/i;
+
+/** The numbers that a tool puts before a file's lines are not in the file. */
+export const lineNumbers: StringCheck = {
+  kind: 'line-numbers',
+  find({ text, path: { field }, owner, call }) {
+    if (
+      !NUMBERED.test(text) ||
+      !(holdsOldText(field) || FILE_TEXT.test(field)) ||
+      !isNumbered(text)
+    )
+      return undefined;
+    const others = Object.entries({ ...call.input, ...owner.object });
+    // Data may well have a first column that counts, but never that arrow.
+    if (
+      !text.includes('→') &&
+      others.some(([, it]) => typeof it === 'string' && TABLE_FILE.test(it))
+    )
+      return undefined;
+    if (
+      !holdsOldText(field) &&
+      others.some(([name, it]) => holdsOldText(name) && typeof it === 'string' && NUMBERED.test(it))
+    )
+      return undefined;
+    return "has a line number before each line, as a viewer shows a file. The file's own text has none.";
+  },
+};
+
+function isNumbered(text: string): boolean {
+  const heads = text
+    .trimEnd()
+    .split('\n')
+    .map((line) => NUMBERED.exec(line));
+  const [first] = heads;
+  return (
+    heads.length > 1 &&
+    heads.every((it, at) => it && Number(it[1]) === Number(first?.[1]) + at && it[2] === first?.[2])
+  );
+}

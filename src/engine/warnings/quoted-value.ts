@@ -1,0 +1,37 @@
+import { holdsCommand, holdsOldText, holdsPattern } from '../policy';
+import type { ListCheck, StringCheck } from './warning';
+
+const QUOTED = /^(["'])[^"'\n]{1,200}\1$/;
+const ID = /^ids?$|_ids?$|[a-z]I[dD]s?$/;
+/** Quotes have a meaning in a search, in a command and in code. */
+const TAKES_QUOTES =
+  /^(?:q|new.*|replace.*|arg[sv]?)$|term|keyword|phrase|quote|line|text|content|code|value|expr/i;
+
+/** `"\"tbl_41\""` is not the id `tbl_41`. */
+export const quotedId: StringCheck = {
+  kind: 'quoted-value',
+  find: ({ text, path, owner }) =>
+    ID.test(path.field) && owner.object[path.field] === text && QUOTED.test(text)
+      ? 'has quotes inside its text, which would become part of the id.'
+      : undefined,
+};
+
+export const quotedItems: ListCheck = {
+  kind: 'quoted-value',
+  find(items, { field }) {
+    if (
+      holdsPattern(field) ||
+      holdsCommand(field) ||
+      holdsOldText(field) ||
+      TAKES_QUOTES.test(field)
+    )
+      return undefined;
+    // With a space, the quotes may mark a phrase.
+    const areQuoted = items.every(
+      (it) => typeof it === 'string' && QUOTED.test(it) && !it.includes(' '),
+    );
+    return items.length > 0 && areQuoted
+      ? 'has quotes inside each item, which would become part of it.'
+      : undefined;
+  },
+};

@@ -1,0 +1,8 @@
+/** What every API takes as a tool's name. Strict servers reject a whole history for any other. */
+export function isLegalName(name: string): boolean {
+  return /^[\w-]{1,128}$/.test(name);
+}
+
+export function legalName(name: string): string {
+  return isLegalName(name) ? name : name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed';
+}

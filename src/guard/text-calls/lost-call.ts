@@ -1,0 +1,94 @@
+// A call in a format that Toolmend cannot read still shows in how its reply ends.
+import type { Tool } from '../../engine/types';
+import { execAt } from '../../util/match';
+import { MarkdownPosition } from '../markdown-position';
+import { declares } from './declared-keys';
+import { readBracketed } from './literals';
+
+/** Each may search to the end of the text. */
+const MAX_CANDIDATES = 50;
+const CALL_WORDS = String.raw`(?:tool|function|func|fn)s?[_▁-]?(?:calls?|use|request|invocation|code)(?![a-z])`;
+const MARKER = String.raw`<\/?[^<>\s]{0,30}?${CALL_WORDS}[^<>\n]{0,80}>|<\/?[^<>\s]{0,20}?(?:invoke|function|tool|call)(?:=| (?:name|tool)=)[^<>\n]{1,200}>|\[\/?\w{0,20}?${CALL_WORDS}\w{0,20}\]`;
+const MARKERS = new RegExp(MARKER, 'gi');
+const FIRST_MARKER = new RegExp(`^(?:${MARKER})`, 'i');
+/** After a marker, these are a sentence about it. */
+const WORDS = /[ \t]*(?:[.,;)]|\p{L}+[ \t]+(?:\p{L}+[\s.,]|<\/))/uy;
+const ENDS_IN_MARKUP = /(?:<[^<>\n]{1,100}>|[\]}]|["'\d]\))$/;
+const ONLY_CLOSERS = /(?:[\s)\]};]|<[^<>\n]{1,100}>|\[\/?[A-Z_]{1,30}\])*$/y;
+const NAME = /[\w-]+/g;
+/** Between a tool's name and its first key: punctuation, tags, and a label or two such as `Action Input`. */
+const GAP_LENGTH = 120;
+const MAX_GAP_WORDS = 6;
+const KEY = /([\w-]{1,100})["']?\s{0,3}[=:]|[<>="']([\w-]{1,100})["']?[<>]/g;
+const FIELD_LINES = /(?:[ \t]*\n[ \t-]*[\w-]{1,100}:[^\n]*){1,50}$/y;
+
+export function startsWithMarker(text: string): boolean {
+  return FIRST_MARKER.test(text);
+}
+
+/** Where the call begins in which an answer ends, outside code and quotations. */
+export function findLostCall(answer: string, tools: readonly Tool[]): number | undefined {
+  const text = answer.trimEnd();
+  return markedCall(text) ?? namedCall(text, tools);
+}
+
+function markedCall(text: string): number | undefined {
+  if (!ENDS_IN_MARKUP.test(text.slice(-110))) return undefined;
+  const positionAt = follow(text);
+  for (const { 0: marker, index } of text.matchAll(MARKERS)) {
+    const end = index + marker.length;
+    const position = positionAt(index);
+    if (!position.isInProse) continue;
+    const followsMarkup = /[>}\])]\s{0,3}$/.test(text.slice(Math.max(0, index - 4), index));
+    const isCall =
+      end === text.length ? position.isAtLineStart || followsMarkup : !execAt(WORDS, text, end);
+    if (isCall && positionAt(text.length).isInProse) return index;
+    if (isCall) return undefined;
+  }
+  return undefined;
+}
+
+function namedCall(text: string, tools: readonly Tool[]): number | undefined {
+  const byName = new Map(tools.map((it) => [it.name, it]));
+  const positionAt = follow(text);
+  let candidates = 0;
+  for (const { 0: name, index } of text.matchAll(NAME)) {
+    const tool = byName.get(name);
+    const keyAt = tool && firstKey(text, index + name.length, tool);
+    if (keyAt === undefined || !positionAt(keyAt).isInProse) continue;
+    if (runsToEnd(text, index + name.length, keyAt)) return text.lastIndexOf('\n', index) + 1;
+    if (++candidates > MAX_CANDIDATES) break;
+  }
+  return undefined;
+}
+
+function firstKey(text: string, from: number, tool: Tool): number | undefined {
+  const start = text.slice(from, from + GAP_LENGTH);
+  const key = [...start.matchAll(KEY)].find(([, plain, tagged]) =>
+    declares(tool, plain ?? tagged ?? ''),
+  );
+  const gap = start.slice(0, key?.index).replace(/<[^<>]*>/g, '');
+  return key && (gap.match(NAME) ?? []).length <= MAX_GAP_WORDS ? from + key.index : undefined;
+}
+
+/** Whether the arguments are the last thing in the text: in brackets, in tags, or a field a line. */
+function runsToEnd(text: string, nameEnd: number, keyAt: number): boolean {
+  const gap = text.slice(nameEnd, keyAt + 1);
+  if (/[<>]/.test(gap) || /<[\w-]*$/.test(text.slice(Math.max(0, nameEnd - 100), nameEnd)))
+    return /(?:<[^<>\n]{1,100}|\/)>$/.test(text.slice(-110));
+  const end = /[{([,]/.test(gap) ? readBracketed(text, keyAt - 1)?.end : undefined;
+  return end === undefined
+    ? execAt(FIELD_LINES, text, nameEnd) !== undefined
+    : execAt(ONLY_CLOSERS, text, end) !== undefined;
+}
+
+/** Gives the position at places that are asked for in order. */
+function follow(text: string): (at: number) => MarkdownPosition {
+  const position = new MarkdownPosition();
+  let read = 0;
+  return (at) => {
+    position.advance(text.slice(read, at));
+    read = Math.max(read, at);
+    return position;
+  };
+}

@@ -1,0 +1,55 @@
+import { asList, asObject, asObjects, asText } from '../../util/fields';
+import { isList, isObject, type JsonObject } from '../../util/json';
+import { plainSchema } from './plain-schema';
+
+/** The request with each tool's schema replaced by a looser copy. */
+export function withSchemas(body: JsonObject, copyOf: (schema: object) => JsonObject): JsonObject {
+  function changed(tool: JsonObject): JsonObject {
+    if (isObject(tool.function)) return { ...tool, function: changed(tool.function) };
+    if (isList(tool.tools)) return { ...tool, tools: asObjects(tool.tools).map(changed) };
+    const key = 'input_schema' in tool ? 'input_schema' : 'parameters';
+    const schema = tool[key];
+    if (!isObject(schema)) return tool;
+    // A strict tool's schema would have to be closed.
+    return { ...tool, [key]: copyOf(schema), ...(tool.strict === true && { strict: false }) };
+  }
+  return changed(body);
+}
+
+/** Only the keywords that every server takes. The others go into the description, for the model to read. */
+export function bareSchema(schema: object): JsonObject {
+  return bare(plainSchema(schema));
+}
+
+function bare(schema: JsonObject): JsonObject {
+  const {
+    type,
+    description,
+    properties,
+    required,
+    items,
+    anyOf,
+    additionalProperties: _open,
+    ...others
+  } = schema;
+  const { enum: choices, ...bounds } = others;
+  const notes = type === 'string' ? bounds : others;
+  const text = [asText(description), Object.keys(notes).length > 0 && JSON.stringify(notes)]
+    .filter(Boolean)
+    .join(' ');
+  const fields = Object.entries(asObject(properties)).map(([name, it]) => [
+    name,
+    bare(asObject(it)),
+  ]);
+  const kept = {
+    type,
+    description: text || undefined,
+    enum: type === 'string' ? choices : undefined,
+    properties: type === 'object' ? (Object.fromEntries(fields) as JsonObject) : undefined,
+    required,
+    // Some servers insist on a type for the items.
+    items: type === 'array' ? bare(asObject(items ?? { type: 'string' })) : undefined,
+    anyOf: anyOf && asList(anyOf).map((it) => bare(asObject(it))),
+  };
+  return Object.fromEntries(Object.entries(kept).filter(([, value]) => value !== undefined));
+}
