@@ -1,5 +1,5 @@
-// Makes media/screenshot.png in the real editor, and media/icon.png from the activity bar's drawing.
-import { readFileSync } from 'node:fs';
+// Makes media/screenshot.webp in the real editor, and media/icon.png from the activity bar's drawing.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { launchEditor } from '../test/editor/support/editor.mjs';
 import { resizeSideBar } from '../test/editor/support/side-bar.mjs';
@@ -49,7 +49,19 @@ async function takePictures() {
     img { max-width: 100%; object-fit: none; object-position: 0 0; height: 100% }
     img:first-child { grid-column: span 2 }
   </style><main>${problems}${timeline}${trends}</main>`);
-  await page.locator('main').screenshot({ path: 'media/screenshot.png' });
+  // As a PNG, it would be a sixth of the VSIX.
+  const webp = await page.evaluate(
+    async (bytes) => {
+      const image = await createImageBitmap(new Blob([Uint8Array.from(bytes)]));
+      const canvas = new OffscreenCanvas(image.width, image.height);
+      canvas.getContext('2d').drawImage(image, 0, 0);
+      return [
+        ...(await (await canvas.convertToBlob({ type: 'image/webp', quality: 0.88 })).bytes()),
+      ];
+    },
+    [...(await page.locator('main').screenshot())],
+  );
+  writeFileSync('media/screenshot.webp', Buffer.from(webp));
 
   const drawing = readFileSync('media/activity-bar.svg', 'utf8');
   const tile =

@@ -8,7 +8,7 @@ import { getHeapSnapshot } from 'node:v8';
 import { replyBody, toolsText } from '../agent-round.mjs';
 import { goal, median, printTable, scratchFolder, time } from '../measure.mjs';
 
-const [WARM_UP, SAMPLES, STREAMS, SETTLING, LONG_RUN] = [50, 501, 200, 3000, 10_000];
+const [WARM_UP, SAMPLES, STREAMS, SETTLING, LONG_RUN] = [50, 501, 500, 3000, 10_000];
 /** A model takes at least this long to its first word, and the gateway reads the request meanwhile. */
 const THINKING_MS = 10;
 const NOISE_BYTES_A_ROUND = 25;

@@ -40,6 +40,11 @@ export function holdsOldText(name: string): boolean {
   return /^(?:old|search|find|original)/i.test(name);
 }
 
+/** The text that is written to a file. */
+export function holdsNewText(name: string): boolean {
+  return /^(?:new|replace|insert|content|file_?text|text$|code)/i.test(name);
+}
+
 export function replacesState(name: string, options: CheckOptions): boolean {
   const folded = foldName(name);
   const fields = [...STATE_REPLACING_FIELDS, ...(options.stateReplacingFields ?? [])];

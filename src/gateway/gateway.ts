@@ -109,6 +109,7 @@ export class Gateway {
       session.readRequest({
         ...request.read(headers),
         source: 'gateway',
+        traceparent: asText(headers.traceparent),
         endpoint: url.host,
         model: asText(request.body.model),
         tools,

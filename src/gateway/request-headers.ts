@@ -23,13 +23,17 @@ const HOP_HEADERS = new Set([
 
 const KEY_HEADERS = ['x-api-key', 'api-key', 'x-goog-api-key'];
 
-/** Any web page can send requests to loopback, also under a name of its own that it has pointed here. */
-export function refusalOf(headers: IncomingHttpHeaders): HttpReply | undefined {
+/**
+ * Any web page can send requests to loopback, also under a name of its own that it has pointed here.
+ *
+ * @param isShared Its clients have a key, and may know it by any name.
+ */
+export function refusalOf(headers: IncomingHttpHeaders, isShared = false): HttpReply | undefined {
   const isFromPage =
     WEB_ORIGIN.test(headers.origin ?? '') ||
     headers['sec-fetch-site']?.toString().endsWith('-site');
   if (isFromPage) return errorReply(403, "Toolmend's gateway does not answer web pages.");
-  if (!LOOPBACK.test(headers.host ?? ''))
+  if (!isShared && !LOOPBACK.test(headers.host ?? ''))
     return errorReply(403, "Toolmend's gateway answers only as 127.0.0.1 or localhost.");
   // On this status, Codex falls back to HTTP at once.
   if (headers.upgrade?.toLowerCase() === 'websocket')
@@ -48,6 +52,8 @@ export interface Login {
   readonly key: string;
   /** What a client must send as its key, if the real one is worth protecting. */
   readonly token?: string | undefined;
+  /** Many people have the token, and none may learn the key or what another has sent. */
+  readonly isShared?: boolean;
 }
 
 export function hasToken(headers: HeaderFields, token: string): boolean {
@@ -57,15 +63,25 @@ export function hasToken(headers: HeaderFields, token: string): boolean {
   );
 }
 
-export function forwardedHeaders(sent: HeaderFields, key: string | undefined): HeaderFields {
+export function forwardedHeaders(sent: HeaderFields, login: Login | undefined): HeaderFields {
   const headers = without(sent, HOP_HEADERS);
-  if (key === undefined) return headers;
+  if (!login) return headers;
+  const { key, token } = login;
+  const isKept = ([name, value]: [string, unknown]): boolean =>
+    !KEY_NAME.test(name) && !(token && String(value).includes(token));
   const sentKeys = KEY_HEADERS.filter((name) => name in headers);
   const isBearer = 'authorization' in headers || sentKeys.length === 0;
   return {
     // Any other login is for the server that the client had before.
-    ...Object.fromEntries(Object.entries(headers).filter(([name]) => !KEY_NAME.test(name))),
+    ...Object.fromEntries(Object.entries(headers).filter(isKept)),
     ...Object.fromEntries(sentKeys.map((name) => [name, key])),
     ...(isBearer && { authorization: `Bearer ${key}` }),
   };
+}
+
+/** The client's URL, without any parameter that repeats its token. */
+export function withoutToken(url: URL, token: string | undefined): URL {
+  for (const [name, value] of new URLSearchParams(url.search))
+    if (token && (name + value).includes(token)) url.searchParams.delete(name);
+  return url;
 }

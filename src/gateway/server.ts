@@ -1,23 +1,22 @@
 import { getRequestListener } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { once } from 'node:events';
-import { createServer, ServerResponse, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { ServerResponse, type Agent, type IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
-import type { Target } from './forwarded';
 import { readKey } from '../upstream/endpoint';
-import { connectionError, EndpointError } from '../upstream/errors';
+import { connectionError } from '../upstream/errors';
 import { openRequest, sendRequest } from '../upstream/http-client';
 import { contentTypeOf, isWhole, readText, withText, type HttpReply } from '../upstream/http-reply';
-import { asObject } from '../util/fields';
-import { messageOf, quoteComplaint } from '../util/text';
+import { quoteComplaint } from '../util/text';
 import type { Protocol } from '../wire/protocol';
 import { errorReply } from './errors';
 import { readRejection } from './exchange';
+import type { Target } from './forwarded';
 import { Gateway, wireOf, type GatewayHost } from './gateway';
 import { RequestKeys } from './keys';
+import { listen, type Listening } from './listen';
 import { MAX_REQUEST_BYTES, readBody, tooLarge } from './request-body';
-import { forwardedHeaders, hasToken, refusalOf, type Login } from './request-headers';
+import { forwardedHeaders, hasToken, refusalOf, withoutToken, type Login } from './request-headers';
 import { Upstreams, type UpstreamUrls } from './upstreams';
 import { toResponse } from './web-response';
 import { isAboutModel, mayBeWrongUrl, wrongUrlMessage } from './wrong-url';
@@ -25,32 +24,40 @@ import { isAboutModel, mayBeWrongUrl, wrongUrlMessage } from './wrong-url';
 const NO_TOKEN =
   "A request was refused, because its API key is not the token that `toolmend run` gave the agent. The agent's own settings may name another key.";
 
+const NO_KEY = "The API key is not the one that Toolmend's gateway has for its clients.";
+/** A server's other routes may show what others have sent, as llama.cpp's `/slots` does, or delete a model. */
+const SHARED_ROUTES =
+  /^(?:GET|HEAD) .*\/models(?:\/.+)?$|^POST .*\/(?:count_tokens|input_tokens|compact|embeddings|completions)$/;
+
 export interface ServerOptions {
   readonly upstream: UpstreamUrls;
   /** 0 for a free one. */
   readonly port: number;
+  /** By default, loopback. */
+  readonly address?: string | undefined;
+  /** Gives the proxy through which an upstream is reached, if any. */
+  readonly agentFor?: ((url: URL) => Agent | undefined) | undefined;
   readonly host: GatewayHost;
   readonly login?: Login | undefined;
 }
 
-export interface RunningGateway {
-  /** Without `/v1`. */
-  readonly url: string;
+export interface RunningGateway extends Listening {
   readonly upstream: string;
   readonly requestCount: number;
   /** Why the latest request to a model failed, as long as none has succeeded. */
   readonly onlyRejection: string | undefined;
-  close(): void;
 }
 
-/** Listens on loopback. Throws an `EndpointError` that says why it cannot. */
+/** Throws an `EndpointError` that says why it cannot. */
 export async function startGateway({
   upstream,
   port,
+  address: ownAddress,
+  agentFor,
   host,
   login,
 }: ServerOptions): Promise<RunningGateway> {
-  const { key, token } = login ?? {};
+  const { key, token, isShared } = login ?? {};
   const upstreams = new Upstreams(upstream);
   if (key !== undefined) readKey(key);
   const gateway = new Gateway(host);
@@ -63,30 +70,40 @@ export async function startGateway({
     incoming: Readable & Pick<IncomingMessage, 'headers'>,
     signal: AbortSignal,
   ): Promise<HttpReply> {
-    const refusal = refusalOf(incoming.headers);
+    const refusal = refusalOf(incoming.headers, isShared);
     if (refusal) return refusal;
     const { url, headers } = target;
     const address = url.origin + url.pathname;
     const fail = (status: number, message: string): HttpReply =>
       errorReply(status, `Toolmend: ${report(target, message)}`);
     const wire = wireOf(method, url.pathname);
-    if (token && !hasToken(incoming.headers, token))
+    if (token && !hasToken(incoming.headers, token)) {
+      if (isShared) return errorReply(401, NO_KEY);
       // An agent may look whether the server is there before it uses any key.
       return wire ? fail(401, NO_TOKEN) : errorReply(401, `Toolmend: ${NO_TOKEN}`);
+    }
+    if (isShared && !wire && !SHARED_ROUTES.test(`${method} ${url.pathname}`))
+      return errorReply(
+        404,
+        "Toolmend's gateway passes on only requests to a model, and for the list of models.",
+      );
+    const head = { method, headers, signal, agent: agentFor?.(url) };
     const length = incoming.headers['content-length'];
     const isOwn = url.origin === origin;
     try {
       // A request that is sure to go on unchanged does so while it is still arriving.
       const early =
         Number(length) <= MAX_REQUEST_BYTES && !isOwn && gateway.sendsUnchanged
-          ? openRequest(url, { method, headers: { ...headers, 'content-length': length }, signal })
+          ? openRequest(url, { ...head, headers: { ...headers, 'content-length': length } })
           : undefined;
       const body = await readBody(incoming, early?.body);
       if (!body) return tooLarge();
       if (isOwn) return fail(400, `The upstream, ${address}, is the gateway itself.`);
       const send = async (bytes: Uint8Array): Promise<HttpReply> => {
         const sent = bytes === body ? early?.reply : undefined;
-        const reply = await (sent ?? sendRequest(url, { method, headers, signal }, bytes));
+        const reply = await (sent ?? sendRequest(url, head, bytes)).then((it) =>
+          isShared ? withoutKeys(it, target) : it,
+        );
         // The editor's chat shows no reason for this status.
         if (wire && reply.status === 401)
           report(target, `${address} did not accept the API key, or needs one (HTTP 401).`);
@@ -133,8 +150,8 @@ export async function startGateway({
       const controller = new AbortController();
       const { signal } = controller;
       outgoing.once('close', () => outgoing.writableEnded || controller.abort());
-      const url = upstreams.urlFor(new URL(request.url));
-      const target = { url, headers: forwardedHeaders(incoming.headers, key) };
+      const url = upstreams.urlFor(withoutToken(new URL(request.url), token));
+      const target = { url, headers: forwardedHeaders(incoming.headers, login) };
       const reply = await handle(request.method, target, incoming, signal);
       if (isWhole(reply.body) || !(outgoing instanceof ServerResponse)) return toResponse(reply);
       // The library would take a web stream, which costs more than the check itself.
@@ -146,19 +163,14 @@ export async function startGateway({
     },
     { overrideGlobalObjects: false },
   );
-  const server = createServer((incoming, outgoing) => void listener(incoming, outgoing));
-  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {
-    const isBusy = asObject(error).code === 'EADDRINUSE';
-    throw new EndpointError(
-      isBusy
-        ? `Port ${port} is in use. Choose another, or stop the program that has it.`
-        : `Could not listen on port ${port}: ${messageOf(error)}`,
-    );
-  });
-  const bound = server.address() as AddressInfo;
-  const origin = `http://${bound.address}:${bound.port}`;
+  const listening = await listen(
+    (incoming, outgoing) => void listener(incoming, outgoing),
+    port,
+    ownAddress,
+  );
+  const origin = listening.url;
   return {
-    url: origin,
+    ...listening,
     upstream: upstreams.address,
     get requestCount() {
       return requestCount;
@@ -166,8 +178,13 @@ export async function startGateway({
     get onlyRejection() {
       return hasSucceeded ? undefined : rejection;
     },
-    close: () => server.close().closeAllConnections(),
   };
+}
+
+/** A server may repeat its key in an error. */
+async function withoutKeys(reply: HttpReply, { url, headers }: Target): Promise<HttpReply> {
+  if (reply.status < 400) return reply;
+  return withText(reply, new RequestKeys(url, headers).hide(await readText(reply)));
 }
 
 async function writeStream(

@@ -7,7 +7,6 @@ export class MarkdownPosition {
   private fence: string | undefined;
   /** What stands before the fence on its line, as in a list or a quotation. */
   private fencePrefix = '';
-  private hasCode = false;
   private line = '';
   /** How many backticks opened the code span, and how many have just been read. */
   private span = 0;
@@ -25,10 +24,6 @@ export class MarkdownPosition {
   /** At a line's start outside a fence. Four spaces would make the line a code block. */
   get isAtLineStart(): boolean {
     return this.fence === undefined && /^ {0,3}$/.test(this.line);
-  }
-
-  get isInEmptyFence(): boolean {
-    return this.fence !== undefined && !this.hasCode;
   }
 
   /** The line that would close the open fence, within the same list item or quotation. */
@@ -62,7 +57,6 @@ export class MarkdownPosition {
 
   private endLine(): void {
     const [, prefix = '', marker, rest = ''] = FENCE.exec(this.line.trimEnd()) ?? [];
-    this.hasCode = this.fence !== undefined && (this.hasCode || this.line.trim() !== '');
     if (this.fence === undefined)
       [this.fence, this.fencePrefix] = [rest.includes('`') ? undefined : marker, prefix];
     else if (marker?.startsWith(this.fence) && rest === '') this.fence = undefined;

@@ -3,10 +3,12 @@ import type { Warning } from '../engine/types';
 import { addIfNew } from '../util/groups';
 import { hashOf } from '../util/hash';
 import { canonicalJson, type JsonObject } from '../util/json';
+import { execAt } from '../util/match';
 import { MarkdownPosition } from './markdown-position';
 import type { RoundCall } from './round-call';
 import { answerIn } from './text-calls/thoughts';
 
+const ONLY_BLANK_LINES = /\w{0,20}\r?\n\s{0,20}\n *```/y;
 const REPEATED =
   'The same call, with the same arguments, stands earlier in this reply. Is it to run more than once?';
 const LIFTED = 'It stood inside a code block of your reply, so it may be only an example.';
@@ -53,15 +55,14 @@ export class SuspectCalls {
 
 /** A server takes a call out of the text wherever it stands, which leaves its code block open or empty. */
 function hasLostItsCode(text: string): boolean {
+  const answer = answerIn(text);
+  const fences = [...answer.matchAll(/```+/g)];
+  const isEmptied = ({ 0: fence, index }: RegExpExecArray, at: number): boolean =>
+    at % 2 === 0 && execAt(ONLY_BLANK_LINES, answer, index + fence.length) !== undefined;
+  if (fences.some(isEmptied)) return true;
   const position = new MarkdownPosition();
-  for (const line of text.includes('```') || text.includes('~~~')
-    ? answerIn(text).split('\n')
-    : []) {
-    const wasEmpty = position.isInEmptyFence;
-    position.advance(`${line}\n`);
-    if (wasEmpty && !position.closingFence) return true;
-  }
-  return position.closingFence !== undefined;
+  position.advance(`${answer}\n`);
+  return fences.length % 2 === 1 && position.closingFence !== undefined;
 }
 
 /** By the value in question: a model that changes it and damages it again is asked again. */

@@ -45,6 +45,10 @@ export class CallRequest {
     return asText(this.meta['vscode.conversationId'] ?? this.meta.sessionId) || undefined;
   }
 
+  get traceparent(): string {
+    return asText(this.meta.traceparent);
+  }
+
   /** The client waits for a task, so only the server can answer. */
   get isTask(): boolean {
     return this.params.task !== undefined;

@@ -4,7 +4,7 @@ import type { CheckOptions } from '../engine/types';
 import { checkCall, type CheckedCall } from '../guard/check-call';
 import type { Mode } from '../guard/mode';
 import type { CallSink } from '../model/call';
-import { endingOf, resultOf } from '../model/result';
+import { endingOf, resultOf, type CallResult } from '../model/result';
 import { Recorder } from '../session/recorder';
 import { asObject } from '../util/fields';
 import { hashOf } from '../util/hash';
@@ -27,6 +27,8 @@ export interface ProxyHost {
   readonly check: CheckOptions;
   readonly sink: CallSink;
   readonly workspace: string;
+  /** Is applied to each record and result before the sink gets it. */
+  readonly mask?: (<T extends CallResult>(stored: T) => T) | undefined;
   /** The name to record for the server, given the one that it has told, if any. */
   serverName(own: string | undefined): string;
   toServer(this: void, line: Buffer | string): void;
@@ -130,10 +132,11 @@ export class McpProxy {
       return void this.interrupted.set(repeatKeyOf(request), awaited);
     // A task has only begun.
     if (!recordId || result.task !== undefined || result.resultType === 'task') return;
-    this.recorder.addResult(recordId, {
+    const read = {
       ...readOutput([], { tool: request.name, ...outputOf(message) }),
       duration: Math.round(performance.now() - start),
-    });
+    };
+    this.recorder.addResult(recordId, this.host.mask?.(read) ?? read);
   }
 
   /** One list serves all calls that come while it is on its way. */
@@ -202,7 +205,7 @@ export class McpProxy {
   }
 
   private record(
-    { chat }: CallRequest,
+    { chat, traceparent }: CallRequest,
     call: CheckedCall,
     fate: 'forwarded' | 'withheld',
   ): string | undefined {
@@ -210,14 +213,19 @@ export class McpProxy {
     const endpoint = this.host.serverName(this.ownName);
     // The client has parsed what the model wrote.
     const rawState = call.sent.args === '' ? undefined : 'parsed';
-    return this.recorder.addCall(call, {
-      source: 'mcp',
-      endpoint,
-      chat,
-      workspace,
-      rawState,
-      ...endingOf(fate),
-    });
+    return this.recorder.addCall(
+      call,
+      {
+        source: 'mcp',
+        endpoint,
+        chat,
+        workspace,
+        rawState,
+        traceparent,
+        ...endingOf(fate),
+      },
+      this.host.mask,
+    );
   }
 
   private safely<T>(action: () => T): T | undefined {

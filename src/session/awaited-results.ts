@@ -12,6 +12,7 @@ import { hashOf } from '../util/hash';
 
 /** Calls whose result never comes, because the chat ended, must not pile up. */
 const MAX_AWAITED = 1000;
+const MAX_SEEN = 3000;
 const MAX_CHATS = 200;
 /** How many calls of one chat may wait under one id. */
 const MAX_NAMESAKES = 20;
@@ -41,6 +42,7 @@ export class AwaitedResults {
   private readonly awaited = new LRUCache<string, AwaitedCall[]>({ max: MAX_AWAITED });
   /** Each request repeats the results that came before it. */
   private readonly answered = new LRUCache<string, true>({ max: MAX_AWAITED });
+  private readonly seen = new LRUCache<string, true>({ max: MAX_SEEN });
   private readonly tasks = new LRUCache<string, BackgroundTasks<string>>({ max: MAX_CHATS });
 
   /** @param context That of the request which the call answers. */
@@ -50,6 +52,11 @@ export class AwaitedResults {
     const earlier = this.awaited.get(key)?.filter((it) => time - it.time < MAX_GAP_MS) ?? [];
     const call = { id, tool, time, argumentKeys: argumentKeysOf(record), context };
     this.awaited.set(key, [...earlier.slice(1 - MAX_NAMESAKES), call]);
+    this.seen.set(key, true);
+  }
+
+  hasSeen(chat: string | undefined, callId: string): boolean {
+    return this.seen.has(`${chat} ${callId}`);
   }
 
   resultsIn(chat: string | undefined, messages: readonly Message[], agent: Wording): LateResult[] {

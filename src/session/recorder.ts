@@ -1,7 +1,8 @@
-import type { CheckedCall } from '../guard/check-call';
+import type { Tool } from '../engine/types';
+import { checkCall, type CheckedCall } from '../guard/check-call';
 import type { Attempt } from '../guard/round';
 import { recordOf, type CallFacts } from '../model/build-call';
-import type { CallRecord, CallSink } from '../model/call';
+import type { CallRecord, CallSink, RecordedCall } from '../model/call';
 import type { Message } from '../model/conversation';
 import { withExcerpt } from '../model/excerpt';
 import { endingOf, resultOf, type CallResult } from '../model/result';
@@ -12,10 +13,15 @@ import { replacedBy } from './retries';
 /** Gives back the same record if there is nothing to overwrite in it. */
 type Mask = (record: CallRecord) => CallRecord;
 
-export type RoundFacts = Pick<
-  CallRecord,
-  'source' | 'agent' | 'endpoint' | 'request' | 'model' | 'chat' | 'workspace'
->;
+/** A call with the trace that its client was in. That is not stored. */
+export interface TracedCall extends RecordedCall, Traced {}
+
+export interface Traced {
+  readonly traceparent?: string | undefined;
+}
+
+export type RoundFacts = Traced &
+  Pick<CallRecord, 'source' | 'agent' | 'endpoint' | 'request' | 'model' | 'chat' | 'workspace'>;
 
 /** Records calls as they happen, and their results. Nothing here can fail a call. */
 export class Recorder {
@@ -27,8 +33,8 @@ export class Recorder {
   ) {}
 
   /** Gives the record's id. */
-  addCall(call: CheckedCall, facts: CallFacts): string | undefined {
-    return this.safely(() => this.add(call, facts).id);
+  addCall(call: CheckedCall, facts: CallFacts & Traced, mask?: Mask): string | undefined {
+    return this.safely(() => this.add(call, facts, mask).id);
   }
 
   addResult(id: string, result: CallResult): void {
@@ -78,6 +84,32 @@ export class Recorder {
     return (attempt) => this.safely(() => record(attempt));
   }
 
+  /** Records the calls of the latest reply that another gateway passed on, so that their results are not lost. */
+  addUnseenCalls(
+    facts: RoundFacts,
+    messages: readonly Message[],
+    tools: readonly Tool[],
+    mask?: Mask,
+  ): void {
+    const end = messages.findLastIndex(({ role }) => role === 'assistant') + 1;
+    const start = messages.slice(0, end).findLastIndex(({ role }) => role !== 'assistant') + 1;
+    const calls = messages
+      .slice(start, end)
+      .flatMap((it) => (it.role === 'assistant' ? it.calls : []));
+    for (const { id, name, input } of calls.filter(
+      (it) => !this.awaited.hasSeen(facts.chat, it.id),
+    ))
+      this.safely(() => {
+        const call = checkCall({ id, name, args: input }, tools, {}, 'observe');
+        const record = this.add(
+          call,
+          { ...facts, rawState: 'parsed', ...endingOf('forwarded') },
+          mask,
+        );
+        this.awaited.add(record, contextOf(messages, start));
+      });
+  }
+
   /** Takes the results that a request brings. */
   addResults(
     chat: string | undefined,
@@ -89,10 +121,19 @@ export class Recorder {
       this.addResult(id, mask(result));
   }
 
-  private add(call: CheckedCall, facts: CallFacts, mask?: Mask): CallRecord {
+  private add(
+    call: CheckedCall,
+    { traceparent, ...facts }: CallFacts & Traced,
+    mask?: Mask,
+  ): CallRecord {
     const { record, schema } = recordOf(call, facts);
     const masked = mask?.(record) ?? record;
-    this.sink.add({ record: masked === record ? record : { ...masked, masked: true }, schema });
+    const added: TracedCall = {
+      record: masked === record ? record : { ...masked, masked: true },
+      schema,
+      ...(traceparent && { traceparent }),
+    };
+    this.sink.add(added);
     return record;
   }
 

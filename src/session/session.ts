@@ -12,7 +12,7 @@ import type { Message } from '../model/conversation';
 import { endingOf, type CallResult } from '../model/result';
 import type { Wording } from './awaited-results';
 import { pastCallsOf, turnOf } from './past-calls';
-import { Recorder } from './recorder';
+import { Recorder, type Traced } from './recorder';
 import { guardSettingsOf, type Settings } from './settings';
 
 const MAX_TURNS = 50;
@@ -23,6 +23,8 @@ export interface Host {
   readonly sink: CallSink;
   /** A sentence on where to see a call that was not passed on. */
   readonly advice?: string | undefined;
+  /** Other processes may take the same chat's other requests. */
+  readonly hasReplicas?: boolean;
   settings(): Settings;
   workspace(): string | undefined;
   /** The agent that offers these tools, and so words their results. It has no id if it is not known. */
@@ -31,7 +33,7 @@ export interface Host {
 }
 
 /** What a model is asked, and by whom. */
-export interface RoundRequest {
+export interface RoundRequest extends Traced {
   readonly source: Source;
   readonly endpoint?: string;
   readonly model: string;
@@ -99,11 +101,11 @@ export class Session {
     messages,
     tools,
     workspace = this.host.workspace(),
+    traceparent,
     mask = (stored) => stored,
   }: RoundRequest): RoundContext {
     const { host, recorder } = this;
     const agent = host.agentFor(tools);
-    recorder.addResults(chat, messages, agent, mask);
     const facts = {
       source,
       endpoint,
@@ -112,7 +114,11 @@ export class Session {
       model,
       chat,
       workspace,
+      traceparent,
     };
+    if (host.hasReplicas)
+      recorder.addUnseenCalls({ ...facts, request: randomUUID() }, messages, tools, mask);
+    recorder.addResults(chat, messages, agent, mask);
     const turn = turnOf(chat, messages);
     const holds = new Map(this.holds.get(turn));
     return {

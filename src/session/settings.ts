@@ -22,6 +22,8 @@ export const SETTING_SCHEMAS = {
   maxToolDescriptionLength: v.fallback(wholeNumber(1), 10_000),
   observeLogs: v.fallback(v.boolean(), true),
   wrapVendors: v.fallback(fitting(v.string()), []),
+  'otlp.url': v.fallback(v.pipe(v.string(), v.trim()), ''),
+  'otlp.content': v.fallback(v.boolean(), false),
   'history.enabled': v.fallback(v.boolean(), true),
   'history.maxMegabytes': v.fallback(clamped(1), 100),
   'history.maxDays': v.fallback(clamped(1), 30),

@@ -7,7 +7,7 @@ const NAMESPACE = /^(?:to=)?\.?(?:functions?|tools?|default_api)[.:/]/i;
 const GLUED_ON = /(?::\d+|\(\)|<\|channel\|>\w+|<[^<>]{1,40}>|\s)+$|^(?:<[^<>]{1,40}>|\s)+/g;
 
 /** Kimi's `functions.shell:3`, after something has taken its punctuation out. */
-const MANGLED_ID = /^functions.+\d$/;
+const MANGLED_ID = /^functions(?:[^._].*|.+[_:]\d*)\d$/;
 /** Words that a server has taken for the start of the name. With other tags, they may hold a call of their own. */
 const RUN_IN = /^(?:[^<]|<\/?think>)*(?:<tool_call>)+(?=\s*[\w.-]+\s*$)/;
 const MAX_LENGTH = 5000;
@@ -21,8 +21,9 @@ export interface KnownTool extends Tool {
 export function findTool(name: string, tools: readonly KnownTool[]): Tool | undefined {
   const exact = tools.find((tool) => tool.name === name);
   if (exact || name.length > MAX_LENGTH) return exact;
+  // After a tool's name, the words are that tool's arguments.
   const [words = ''] = RUN_IN.exec(name) ?? [];
-  if (tools.some((it) => words.startsWith(`${it.name}<`))) return undefined;
+  if (tools.some((it) => it.name === /^[\w.-]+/.exec(words)?.[0])) return undefined;
   const own = name.slice(words.length);
   if (own.length > 300) return undefined;
   const clean = own.replace(GLUED_ON, '');
@@ -53,8 +54,11 @@ function withPrefix(name: string, tools: readonly Tool[]): Tool | undefined {
   const [only, other] = tools.filter(
     (it) => it.name.endsWith(name) && /[_.-]$/.test(it.name.slice(0, -name.length)),
   );
+  // Beside `Write`, a model that says `write_file` means that, and not a remote server's tool.
+  const verb = foldToolName(name.replace(/_(?:files?|dir|directory|command)$/, ''));
+  if (tools.some((it) => foldToolName(it.name) === verb)) return undefined;
   // In `delete_file` or `delete-file`, the first word is no server.
-  const joint = name.includes('_') ? /(?:__|[.-]|^mcp_[^_]+_)$/ : /(?:__|^mcp_[^_]+_)$/;
+  const joint = name.includes('_') ? /(?:__|[.-]|^mcp_[^_]+_)$/ : /__$/;
   return only && !other && joint.test(only.name.slice(0, -name.length)) ? only : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpRequest, type Agent, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { pipeline, type Readable, type Transform, type Writable } from 'node:stream';
 import { createBrotliDecompress, createGunzip, createInflate } from 'node:zlib';
@@ -16,6 +16,7 @@ interface Head {
   readonly method: string;
   readonly headers: HeaderFields;
   readonly signal: AbortSignal;
+  readonly agent?: Agent | undefined;
 }
 
 export interface OpenRequest {

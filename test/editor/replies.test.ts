@@ -70,3 +70,15 @@ test('a lost call ends in an error, and is in the panel', async ({ editor, endpo
   await expect.poll(() => editor.pageText('(no name)')).toContain('ended without the tool call');
   await editor.screenshot('lost-call');
 });
+
+test('mends a request that the server rejects, and says so', async ({ editor, endpoint }) => {
+  const message = "JSON schema conversion failed: Pattern must start with '^'";
+  endpoint.script(
+    (response) => response.writeHead(400).end(JSON.stringify({ error: { message } })),
+    notes('{"tags":"a"}'),
+  );
+  expect((await editor.request()).calls).toEqual([{ tags: ['a'] }]);
+  await expect.poll(editor.notices).toContain("because of a tool's schema");
+  // The endpoint must not remember this for the next test.
+  await editor.reloadWindow();
+});

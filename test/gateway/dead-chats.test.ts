@@ -274,6 +274,21 @@ describe.each(Object.keys(ROUTES))('%s', (wire) => {
   });
 });
 
+test.each([undefined, null, {}])(
+  'a tool with the parameters %j gets an empty schema if its server wants one',
+  async (parameters) => {
+    const message = 'invalid params, function parameters is empty (2013)';
+    const { bodyOf, post } = start(
+      'chat',
+      400,
+      message,
+      (it) => it.tools[0].function.parameters?.type === 'object',
+      { tools: [{ name: 'now', inputSchema: parameters }] },
+    );
+    expect((await post(bodyOf([user()]))).status).toBe(200);
+  },
+);
+
 test('a mended copy keeps the digits of long numbers', async () => {
   const { bodies, bodyOf, post } = start(
     'messages',

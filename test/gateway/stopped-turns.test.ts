@@ -95,8 +95,14 @@ describe.each(Object.keys(ROUTES).flatMap((wire) => [true, false].map((it) => [w
       expect((await play([reply, failure(503, {})])).calls).toHaveLength(reply.calls.length);
     });
 
-    test('a call after a whole code block is not asked about', async () => {
-      expect(await play([{ text: '```sh\nls\n```\n', ...READ }])).toMatchObject({ requests: 1 });
+    test.each([
+      '```sh\nls\n```\n',
+      'It gave:\n```\n```\n',
+      'Title\n~~~~~\n',
+      '```js\na()```\n',
+      '```\na\n```\n\n```\nb\n```',
+    ])('a call after %j is not asked about', async (text) => {
+      expect(await play([{ text, ...READ }])).toMatchObject({ requests: 1 });
     });
   },
 );

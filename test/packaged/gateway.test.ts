@@ -1,31 +1,13 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { allLaunchers } from '../../src/agents/launch';
 import { TOOLS } from '../gateway/clients';
 import { temporaryFolder } from '../support/records';
 import { requestOn, ROUTES, startUpstream } from '../support/upstream.mjs';
+import { toolmend } from './start';
 
 const NOWHERE = 'http://127.0.0.1:1';
-
-function toolmend(args, env = {}, cwd = '.') {
-  const home = temporaryFolder();
-  const child = spawn(process.execPath, [resolve('dist/cli.cjs'), ...args], {
-    cwd,
-    env: { TOOLMEND_HOME: home, ...env },
-  });
-  onTestFinished(() => child.kill());
-  const output = { stdout: '', stderr: '' };
-  for (const name of Object.keys(output)) child[name].on('data', (it) => (output[name] += it));
-  const ended = once(child, 'close').then(([code]) => ({ code, ...output }));
-  const printed = async (pattern) => {
-    await expect.poll(() => output.stdout, { timeout: 30_000 }).toMatch(pattern);
-    return pattern.exec(output.stdout)[0];
-  };
-  return { child, home, ended, printed };
-}
 
 const runNode = (source, flags = [], env = {}) =>
   toolmend(['run', '--upstream', NOWHERE, ...flags, '--', process.execPath, '-e', source], env);

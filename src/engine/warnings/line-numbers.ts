@@ -1,20 +1,15 @@
-import { holdsOldText } from '../policy';
+import { holdsNewText, holdsOldText } from '../policy';
 import type { StringCheck } from './warning';
 
 /** As agents show a file: `12 | a`, `12→a`, `12: a`, or with a tab. */
 const NUMBERED = /^ *L?(\d{1,7})( ?[|│→]|:(?= |$)|\t)/;
-const FILE_TEXT = /^(?:new|replace|content|file_?text|code)/i;
 const TABLE_FILE = /\.(?:tsv|csv|psv|txt|dat|log|ya?ml|md|snap)$/i;
 
 /** The numbers that a tool puts before a file's lines are not in the file. */
 export const lineNumbers: StringCheck = {
   kind: 'line-numbers',
   find({ text, path: { field }, owner, call }) {
-    if (
-      !NUMBERED.test(text) ||
-      !(holdsOldText(field) || FILE_TEXT.test(field)) ||
-      !isNumbered(text)
-    )
+    if (!NUMBERED.test(text) || !(holdsOldText(field) || holdsNewText(field)) || !isNumbered(text))
       return undefined;
     const others = Object.entries({ ...call.input, ...owner.object });
     // Data may well have a first column that counts, but never that arrow.
@@ -33,6 +28,8 @@ export const lineNumbers: StringCheck = {
 };
 
 function isNumbered(text: string): boolean {
+  // The entries of a table or the arms of a match may count too.
+  if (/^(?: *\d+(?::[^\n]*,| \| \d+ [^\n]*)\r?(?:\n|$))+$/.test(text)) return false;
   const heads = text
     .trimEnd()
     .split('\n')

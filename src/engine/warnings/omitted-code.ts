@@ -1,5 +1,5 @@
 import { shorten } from '../../util/text';
-import { holdsCommand, holdsOldText, soundsLikePath } from '../policy';
+import { holdsCommand, holdsNewText, holdsOldText, soundsLikePath } from '../policy';
 import type { StringCheck, StringSite } from './warning';
 
 const COMMENT_LINE = /^[ \t]*(?:\/\/|#|--|\{?\/\*|<!--)[ \t]*([^\n]{3,120})$/gm;
@@ -9,7 +9,8 @@ const LEFT_OUT =
 const STAYS_THE_SAME =
   /^[([]?(?:the )?(?:rest of|remaining|existing|all other) (?:\w+ ){0,2}?(?:code|file|page|functions?|class|methods?|content|implementation|component|module|script|tests|imports)\b[\w ]{0,20}(?:unchanged|(?:remains?|stays?) the same|as before|goes here)\W*$/i;
 /** What agents put in place of a long text's end when they shorten their history. In code, a quote would follow it. */
-const CUT_MARK = /(?:\.\.\.|…) ?[[(<][\w ,]{0,20}truncated[\w ,]{0,30}[\])>](?:\.\.\.)?$/i;
+const CUT_MARK =
+  /(?:\.\.\.|…) ?[[(<][\w ,]{0,20}truncated[\w ,]{0,30}[\])>](?:\.\.\.)?(?=[ \t\r]*$)/im;
 const ASKS_FOR_THEM = /existing code|unchanged (?:code|regions?|lines|parts)/i;
 const PROSE_FILE = /\.(?:md|mdx|markdown|rst|txt|adoc)$/i;
 
@@ -20,9 +21,9 @@ export const omittedCode: StringCheck = {
     const { text, path } = site;
     if (!/\.\.\.|…|unchanged|the same|as before|goes here/.test(text)) return undefined;
     if (holdsOldText(path.field) || holdsCommand(path.field)) return undefined;
-    const [mark] = CUT_MARK.exec(text.slice(-200).trimEnd().split('\n').at(-1) ?? '') ?? [];
+    const [mark] = (holdsNewText(path.field) && CUT_MARK.exec(text)) || [];
     if (mark && !oldTextHas(mark, site))
-      return `ends in "${mark}", which only marks where a longer text was cut. Send the whole text.`;
+      return `has "${mark}", which only marks where a longer text was cut. Send the whole text.`;
     for (const { 0: line, 1: comment = '', index } of text.matchAll(COMMENT_LINE)) {
       if (!(ELLIPSIS.test(comment) && LEFT_OUT.test(comment)) && !STAYS_THE_SAME.test(comment))
         continue;

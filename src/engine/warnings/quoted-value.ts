@@ -1,7 +1,8 @@
 import { holdsCommand, holdsOldText, holdsPattern } from '../policy';
 import type { ListCheck, StringCheck } from './warning';
 
-const QUOTED = /^(["'])[^"'\n]{1,200}\1$/;
+/** Around more than a name, or single, quotes may be meant: a phrase, a DNS record, a CSP keyword. */
+const QUOTED = /^"[\w./:@-]{1,200}"$/;
 const ID = /^ids?$|_ids?$|[a-z]I[dD]s?$/;
 /** Quotes have a meaning in a search, in a command and in code. */
 const TAKES_QUOTES =
@@ -26,10 +27,7 @@ export const quotedItems: ListCheck = {
       TAKES_QUOTES.test(field)
     )
       return undefined;
-    // With a space, the quotes may mark a phrase.
-    const areQuoted = items.every(
-      (it) => typeof it === 'string' && QUOTED.test(it) && !it.includes(' '),
-    );
+    const areQuoted = items.every((it) => typeof it === 'string' && QUOTED.test(it));
     return items.length > 0 && areQuoted
       ? 'has quotes inside each item, which would become part of it.'
       : undefined;

@@ -65,6 +65,10 @@ test.each([
 
 test.each([
   ['a table that counts', ...file('1\ta\n2\tb', 'a.tsv')],
+  ['a table by number', ...change('  1: "one",\n  2: "two",', 'a')],
+  ['the arms of a match', ...change('1 | 2 => a,\n2 | 3 => b,', 'a')],
+  ['a search for the mark of a cut', object({ pattern: string }), { pattern: '...[truncated]' }],
+  ['keywords in single quotes', object({ sources: list(string) }), { sources: ["'self'"] }],
   ['numbers that skip', ...file('1: a\n3: b')],
   ['an edit that mends a broken character', ...change('gr\uFFFDn', 'grün')],
   ['code about the broken character', ...file("text.includes('\uFFFD')")],

@@ -21,9 +21,10 @@ import { why, type WhyFlags } from './commands/why';
 import { withEngineFlags } from './input/engine-flags';
 import { withGatewayFlags } from './input/gateway-flags';
 import { repeated, targets, wholeNumber } from './input/option-values';
+import { withOtlpFlags } from './input/otlp-flags';
 import { withSelectionFlags } from './input/selection';
 import { sinceOption } from './input/since';
-import { EXAMPLES, examples, STATUSES } from './output/help';
+import { examples, EXAMPLES, STATUSES } from './output/help';
 import { handleClosedOutput, printError, warn } from './output/terminal';
 import { EXIT, UsageError } from './usage-error';
 
@@ -138,18 +139,21 @@ function createProgram(): Command {
   ).action((words: string[], flags: RunFlags) => exitWith(run(words, flags)));
 
   withGatewayFlags(
-    command(
-      'serve',
-      "listen on loopback, and repair the tool calls of any client's requests",
-    ).option('--port <number>', '0 picks a free one', wholeNumber(0, 65_535), DEFAULT_PORT),
+    command('serve', "repair the tool calls of any client's requests")
+      .option('--port <number>', '0 picks a free one', wholeNumber(0, 65_535), DEFAULT_PORT)
+      .option(
+        '--host <address>',
+        'where to listen; off loopback, clients need the key in TOOLMEND_GATEWAY_KEY',
+      )
+      .option('--history', 'record calls, which a gateway with a key otherwise does not'),
   ).action((flags: ServeFlags) => exitWith(serve(flags)));
 
   program.commandsGroup('For the author of a tool:');
   withEngineFlags(
-    command('mcp', 'stand in front of an MCP server: repair and record its calls')
-      .usage('[options] -- <command...>')
+    withOtlpFlags(command('mcp', 'stand in front of an MCP server: repair and record its calls'))
+      .usage('[options] -- <command...> | <url>')
       .passThroughOptions()
-      .argument('<command...>', "the server's command, with its arguments")
+      .argument('<command...>', "the server's command with its arguments, or its URL")
       .option('--server <name>', 'the name to record; by default, the one that the server gives')
       .option('--observe', 'only record; change nothing')
       .option('--no-history', 'record nothing'),
@@ -158,7 +162,10 @@ function createProgram(): Command {
   command('lint', "find what providers and agents reject in tools' schemas")
     .usage('[options] [files...] [-- <command...>]')
     .showHelpAfterError(`${DASHES_ADVICE} Run with --help for the options.`)
-    .argument('[files...]', `${SCHEMA_HELP}. After --, the command of an MCP server to ask`)
+    .argument(
+      '[files...]',
+      `${SCHEMA_HELP}, or an MCP server's URL. After --, the command of an MCP server to ask`,
+    )
     .option(
       '--target <names>',
       `also fail for what these reject: ${Object.keys(TARGETS).join(', ')}`,
@@ -179,9 +186,15 @@ function createProgram(): Command {
       return exitWith(lint(words.slice(0, start), words.slice(start), flags));
     });
 
-  command('export', 'write recorded calls to a file, with keys and tokens masked')
+  withOtlpFlags(
+    command('export', 'write recorded calls to a file or a collector, with keys and tokens masked'),
+  )
     .argument('[paths...]', `${FILES_HELP}. By default, Toolmend's history`)
-    .option('-o, --output <file>', 'where to write; by default, standard output')
+    .addOption(
+      new Option('-o, --output <file>', 'where to write; by default, standard output').conflicts(
+        'otlp',
+      ),
+    )
     .option('--tool <name>', 'only the calls of this tool')
     .option('--server <name>', 'only the calls of this MCP server')
     .addOption(sinceOption())

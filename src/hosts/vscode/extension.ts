@@ -22,15 +22,16 @@ import { createApi } from './sources/api';
 import { EditorGateway } from './sources/gateway';
 import { offerHook } from './sources/hook';
 import { Observer } from './sources/observer';
-import { Views } from './views/views';
+import { Tracing } from './tracing';
 import { PagePanel } from './views/page-panel';
 import { Unseen } from './views/unseen';
+import { Views } from './views/views';
 import { workspacePath } from './workspace';
 
 type OnDemand = typeof import('./on-demand');
 
 let onDemand: OnDemand | undefined;
-let flush: (() => Promise<void>) | undefined;
+let flush: (() => Promise<unknown>) | undefined;
 
 /** Only wires things up: no schema is compiled and no history is read until something asks. */
 export function activate(context: vscode.ExtensionContext): ToolmendApi {
@@ -45,7 +46,8 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
     onRecord: (record) => live.noteStored(record),
     onCleared: () => unseen.drop(() => true),
   });
-  flush = () => history.flush();
+  const tracing = new Tracing(history, log);
+  flush = () => Promise.all([history.flush(), tracing.end()]);
   const unseen = new Unseen(context.workspaceState);
   const live: LiveCalls = new LiveCalls(history, unseen, log);
   const activity = new ActivityItem();
@@ -77,6 +79,7 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
     unseen,
     live,
     live.onDidRecordCall((record) => offerHook(record, context.globalState)),
+    live.onDidRecordCall((record) => tracing.add(record)),
     activity,
     views,
     toolsPage,
@@ -106,6 +109,7 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
     }),
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration('toolmend.history')) void history.prune();
+      if (event.affectsConfiguration('toolmend.otlp')) void tracing.end();
     }),
   );
   return createApi(checking, live);

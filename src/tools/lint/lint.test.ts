@@ -30,6 +30,12 @@ const FAULTS = [
   ['error pattern properties.a.pattern', field({ pattern: '(' })],
   ['warning pattern properties.a.pattern', field({ pattern: '^(?i)a$' })],
   ['error duplicate-name', [named('a'), named('a')]],
+  [
+    'warning same-description',
+    ['Finds notes.', ' finds  notes.'].map((description, at) =>
+      toolOf(object({}), { name: `t${at}`, description }),
+    ),
+  ],
   ['warning tool-count', many(81)],
   ['error tool-count', many(129)],
   ['warning name-characters', named('notes.search')],

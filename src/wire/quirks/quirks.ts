@@ -31,7 +31,7 @@ function inHistory(mend: HistoryMend): Quirk['mend'] {
 
 const anyOf = (...signs: RegExp[]): RegExp =>
   new RegExp(signs.map((it) => it.source).join('|'), 'i');
-const ALTERNATION = /roles? (?:must|should) alternate|roles must be alternating/;
+const ALTERNATION = /(?:roles? (?:must|should)|requests) alternate|roles must be alternating/;
 
 /** In the order in which they are mended. Any client's request may have these. */
 export const QUIRKS: readonly Quirk[] = [
@@ -49,7 +49,7 @@ export const QUIRKS: readonly Quirk[] = [
     sign: anyOf(
       /tool.?call arguments|function.{0,3}arguments|arguments.{0,40}json|tool_use\.input/,
       /unterminated string|expecting (?:value|property name|'.' delimiter)|invalid control character|invalid \\escape|extra data: line/,
-      /only get item pairs from a mapping|invalid json.{0,20}eof|unexpected end of json/,
+      /only get item pairs from a mapping|invalid json.{0,20}eof|unexpected (?:end of (?:json|data)|character: line)|can't find closing/,
     ),
     notice: ['an earlier call whose arguments are not JSON', 'that call without its arguments'],
     mend: inHistory(withReadableArguments),
@@ -63,8 +63,8 @@ export const QUIRKS: readonly Quirk[] = [
     mend: inHistory(withLegalNames),
   },
   {
-    sign: /(?:tool_use|call).{0,3}ids?\b.{0,30}(?:unique|duplicate)|duplicate.{0,30}(?:call|tool_use).?id/i,
-    notice: ['two calls with the same id', 'a new id for the later one'],
+    sign: /(?:tool_use|call).{0,3}ids?\b.{0,30}(?:unique|duplicate)|duplicate.{0,30}(?:call|tool_use).?id|call id has to be defined/i,
+    notice: ['a call without an id of its own', 'a new id for it'],
     mend: inHistory(withCallIds(anyId)),
   },
   {
@@ -80,6 +80,9 @@ export const QUIRKS: readonly Quirk[] = [
     sign: anyOf(
       /must be (?:a response to a prece+ding|followed by tool)|did not have response messages|insufficient tool messages/,
       /without .?tool_result|unexpected .?tool_use_id|corresponding .?tool_(?:use|result)/,
+      /missing corresponding tool call|does not match any tool call|call and result not match|tool call id is invalid/,
+      /function_response\.name|no call message found/,
+      ALTERNATION,
       /no tool (?:call|output) found|not the same number of function calls|number of function response/,
       /tool.?(?:call)?.?id.{0,80}not found|tool (?:call )?result does not follow|unexpected tool call id/,
       /unexpected role 'tool' after|tool role, but there was no previous|function (?:response|call) turn comes immediately/,
@@ -138,6 +141,7 @@ export const QUIRKS: readonly Quirk[] = [
     sign: anyOf(
       /schema conversion failed|failed to parse grammar|unrecognized schema|error resolving ref|pattern must start with|grammar error/,
       /invalid (?:json |function )?schema(?! for response_format)|input_schema|function_?declarations/,
+      /invalid 'parameters' schema|parameters is empty|"function",\s*"parameters"/,
     ),
     notice: ["a tool's schema", 'simpler schemas. Calls are still checked against the originals'],
     isAboutSchemas: true,

@@ -8,12 +8,13 @@ export function withSchemas(body: JsonObject, copyOf: (schema: object) => JsonOb
     if (isObject(tool.function)) return { ...tool, function: changed(tool.function) };
     if (isList(tool.tools)) return { ...tool, tools: asObjects(tool.tools).map(changed) };
     const key = 'input_schema' in tool ? 'input_schema' : 'parameters';
-    const schema = tool[key];
-    if (!isObject(schema)) return tool;
+    const isFunction = 'name' in tool && (tool.type ?? 'function') === 'function';
+    if (!isFunction && !isObject(tool[key])) return tool;
+    const schema = { type: 'object', ...asObject(tool[key]) };
     // A strict tool's schema would have to be closed.
     return { ...tool, [key]: copyOf(schema), ...(tool.strict === true && { strict: false }) };
   }
-  return changed(body);
+  return isList(body.tools) ? changed(body) : body;
 }
 
 /** Only the keywords that every server takes. The others go into the description, for the model to read. */

@@ -5,11 +5,12 @@ import type { ChatStop } from '../../../model/note';
 import { describeExport, exportLines } from '../../../redact/export';
 import { readCalls, readHistory } from '../input/call-set';
 import { aboutFile, rejectSharedStdin } from '../input/files';
+import { senderFor, type OtlpFlags } from '../input/otlp-flags';
 import { isChosenCall, noMatch, shownName } from '../input/tool-choice';
 import { print, safeJsonText, warn } from '../output/terminal';
 import { EXIT, UsageError } from '../usage-error';
 
-export interface ExportFlags {
+export interface ExportFlags extends OtlpFlags {
   readonly output?: string;
   readonly tool?: string;
   readonly server?: string;
@@ -20,6 +21,16 @@ export interface ExportFlags {
 export async function exportCalls(paths: readonly string[], flags: ExportFlags): Promise<number> {
   const { output = '-', mask } = flags;
   rejectSharedStdin(paths);
+  const sender = await senderFor(flags);
+  if (sender) {
+    for await (const { record } of (await chosen(paths, flags)).calls) {
+      sender.send(record);
+      await sender.pace();
+    }
+    await sender.flush();
+    warn(sender.summary);
+    return sender.dropped > 0 ? EXIT.unusable : EXIT.fine;
+  }
   if (flags.output === undefined && process.stdout.isTTY)
     throw new UsageError('Name the file to write with --output, or redirect the output.');
   const tally = { calls: 0, masked: 0 };

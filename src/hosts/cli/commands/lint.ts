@@ -14,6 +14,7 @@ import { readCalls, readHistory } from '../input/call-set';
 import { aboutFile, nameOf, readTools, rejectSharedStdin } from '../input/files';
 import { paint, print, safeJson, safeLine, warn } from '../output/terminal';
 import { EXIT, UsageError } from '../usage-error';
+import { isServerUrl } from './mcp-server';
 import { toolsOfServer } from './server-tools';
 
 export const DASHES_ADVICE =
@@ -38,12 +39,16 @@ interface ToolSet {
 type Reported = Finding & { readonly file: string | undefined };
 
 export async function lint(
-  files: readonly string[],
-  command: readonly string[],
+  named: readonly string[],
+  afterDashes: readonly string[],
   flags: LintFlags,
 ): Promise<number> {
+  const [files, urls] = [named.filter((it) => !isServerUrl(it)), named.filter(isServerUrl)];
+  if (urls.length + Math.sign(afterDashes.length) > 1)
+    throw new UsageError('Name one server at a time.');
+  const command = [...urls, ...afterDashes];
   if (files.length + command.length === 0)
-    throw new UsageError("Name a schema file, or an MCP server's command after --.");
+    throw new UsageError("Name a schema file, an MCP server's URL, or its command after --.");
   if (flags.save !== undefined && command.length === 0)
     throw new UsageError("--save is for a server's tools. Name its command after --.");
   const [first = ''] = files;

@@ -1,47 +1,44 @@
-import { basename } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CheckOptions } from '../../../engine/types';
-import { historyFolder } from '../../../history/home';
-import { HistoryQueue } from '../../../history/queue';
 import { readLines } from '../../../mcp/lines';
 import { McpProxy } from '../../../mcp/proxy';
-import { checkOptionsOf, historyLimitsOf } from '../../../session/settings';
+import { checkOptionsOf } from '../../../session/settings';
 import { addIfNew } from '../../../util/groups';
-import { startChild, statusOf, stop } from './child';
 import { settingsOf } from '../input/gateway-flags';
+import type { OtlpFlags } from '../input/otlp-flags';
 import { warn } from '../output/terminal';
+import { openServer } from './mcp-server';
+import { startRecording } from './recording';
 
 /** How long a server may go on once its input has ended, when it is idle and when it has a call to finish. */
 const [IDLE_GRACE_MS, BUSY_GRACE_MS] = [3000, 60_000];
 /** A process that the server started may keep its output open for good. */
 const LAST_OUTPUT_MS = 500;
 
-export interface McpFlags extends CheckOptions {
+export interface McpFlags extends CheckOptions, OtlpFlags {
   readonly server?: string;
   readonly observe?: boolean;
   readonly history: boolean;
 }
 
 /** Standard output carries only the protocol. The server's standard error is the client's too. */
-export async function mcp(
-  [command = '', ...args]: readonly string[],
-  flags: McpFlags,
-): Promise<number> {
-  const child = await startChild(command, args, { stdio: ['pipe', 'pipe', 'inherit'] });
-  const [input, output] = [child.stdin as Writable, child.stdout as Readable];
+export async function mcp(words: readonly string[], flags: McpFlags): Promise<number> {
   const settings = settingsOf(flags);
   const warned = new Set<string>();
   const onError = (message: string): void => {
     if (addIfNew(warned, message)) warn(message);
   };
-  const history = new HistoryQueue(historyFolder(), historyLimitsOf(settings), onError);
+  const recording = await startRecording(settings, flags, onError);
+  const server = await openServer(words);
+  const { input, output } = server;
   const proxy = new McpProxy({
     mode: settings.mode,
     check: checkOptionsOf(settings),
-    sink: history,
+    sink: recording.sink,
+    mask: server.keys?.mask,
     workspace: process.cwd(),
-    serverName: (own) => flags.server ?? own ?? basename(command),
+    serverName: (own) => flags.server ?? own ?? server.name,
     toServer: pacedWriter(input, process.stdin),
     toClient: pacedWriter(process.stdout, output),
     onError,
@@ -50,11 +47,11 @@ export async function mcp(
   void readLines(process.stdin, (line) => proxy.fromClient(line)).then(async () => {
     await proxy.drain();
     input.end();
-    setTimeout(() => stop(child), proxy.isBusy ? BUSY_GRACE_MS : IDLE_GRACE_MS).unref();
+    setTimeout(() => server.stop(), proxy.isBusy ? BUSY_GRACE_MS : IDLE_GRACE_MS).unref();
   });
   let isRead = false;
   const reading = readLines(output, (line) => proxy.fromServer(line)).then(() => (isRead = true));
-  const status = await statusOf(child, (signal) => stop(child, signal)).catch((error: unknown) => {
+  const status = await server.ended.catch((error: unknown) => {
     process.stdin.destroy();
     throw error;
   });
@@ -62,7 +59,8 @@ export async function mcp(
   while (!isRead && output.isPaused());
   for (const stream of [output, process.stdin]) stream.destroy();
   await proxy.end(`The server ended with status ${status} before it answered.`);
-  await history.flush();
+  const spans = await recording.end();
+  if (spans) warn(spans);
   return status;
 }
 

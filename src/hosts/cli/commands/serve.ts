@@ -1,26 +1,73 @@
-import { SIGNALS } from './child';
+import type { Agent } from 'node:http';
+import { HttpsProxyAgent } from 'https-proxy-agent';
+import { getProxyForUrl } from 'proxy-from-env';
+import { placeholderKey } from '../../../agents/launch';
+import type { Login } from '../../../gateway/request-headers';
 import type { GatewayFlags } from '../input/gateway-flags';
 import { print, safeLine, warn } from '../output/terminal';
-import { EXIT } from '../usage-error';
+import { EXIT, UsageError } from '../usage-error';
+import { SIGNALS } from './child';
 import { withGateway } from './with-gateway';
 
-export interface ServeFlags extends GatewayFlags {
+const LOOPBACK = /^(?:127(?:\.\d+){3}|localhost|::1)$/i;
+
+export interface ServeFlags extends Omit<GatewayFlags, 'history'> {
   readonly port: number;
+  readonly host?: string;
+  readonly history?: boolean;
 }
 
 export async function serve(flags: ServeFlags): Promise<number> {
+  const address = flags.host?.replace(/^\[(.*)\]$/, '$1');
+  const login = loginOn(address);
+  const history = flags.history ?? !login;
   const use = {
     port: flags.port,
-    onLine: (line: string) => void print(safeLine(line)),
+    address,
+    login,
+    agentFor: login || address !== undefined ? proxyAgents() : undefined,
+    // A line has a call's command or path, and a service's output is kept.
+    onLine: (line: string) => void (login && !history ? undefined : print(safeLine(line))),
     onError: warn,
   };
-  const [, summary] = await withGateway(flags, use, async ({ url, upstream }) => {
-    const stopped = new Promise((resolve) => SIGNALS.forEach((it) => process.once(it, resolve)));
+  const [, summary] = await withGateway({ ...flags, history }, use, async (gateway) => {
+    const stopped = nextSignal();
     await print(
-      `Listening on ${url}\nA client's base URL is that plus /v1. Requests go on to ${safeLine(upstream)}`,
+      `Listening on ${gateway.url}\nA client's base URL is that plus /v1. Requests go on to ${safeLine(gateway.upstream)}`,
     );
-    await stopped;
+    if ((await stopped) === 'SIGTERM') await Promise.race([gateway.drain(), nextSignal()]);
   });
   await print(summary);
   return EXIT.fine;
+}
+
+/** Nothing for a gateway that is one user's, whose own key passes through. */
+function loginOn(address = '127.0.0.1'): Login | undefined {
+  const token = process.env.TOOLMEND_GATEWAY_KEY?.trim();
+  if (token)
+    return { token, key: process.env.TOOLMEND_API_KEY?.trim() || placeholderKey(), isShared: true };
+  if (LOOPBACK.test(address)) return undefined;
+  throw new UsageError(
+    `Other machines can reach a gateway on "${address}", so it needs a key for its clients. Put one in TOOLMEND_GATEWAY_KEY.`,
+  );
+}
+
+function proxyAgents(): (url: URL) => Agent | undefined {
+  const agents = new Map<string, Agent>();
+  return (url) => {
+    const proxy = url.protocol === 'https:' && getProxyForUrl(url.origin);
+    if (proxy && !agents.has(proxy))
+      agents.set(proxy, new HttpsProxyAgent(proxy, { keepAlive: true }));
+    return proxy ? agents.get(proxy) : undefined;
+  };
+}
+
+function nextSignal(): Promise<string> {
+  return new Promise((resolve) => {
+    const onSignal = (signal: string): void => {
+      for (const it of SIGNALS) process.off(it, onSignal);
+      resolve(signal);
+    };
+    for (const it of SIGNALS) process.on(it, onSignal);
+  });
 }

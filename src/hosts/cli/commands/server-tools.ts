@@ -1,14 +1,16 @@
 import { constants } from 'node:os';
-import type { Readable, Writable } from 'node:stream';
 import { version } from '../../../../package.json';
 import { listTools, type ServerTools } from '../../../mcp/list-tools';
 import { ServerEnded, ServerFault } from '../../../mcp/protocol';
-import { startChild, statusOf, stop } from './child';
+import { shownUrl } from '../../../upstream/endpoint';
 import { UsageError } from '../usage-error';
+import { SIGNALS } from './child';
+import { isServerUrl, openServer } from './mcp-server';
 
 /** Starts an MCP server, takes its list of tools, and stops it. */
 export async function toolsOfServer(words: readonly string[]): Promise<ServerTools> {
-  const [command = ''] = words;
+  const [first = ''] = words;
+  const command = isServerUrl(first) ? shownUrl(first) : first;
   const listed = await listToolsOf(words, true)
     // Some servers of the older revision end at a method that they do not know.
     .catch((error: unknown) =>
@@ -23,24 +25,20 @@ export async function toolsOfServer(words: readonly string[]): Promise<ServerToo
   return listed;
 }
 
-async function listToolsOf(
-  [command = '', ...args]: readonly string[],
-  probes: boolean,
-): Promise<ServerTools> {
-  const child = await startChild(command, args, { stdio: ['pipe', 'pipe', 'inherit'] });
-  const [input, output] = [child.stdin as Writable, child.stdout as Readable];
-  const ended = statusOf(child, (signal) => {
-    stop(child, signal);
-    process.exit(128 + constants.signals[signal]);
-  });
-  // It is awaited below, but may fail before that.
-  ended.catch(() => {});
+async function listToolsOf(words: readonly string[], probes: boolean): Promise<ServerTools> {
+  const server = await openServer(words);
+  const { input, output } = server;
+  let signal: NodeJS.Signals | undefined;
+  const onSignal = (it: NodeJS.Signals): void => void (signal = it);
+  for (const it of SIGNALS) process.on(it, onSignal);
   try {
     return await listTools(input, output, { version, probes });
   } finally {
     input.end();
-    setTimeout(() => stop(child), 500).unref();
-    await ended;
+    setTimeout(() => server.stop(), 500).unref();
+    await server.ended;
+    if (signal) process.exit(128 + constants.signals[signal]);
+    for (const it of SIGNALS) process.off(it, onSignal);
     output.destroy();
   }
 }

@@ -4,8 +4,9 @@ import type { UpstreamUrls } from '../../../gateway/upstreams';
 import { readSettings, type Settings } from '../../../session/settings';
 import { withEngineFlags } from './engine-flags';
 import { wholeNumber } from './option-values';
+import { withOtlpFlags, type OtlpFlags } from './otlp-flags';
 
-export interface GatewayFlags extends CheckOptions {
+export interface GatewayFlags extends CheckOptions, OtlpFlags {
   readonly upstream: string;
   readonly chatUpstream?: string;
   readonly messagesUpstream?: string;
@@ -21,7 +22,8 @@ export function withGatewayFlags(command: Command): Command {
     .requiredOption('--upstream <url>', "the model's server, such as http://localhost:11434/v1")
     .option('--chat-upstream <url>', 'another URL for chat completions')
     .option('--messages-upstream <url>', 'another URL for Anthropic Messages')
-    .option('--responses-upstream <url>', 'another URL for Responses')
+    .option('--responses-upstream <url>', 'another URL for Responses');
+  withOtlpFlags(command)
     .optionsGroup('Guard options:')
     .option('--observe', 'only record; change nothing')
     .option(

@@ -20,6 +20,7 @@ import { reference } from './reference';
 import { rootCombinator } from './root-combinator';
 import { rootProperties } from './root-properties';
 import { rootType } from './root-type';
+import { sameDescription } from './same-description';
 import { schemaSize } from './schema-size';
 import { strictMode } from './strict-mode';
 import { stringFormat } from './string-format';
@@ -33,6 +34,7 @@ import { unsupportedKeyword } from './unsupported-keyword';
 export const LINT_RULES: readonly LintRule[] = [
   noSchema,
   duplicateName,
+  sameDescription,
   toolCount,
   nameCharacters,
   nameLength,

@@ -1,0 +1,53 @@
+import { once } from 'node:events';
+import { createServer, type RequestListener, type ServerResponse } from 'node:http';
+import { isIPv6, type AddressInfo } from 'node:net';
+import { EndpointError } from '../upstream/errors';
+import { asObject } from '../util/fields';
+import { messageOf } from '../util/text';
+
+/** Longer than a reverse proxy keeps an idle connection, or it would use one as it closes. */
+const KEEP_ALIVE_MS = 75_000;
+
+export interface Listening {
+  /** Without `/v1`. */
+  readonly url: string;
+  /** Takes no more connections, and resolves when the open requests have been answered. */
+  drain(this: void): Promise<void>;
+  close(this: void): void;
+}
+
+/** Answers `/healthz` itself. Throws an `EndpointError` that says why it cannot listen. */
+export async function listen(
+  listener: RequestListener,
+  port: number,
+  address = '127.0.0.1',
+): Promise<Listening> {
+  let isDraining = false;
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (incoming, outgoing) => {
+    outgoing.once('close', () => isDraining && server.closeIdleConnections());
+    if (incoming.url?.split('?')[0] === '/healthz') answerHealth(outgoing, isDraining);
+    else listener(incoming, outgoing);
+  });
+  await once(server.listen(port, address), 'listening').catch((error: unknown) => {
+    throw new EndpointError(
+      asObject(error).code === 'EADDRINUSE'
+        ? `Port ${port} is in use. Choose another, or stop the program that has it.`
+        : `Could not listen on port ${port}: ${messageOf(error)}`,
+    );
+  });
+  const bound = server.address() as AddressInfo;
+  return {
+    url: `http://${isIPv6(bound.address) ? `[${bound.address}]` : bound.address}:${bound.port}`,
+    async drain() {
+      isDraining = true;
+      await once(server.close(), 'close');
+    },
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+function answerHealth(outgoing: ServerResponse, isDraining: boolean): void {
+  outgoing
+    .writeHead(isDraining ? 503 : 200, { 'content-type': 'text/plain' })
+    .end(isDraining ? 'stopping\n' : 'ok\n');
+}

@@ -1,0 +1,106 @@
+import { createHash } from 'node:crypto';
+import type { Attributes } from '@opentelemetry/api';
+import { problemIdOf } from '../diagnose/problem-id';
+import { isLegalName } from '../guard/legal-name';
+import { resultWordOf } from '../inspect/results';
+import { inputOf, isLogged, knownTime, type CallRecord } from '../model/call';
+import { isFailure, kindOf, reasonOf } from '../model/reason';
+import { isRandomId } from '../model/same-call';
+import { summaryOf } from '../model/summary';
+import { maskText } from '../redact/mask-text';
+import { maskSecrets } from '../redact/secrets';
+import { isHash } from '../util/hash';
+import { shorten } from '../util/text';
+
+const MAX_CONTENT_LENGTH = 8000;
+const MAX_NAME_LENGTH = 200;
+
+export interface CallSpan {
+  readonly name: string;
+  /** For a call that joins no trace of its client's. */
+  readonly traceId: string;
+  readonly spanId: string;
+  /** In milliseconds since 1970. */
+  readonly start: number;
+  readonly end: number;
+  readonly attributes: Attributes;
+  /** Set if the call failed. */
+  readonly error: { readonly message: string | undefined } | undefined;
+}
+
+/** A diagnosed call under OpenTelemetry's GenAI conventions. Without `hasContent`, nothing that a model or a tool wrote. */
+export function spanOf(record: CallRecord, hasContent: boolean): CallSpan {
+  const call = summaryOf(record);
+  const reason = reasonOf(call);
+  const failure = isFailure(reason) ? reason : undefined;
+  // A name that no tool has may be a whole command.
+  const tool = isLegalName(record.tool.replace(/[./:]/g, '_')) ? maskText(record.tool) : 'unknown';
+  const names = {
+    'gen_ai.tool.call.id': record.callId,
+    'gen_ai.agent.name': record.agent,
+    'gen_ai.request.model': record.model,
+    // The conventions rule out an id that is only made from the request.
+    'gen_ai.conversation.id': isHash(record.chat ?? '') ? undefined : record.chat,
+    // Many back ends group traces by this.
+    'session.id': record.chat,
+    'toolmend.endpoint': record.endpoint,
+  };
+  const content = hasContent ? contentOf(record, failure !== undefined) : {};
+  const attributes: Attributes = {
+    'gen_ai.operation.name': 'execute_tool',
+    'gen_ai.tool.name': tool,
+    ...Object.fromEntries(
+      Object.entries(names).map(([key, it]) => [
+        key,
+        it ? shorten(it, MAX_NAME_LENGTH) : undefined,
+      ]),
+    ),
+    'error.type': failure,
+    'toolmend.kind': failure && kindOf(failure),
+    'toolmend.problem': problemIdOf(call),
+    'toolmend.result': resultWordOf(call),
+    'toolmend.hidden': record.hidden,
+    'toolmend.outcome': record.outcome,
+    'toolmend.repairs': record.outcome === 'repaired' ? [...call.kinds] : undefined,
+    'toolmend.warnings': call.warnings && [...call.warnings],
+    'toolmend.watched': record.watched,
+    'toolmend.retry': record.retry || undefined,
+    'toolmend.source': record.source,
+    ...content,
+  };
+  const start = knownTime(call.time) ?? Date.now();
+  const ended =
+    record.duration === undefined ? Date.parse(record.ended ?? '') : start + record.duration;
+  const id = createHash('sha256')
+    .update(JSON.stringify(identityOf(record)))
+    .digest('hex');
+  return {
+    name: `execute_tool ${tool}`,
+    traceId: id.slice(0, 32),
+    spanId: id.slice(32, 48),
+    start,
+    end: ended > start ? ended : start,
+    attributes,
+    error: failure && { message: content['toolmend.error_line'] },
+  };
+}
+
+/** The same for a call however often its log is read, and whichever source saw it if its id says that much. */
+function identityOf(record: CallRecord): unknown[] {
+  const { id, callId, chat, time, tool, raw, log, fate } = record;
+  if (isRandomId(callId) && fate !== 'withheld') return [callId];
+  return isLogged(record) ? [chat, callId, time, tool, raw, log?.line] : [id];
+}
+
+function contentOf(whole: CallRecord, hasFailed: boolean): Record<string, string | undefined> {
+  const { record } = maskSecrets({ record: whole, schema: undefined });
+  const input = inputOf(record);
+  const cut = (text: string | undefined): string | undefined =>
+    text && shorten(text, MAX_CONTENT_LENGTH);
+  return {
+    'gen_ai.tool.call.arguments': cut(input === undefined ? record.raw : JSON.stringify(input)),
+    // The conventions define a result only for a call that worked.
+    [hasFailed ? 'toolmend.error_text' : 'gen_ai.tool.call.result']: cut(record.result),
+    'toolmend.error_line': record.errorLine,
+  };
+}
