@@ -5,7 +5,7 @@ import { getOwn, isObject, type JsonObject } from '../util/json';
 import type { TaskWording } from './background-tasks';
 import type { Instructions } from './instructions';
 import type { Launcher } from './launcher';
-import type { LogFormat } from './log-format';
+import type { LogDatabase, LogFormat } from './log-format';
 import type { BareOutput, ToolOutput } from './results';
 
 export interface KnownSchema {
@@ -52,8 +52,10 @@ export interface Agent {
   /** Left out if it runs no commands in the background. */
   readonly tasks?: TaskWording;
   readonly logFormats: readonly LogFormat[];
-  /** The folder that has the logs of all of the user's projects. */
-  readonly logFolder?: () => string;
+  /** Set if it keeps its chats in a database, whose entries are in one of its formats. */
+  readonly database?: LogDatabase;
+  /** The logs of all of the user's projects. */
+  readonly allLogs?: () => Promise<FileInfo[]>;
   /** The logs to follow as they are written. */
   logLocations?(workspace: Workspace): LogLocation[];
   /** For a program outside the editor: the logs of a folder that `logLocations` finds only inside it. */

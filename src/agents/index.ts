@@ -1,9 +1,12 @@
 import type { Agent } from './agent';
 import { claudeCode } from './claude-code';
+import { cline } from './cline';
 import { codex } from './codex';
 import { copilotChat } from './copilot-chat';
 import { copilotCli } from './copilot-cli';
+import { geminiCli } from './gemini-cli';
 import { opencode } from './opencode';
+import { pi } from './pi';
 import { qwenCode } from './qwen-code';
 
 /** Where two agents recognise a log or have a tool of one name, the earlier wins. */
@@ -14,7 +17,7 @@ export const AGENTS: readonly Agent[] = [
   codex,
   qwenCode,
   opencode,
+  geminiCli,
+  pi,
+  cline,
 ];
-
-/** A logged call can only be one of theirs. */
-export const LOGGING_AGENTS = AGENTS.filter(({ logFormats }) => logFormats.length > 0);

@@ -1,9 +1,9 @@
-import { LOGGING_AGENTS } from '.';
+import { AGENTS } from '.';
 import type { FindSchema } from './agent';
 
 /** The schemas that can be had without an editor. */
 export function schemasOnDisk(): FindSchema {
-  const lookups = new Map(LOGGING_AGENTS.map((agent) => [agent.id, agent.schemas?.()]));
+  const lookups = new Map(AGENTS.map((agent) => [agent.id, agent.schemas?.()]));
   return (tool, agent) =>
     agent === undefined
       ? [...lookups.values()].map((find) => find?.(tool)).find(Boolean)

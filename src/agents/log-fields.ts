@@ -46,6 +46,10 @@ export function costOf(figures: Partial<Record<keyof ReplyCost, unknown>>): Repl
   return Object.values(cost).some(Boolean) ? cost : undefined;
 }
 
+export function sumOf(...counts: unknown[]): number {
+  return counts.reduce((sum: number, count) => sum + (asCount(count) ?? 0), 0);
+}
+
 export function schemasByName(tools: unknown): Map<string | undefined, object | undefined> {
   return new Map(toolsIn(tools).map(({ name, inputSchema }) => [name, inputSchema]));
 }
@@ -58,7 +62,7 @@ export function withRepeats<T extends LoggedCall>(calls: readonly T[]): readonly
     const key = JSON.stringify([call.callId, call.tool, call.args]);
     const repeat = counts.get(key) ?? 0;
     counts.set(key, repeat + 1);
-    return { ...call, repeat };
+    return repeat > 0 ? { ...call, repeat } : call;
   });
 }
 

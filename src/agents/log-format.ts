@@ -32,7 +32,7 @@ interface LoggedFacts {
   /** The log writes `{}` for text that did not parse, and does not say when it has. */
   readonly emptyMayMeanLost?: boolean;
   readonly schema?: object | undefined;
-  /** How many calls before it in its request have the same id, tool and arguments. */
+  /** Tells apart the calls of a request that have the same id, tool and arguments. */
   readonly repeat?: number;
 }
 
@@ -74,5 +74,22 @@ export interface LogFormat {
   readonly name: string;
   /** Whether an entry, which is a line or the whole document, proves the file to be of this format. */
   recognises(entry: JsonObject): boolean;
-  createReader(): LogReader;
+  /** @param file Where the log is, for what an agent keeps only beside it. It may be no file's name. */
+  createReader(file?: string): LogReader;
+}
+
+export interface LogDatabase {
+  readonly fileName: RegExp;
+  /** Of one chat, or of all. Throws a `LogError` if the file cannot be read. */
+  entries(file: string, chat: string | undefined): Iterable<JsonObject>;
+}
+
+/** Each chat in a database counts as a log, with a path of its own. */
+export function chatInDatabase(file: string, chat: string): string {
+  return `${file}#${chat}`;
+}
+
+export function splitDatabasePath(path: string): { file: string; chat: string | undefined } {
+  const [, file = path, chat] = /^(.+\.(?:db|sqlite3?))#(\w+)$/.exec(path) ?? [];
+  return { file, chat };
 }

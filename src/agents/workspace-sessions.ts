@@ -1,15 +1,14 @@
-import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import { asObject } from '../util/fields';
 import { linesFrom } from '../util/file-lines';
 import { isWithin, listFiles, withRealPaths, type FileInfo } from '../util/files';
 import { parseJson, type JsonObject } from '../util/json';
 import type { LogListing, LogLocation, Workspace } from './agent';
+import { foldersIn } from './log-folders';
 import { watchState } from './watch-state';
 
 /** The editor lists the logs at every change, so it looks only at the newest. */
 const MAX_EXAMINED = 300;
-const MAX_FOLLOWED = 40;
+export const MAX_FOLLOWED = 40;
 /** A log that has not named its working folder by then never will. */
 const MAX_OPENING_LINES = 200;
 
@@ -19,9 +18,13 @@ export interface SessionLayout {
   readonly root: string;
   /** Where sessions in these working folders may be. */
   find(workspace: readonly string[]): Promise<LogListing>;
+  /** Left out if its logs are JSON Lines. */
+  readonly fileName?: RegExp;
   /** The working folder that a line names, or an empty text. */
-  workingFolder(entry: JsonObject): string;
-  subagentFolder?(sessionFile: string): string;
+  workingFolder?(entry: JsonObject): string;
+  /** In place of that, where no line names it. */
+  workingFolderOf?(sessionFile: string): Promise<string>;
+  subagentFolder?(sessionFile: string): string | undefined;
 }
 
 /** Finds the sessions that were started in a workspace, by what each log says itself. */
@@ -44,7 +47,7 @@ export class WorkspaceSessions implements LogLocation {
     if (opened.length === 0) return { folders: [], watched: [] };
     const workspace = withRealPaths(opened);
     const { folders, watched } = await this.layout.find(workspace);
-    const candidates = (await filesIn(folders)).toSorted((a, b) => b.modified - a.modified);
+    const candidates = (await this.filesIn(folders)).toSorted((a, b) => b.modified - a.modified);
 
     const sessions: FileInfo[] = [];
     for (const file of editor ? candidates.slice(0, MAX_EXAMINED) : candidates) {
@@ -57,7 +60,7 @@ export class WorkspaceSessions implements LogLocation {
     return {
       folders: [],
       watched: [this.layout.root, ...watched, ...folders, ...subagents],
-      files: [...sessions, ...(await filesIn(subagents))],
+      files: [...sessions, ...(await this.filesIn(subagents))],
     };
   }
 
@@ -70,26 +73,24 @@ export class WorkspaceSessions implements LogLocation {
   }
 
   private async readWorkingFolder(path: string): Promise<string> {
+    if (this.layout.workingFolderOf) return this.layout.workingFolderOf(path);
     let count = 0;
     for await (const lines of linesFrom(path, 0)) {
       for (const { text = '' } of lines) {
-        const folder = this.layout.workingFolder(asObject(parseJson(text)));
+        const folder = this.layout.workingFolder?.(asObject(parseJson(text.trim()))) ?? '';
         if (folder || ++count === MAX_OPENING_LINES) return folder;
       }
     }
     return '';
   }
-}
 
-async function filesIn(folders: readonly string[]): Promise<FileInfo[]> {
-  return (await Promise.all(folders.map((folder) => listFiles(folder)))).flat();
+  private async filesIn(folders: readonly string[]): Promise<FileInfo[]> {
+    return (await Promise.all(folders.map((it) => listFiles(it, this.layout.fileName)))).flat();
+  }
 }
 
 /** A folder, whether or not it exists, and all below it. */
 export async function withSubfolders(folder: string): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-  const below = entries
-    .filter((entry) => entry.isDirectory())
-    .map(({ name }) => withSubfolders(join(folder, name)));
+  const below = (await foldersIn(folder)).map(withSubfolders);
   return [folder, ...(await Promise.all(below)).flat()];
 }

@@ -2,11 +2,13 @@ import type { Agent } from '../agents/agent';
 import type { CallRecord } from '../model/call';
 import { commandOfRecord } from '../model/command';
 import { withExcerpt } from '../model/excerpt';
+import { isFailure } from '../model/reason';
 import { endingOf, type CallResult, type Cause, type Fate } from '../model/result';
 import { commandOf, type Summary } from '../model/summary';
 import { agentsFor, bareOutputOf, type Called } from './bare-output';
 import { explainFailure, findHiddenFailure } from './explain-command';
 import { explainToolError, firstLineOf, runsCode } from './explain-tool';
+import { readsLikeError } from './likely-failure';
 import { Output } from './output';
 
 /** Most output has none of these, and then needs no closer look. */
@@ -14,6 +16,7 @@ const MAY_HAVE_FAILED =
   /err|fail|fatal|not? |n't|denied|unable|unknown|unrecog|invalid|illegal|expect|log(?:in|ged)|missing|panic|exception|conflict|reject|exists|usage|bad |curl: |\*\*\*|^\S+: |\.go:\d|\.py:\d|reformat|\[warn|Diff in|[✖×✘]|Segm|TypeScript Compiler|[\u4e00-\u9fff]/im;
 /** Without one of these, a command's exit code is its only program's. */
 const MAY_MASK = /[|;\n]|[^&>]&(?![&>])|\$\(/;
+const MAY_BE_ERROR = /error|exception|traceback/i;
 /** For a command, only the agent can tell of these. */
 const AGENTS_OWN = new Set<Cause | undefined>(['timeout', 'edit-not-found', 'edit-not-unique']);
 
@@ -25,6 +28,7 @@ export function diagnose<T extends CallResult>(of: CallRecord | Summary, result:
   const { fate } = result;
   if (fate === 'withheld')
     return { ...result, errorLine: firstLineOf(new Output(complaintOf(of, result))) };
+  if (fate === 'unknown') return withLikelyCause(of, call, result, commandOfCall);
   if (result.result === undefined || (fate !== 'ran' && fate !== 'failed' && fate !== 'rejected'))
     return result;
   // A file that a script wrote may have a result of any length.
@@ -53,6 +57,21 @@ export function diagnose<T extends CallResult>(of: CallRecord | Summary, result:
   const errorLine =
     (isVague ? explained?.errorLine : undefined) ?? wordedLine(call, bare.text, cause);
   return { ...result, ...endingOf(fate, cause), errorLine };
+}
+
+/** The fate stays unknown, so any source that has a flag overrules this. */
+function withLikelyCause<T extends CallResult>(
+  of: CallRecord | Summary,
+  call: Called,
+  result: T,
+  commandOfCall: () => string | undefined,
+): T {
+  const text = withExcerpt(result).result;
+  if (!text || !MAY_BE_ERROR.test(text)) return result;
+  const isCommand = commandOfCall() !== undefined;
+  if (!readsLikeError(bareOutputOf(call, text).text, isCommand)) return result;
+  const failed = diagnose(of, { ...result, ...endingOf('failed') });
+  return isFailure(failed.cause) ? { ...failed, fate: 'unknown' } : result;
 }
 
 /** What Toolmend had against a call that it held back. */

@@ -1,5 +1,6 @@
 import { knownTime } from '../model/call';
 import { isFailure, kindOf, reasonOf, type Kind, type Reason } from '../model/reason';
+import { isLikely } from '../model/result';
 import type { Summary } from '../model/summary';
 import { addTo, mostCommon } from '../util/groups';
 import type { Costs, Cost } from './cost';
@@ -29,6 +30,8 @@ export interface CallProblem extends Cost {
   readonly chats: number;
   /** How many ended without an error, and are known only from their output. */
   readonly hidden: number;
+  /** How many have no error flag, and only read like errors. */
+  readonly likely: number;
   /** In milliseconds since 1970. */
   readonly firstSeen: number | undefined;
   readonly lastSeen: number | undefined;
@@ -73,6 +76,7 @@ function problemOf(id: string, failures: Failure[], costs: Costs): CallProblem {
     count: calls.length,
     chats: new Set(calls.map(({ chat, log }) => chat ?? log?.file)).size,
     hidden: calls.filter(({ hidden }) => hidden).length,
+    likely: calls.filter(isLikely).length,
     firstSeen: calls.find(({ time }) => knownTime(time))?.time,
     lastSeen: knownTime(latest.time),
     recovered: failures.filter(({ recovery }) => recovery).length,

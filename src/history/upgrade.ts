@@ -1,9 +1,11 @@
 import { LRUCache } from 'lru-cache';
-import { LOGGING_AGENTS } from '../agents';
 import type { Agent } from '../agents/agent';
+import { claudeCode } from '../agents/claude-code';
+import { codex } from '../agents/codex';
 import { copilotChat } from '../agents/copilot-chat';
 import { NOTICE, QUOTING, readChatResult, readReturn } from '../agents/copilot-chat/results';
 import { copilotCli } from '../agents/copilot-cli';
+import { qwenCode } from '../agents/qwen-code';
 import { resultNotKnown } from '../agents/results';
 import type { Repair, RepairAction } from '../engine/types';
 import { isLogged, type CallRecord } from '../model/call';
@@ -11,6 +13,9 @@ import { endingOf, type CallResult, type Cause, type Fate } from '../model/resul
 
 // The first release stored neither an agent nor a cause, and took many failures for calls that ran. Only
 // the decoder knows of this file.
+
+/** The agents whose logs that release could have read. */
+const LOGGING_AGENTS = [copilotChat, copilotCli, claudeCode, codex, qwenCode];
 
 type StoredCall = Pick<CallRecord, 'tool' | 'source'>;
 export type StoredResult = Omit<CallResult, 'fate' | 'cause'> & {

@@ -123,6 +123,9 @@ export const KIND_NAMES: Record<Kind, string> = {
 export const HIDDEN_NOTE =
   'This is read from the output: the command as a whole ended without an error.';
 
+export const LIKELY_NOTE =
+  'This is likely, not certain: the result reads like an error, but has no error flag.';
+
 export const STOP_NAMES: Record<StopReason, string> = {
   'context-full': 'the context was full',
   'rate-limit': 'a rate limit or a quota',

@@ -2,7 +2,7 @@ import type { Cost } from '../diagnose/cost';
 import type { Reason } from '../model/reason';
 import { formatDuration } from '../util/quantities';
 import { formatCount, listOf, plural } from '../util/text';
-import { REASONS } from './causes';
+import { LIKELY_NOTE, REASONS } from './causes';
 import type { FailedEdit } from './edits/failed-edits';
 import type { ProblemView } from './problem-view';
 
@@ -11,7 +11,7 @@ const LEAST_TIME_MS = 100;
 type Nullable<T> = { readonly [key in keyof T]: T[key] | null };
 type Counted = Pick<
   ProblemView,
-  'count' | 'withTokens' | 'recovered' | 'recoveryCalls' | 'chats' | 'hidden'
+  'count' | 'withTokens' | 'recovered' | 'recoveryCalls' | 'chats' | 'hidden' | 'likely'
 >;
 
 /** Empty if nothing is known. */
@@ -63,7 +63,19 @@ export function recoveryText({
   return `Recovered${share}, ${recovered > 1 ? 'typically ' : ''}${distanceText(recoveredAfter)}.`;
 }
 
-export function hiddenText({ count, hidden }: Pick<Counted, 'count' | 'hidden'>): string {
+/** Says which of a problem's failures are only read from their text. */
+export function hiddenText(problem: Pick<Counted, 'count' | 'hidden' | 'likely'>): string {
+  return `${maskedExitText(problem)} ${likelyText(problem)}`.trim();
+}
+
+function likelyText({ count, likely }: Pick<Counted, 'count' | 'likely'>): string {
+  if (likely === 0) return '';
+  if (count === 1) return LIKELY_NOTE;
+  const which = likely === count ? 'these' : `${formatCount(likely)} of these`;
+  return `For ${which}, failure is likely, not certain: the result reads like an error, but has no error flag.`;
+}
+
+function maskedExitText({ count, hidden }: Pick<Counted, 'count' | 'hidden'>): string {
   const which =
     count === 1
       ? 'The command'

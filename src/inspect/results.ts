@@ -1,5 +1,5 @@
 import { isFailure, reasonOf } from '../model/reason';
-import { isOpen } from '../model/result';
+import { isLikely, isOpen } from '../model/result';
 import type { CallState } from './status';
 
 /** What became of a call, in the only words that a user has to know. */
@@ -11,7 +11,7 @@ export const RESULT_MEANINGS: Record<ResultWord, string> = {
   repaired: 'Toolmend corrected its arguments, and passed it on.',
   failed: 'It ended with an error, or its arguments were turned down.',
   'not run': 'You, a rule or Toolmend held it back, which is no failure.',
-  unknown: 'No result has come, or the log has none.',
+  unknown: 'No result has come, or nothing says whether it worked.',
 };
 
 export const RESULT_ICONS: Record<ResultWord, string> = {
@@ -24,6 +24,7 @@ export const RESULT_ICONS: Record<ResultWord, string> = {
 
 export function resultWordOf(call: CallState): ResultWord {
   const { fate, outcome, watched } = call;
+  if (isLikely(call)) return 'unknown';
   if (isFailure(reasonOf(call))) return 'failed';
   if (fate === 'declined' || fate === 'withheld') return 'not run';
   if (outcome === 'repaired' && !watched) return 'repaired';

@@ -1,6 +1,6 @@
 import { OUTCOMES, type CallRecord } from '../model/call';
 import { kindOf } from '../model/reason';
-import { isOpen, type Fate } from '../model/result';
+import { isLikely, isOpen, type Fate } from '../model/result';
 
 /** The engine's findings, and the fates that a table has a column for. */
 export const STATUSES = [...OUTCOMES, 'suspect', 'rejected', 'failed', 'declined'] as const;
@@ -56,6 +56,7 @@ export function isProblem(call: CallState): boolean {
     outcome === 'repaired' ||
     outcome === 'refused' ||
     fate === 'failed' ||
+    isLikely(call) ||
     isSuspect(call) ||
     isAlarming(call)
   );

@@ -1,8 +1,8 @@
 import { isReplayable, type CallRecord, type Source } from '../model/call';
 import { reasonOf } from '../model/reason';
-import { isOpen } from '../model/result';
+import { isLikely, isOpen } from '../model/result';
 import { plural } from '../util/text';
-import { HIDDEN_NOTE, REASONS } from './causes';
+import { HIDDEN_NOTE, LIKELY_NOTE, REASONS } from './causes';
 import { RESULT_ICONS, resultWordOf } from './results';
 import { isSuspect, type CallState, type Status } from './status';
 
@@ -42,6 +42,7 @@ export function outcomeWord({ outcome, watched }: Pick<CallState, 'outcome' | 'w
 /** What became of a call, or else its cause. */
 export function resultWord(call: CallState): string {
   const reason = reasonOf(call);
+  if (reason && isLikely(call)) return `likely ${REASONS[reason].name}`;
   if (reason) return REASONS[reason].name + (call.fate === 'ran' ? ' (from output)' : '');
   return call.source === 'doctor' && isOpen(call.fate) ? 'test' : resultWordOf(call);
 }
@@ -59,6 +60,7 @@ export function resultSentence(record: CallRecord): string {
   const { outcome, fate, cause, watched, gaveUp } = record;
   if (cause === 'repeated' && gaveUp)
     return 'Toolmend stopped a loop: it ended the request, because the model kept sending a call that had failed.';
+  if (cause && isLikely(record)) return `${REASONS[cause].sentence} ${LIKELY_NOTE}`;
   if (cause) return REASONS[cause].sentence + (record.hidden ? ` ${HIDDEN_NOTE}` : '');
   if (isOpen(fate)) {
     if (record.source === 'doctor')

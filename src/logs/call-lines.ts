@@ -6,7 +6,7 @@ import { isObject, type JsonObject } from '../util/json';
 const MAX_DEPTH = 4;
 /** Far more than a reader lets wait for their results. */
 const MAX_PENDING = 4000;
-const ID_LINE = /^"(?:id|toolCallId|call_id)": ?"([^"\\]+)"/;
+const ID_LINE = /^"(?:id|toolCallId|call_id|callID|tool_call_id)": ?"([^"\\]+)"/;
 
 /**
  * Remembers the line on which a call's id first stood, since a reader gives a call only when its

@@ -14,6 +14,8 @@ export interface Entry {
   readonly isUndecoded?: true;
   /** The trimmed lines of the indented document that starts with this entry. */
   readonly document?: readonly string[] | undefined;
+  /** The list that starts with this entry. */
+  readonly list?: readonly unknown[] | undefined;
 }
 
 /** The first line of an indented object or list. */
@@ -81,6 +83,7 @@ function entriesOf(value: unknown, line: number, document?: readonly string[]): 
     line,
     entry: isObject(item) ? item : undefined,
     document: index === 0 ? document : undefined,
+    list: index === 0 && items.length > 1 ? items : undefined,
   }));
 }
 

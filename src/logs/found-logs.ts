@@ -1,8 +1,6 @@
-import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Agent } from '../agents/agent';
 import { findLogLocations } from '../agents/log-locations';
-import { describeFile, listFiles, type FileInfo } from '../util/files';
+import { listFiles, type FileInfo } from '../util/files';
 
 /** The logs of any agent's work in a folder, oldest first. */
 export async function findLogsOf(folder: string): Promise<FileInfo[]> {
@@ -18,13 +16,6 @@ export async function findLogsOf(folder: string): Promise<FileInfo[]> {
 
 /** An agent's logs of any project that were written since a time, oldest first. */
 export async function recentLogsOf(agent: Agent, since: number): Promise<FileInfo[]> {
-  const folder = agent.logFolder?.();
-  const names =
-    folder === undefined ? [] : await readdir(folder, { recursive: true }).catch(() => []);
-  const files = await Promise.all(
-    names.filter((it) => it.endsWith('.jsonl')).map((it) => describeFile(join(folder ?? '', it))),
-  );
-  return files
-    .flatMap((it) => (it && it.modified >= since ? it : []))
-    .sort((a, b) => a.modified - b.modified);
+  const files = (await agent.allLogs?.()) ?? [];
+  return files.filter((it) => it.modified >= since).sort((a, b) => a.modified - b.modified);
 }

@@ -4,6 +4,7 @@ import { asObject } from '../util/fields';
 import { readSpan } from '../util/file-lines';
 import { listOf, plural } from '../util/text';
 import { walk } from '../util/walk';
+import { isDatabaseName } from './databases';
 import { EmptyLogError, NotALogError } from './read-log';
 
 export interface LogFile {
@@ -40,7 +41,10 @@ export class LogFiles {
     this.hasFolders = true;
     for await (const { path, size, error } of walk(folder, this.seen)) {
       if (error) this.unreadable.push({ path, error });
-      else if (size !== undefined && (JSON_NAME.test(path) || (await startsAsJson(path))))
+      else if (
+        size !== undefined &&
+        (JSON_NAME.test(path) || isDatabaseName(path) || (await startsAsJson(path)))
+      )
         this.addFound(path, size);
       else this.notLogs++;
     }

@@ -11,8 +11,9 @@ import type {
 } from '../agents/log-format';
 import { madeCallOf } from '../diagnose/edits/file-use';
 import { EditFollower } from '../diagnose/edits/follower';
-import type { Observation } from '../model/call';
+import { knownTime, type Observation } from '../model/call';
 import type { ChatStop } from '../model/note';
+import { asObjects } from '../util/fields';
 import { hashOf } from '../util/hash';
 import type { JsonObject } from '../util/json';
 import { shorten } from '../util/text';
@@ -37,13 +38,17 @@ export class LogParser {
   private lastCall: LoggedCall | undefined;
   private lastStop: LoggedStop['stopped'] | undefined;
 
-  read(entry: JsonObject): LogItem[] {
+  constructor(private readonly file?: string) {}
+
+  /** @param list The list that the entry starts. A later message may show whose messages they are. */
+  read(entry: JsonObject, list: readonly unknown[] = []): LogItem[] {
     if (this.reader) {
       const items = this.reader.read(entry);
       if (!items) this.unknown++;
       return this.completed(items);
     }
-    const format = LOG_FORMATS.find((it) => it.recognises(entry));
+    const known = [entry, ...asObjects(list.slice(1, MAX_UNRECOGNISED))];
+    const format = LOG_FORMATS.find((it) => known.some((item) => it.recognises(item)));
     if (!format) {
       if (this.early.length < MAX_UNRECOGNISED) this.early.push(entry);
       return [];
@@ -51,7 +56,7 @@ export class LogParser {
     this.format = format;
     const agent = AGENTS.find(({ logFormats }) => logFormats.includes(format));
     [this.agent, this.tasks] = [agent?.id, new BackgroundTasks(agent?.tasks)];
-    this.reader = format.createReader();
+    this.reader = format.createReader(this.file);
     return [...this.early.splice(0), entry].flatMap((it) => this.read(it));
   }
 
@@ -112,7 +117,7 @@ export class LogParser {
     const note: ChatStop = {
       type: 'stop',
       ...stopped,
-      id: hashOf(JSON.stringify([time, message])),
+      id: hashOf(JSON.stringify([time, message, ...(knownTime(time) ? [] : [stopped.chat])])),
       message: shorten(message, MAX_MESSAGE_LENGTH),
       agent,
       chat: stopped.chat || lastCall?.chat,

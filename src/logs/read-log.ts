@@ -3,7 +3,8 @@ import { isLogged, type CallRecord, type Observation } from '../model/call';
 import { listOf, plural } from '../util/text';
 import { CallLines } from './call-lines';
 import { checkLoggedCall, type LogCheckSettings } from './check-logged-call';
-import { readEntries, type Entry } from './entries';
+import { entriesOfLog } from './databases';
+import type { Entry } from './entries';
 import { LOG_FORMATS } from './formats';
 import { LogParser, MAX_UNRECOGNISED } from './log-parser';
 import { unlessTooDeep } from './too-deep';
@@ -35,7 +36,7 @@ class SkippedLines {
 
 /** Reads the calls of any known log as a stream, and keeps count of what it had to skip. */
 export class LogReading {
-  private readonly parser = new LogParser();
+  private readonly parser: LogParser;
   private readonly damaged = new SkippedLines();
   private readonly undecoded = new SkippedLines();
   private readonly callLines = new CallLines();
@@ -48,11 +49,13 @@ export class LogReading {
     private readonly bytes: AsyncIterable<Uint8Array>,
     private readonly settings: LogCheckSettings,
     private readonly file?: string,
-  ) {}
+  ) {
+    this.parser = new LogParser(file);
+  }
 
   /** The calls, and the results that a history file has apart from them. Throws a `LogError` if it is not a log. */
   async *changes(): AsyncGenerator<Observation> {
-    for await (const entries of readEntries(this.bytes)) {
+    for await (const entries of entriesOfLog(this.bytes, this.file)) {
       for (const entry of entries) {
         this.line = entry.line;
         for (const change of this.changesIn(entry)) yield change;
@@ -84,7 +87,7 @@ export class LogReading {
     return parts.length > 0 ? `Skipped ${listOf(parts, 'and')}.` : '';
   }
 
-  private changesIn({ line, entry, isUndecoded, document }: Entry): Observation[] {
+  private changesIn({ line, entry, isUndecoded, document, list }: Entry): Observation[] {
     if (!entry) {
       (isUndecoded ? this.undecoded : this.damaged).add(line);
       return [];
@@ -94,7 +97,7 @@ export class LogReading {
       if (document) this.callLines.noteDocument(document, line);
       this.callLines.note(entry, line);
     }
-    return this.checked(line, () => this.parser.read(entry));
+    return this.checked(line, () => this.parser.read(entry, list));
   }
 
   private checked(line: number, read: () => LogItem[]): Observation[] {
@@ -120,10 +123,7 @@ export class LogReading {
   private notALog(): LogError {
     if (this.undecoded.count === this.entries)
       return new LogError('It is not UTF-8 text. Save it as UTF-8.');
-    const expected = listOf(
-      LOG_FORMATS.map(({ name }) => name),
-      'or',
-    );
+    const expected = listOf([...new Set(LOG_FORMATS.map(({ name }) => name))], 'or');
     const cause =
       this.damaged.count === this.entries
         ? 'None of its lines is a valid JSON object'

@@ -9,12 +9,20 @@ const SHELL_TOOL = /bash|shell|terminal|exec|(?<!slash|vscode_)command|process|^
 
 const quoted = (word: string): string => (/^[\w./=:-]+$/.test(word) ? word : quoteForSh(word));
 
+function lineOf(command: unknown): string {
+  return isList(command) ? command.map(asText).map(quoted).join(' ') : asText(command);
+}
+
 /** The command line of a call to a shell. Of a long one, the start and the end. */
 export function commandIn(tool: string, args: string | object): string | undefined {
   if (!SHELL_TOOL.test(tool)) return undefined;
-  const { command, cmd, commandLine } = asObject(parseIfText(args));
+  const { command, cmd, commandLine, commands } = asObject(parseIfText(args));
   const given = command ?? cmd ?? commandLine;
-  const text = isList(given) ? given.map(asText).map(quoted).join(' ') : asText(given);
+  // Cline takes a list of commands, and the call fails if any of them does.
+  const text =
+    given === undefined
+      ? [commands].flat().map(lineOf).filter(Boolean).join(' && ')
+      : lineOf(given);
   return text.length > MAX_LENGTH
     ? copyOf(shortenMiddle(text, MAX_LENGTH, '\n'))
     : text || undefined;

@@ -1,6 +1,6 @@
 import { addIfNew } from '../util/groups';
 import { compareTexts } from '../util/text';
-import { isLogged, type CallRecord, type RecordedCall } from './call';
+import { isLogged, knownTime, type CallRecord, type RecordedCall } from './call';
 import { overrulingVerdict } from './guessed-schema';
 import { RecordIndex } from './record-index';
 import { mergeResults, type CallResult } from './result';
@@ -119,6 +119,7 @@ function distanceOf(record: Summary): number {
 /** The chat comes before the id, so that all calls that a fork has copied stay in one chat. */
 function byPrecedence(a: Summary, b: Summary): number {
   return (
+    Number(!knownTime(a.time)) - Number(!knownTime(b.time)) ||
     distanceOf(a) - distanceOf(b) ||
     a.time - b.time ||
     compareTexts(a.chat, b.chat) ||

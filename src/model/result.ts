@@ -69,6 +69,8 @@ export type Cause = (typeof CAUSES)[number];
 /** Each fate, with the causes that it can have. */
 export type Ending =
   | { readonly fate: 'forwarded' | 'unknown' | 'ran'; readonly cause: undefined }
+  /** A likely failure: nothing says whether it worked, and its result reads like an error. */
+  | { readonly fate: 'unknown'; readonly cause: FailureCause }
   /** With `ran`, a command ended well although a program in it had failed. */
   | { readonly fate: 'failed' | 'ran'; readonly cause: FailureCause }
   /** The agent or the tool's server did not accept the arguments, or has no such tool. */
@@ -115,7 +117,7 @@ export type CallResult = Ending &
     readonly wasRun?: boolean | undefined;
     /** When the result came, in ISO 8601. */
     readonly ended?: string | undefined;
-    /** How long the tool took, in milliseconds. Only the MCP proxy sees that. */
+    /** How long the tool took, in milliseconds. The MCP proxy sees that, and a few logs say. */
     readonly duration?: number | undefined;
     /** What the model's reply cost, where the source says. All calls of one reply carry the same. */
     readonly cost?: ReplyCost | undefined;
@@ -130,6 +132,11 @@ export const NO_RESULT = { fate: 'unknown', cause: undefined } as const;
 /** True until it is known whether the call worked. */
 export function isOpen(fate: Fate): boolean {
   return fate === 'forwarded' || fate === 'unknown';
+}
+
+/** Whether a call's cause is only read from the look of its result. */
+export function isLikely({ fate, cause }: { fate: Fate; cause: Cause | undefined }): boolean {
+  return fate === 'unknown' && cause !== undefined;
 }
 
 /** A fate with this cause, if it can have it, and otherwise with its usual one. */

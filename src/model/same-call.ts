@@ -1,5 +1,5 @@
 import { isHash } from '../util/hash';
-import { isLogged, isReal, type Source } from './call';
+import { isLogged, isReal, knownTime, type Source } from './call';
 import { isOpen } from './result';
 import type { Summary } from './summary';
 
@@ -65,7 +65,7 @@ export function contradict(ours: readonly Summary[], theirs: readonly Summary[])
 
 function areDifferent(a: Summary, b: Summary): boolean {
   if (isCopy(a, b)) return false;
-  if (Math.abs(a.time - b.time) > MAX_GAP_MS) return true;
+  if (Math.abs(a.time - b.time) > MAX_GAP_MS && !isUndatedCopy(a, b)) return true;
   const [place, otherPlace] = [placeOf(a), placeOf(b)];
   if (place === otherPlace && (place !== 'log' || areInOneLog(a, b))) return true;
   if (!isSameTool(a, b) || !isReal(a) || !isReal(b)) return true;
@@ -77,6 +77,12 @@ function areDifferent(a: Summary, b: Summary): boolean {
   // The hook and the proxy may each be given what the other has repaired.
   const areBothWhole = [a, b].every((it) => !lacksArguments(it) && !AT_TOOL.has(it.source));
   return areBothWhole && !shareArguments(a, b) && !(hasSameId && mayBeRewritten(a, b));
+}
+
+/** Some formats give no time. The model's id then has to name the call beyond doubt. */
+function isUndatedCopy(a: Summary, b: Summary): boolean {
+  if ((knownTime(a.time) && knownTime(b.time)) || plainIdOf(a) !== plainIdOf(b)) return false;
+  return isRandomId(a.callId) || (a.id === b.id && a.logFormat !== b.logFormat);
 }
 
 function areInOtherChats(a: Summary, b: Summary): boolean {

@@ -7,8 +7,8 @@ const MAX_SCANNED_VALUE = 4000;
 const MAX_KEY_LENGTH = 40;
 const PATH_KEY =
   /^(?:(?:file|dir|absolute|notebook|relative)?paths?|(?:target)?(?:file|directory)|filename|dir|folder)$/;
-const COMMAND_KEY = /^(?:command|cmd|commandline)$/;
-const QUERY_KEY = /^(?:query|pattern|regex|urls?)$/;
+const COMMAND_KEY = /^(?:commands?|cmd|commandline)$/;
+const QUERY_KEY = /^(?:query|queries|pattern|regex|urls?)$/;
 const PATCH_START = '*** Begin Patch';
 const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: (.{1,1000}?)(?:\\n|\r?\n)/;
 
@@ -30,9 +30,10 @@ export function findTarget(raw: string): Target | undefined {
     else if (!kind || text === '') continue;
     else if (depth <= 1) {
       const value = decode(text, kind);
-      // A command can be a list of words.
+      // A list holds a command's words, or whole commands.
+      const joint = key === 'commands' ? ' && ' : ' ';
       if (kind === 'command' && isItem && found.command)
-        found.command = shortened(kind, `${found.command.text} ${value}`, isCut);
+        found.command = shortened(kind, `${found.command.text}${joint}${value}`, isCut);
       else found[kind] ??= shortened(kind, value, isCut);
     } else if (kind === 'path') found.nested ??= shortened(kind, decode(text, kind), isCut);
   }

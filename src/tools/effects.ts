@@ -6,7 +6,7 @@ const READING = new Set(
 const WRITING = new Set(
   'write create replace edit set update delete remove move rename add apply insert run'.split(' '),
 );
-const COMMAND_KEYS = ['command', 'cmd', 'script'];
+const COMMAND_KEYS = ['command', 'commands', 'cmd', 'script'];
 
 /** Judged by its name alone, so a tool that is in doubt counts as one that changes something. */
 export function onlyReads(tool: string): boolean {

@@ -1,7 +1,7 @@
 /** Below this share of words in common, a passage is another text and not a changed one. */
 const MIN_LIKENESS = 0.5;
 /** Such as `    12\t`, `12→`, `12. ` and `00012| `. */
-const LINE_NUMBER = /^ *(\d+)(?:\t|→|[.:|] ?)/;
+const LINE_NUMBER = /^ *(\d+)(?:\t|→|[.:|] ?| \| ?)/;
 
 export interface Passage {
   /** Whole lines, with their own line endings but for the last. */

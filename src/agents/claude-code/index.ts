@@ -1,10 +1,12 @@
 import { fromSnapshot, type Agent } from '../agent';
+import { logsUnder } from '../log-folders';
 import { WorkspaceSessions } from '../workspace-sessions';
 import { instructions } from './instructions';
 import { launcher } from './launcher';
 import { sessionLayout } from './layout';
 import { bareOutput, readClaudeResult, tasks } from './results';
 import { sessionLog } from './session-log';
+import { streamLog } from './stream-log';
 import tools from './tools.json';
 
 export const claudeCode: Agent = {
@@ -12,8 +14,8 @@ export const claudeCode: Agent = {
   readResult: readClaudeResult,
   bareOutput,
   tasks,
-  logFormats: [sessionLog],
-  logFolder: () => sessionLayout().root,
+  logFormats: [sessionLog, streamLog],
+  allLogs: () => logsUnder(sessionLayout().root),
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(), workspace)],
   // Older versions call the `Agent` tool `Task`.
   schemas: () => (tool) => fromSnapshot(tools, tool === 'Task' ? 'Agent' : tool),

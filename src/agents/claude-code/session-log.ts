@@ -3,7 +3,7 @@ import { NO_RESULT, resultOf, type ReplyCost } from '../../model/result';
 import { asCount, asObject, asObjects, asText } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 import { endsInNotifications } from '../background-tasks';
-import { costOf, endTime, schemasByName, textOf, timeOf } from '../log-fields';
+import { costOf, endTime, schemasByName, sumOf, textOf, timeOf } from '../log-fields';
 import type { LogEvent, LogFormat, LoggedCall, LoggedStop, LogReader } from '../log-format';
 import { PendingCalls } from '../pending-calls';
 import { readClaudeResult } from './results';
@@ -128,7 +128,7 @@ class SessionReader implements LogReader {
       usage.cache_read_input_tokens,
     ];
     reply.cost = costOf({
-      inputTokens: input.reduce((sum: number, count) => sum + (asCount(count) ?? 0), 0),
+      inputTokens: sumOf(...input),
       cachedTokens: usage.cache_read_input_tokens,
       outputTokens: usage.output_tokens,
       milliseconds: Date.parse(asText(timestamp)) - reply.askedAt,

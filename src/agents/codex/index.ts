@@ -1,5 +1,7 @@
 import { fromSnapshot, type Agent } from '../agent';
+import { logsUnder } from '../log-folders';
 import { WorkspaceSessions } from '../workspace-sessions';
+import { execEvents } from './exec-events';
 import { instructions } from './instructions';
 import { launcher } from './launcher';
 import { sessionLayout } from './layout';
@@ -12,8 +14,8 @@ export const codex: Agent = {
   readResult: readCodexResult,
   bareOutput,
   tasks,
-  logFormats: [rollout],
-  logFolder: () => sessionLayout({ folders: [] }).root,
+  logFormats: [rollout, execEvents],
+  allLogs: () => logsUnder(sessionLayout({ folders: [] }).root),
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(workspace), workspace)],
   schemas: () => (tool) => fromSnapshot(tools, tool),
   launcher,

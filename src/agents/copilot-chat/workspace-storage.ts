@@ -1,13 +1,12 @@
 import { parse } from 'jsonc-parser';
 import { readdir, readFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { asObject, asObjects, asText } from '../../util/fields';
 import { readSpan } from '../../util/file-lines';
 import { isWithin, listFiles, realPath } from '../../util/files';
-import { dataFolder, settingsFolder } from '../../util/user-folders';
 import type { LogLocation } from '../agent';
+import { editorUserFolders } from '../editor-folders';
 import { chatLogLocations } from './log-locations';
 
 /** So much of the start of a workspace's newest logs is searched for a folder's path. */
@@ -16,7 +15,7 @@ const SEARCHED = { files: 10, length: 500_000 };
 /** The logs in the editor's storage of each workspace that is in a folder, for a program outside the editor. */
 export async function findEditorLogs(folder: string): Promise<LogLocation[]> {
   const found: LogLocation[] = [];
-  for (const user of userFolders()) {
+  for (const user of editorUserFolders()) {
     const [root, globalStorage] = [join(user, 'workspaceStorage'), join(user, 'globalStorage')];
     for (const name of await readdir(root).catch(() => [])) {
       const editor = { storage: join(root, name), globalStorage, isRemote: false };
@@ -25,23 +24,6 @@ export async function findEditorLogs(folder: string): Promise<LogLocation[]> {
     }
   }
   return found;
-}
-
-/** Of VS Code and Insiders, of their remote servers, and of code-server. */
-function userFolders(): string[] {
-  const home = homedir();
-  const isWindows = process.platform === 'win32';
-  const settings = settingsFolder();
-  return [
-    join(settings, 'Code'),
-    join(settings, 'Code - Insiders'),
-    join(home, '.vscode-server', 'data'),
-    join(home, '.vscode-server-insiders', 'data'),
-    // It keeps to the folders of Linux on macOS too.
-    isWindows
-      ? join(dataFolder(), 'code-server', 'Data')
-      : join(dataFolder('linux'), 'code-server'),
-  ].map((it) => join(it, 'User'));
 }
 
 /**

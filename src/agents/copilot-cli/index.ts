@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Agent } from '../agent';
+import { logsUnder } from '../log-folders';
 import { runtimeEvents } from './events';
 import { copilotHome } from './folders';
 import { COPILOT_CLI } from './id';
@@ -16,7 +17,7 @@ export const copilotCli: Agent = {
   bareOutput,
   tasks,
   logFormats: [runtimeEvents],
-  logFolder: () => join(copilotHome(), 'session-state'),
+  allLogs: () => logsUnder(join(copilotHome(), 'session-state')),
   logLocations: ({ folders }) => [
     new RuntimeSessions(join(copilotHome(), 'session-state'), folders),
   ],

@@ -1,7 +1,30 @@
 import type { CallResult } from '../../model/result';
-import { readOutput, resultNotKnown, type ToolOutput, type Wording } from '../results';
+import {
+  readOutput,
+  resultNotKnown,
+  type BareOutput,
+  type ToolOutput,
+  type Wording,
+} from '../results';
 
 const WORDINGS: readonly Wording[] = [
+  {
+    pattern:
+      /^(?:The user (?:rejected permission to use|has specified a rule which prevents|dismissed this question)|Tool execution aborted$)/,
+    means: 'declined',
+  },
+  {
+    pattern: /\n<shell_metadata>\nUser aborted the command\n<\/shell_metadata>$/,
+    tools: ['bash'],
+    means: 'declined',
+  },
+  {
+    pattern:
+      /^apply_patch verification failed: (?:Error: )?Failed to find (?:expected lines|context)/,
+    tools: ['apply_patch'],
+    means: 'edit-not-found',
+  },
+  { pattern: /^apply_patch verification failed/, tools: ['apply_patch'], means: 'other' },
   {
     pattern:
       /^(?:The arguments provided to the tool are invalid: )?Model tried to call unavailable tool/,
@@ -38,18 +61,27 @@ const WORDINGS: readonly Wording[] = [
   },
 ];
 
-/** An error is bare text, and a command's exit code is not given, so only these say that a call worked. */
+/** In a request, an error is bare text and a command's exit code is not given, so only these say that a call worked. */
 const SUCCESSES = new Map([
   ['edit', 'Edit applied successfully.'],
   ['write', 'Wrote file successfully.'],
   ['read', '<path>'],
 ]);
 
+export function bareOutput({ tool, text }: ToolOutput): BareOutput | undefined {
+  return tool === 'bash' && text === '(no output)' ? { text: '' } : undefined;
+}
+
 export function readOpencodeResult(output: ToolOutput): CallResult {
-  const { tool, text, isError } = output;
-  const result = readOutput(WORDINGS, output);
+  const { tool, isError, exitCode } = output;
+  // Older versions begin every error so.
+  const text = isError ? output.text.replace(/^Error: /, '') : output.text;
+  const result = { ...readOutput(WORDINGS, { ...output, text }), result: output.text };
   const success = SUCCESSES.get(tool);
   const isSure =
-    result.fate !== 'ran' || isError !== undefined || (success && text.startsWith(success));
+    result.fate !== 'ran' ||
+    isError !== undefined ||
+    exitCode === 0 ||
+    (success && text.startsWith(success));
   return isSure ? result : resultNotKnown(text);
 }

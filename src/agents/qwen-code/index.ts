@@ -1,10 +1,12 @@
 import { fromSnapshot, type Agent } from '../agent';
+import { logsUnder } from '../log-folders';
 import { WorkspaceSessions } from '../workspace-sessions';
 import { chatLog } from './chat-log';
 import { instructions } from './instructions';
 import { launcher } from './launcher';
 import { sessionLayout } from './layout';
 import { bareOutput, readQwenResult, tasks } from './results';
+import { streamLog } from './stream-log';
 import tools from './tools.json';
 
 export const qwenCode: Agent = {
@@ -12,8 +14,8 @@ export const qwenCode: Agent = {
   readResult: readQwenResult,
   bareOutput,
   tasks,
-  logFormats: [chatLog],
-  logFolder: () => sessionLayout().root,
+  logFormats: [chatLog, streamLog],
+  allLogs: () => logsUnder(sessionLayout().root),
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(), workspace)],
   schemas: () => (tool) => fromSnapshot(tools, tool),
   launcher,

@@ -21,6 +21,12 @@ function usesOf(call: MadeCall): readonly FileUse[] {
   return uses;
 }
 
+/** A path stays relative where the log does not name its working folder. */
+function isSameFile(a: string, b: string): boolean {
+  const [short, long] = a.length <= b.length ? [a, b] : [b, a];
+  return a === b || (/^(?:[a-z]:)?\//i.test(long) && long.endsWith(`/${short}`));
+}
+
 export function isFailedEdit({ cause }: Pick<CallResult, 'cause'>): boolean {
   return cause === 'edit-not-found' || cause === 'edit-not-unique';
 }
@@ -35,7 +41,7 @@ export function editEvidenceOf(edit: MadeCall, earlier: readonly MadeCall[]): Ed
   const files = new Map<string, SeenFile>();
   const searches = usesOf(edit).filter((it) => it.type === 'replace');
   const all = searches.slice(0, MAX_SEARCHES).map((search, at): EditEvidence => {
-    const isAbout = ({ path }: FileUse): boolean => path === search.path;
+    const isAbout = ({ path }: FileUse): boolean => isSameFile(path, search.path);
     const uses = worked
       .flatMap((call) =>
         usesOf(call)

@@ -6,8 +6,10 @@ import { asObject, asText } from '../../util/fields';
 import { parseIfText } from '../../util/json';
 import { lazy } from '../../util/lazy';
 import { bareOutputOf } from '../bare-output';
+import { listedReads } from './listed-reads';
 import { hunksIn } from './patch';
 import { passagesIn, type Passage } from './read-passages';
+import { blocksIn } from './search-blocks';
 
 /** A command that only prints one file, which is how some agents read. */
 const PRINTS_FILE =
@@ -55,6 +57,8 @@ export function searchesIn(args: string | object): TextSearch[] {
 function changesIn(input: unknown): TextSearch[] {
   const searches = searchesOf(input);
   if (searches.length > 0) return searches;
+  const blocks = blocksIn(asText(asObject(input).diff), pathOf(input));
+  if (blocks.length > 0) return blocks;
   return [input, ...Object.values(asObject(input)).flat()].map(asText).flatMap(hunksIn);
 }
 
@@ -81,13 +85,22 @@ function usesIn(call: MadeCall, input: unknown): FileUse[] {
         : { type: 'replace', path, text, replacement },
     );
   const [fields, path, text] = [asObject(input), pathOf(input), contentOf(input)];
+  const listed = /read/i.test(call.tool) ? listedReads(fields, call.result ?? '') : [];
+  if (listed.length > 0)
+    return listed.map((it) => ({
+      type: 'read',
+      path: it.path,
+      passages: lazy(() => passagesIn(it.text(), it.isPart ? undefined : 1, !it.isPart)),
+    }));
   if (path === undefined) return printedBy(call, commandIn(call.tool, fields));
   const action = /^\w+$/.test(asText(fields.command)) ? asText(fields.command) : call.tool;
   if (text !== undefined)
     return [{ type: /write|create/i.test(action) ? 'write' : 'add', path, text }];
   if (/insert|append|edit/i.test(action)) return [{ type: 'add', path, text: '' }];
   if (!/read|view|open/i.test(action)) return [];
-  const isPart = Object.values(fields).some((it) => typeof it === 'number' || Array.isArray(it));
+  const isPart =
+    Object.values(fields).some((it) => typeof it === 'number' || Array.isArray(it)) ||
+    'start_line' in fields;
   const start = typeof fields.startLine === 'number' ? fields.startLine : undefined;
   const passages = lazy(() => passagesIn(call.result ?? '', isPart ? start : 1, !isPart));
   return [{ type: 'read', path, passages }];

@@ -7,11 +7,13 @@ const MAX_RUNS = 10;
 /** Where Toolmend or an agent left text out. The lines beside it may have been cut. */
 const GAP =
   /\n[^\n]*(?:\n…\n|…$|…\d+ \w+ truncated…|\n{1,3}(?:\.{3} \[|\[\.{3} )[^\n]*(?:truncated|omitted|TRUNCATED)[^\n]*\n+)[^\n]*\n?/;
-/** Qwen Code's and Copilot Chat's words before a part of a file. */
+/** Qwen Code's, Copilot Chat's and Gemini CLI's words before a part of a file. */
 const HEADING =
-  /^(?:(?:\[File content truncated: s|S)howing lines (\d+)-\d+ of [^\n]*\n+(?:---\n\n)?|File: `[^\n]*`\. Lines (\d+) to \d+[^\n]*\n+`{3,}\w*\n)/;
+  /^(?:(?:\[File content truncated: s|S)howing lines (\d+)-\d+ of [^\n]*\n+(?:---\n\n)?|File: `[^\n]*`\. Lines (\d+) to \d+[^\n]*\n+`{3,}\w*\n|\s*IMPORTANT: The file content has been truncated\.\nStatus: Showing lines (\d+)-[^]{0,600}?--- FILE CONTENT \(truncated\) ---\n)/;
+/** pi's words after one. */
+const MORE = /\n\n\[(?:Showing lines |\d+ more lines in file)[^\n]*\]$/;
 const AROUND =
-  /^<path>[^]{0,500}?<content>\n|^<file>\n|\n{0,3}<system-reminder>[^]*$|\n{1,3}\([^\n]*\)\n<\/(?:content|file)>\s*$/g;
+  /^<path>[^]{0,500}?<content>\n|^(?:<files>\n<file><path>.*\n)?<content lines=.*\n|\n?<\/content>\n<\/file>(?:\n<\/files>)?\s*$|^<file>\n|\n{0,3}<system-reminder>[^]*$|\n{1,3}\([^\n]*\)\n<\/(?:content|file)>\s*$/g;
 
 export type Passage = Pick<SeenText, 'text' | 'line' | 'isOpenAbove' | 'isOpenBelow'>;
 
@@ -26,12 +28,12 @@ export function passagesIn(
   asksForAll: boolean,
 ): Passage[] {
   const [heading = '', ...numbers] = HEADING.exec(result) ?? [];
-  const body = result.slice(heading.length).replace(AROUND, '');
+  const body = result.slice(heading.length).replace(AROUND, '').replace(MORE, '');
   const runs = (heading.includes('```') ? body.replace(/\n`{3,}\s*$/, '') : body).split(
     GAP,
     MAX_RUNS,
   );
-  const isComplete = asksForAll && !heading && runs.length === 1;
+  const isComplete = asksForAll && !heading && !MORE.test(result) && runs.length === 1;
   return runs.flatMap((run, at): Passage[] => {
     const { text, firstLine } = withoutLineNumbers(run);
     const line = firstLine ?? (at === 0 ? Number(numbers.find(Boolean)) || start : undefined);

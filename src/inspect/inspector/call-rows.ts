@@ -2,6 +2,7 @@ import type { Costs } from '../../diagnose/cost';
 import type { Failure } from '../../diagnose/problems';
 import { knownTime } from '../../model/call';
 import { isFailure, kindOf, reasonOf, type Kind } from '../../model/reason';
+import { isLikely } from '../../model/result';
 import type { Summary } from '../../model/summary';
 import { shorten } from '../../util/text';
 import { REASONS } from '../causes';
@@ -55,9 +56,11 @@ export function callRowOf(
     tool: shorten(call.tool, 60),
     text: brief(withoutFolder(data.textOf(call), call.workspace)),
     result: resultWordOf(call),
-    cause: call.hidden
-      ? `${cause} (from output)`
-      : (cause ?? (call.warnings ? 'looks damaged' : undefined)),
+    cause: isLikely(call)
+      ? `likely ${cause ?? 'failed'}`
+      : call.hidden
+        ? `${cause} (from output)`
+        : (cause ?? (call.warnings ? 'looks damaged' : undefined)),
     kind: isFailure(reason) ? kindOf(reason) : undefined,
     errorLine: brief(call.errorLine),
     modelTime: call.cost?.milliseconds,

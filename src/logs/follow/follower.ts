@@ -2,6 +2,7 @@ import type { LogLocation } from '../../agents/agent';
 import type { LogItem } from '../../agents/log-format';
 import { listFiles, type FileInfo } from '../../util/files';
 import { watchFolder } from '../../util/watch';
+import { isRewritten, LogSnapshot } from './log-snapshot';
 import { LogTail } from './log-tail';
 
 const RECENT_MS = 7 * 86_400_000;
@@ -19,7 +20,10 @@ export interface FollowerOptions {
 /** Reports the calls of recent logs, and then those that are added. It never writes, and never polls. */
 export class Follower {
   private readonly watchers = new Map<string, () => void>();
-  private readonly tails = new Map<string, { tail: LogTail; size: number; modified: number }>();
+  private readonly tails = new Map<
+    string,
+    { tail: LogTail | LogSnapshot; size: number; modified: number }
+  >();
   private progress: Record<string, number>;
   private scanning: Promise<void> = Promise.resolve();
   private isQueued = false;
@@ -71,15 +75,16 @@ export class Follower {
 
   /** Gives how much of the file is now reported. */
   private async read({ path, size, modified }: FileInfo): Promise<number> {
-    const reported = this.progress[path] ?? (Date.now() - modified > RECENT_MS ? size : 0);
+    const [Reader, end] = isRewritten(path) ? [LogSnapshot, modified] : [LogTail, size];
+    const reported = this.progress[path] ?? (Date.now() - modified > RECENT_MS ? end : 0);
     const known = this.tails.get(path);
     const isUnchanged = known
       ? known.size === size && known.modified === modified
-      : size === reported;
+      : end === reported;
     if (isUnchanged || this.isStopped) return reported;
-    const tail = known?.tail ?? new LogTail(path, reported, this.options.onError);
+    const tail = known?.tail ?? new Reader(path, reported, this.options.onError);
     this.tails.set(path, { tail, size, modified });
-    const items = await tail.read(size);
+    const items = await tail.read(end);
     if (items.length > 0) await this.options.onCalls(path, items);
     return tail.offset;
   }

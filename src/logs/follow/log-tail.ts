@@ -14,7 +14,7 @@ export class LogTail {
   offset = 0;
   private line = 0;
   private callLines = new CallLines();
-  private parser = new LogParser();
+  private parser: LogParser;
   /** The bytes before `offset`, by which a log that has been written anew is noticed. */
   private lastBytes = '';
 
@@ -23,11 +23,13 @@ export class LogTail {
     private readonly path: string,
     private reported: number,
     private readonly onError: (error: unknown) => void,
-  ) {}
+  ) {
+    this.parser = new LogParser(path);
+  }
 
   async read(size: number): Promise<LogItem[]> {
     if (size < this.reported || (await this.readLastBytes()) !== this.lastBytes) {
-      [this.offset, this.reported, this.parser] = [0, 0, new LogParser()];
+      [this.offset, this.reported, this.parser] = [0, 0, new LogParser(this.path)];
       [this.line, this.callLines] = [0, new CallLines()];
     }
     const items: LogItem[] = [];

@@ -1,14 +1,14 @@
-import type { Agent } from '../../agents/agent';
 import { textOf, timeOf } from '../../agents/log-fields';
 import type { LogFormat, LoggedCall, LogReader } from '../../agents/log-format';
-import { readOutput } from '../../agents/results';
-import { NO_RESULT, resultOf, type CallResult } from '../../model/result';
+import { NO_RESULT } from '../../model/result';
 import { asObject, asObjects, asText } from '../../util/fields';
 import { addTo } from '../../util/groups';
 import { hashOf } from '../../util/hash';
 import { isList, isObject, type JsonObject } from '../../util/json';
+import { readAnyResult } from '../any-result';
 import { CallQueue } from './call-queue';
-import { callsIn, isMessage, resultsIn, type RequestCall, type RequestResult } from './messages';
+import { callsIn, isMessage, resultsIn, type RequestCall } from './messages';
+import { hasCalls, requestsWithin } from './nested-messages';
 import { offerOf } from './offer';
 
 /** Unlike `call_0`, which some servers give to the first call of every reply. */
@@ -22,7 +22,10 @@ const messagesIn = ({ messages, input }: JsonObject): JsonObject[] => asObjects(
 export const requestFormat: LogFormat = {
   id: 'requests',
   name: "a request or messages in OpenAI's or Anthropic's form",
-  recognises: (entry) => isMessage(entry) || messagesIn(bodyIn(entry)).some(isMessage),
+  recognises: (entry) =>
+    isMessage(entry) ||
+    messagesIn(bodyIn(entry)).some(isMessage) ||
+    requestsWithin(entry).some(hasCalls),
   createReader: () => new RequestReader(),
 };
 
@@ -48,10 +51,21 @@ class RequestReader implements LogReader {
       return this.queue.takeReady();
     }
     const body = bodyIn(entry);
+    const nested = messagesIn(body).some(isMessage) ? [] : requestsWithin(entry);
+    const withCalls = nested.filter(hasCalls);
+    if (withCalls.length > 0) {
+      for (const it of withCalls)
+        this.readBody(
+          { tools: entry.tools, model: entry.model, ...it },
+          timestampOf(it) ?? timestampOf(entry),
+        );
+      return this.queue.takeReady();
+    }
     const isRequest = isList(body.messages ?? body.input) || isList(body.tools);
     const reply = replyIn(asObject(entry.response ?? entry));
     // The other items of the Responses API, such as reasoning, hold no calls.
-    if (!isRequest && reply.length === 0) return entry.type === 'reasoning' ? [] : undefined;
+    if (!isRequest && reply.length === 0)
+      return entry.type === 'reasoning' || nested.length > 0 ? [] : undefined;
     if (isRequest) this.readBody(body, timestampOf(entry) ?? timestampOf(body));
     for (const message of reply) this.readMessage(message);
     return this.queue.takeReady();
@@ -83,7 +97,10 @@ class RequestReader implements LogReader {
     for (const result of resultsIn(message)) {
       this.request = undefined;
       const key = (this.unanswered.get(result.callId) ?? this.unanswered.get(''))?.shift();
-      if (key) this.queue.answer(key, (call) => resultFor(call.tool, result, this.offer.agent));
+      if (key)
+        this.queue.answer(key, ({ tool }) =>
+          readAnyResult(this.offer.agent, { ...result, tool }, result.couldFlag),
+        );
     }
   }
 
@@ -125,14 +142,4 @@ function timestampOf(entry: JsonObject): unknown {
 function replyIn(response: JsonObject): JsonObject[] {
   const [choice] = asObjects(response.choices);
   return [response, asObject(choice?.message), ...asObjects(response.output)].filter(isMessage);
-}
-
-function resultFor(tool: string, result: RequestResult, agent: Agent | undefined): CallResult {
-  const { text, isError, couldFlag } = result;
-  if (agent) return agent.readResult({ tool, text, isError });
-  // An unset flag means success, unless the text suggests that the program never sets it.
-  const isKnown =
-    isError !== undefined ||
-    (couldFlag && !/^.{0,40}(?:error|exception|fail|traceback)/i.test(text));
-  return isKnown ? readOutput([], { tool, text, isError }) : resultOf('unknown', text);
 }

@@ -20,11 +20,14 @@ const MAX_DIFF_LINES = 5;
 /** How much stays before the first difference of a line that is too long. */
 const LEAD = 24;
 
-function heading({ tool, cause, kind, count, chats }: ProblemReport, number: number): string {
+function heading(
+  { tool, cause, kind, count, chats, likely }: ProblemReport,
+  number: number,
+): string {
   const name = paint('bold', shorten(safeLine(tool || 'an unnamed tool'), 40));
   const spread = chats > 1 ? ` in ${plural(chats, 'chat')}` : '';
   const label = kind === 'unknown' ? '' : paint('dim', ` (${KIND_NAMES[kind]})`);
-  return `${`${number}.`.padEnd(INDENT.length - 1)} ${name}: ${paint('red', REASONS[cause].name)}, ${plural(count, 'call')}${spread}${label}`;
+  return `${`${number}.`.padEnd(INDENT.length - 1)} ${name}: ${paint('red', (likely === count ? 'likely ' : '') + REASONS[cause].name)}, ${plural(count, 'call')}${spread}${label}`;
 }
 
 export function briefProblem(problem: ProblemReport, number: number): string[] {

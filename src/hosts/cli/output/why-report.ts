@@ -39,7 +39,7 @@ export type ProblemReport = WithNulls<
 };
 
 /** Masking takes time, so it waits until a problem is shown. */
-export type ListedProblem = Pick<ProblemView, 'reason' | 'kind' | 'count' | 'hidden'> & {
+export type ListedProblem = Pick<ProblemView, 'reason' | 'kind' | 'count' | 'hidden' | 'likely'> & {
   readonly isRecurring: boolean;
   report(): ProblemReport;
 };
@@ -49,9 +49,11 @@ export interface Findings {
   readonly failed: number;
   /** Those of the failed that ended without an error. */
   readonly hidden: number;
+  /** Those of the failed that have no error flag, and only read like errors. */
+  readonly likely: number;
   readonly declined: number;
   readonly noMatch: number;
-  /** Calls without a known result. */
+  /** Calls without a known result, other than the likely failures. */
   readonly unknown: number;
   readonly problems: readonly ListedProblem[];
   readonly stops: readonly {
@@ -77,6 +79,7 @@ export function findingsOf({ all, context, calls, stops }: Selection): Findings 
     kind: it.kind,
     count: it.count,
     hidden: it.hidden,
+    likely: it.likely,
     isRecurring: it.chats >= MIN_CHATS && (it.kind === 'mistake' || it.kind === 'environment'),
     report: () => reportOf(problemViewOf(it, subjectTextOf), all[Number(it.latest.id)]),
   }));
@@ -86,9 +89,10 @@ export function findingsOf({ all, context, calls, stops }: Selection): Findings 
     calls: calls.length,
     failed: problems.reduce((sum, it) => sum + it.count, 0),
     hidden: problems.reduce((sum, it) => sum + it.hidden, 0),
+    likely: problems.reduce((sum, it) => sum + it.likely, 0),
     declined: count('declined'),
     noMatch: count('no-match'),
-    unknown: calls.filter(({ fate }) => isOpen(fate)).length,
+    unknown: calls.filter(({ fate, cause }) => isOpen(fate) && !cause).length,
     problems,
     stops: groupStops(stops).map(({ latest, ...it }) => ({
       ...it,

@@ -20,6 +20,7 @@ export function reportText(report: WhyReport, skipped: string, showsAll: boolean
   const blocks = [
     ...(report.models
       ? [
+          isMostlyUnknown(report) ? verdictOf(report).map((it) => paint('bold', it)) : [],
           [comparison(report.models)],
           ...report.models.flatMap((it) => [
             [paint('bold', `== ${modelName(it)} ==`)],
@@ -64,9 +65,9 @@ function findingsText(findings: Findings, share: number): string[][] {
       : findings.problems.slice(0, -work.length || undefined);
   const [described, named] = [MAX_DESCRIBED * share, (MAX_DESCRIBED + MAX_NAMED) * share];
   const rest = listed.slice(named);
-  const sum = (key: 'count' | 'hidden', of = work): number =>
+  const sum = (key: 'count' | 'hidden' | 'likely', of = work): number =>
     of.reduce((total, it) => total + it[key], 0);
-  const hidden = hiddenText({ count: sum('count'), hidden: sum('hidden') });
+  const hidden = hiddenText({ count: sum('count'), hidden: sum('hidden'), likely: sum('likely') });
   return [
     totals(findings),
     ...listed.slice(0, described).map((it, at) => describeProblem(it.report(), at + 1)),
@@ -91,14 +92,29 @@ function findingsText(findings: Findings, share: number): string[][] {
   ];
 }
 
+const isMostlyUnknown = ({ calls, unknown, likely }: Findings): boolean =>
+  unknown + likely > calls / 2;
+
+/** What is not known comes first, so that few failures are not taken for good news. */
+function verdictOf(findings: Findings): string[] {
+  const { calls, failed, likely, unknown } = findings;
+  if (calls === 0) return ['There are no calls.'];
+  const [all, certain] = [plural(calls, 'call'), failed - likely];
+  const failures = [
+    certain > 0 && `${formatCount(certain)} of ${all} did not work.`,
+    likely > 0 &&
+      `${formatCount(likely)} ${certain > 0 ? 'more' : `of ${all}`} likely failed, by the look of the result.`,
+  ].filter((it) => it !== false);
+  if (!isMostlyUnknown(findings))
+    return failed > 0 ? failures : [`No failure ${unknown > 0 ? 'is known ' : ''}in ${all}.`];
+  return [
+    `The result of ${formatCount(unknown + likely)} of ${all} is unknown: the logs do not say what worked.`,
+    ...(failed > 0 ? failures : ['Any of those may have failed.']),
+  ];
+}
+
 function totals(findings: Findings): string[] {
-  const { calls, failed, declined, noMatch, unknown } = findings;
-  const verdict =
-    failed > 0
-      ? `${formatCount(failed)} of ${plural(calls, 'call')} did not work.`
-      : calls === 0
-        ? 'There are no calls.'
-        : `No failure ${unknown > 0 ? 'is known ' : ''}in ${plural(calls, 'call')}.`;
+  const { declined, noMatch, unknown } = findings;
   const nouns: Record<Kind, (count: number) => string> = {
     mistake: (count) => plural(count, 'mistake'),
     environment: (count) => `${formatCount(count)} from the environment`,
@@ -111,10 +127,10 @@ function totals(findings: Findings): string[] {
   const apart = [
     declined > 0 && `${formatCount(declined)} declined`,
     noMatch > 0 && `${formatCount(noMatch)} that found no match`,
-    unknown > 0 && `${formatCount(unknown)} without a known result`,
+    unknown > 0 && !isMostlyUnknown(findings) && `${formatCount(unknown)} without a known result`,
   ].filter((part) => part !== false);
   return [
-    paint('bold', verdict),
+    ...verdictOf(findings).map((it) => paint('bold', it)),
     ...(kinds.length > 1 ? wrap(`Of those: ${listOf(kinds, 'and')}.`) : []),
     ...(apart.length > 0 ? wrap(`Counted apart: ${listOf(apart, 'and')}.`) : []),
   ];

@@ -11,7 +11,7 @@ const since = (): number => Date.now() - currentSettings()['history.maxDays'] * 
 
 /** Has the empty panel offer the agents that have logs on this machine. */
 export async function offerFoundLogs(): Promise<void> {
-  for (const agent of AGENTS.filter((it) => it.logFolder)) {
+  for (const agent of AGENTS.filter((it) => it.allLogs)) {
     const hasLogs = (await recentLogsOf(agent, since())).length > 0;
     await vscode.commands.executeCommand('setContext', `toolmend.found.${agent.id}`, hasLogs);
   }

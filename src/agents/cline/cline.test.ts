@@ -1,0 +1,175 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, expect, test, vi } from 'vitest';
+import {
+  causesOf,
+  endOf,
+  followAgent,
+  foundRecords,
+  readRecords,
+  sampleText,
+  writeAt,
+} from '../../../test/support/agent-logs';
+import { temporaryFolder } from '../../../test/support/records';
+import { cline } from '.';
+import { xmlCallsIn } from './xml-calls';
+
+afterEach(() => vi.unstubAllEnvs());
+
+const PROJECT = '/home/dev/project';
+const messy = sampleText('cline-messy.json');
+const task = JSON.parse(sampleText('cline-task.json'));
+const TASK_CAUSES = [
+  'read_file ran',
+  'replace_in_file edit-not-found',
+  'read_file path-not-found',
+  'read_file ran',
+  'execute_command program-missing',
+  // Older versions give no exit code.
+  'execute_command unknown',
+  'read_file declined',
+  'write_to_file declined',
+  'search_files invalid-call',
+];
+
+test("reads every call of the command's real messy run", async () => {
+  const { records } = await readRecords(messy, 'cline');
+  expect(causesOf(records)).toEqual([
+    'read_files ran',
+    'editor edit-not-found',
+    'editor edit-not-unique',
+    'editor ran',
+    'read_files path-not-found',
+    'read_files is-directory',
+    'read_files ran',
+    'editor ran',
+    'run_commands path-not-found',
+    'run_commands ran',
+    'run_commands program-missing',
+    'editor invalid-call',
+    'run_commands ran',
+    'open_file unknown-tool',
+    'spawn_agent ran',
+  ]);
+  expect(records[0]).toMatchObject({
+    agent: 'cline',
+    model: 'mock-7b',
+    outcome: 'valid',
+    cost: { inputTokens: 10 },
+  });
+  expect(records[1].evidence).toMatchObject([{ seen: 'whole', wasJustRead: true }]);
+});
+
+test("finds the command's sessions with their sub-agents", async () => {
+  const home = temporaryFolder();
+  vi.stubEnv('CLINE_DIR', home);
+  for (const [id, cwd] of [
+    ['a', PROJECT],
+    ['b', '/home/dev/other'],
+  ]) {
+    const folder = join(home, 'data', 'sessions', id);
+    writeAt(join(folder, `${id}.json`), JSON.stringify({ cwd }));
+    writeAt(join(folder, `${id}.messages.json`), messy);
+    writeAt(join(folder, 'agent_1.messages.json'), sampleText('cline-subagent.json'));
+  }
+  const records = await foundRecords(PROJECT);
+  expect(records).toHaveLength(16);
+  expect(records.filter((it) => it.subagent)).toMatchObject([
+    { chat: JSON.parse(messy).sessionId, workspace: PROJECT, cause: 'path-not-found' },
+  ]);
+});
+
+test.each([
+  ['as it is', task],
+  ['under a key', { messages: task }],
+  [
+    'after a prompt that does not name the extension',
+    [{ role: 'user', content: 'Go.' }, ...task.slice(1)],
+  ],
+])('reads the XML calls of a task %s', async (_, value) => {
+  const { records } = await readRecords(JSON.stringify(value));
+  expect(causesOf(records)).toEqual(TASK_CAUSES);
+  expect(records[1].evidence).toMatchObject([{ seen: 'whole', matches: 0 }]);
+  expect(JSON.parse(records[7].raw)).toEqual({ path: 'b.html', content: '<content>a</content>' });
+});
+
+test.each([
+  [
+    'apply_diff',
+    'Unable to apply diff to file: /a\n\n<error_details>\nNo sufficiently similar match found at line: 1',
+    'edit-not-found',
+  ],
+  ['apply_diff', 'File does not exist at path: /a\n\n<error_details>', 'path-not-found'],
+  [
+    'read_file',
+    '<files>\n<file><path>a</path><error>Error reading file: File not found: /a</error></file>',
+    'path-not-found',
+  ],
+  ['read_file', '{"status":"denied","message":"The user denied this operation."}', 'declined'],
+  [
+    'use_mcp_tool',
+    '{"status":"error","type":"unknown_tool","message":"Tool does not exist on server"}',
+    'unknown-tool',
+  ],
+  ['use_mcp_tool', 'Anything.', 'unknown'],
+  [
+    'execute_command',
+    "Command executed in terminal within working directory '/a'. Exit code: 0\nOutput:\nExit code: 1",
+    'ran',
+  ],
+  [
+    'execute_command',
+    "Command executed in terminal within working directory '/a'. Command execution was not successful, inspect the cause and adjust as needed.\nExit code: 127\nOutput:\n/bin/sh: python: command not found",
+    'program-missing',
+  ],
+])("reads Roo Code's native call to %s: %j", async (name, content, cause) => {
+  const input = { command: 'python a.py' };
+  const reply = { role: 'assistant', content: [{ type: 'tool_use', id: 'a', name, input }] };
+  const answer = { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'a', content }] };
+  const { records } = await readRecords(JSON.stringify([task[0], reply, answer]));
+  expect(causesOf(records)).toEqual([`${name} ${cause}`]);
+});
+
+test('follows a task through its rewrites, with the time, model and tokens from the files beside it', async () => {
+  const [globalStorage, start] = [temporaryFolder(), Date.now()];
+  const folder = join(globalStorage, 'saoudrizwan.claude-dev', 'tasks', String(start));
+  const usage = JSON.stringify({ tokensIn: 6, cacheReads: 4, tokensOut: 5, cost: 0.01 });
+  const request = {
+    ts: start + 5,
+    say: 'api_req_started',
+    text: usage,
+    conversationHistoryIndex: -1,
+  };
+  const state = await followAgent(cline, PROJECT, { globalStorage });
+  writeAt(join(folder, 'ui_messages.json'), JSON.stringify([request]));
+  writeAt(join(folder, 'task_metadata.json'), '{"model_usage":[{"ts":1,"model_id":"mock-7b"}]}');
+  const file = writeAt(
+    join(folder, 'api_conversation_history.json'),
+    JSON.stringify(task.slice(0, 2)),
+  );
+  await expect.poll(() => state.calls.map(endOf)).toEqual(['unknown']);
+  expect(state.calls[0]).toMatchObject({
+    chat: String(start),
+    workspace: PROJECT,
+    time: new Date(start + 5).toISOString(),
+    model: 'mock-7b',
+    cost: { inputTokens: 10, cachedTokens: 4, outputTokens: 5, dollars: 0.01 },
+  });
+  writeFileSync(file, JSON.stringify(task.slice(0, 3)));
+  await expect.poll(() => state.calls.map(endOf)).toEqual(['unknown', 'ran']);
+  writeFileSync(file, JSON.stringify(task).slice(0, 900));
+  writeFileSync(file, JSON.stringify(task));
+  await expect.poll(() => state.calls.length).toBe(TASK_CAUSES.length + 1);
+  await expect
+    .poll(
+      async () =>
+        (await followAgent(cline, PROJECT, { globalStorage, progress: state.progress })).calls,
+    )
+    .toEqual([]);
+});
+
+test('reads a text of tags that never close in linear time', () => {
+  const start = performance.now();
+  expect(xmlCallsIn('<read_file><path>'.repeat(200_000))).toEqual([]);
+  expect(performance.now() - start).toBeLessThan(3000);
+});

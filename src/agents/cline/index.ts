@@ -1,0 +1,19 @@
+import { fromSnapshot, type Agent } from '../agent';
+import { WorkspaceSessions } from '../workspace-sessions';
+import { allLogs, layoutsFor } from './layout';
+import { bareOutput, readClineResult } from './results';
+import { sessionLog } from './session-log';
+import { taskLog } from './task-log';
+import tools from './tools.json';
+
+/** Roo Code and Kilo Code began as copies of its extension, and write the same task files. */
+export const cline: Agent = {
+  id: 'cline',
+  readResult: readClineResult,
+  bareOutput,
+  logFormats: [sessionLog, taskLog],
+  allLogs,
+  logLocations: (workspace) =>
+    layoutsFor(workspace).map((layout) => new WorkspaceSessions(layout, workspace)),
+  schemas: () => (tool) => fromSnapshot(tools, tool),
+};

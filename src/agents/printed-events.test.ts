@@ -1,0 +1,89 @@
+import { expect, test } from 'vitest';
+import { causesOf, jsonLines, readRecords, sampleText } from '../../test/support/agent-logs';
+import { Fold, summaryOfCall } from '../model/fold';
+import { summaryOf } from '../model/summary';
+
+const stream = sampleText('claude-code-stream.jsonl');
+
+test("reads Claude Code's stream-json, with its sub-agent", async () => {
+  const { records, skipped } = await readRecords(stream);
+  expect(causesOf(records)).toEqual([
+    'Bash path-not-found',
+    'Write declined',
+    'Read path-not-found',
+    'Agent ran',
+  ]);
+  expect(skipped).toBe('');
+  expect(records[2]).toMatchObject({
+    agent: 'claude-code',
+    agentVersion: '2.1.358',
+    workspace: '/home/dev/project',
+    subagent: 'a4690ad1d07d69a82',
+    cost: { inputTokens: 10 },
+  });
+});
+
+test.each([
+  ['with times', stream],
+  ['without times', stream.replace(/,"timestamp":"[^"]*"/g, '')],
+])('counts a call once that is in a session and in its stream %s', async (_, text) => {
+  const texts = [text, sampleText('claude-code-stream-session.jsonl')];
+  const records = (await Promise.all(texts.map((it) => readRecords(it)))).flatMap(
+    (it) => it.records,
+  );
+  const calls = Array.from(new Fold(records.map((it) => summaryOf(it))).calls(), summaryOfCall);
+  expect(records).toHaveLength(7);
+  expect(calls).toHaveLength(4);
+  expect(calls.find(({ tool }) => tool === 'Bash').time).toBeGreaterThan(0);
+});
+
+test("reads Qwen Code's stream-json in its own wording", async () => {
+  const { records } = await readRecords(sampleText('qwen-code-stream.jsonl'));
+  expect(causesOf(records)).toEqual([
+    'run_shell_command path-not-found',
+    'read_file path-not-found',
+    'read_file ran',
+  ]);
+  expect(records[0].agent).toBe('qwen-code');
+});
+
+test('reads codex exec --json', async () => {
+  const more = [
+    {
+      id: 'item_4',
+      type: 'command_execution',
+      command: 'rm a',
+      exit_code: null,
+      status: 'declined',
+    },
+    {
+      id: 'item_5',
+      type: 'mcp_tool_call',
+      server: 'a',
+      tool: 'b',
+      error: { message: 'No.' },
+      status: 'failed',
+    },
+  ].map((item) => ({ type: 'item.completed', item }));
+  const started = {
+    type: 'item.started',
+    item: { id: 'item_6', type: 'command_execution', command: 'ls' },
+  };
+  const { records, skipped } = await readRecords(
+    sampleText('codex-exec.jsonl') + jsonLines([...more, started]),
+  );
+  expect(causesOf(records)).toEqual([
+    'exec_command path-not-found',
+    'apply_patch ran',
+    'exec_command ran',
+    'exec_command declined',
+    'mcp__a__b other',
+    'exec_command unknown',
+  ]);
+  expect(records[0]).toMatchObject({
+    agent: 'codex',
+    raw: '{"cmd":"cat missing.txt"}',
+    outcome: 'unchecked',
+  });
+  expect(skipped).toBe('');
+});

@@ -1,0 +1,70 @@
+import { asObject, asObjects, asText } from '../../util/fields';
+import type { JsonObject } from '../../util/json';
+
+const MAX_DEPTH = 32;
+
+/** A span of OTLP's JSON, with plain values. */
+export interface Span {
+  readonly trace: string;
+  readonly id: string;
+  readonly parent: string;
+  readonly name: string;
+  readonly service: string;
+  /** In milliseconds since 1970, or 0. */
+  readonly start: number;
+  readonly end: number;
+  readonly attributes: JsonObject;
+  /** Left out while the status is unset. */
+  readonly isError: boolean | undefined;
+  readonly error: string;
+}
+
+/** Oldest first. */
+export function spansIn({ resourceSpans }: JsonObject): Span[] {
+  return asObjects(resourceSpans)
+    .flatMap(({ resource, scopeSpans }) => {
+      const service = asText(fieldsOf(asObject(resource).attributes)['service.name']);
+      return asObjects(scopeSpans).flatMap(({ spans }) =>
+        asObjects(spans).map((it) => spanOf(it, service)),
+      );
+    })
+    .sort((a, b) => a.start - b.start);
+}
+
+function spanOf(span: JsonObject, service: string): Span {
+  const { code, message } = asObject(span.status);
+  const attributes = fieldsOf(span.attributes);
+  const thrown = asObjects(span.events).findLast(({ name }) => name === 'exception');
+  const hasFailed = code === 2 || code === 'STATUS_CODE_ERROR' || Boolean(attributes['error.type']);
+  return {
+    trace: asText(span.traceId),
+    id: asText(span.spanId),
+    parent: asText(span.parentSpanId),
+    name: asText(span.name),
+    service,
+    start: millisecondsOf(span.startTimeUnixNano),
+    end: millisecondsOf(span.endTimeUnixNano),
+    attributes,
+    isError: hasFailed || (code === 1 || code === 'STATUS_CODE_OK' ? false : undefined),
+    error: asText(message) || asText(fieldsOf(thrown?.attributes)['exception.message']),
+  };
+}
+
+function millisecondsOf(nanoseconds: unknown): number {
+  return Math.round(Number(nanoseconds) / 1e6) || 0;
+}
+
+function fieldsOf(pairs: unknown, depth = 0): JsonObject {
+  return Object.fromEntries(
+    asObjects(pairs).map((it) => [asText(it.key), valueOf(it.value, depth)]),
+  );
+}
+
+function valueOf(value: unknown, depth: number): unknown {
+  const { stringValue, boolValue, intValue, doubleValue, arrayValue, kvlistValue } =
+    asObject(value);
+  if (depth > MAX_DEPTH) return undefined;
+  if (kvlistValue) return fieldsOf(asObject(kvlistValue).values, depth + 1);
+  if (arrayValue) return asObjects(asObject(arrayValue).values).map((it) => valueOf(it, depth + 1));
+  return intValue === undefined ? (stringValue ?? boolValue ?? doubleValue) : Number(intValue);
+}
