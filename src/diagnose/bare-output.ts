@@ -1,14 +1,13 @@
-import { AGENTS } from '../agents';
-import type { Agent } from '../agents/agent';
 import type { BareOutput } from '../agents/results';
+import { AGENT_WORDINGS, type AgentWording } from '../agents/wordings';
 import type { CallRecord } from '../model/call';
 
 export type Called = Pick<CallRecord, 'tool' | 'agent'>;
 
 /** A call's own agent first. Logs of requests do not always show which that is. */
-export function agentsFor(id: string | undefined): readonly Agent[] {
-  const own = AGENTS.filter((it) => it.id === id);
-  return own.length > 0 ? [...own, ...AGENTS.filter((it) => it.id !== id)] : AGENTS;
+export function agentsFor(id: string | undefined): readonly AgentWording[] {
+  const own = AGENT_WORDINGS.filter((it) => it.id === id);
+  return own.length > 0 ? [...own, ...AGENT_WORDINGS.filter((it) => it.id !== id)] : AGENT_WORDINGS;
 }
 
 export function bareOutputOf(

@@ -1,4 +1,4 @@
-import type { Agent } from '../agents/agent';
+import type { AgentWording } from '../agents/wordings';
 import type { CallRecord } from '../model/call';
 import { commandOfRecord } from '../model/command';
 import { withExcerpt } from '../model/excerpt';
@@ -95,7 +95,7 @@ function wordedLine(
   cause: Cause | undefined,
 ): string | undefined {
   const output = new Output(text);
-  const [{ readResult }] = agentsFor(agent) as [Agent];
+  const [{ readResult }] = agentsFor(agent) as [AgentWording];
   const test = (line: string): boolean =>
     readResult({ tool, text: line, isError: true }).cause === cause;
   const isReport = output.lines.length > 1 && cause !== 'invalid-call';

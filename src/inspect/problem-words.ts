@@ -63,6 +63,14 @@ export function recoveryText({
   return `Recovered${share}, ${recovered > 1 ? 'typically ' : ''}${distanceText(recoveredAfter)}.`;
 }
 
+export function causeNameOf({
+  reason,
+  count,
+  likely,
+}: Pick<ProblemView, 'reason' | 'count' | 'likely'>): string {
+  return (likely === count ? 'likely ' : '') + REASONS[reason].name;
+}
+
 /** Says which of a problem's failures are only read from their text. */
 export function hiddenText(problem: Pick<Counted, 'count' | 'hidden' | 'likely'>): string {
   return `${maskedExitText(problem)} ${likelyText(problem)}`.trim();

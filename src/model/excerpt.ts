@@ -21,7 +21,7 @@ export function withExcerpt<T extends CallResult>(whole: T): T {
   const result = middle
     ? shortenMiddle(text, 2 * edge, gap + middle + gap)
     : shortenMiddle(text, MAX_LENGTH, gap);
-  return { ...whole, result };
+  return { ...whole, result, resultLength: whole.resultLength ?? text.length };
 }
 
 /** The first that fit, each whole, with a gap between those that were apart. */

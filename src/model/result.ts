@@ -109,6 +109,10 @@ export type CallResult = Ending &
   Diagnosis & {
     /** What the model was told. A record has only an excerpt of a long text. */
     readonly result?: string | undefined;
+    /** The length of the whole text, if the record has only an excerpt. */
+    readonly resultLength?: number | undefined;
+    /** Where the result breaks its tool's `outputSchema`. Empty for the result as a whole. */
+    readonly outputFault?: string | undefined;
     /** A command's, if it was not 0. */
     readonly exitCode?: number | undefined;
     /** For an edit that failed: what the chat had seen of the texts that it looked for. */
@@ -200,6 +204,8 @@ export function mergeResults(a: CallResult, b: CallResult): CallResult {
     subject: best.subject,
     topic: best.topic,
     result: best.result,
+    resultLength: least(a.resultLength, b.resultLength),
+    outputFault: least(a.outputFault, b.outputFault),
     exitCode: least(a.exitCode, b.exitCode),
     evidence:
       a.evidence && b.evidence ? fuller(a.evidence, b.evidence) : (a.evidence ?? b.evidence),

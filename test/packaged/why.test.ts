@@ -456,3 +456,49 @@ test('no secret shows in a line, a command, a fix, a stop or an edit', () => {
   expect(printed[0]).toContain('+ TOKEN=');
   expect(printed.filter((it) => it === '' || /a1B2c3|hunter22x/.test(it))).toEqual([]);
 });
+
+const unflagged = (...results) =>
+  JSON.stringify(
+    results.flatMap((content, at) => [
+      {
+        role: 'assistant',
+        tool_calls: [{ id: `${at}`, function: { name: 'open', arguments: '{}' } }],
+      },
+      { role: 'tool', tool_call_id: `${at}`, content },
+    ]),
+  );
+
+test('says first that most results are unknown', () => {
+  write('calm.json', unflagged('a', 'b'));
+  const { stdout } = toolmend('why calm.json');
+  expect(stdout).toMatch(/^The result of 2 of 2 calls is unknown.*\nAny of those may have failed/);
+  expect(stdout).not.toContain('No failure');
+  expect(toolmend('why --by-model calm.json').stdout).toMatch(/^The result of 2 of 2 calls/);
+});
+
+test('shows a result that only reads like an error as a likely failure', () => {
+  write('rough.json', unflagged('a', 'Error: ENOENT: no such file or directory'));
+  const { stdout, status } = toolmend('why rough.json');
+  expect(stdout).toContain('1 of 2 calls likely failed');
+  expect(stdout).toContain('open: likely no such path');
+  expect(stdout).not.toContain('did not work');
+  expect(status).toBe(1);
+  expect(report('rough.json')).toMatchObject({
+    failed: 1,
+    likely: 1,
+    unknown: 1,
+    problems: [{ likely: 1 }],
+  });
+});
+
+test("finds a task of Cline's extension in the editor's storage", () => {
+  const settings = process.platform === 'darwin' ? 'Library/Application Support' : '.config';
+  const tasks = join(home, settings, 'Code/User/globalStorage/saoudrizwan.claude-dev/tasks');
+  const text = sample('cline-task.json');
+  write(
+    join(tasks, '1798784400000/api_conversation_history.json'),
+    text.replaceAll('/home/dev/project', project),
+  );
+  write(join(tasks, '1798784500000/api_conversation_history.json'), text);
+  expect(report()).toMatchObject({ calls: 9, failed: 4, declined: 2, unknown: 1 });
+});

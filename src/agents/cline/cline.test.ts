@@ -155,8 +155,10 @@ test('follows a task through its rewrites, with the time, model and tokens from 
     model: 'mock-7b',
     cost: { inputTokens: 10, cachedTokens: 4, outputTokens: 5, dollars: 0.01 },
   });
+  writeAt(join(folder, 'ui_messages.json'), '[{"ts":');
   writeFileSync(file, JSON.stringify(task.slice(0, 3)));
   await expect.poll(() => state.calls.map(endOf)).toEqual(['unknown', 'ran']);
+  expect(state.calls[1].time).toBe(state.calls[0].time);
   writeFileSync(file, JSON.stringify(task).slice(0, 900));
   writeFileSync(file, JSON.stringify(task));
   await expect.poll(() => state.calls.length).toBe(TASK_CAUSES.length + 1);

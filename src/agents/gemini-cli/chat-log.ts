@@ -105,7 +105,7 @@ class ChatReader implements LogReader {
 
   private readCall(key: string, call: LoggedCall, state: JsonObject): LoggedCall[] {
     const displaced = addIfNew(this.seen, key) ? this.calls.add(key, call) : [];
-    const first = ENDED.includes(state.status) && this.calls.take(key);
+    const first = (ENDED.includes(state.status) || isList(state.result)) && this.calls.take(key);
     if (!first) return displaced;
     // The tokens may come after the call.
     const cost = call.cost ? { ...call.cost, milliseconds: first.cost?.milliseconds } : first.cost;

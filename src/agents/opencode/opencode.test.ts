@@ -78,7 +78,7 @@ describe.skipIf(!sqlite)('the database, on a Node that has node:sqlite', () => {
     db.exec(`PRAGMA journal_mode = WAL;
       CREATE TABLE session (id PRIMARY KEY, parent_id, directory, version, time_created, time_updated);
       CREATE TABLE message (id PRIMARY KEY, session_id, time_created, time_updated, data);
-      CREATE TABLE part (id PRIMARY KEY, message_id, time_updated, data);`);
+      CREATE TABLE part (id PRIMARY KEY, message_id, session_id, time_updated, data);`);
     let now = Date.now();
     const put = (table, ...row) =>
       db.prepare(`REPLACE INTO ${table} VALUES (${row.map(() => '?').join()})`).run(...row);
@@ -86,7 +86,7 @@ describe.skipIf(!sqlite)('the database, on a Node that has node:sqlite', () => {
       put('session', id, parent, folder, '1.19.5', now, now);
     const addMessage = (chat, { info: { id, ...info }, parts }) => {
       put('message', id, chat, info.time.created, ++now, JSON.stringify(info));
-      for (const part of parts) put('part', part.id, id, ++now, JSON.stringify(part));
+      for (const part of parts) put('part', part.id, id, chat, ++now, JSON.stringify(part));
     };
     return { path, db, addSession, addMessage };
   }

@@ -15,6 +15,9 @@ const LAST_REPLY = `
   SELECT time_updated AS message,
     (SELECT max(time_updated) FROM part WHERE message_id = message.id AND instr(data, '"callID"')) AS call
   FROM message WHERE session_id = ? ORDER BY time_created DESC, id DESC LIMIT 2`;
+/** Measuring a session would mean reading it, so its size is estimated from an index. */
+const PARTS = 'SELECT count(*) AS count FROM part WHERE session_id = ?';
+const USUAL_PART_SIZE = 2000;
 
 /** It keeps to the folders of Linux on every system. */
 const dataHome = (): string => join(dataFolder('linux'), 'opencode');
@@ -42,7 +45,8 @@ function sessionsIn(
     return sessions.slice(0, limit).map(({ id, time_updated: updated }) => {
       const times = source.rows(LAST_REPLY, asText(id)).flatMap((it) => [it.message, it.call]);
       const modified = Math.max(...[updated, ...times].map(Number));
-      return { path: chatInDatabase(file.path, asText(id)), size: 0, modified };
+      const size = Number(source.rows(PARTS, asText(id))[0]?.count) * USUAL_PART_SIZE;
+      return { path: chatInDatabase(file.path, asText(id)), size, modified };
     });
   } catch (error) {
     if (error instanceof LogError) return [{ ...file, size: 0 }];

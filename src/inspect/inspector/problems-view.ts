@@ -21,7 +21,7 @@ const MAX_TEXT_LENGTH = 300;
 
 export type ProblemRow = Pick<
   CallProblem,
-  'id' | 'reason' | 'kind' | 'tool' | 'count' | 'chats'
+  'id' | 'reason' | 'kind' | 'tool' | 'count' | 'likely' | 'chats'
 > & {
   readonly errorLine: string | undefined;
   readonly freshTokens: number | undefined;
@@ -86,6 +86,7 @@ export function problemsViewOf(
       kind,
       tool: shorten(tool, 60),
       count: it.count,
+      likely: it.likely,
       chats: spread,
       errorLine,
       ...cost,

@@ -22,6 +22,7 @@ export class LogSnapshot {
   /** The time of change of what has been read, which stands for how much that is. */
   offset = 0;
   private given = new Set<string>();
+  private readonly times = new Map<string, string>();
 
   /** @param reported When the log had last changed as an earlier run reported it. */
   constructor(
@@ -38,7 +39,7 @@ export class LogSnapshot {
     const take = (read: () => LogItem[]): void =>
       unlessTooDeep(
         () => {
-          for (const item of read()) {
+          for (const item of read().map((it) => this.withFirstTime(it))) {
             const key = hashOf(JSON.stringify(item));
             const line = 'args' in item ? (lines.take(item.callId) ?? at) : undefined;
             seen.add(key);
@@ -58,6 +59,15 @@ export class LogSnapshot {
     take(() => parser.finish());
     [this.given, this.offset] = [seen, modified];
     return changed;
+  }
+
+  /** A time may come from a file beside the log that is half written. With another time, it would be another call. */
+  private withFirstTime(item: LogItem): LogItem {
+    if (!('args' in item)) return item;
+    const key = `${item.request} ${item.callId}`;
+    const time = this.times.get(key) ?? item.time;
+    this.times.set(key, time);
+    return { ...item, time };
   }
 
   /** A call that ended shortly before may not have been written yet. */

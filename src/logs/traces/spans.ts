@@ -2,6 +2,13 @@ import { asObject, asObjects, asText } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 
 const MAX_DEPTH = 32;
+/** Some writers give the number, and some its name. */
+const STATUSES = new Map([
+  ['1', 'ok'],
+  ['STATUS_CODE_OK', 'ok'],
+  ['2', 'error'],
+  ['STATUS_CODE_ERROR', 'error'],
+]);
 
 /** A span of OTLP's JSON, with plain values. */
 export interface Span {
@@ -35,7 +42,8 @@ function spanOf(span: JsonObject, service: string): Span {
   const { code, message } = asObject(span.status);
   const attributes = fieldsOf(span.attributes);
   const thrown = asObjects(span.events).findLast(({ name }) => name === 'exception');
-  const hasFailed = code === 2 || code === 'STATUS_CODE_ERROR' || Boolean(attributes['error.type']);
+  const status = STATUSES.get(String(code));
+  const hasFailed = status === 'error' || Boolean(attributes['error.type']);
   return {
     trace: asText(span.traceId),
     id: asText(span.spanId),
@@ -45,7 +53,7 @@ function spanOf(span: JsonObject, service: string): Span {
     start: millisecondsOf(span.startTimeUnixNano),
     end: millisecondsOf(span.endTimeUnixNano),
     attributes,
-    isError: hasFailed || (code === 1 || code === 'STATUS_CODE_OK' ? false : undefined),
+    isError: hasFailed || (status === 'ok' ? false : undefined),
     error: asText(message) || asText(fieldsOf(thrown?.attributes)['exception.message']),
   };
 }

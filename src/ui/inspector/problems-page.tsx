@@ -6,7 +6,13 @@ import type {
   ProblemRow,
   ProblemsView,
 } from '../../inspect/inspector/problems-view';
-import { costText, distanceText, hiddenText, recoveryText } from '../../inspect/problem-words';
+import {
+  causeNameOf,
+  costText,
+  distanceText,
+  hiddenText,
+  recoveryText,
+} from '../../inspect/problem-words';
 import type { Kind } from '../../model/reason';
 import { formatCount, listOf, plural } from '../../util/text';
 import { Inline, Plain } from '../code';
@@ -83,12 +89,14 @@ function KindLabel({ kind }: { kind: Kind }): JSX.Element {
   );
 }
 
-function Title({ reason, kind, tool, errorLine }: ProblemRow): JSX.Element {
+function Title(problem: ProblemRow): JSX.Element {
+  const { kind, tool, errorLine } = problem;
+  const name = causeNameOf(problem);
   return (
     <>
-      <div title={errorLine}>{errorLine ? <Inline text={errorLine} /> : REASONS[reason].name}</div>
+      <div title={errorLine}>{errorLine ? <Inline text={errorLine} /> : name}</div>
       <div class="quiet">
-        <KindLabel kind={kind} /> · {REASONS[reason].name} · {tool}
+        <KindLabel kind={kind} /> · {name} · {tool}
       </div>
     </>
   );
@@ -153,7 +161,7 @@ function Detail(problem: ProblemDetail): JSX.Element {
   return (
     <>
       <h2 class="title">
-        {tool || '(no name)'}: {REASONS[reason].name}
+        {tool || '(no name)'}: {causeNameOf(problem)}
       </h2>
       <p class="quiet">
         <KindLabel kind={kind} /> · {plural(count, 'call')} in {plural(chats, 'chat')}

@@ -1,8 +1,9 @@
-import { KIND_NAMES, REASONS } from '../../../inspect/causes';
+import { KIND_NAMES } from '../../../inspect/causes';
 import type { FailedEdit } from '../../../inspect/edits/failed-edits';
 import { diffOfFix } from '../../../inspect/fix-diff';
 import type { Piece } from '../../../inspect/pieces';
 import {
+  causeNameOf,
   costText,
   differencesText,
   hiddenText,
@@ -27,7 +28,7 @@ function heading(
   const name = paint('bold', shorten(safeLine(tool || 'an unnamed tool'), 40));
   const spread = chats > 1 ? ` in ${plural(chats, 'chat')}` : '';
   const label = kind === 'unknown' ? '' : paint('dim', ` (${KIND_NAMES[kind]})`);
-  return `${`${number}.`.padEnd(INDENT.length - 1)} ${name}: ${paint('red', (likely === count ? 'likely ' : '') + REASONS[cause].name)}, ${plural(count, 'call')}${spread}${label}`;
+  return `${`${number}.`.padEnd(INDENT.length - 1)} ${name}: ${paint('red', causeNameOf({ reason: cause, count, likely }))}, ${plural(count, 'call')}${spread}${label}`;
 }
 
 export function briefProblem(problem: ProblemReport, number: number): string[] {

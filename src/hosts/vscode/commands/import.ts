@@ -6,7 +6,7 @@ import type { LogCheckSettings } from '../../../logs/check-logged-call';
 import { CallImport } from '../../../logs/import-calls';
 import { LogFiles, type LogFile } from '../../../logs/log-files';
 import { LogReading } from '../../../logs/read-log';
-import { isFailure, reasonOf } from '../../../model/reason';
+import { resultWordOf } from '../../../inspect/results';
 import { formatCount, messageOf, plural } from '../../../util/text';
 import { notice } from '../plain-text';
 import { foundLogs } from './found-logs';
@@ -75,7 +75,8 @@ async function runImport(
     cancellable: true,
   };
   await history.load();
-  const countFailures = (): number => history.calls.filter((it) => isFailure(reasonOf(it))).length;
+  const countFailures = (): number =>
+    history.calls.filter((it) => resultWordOf(it) === 'failed').length;
   const before = countFailures();
   const report = await vscode.window.withProgress(options, async (progress, token) =>
     importAll(await listing(), name, { history, settings, progress, token }),

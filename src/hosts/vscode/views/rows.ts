@@ -7,7 +7,6 @@ import { rowTextOf, targetText, type RowText } from '../../../inspect/row-text';
 import { isAlarming, isProblem, statusOf, type Status } from '../../../inspect/status';
 import { SOURCE_NAMES, STATUS_ICONS, statusText } from '../../../inspect/wording';
 import { isReal, knownTime } from '../../../model/call';
-import { isFailure, reasonOf } from '../../../model/reason';
 import { targetOf, type Summary } from '../../../model/summary';
 import { lazy } from '../../../util/lazy';
 import { formatCount, plural } from '../../../util/text';
@@ -194,7 +193,7 @@ function appearance(text: RowText, status: Status, spoken: readonly string[]): R
 }
 
 function countsOf(calls: readonly Summary[]): string {
-  const failures = calls.filter((call) => isFailure(reasonOf(call))).length;
+  const failures = calls.filter((call) => resultWordOf(call) === 'failed').length;
   const all = plural(calls.length, 'call');
   return failures > 0 ? `${formatCount(failures)} of ${all} failed` : all;
 }
