@@ -26,7 +26,7 @@ const examples = [...page.split('## Warnings')[0].matchAll(ROW)].map((row) => {
 });
 
 test('every kind of repair has an example, or a pointer to the guard', () => {
-  const guardLine = page.split('\n').find((line) => line.includes('(endpoints.md#tool-names)'));
+  const guardLine = page.split('\n').find((line) => line.includes('(guard.md)'));
   const guardKinds = [...guardLine.matchAll(/`(.+?)`/g)].map(([, kind]) => kind);
   expect(guardKinds).toEqual(['tool-name', 'leaked-call']);
   expect([...examples.map(({ kind }) => kind), ...guardKinds]).toEqual(REPAIR_KINDS);

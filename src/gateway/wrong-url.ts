@@ -33,7 +33,7 @@ export function wrongUrlMessage(
     return `${address} answered with HTTP ${status}. Check the model's id, or load it on the server.${said}`;
   const way =
     wire.name !== 'chat' && status >= 400
-      ? ' If it speaks only chat completions, put LiteLLM in front of it, as docs/gateway.md shows.'
+      ? ' If it speaks only chat completions, put LiteLLM in front of it, as the manual shows under "Run an open model".'
       : '';
   return `${address} answered with HTTP ${status}, but not as a model API does. Check the upstream URL, and that the server speaks ${API_NAMES[wire.name]}.${way}${said}`;
 }

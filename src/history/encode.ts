@@ -5,7 +5,7 @@ import { asObject } from '../util/fields';
 import { addIfNew } from '../util/groups';
 import { hashOf } from '../util/hash';
 
-/** In a history file of version 2, several lines may be of one call. docs/history.md describes the lines. */
+/** In a history file of version 2, several lines may be of one call. docs/formats.md describes the lines. */
 export const FORMAT_VERSION = 2;
 /** An export has each call once, so every release can read it. */
 const EXPORT_VERSION = 1;

@@ -84,6 +84,8 @@ const RESULT = {
       dollars: count,
     }),
   ),
+  resultLength: count,
+  outputFault: maybe(v.string()),
   exitCode: maybe(integer),
   evidence: maybe(fitting(EVIDENCE)),
 };

@@ -37,7 +37,11 @@ export class ResultAdvice {
     if (fate !== 'ran' && fate !== 'failed' && fate !== 'rejected') return;
     this.results++;
     if (isReplayable(record)) this.addFields(record);
-    if (resultLength > LARGE_LENGTH) Object.assign(this.large, { count: this.large.count + 1, most: Math.max(this.large.most, resultLength) });
+    if (resultLength > LARGE_LENGTH)
+      Object.assign(this.large, {
+        count: this.large.count + 1,
+        most: Math.max(this.large.most, resultLength),
+      });
     const fault = fate === 'ran' ? this.outputFaultOf(record) : undefined;
     if (fault !== undefined) this.faults.set(fault, (this.faults.get(fault) ?? 0) + 1);
   }
@@ -45,7 +49,9 @@ export class ResultAdvice {
   get findings(): Finding[] {
     const { results, large } = this;
     const some = (count: number): string => `${formatCount(count)} of ${plural(results, 'result')}`;
-    const rejected = [...this.fields].filter(([, it]) => it.rejected >= Math.max(MIN_REJECTIONS, it.sent * MIN_REJECTED_SHARE));
+    const rejected = [...this.fields].filter(
+      ([, it]) => it.rejected >= Math.max(MIN_REJECTIONS, it.sent * MIN_REJECTED_SHARE),
+    );
     return [
       ...rejected.map(([path, it]) => ({
         rule: 'rejected-values',
@@ -56,15 +62,22 @@ export class ResultAdvice {
       ...[...this.faults].map(([path, count]) => ({
         rule: 'output-schema',
         path,
-        message: path === '' ? `${some(count)} had no structured content that fits the tool's outputSchema.` : `${some(count)} broke the tool's outputSchema at \`${shorten(path, 100)}\`.`,
+        message:
+          path === ''
+            ? `${some(count)} had no structured content that fits the tool's outputSchema.`
+            : `${some(count)} broke the tool's outputSchema at \`${shorten(path, 100)}\`.`,
         fix: 'Correct the result or the schema, since clients reject such a result.',
       })),
-      ...(large.count === 0 ? [] : [{
-        rule: 'large-result',
-        path: '',
-        message: `${some(large.count)} had over ${formatCount(LARGE_LENGTH)} characters, and the largest had ${formatCount(large.most)}.`,
-        fix: 'Return less by default, and offer a filter or further pages.',
-      }]),
+      ...(large.count === 0
+        ? []
+        : [
+            {
+              rule: 'large-result',
+              path: '',
+              message: `${some(large.count)} had over ${formatCount(LARGE_LENGTH)} characters, and the largest had ${formatCount(large.most)}.`,
+              fix: 'Return less by default, and offer a filter or further pages.',
+            },
+          ]),
     ].map((it) => ({ tool: this.tool, ...it, severity: 'warning', rejectedBy: {} }));
   }
 
@@ -72,7 +85,9 @@ export class ResultAdvice {
     const input = inputOf(record);
     if (!isObject(input)) return;
     const isRejected = record.fate !== 'ran' && kindOf(record.cause ?? 'other') !== 'environment';
-    const fitting = sentFields(this.inputSchema, input).filter(({ value, shapes }) => !isObject(value) && shapes.some((it) => it.admits(value)));
+    const fitting = sentFields(this.inputSchema, input).filter(
+      ({ value, shapes }) => !isObject(value) && shapes.some((it) => it.admits(value)),
+    );
     for (const field of new Map(fitting.map((it) => [generalPath(it.path), it])).values()) {
       const uses = this.fields.get(generalPath(field.path)) ?? { sent: 0, rejected: 0 };
       this.fields.set(generalPath(field.path), uses);
@@ -91,8 +106,14 @@ export class ResultAdvice {
 }
 
 function isNamedIn(error: string, { key, value }: SentField): boolean {
-  const wordsOf = (text: string): string => ` ${text.toLowerCase().replace(/[^\p{L}\d_]+/gu, ' ').trim()} `;
+  const wordsOf = (text: string): string =>
+    ` ${text
+      .toLowerCase()
+      .replace(/[^\p{L}\d_]+/gu, ' ')
+      .trim()} `;
   const said = wordsOf(error);
-  const values = [value].flat().filter((it): it is string => typeof it === 'string' && it.length >= 3);
+  const values = [value]
+    .flat()
+    .filter((it): it is string => typeof it === 'string' && it.length >= 3);
   return [key, ...values].some((it) => said.includes(wordsOf(it)));
 }

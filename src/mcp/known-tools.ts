@@ -8,6 +8,7 @@ const PAUSE_MS = 30_000;
 
 interface Known {
   readonly tool: Tool;
+  readonly outputSchema: unknown;
   readonly expires: number;
 }
 
@@ -27,15 +28,19 @@ export class KnownTools {
     return { tool, isFresh: Date.now() < expires };
   }
 
+  outputSchemaOf(name: string): unknown {
+    return this.tools.get(name)?.outputSchema;
+  }
+
   learn(page: JsonObject): void {
     const expires = expiryOf(page);
-    for (const { name, description, inputSchema } of asObjects(page.tools)) {
+    for (const { name, description, inputSchema, outputSchema } of asObjects(page.tools)) {
       const tool = {
         name: asText(name),
         description: asText(description),
         inputSchema: isObject(inputSchema) ? inputSchema : undefined,
       };
-      this.tools.set(tool.name, { tool, expires });
+      this.tools.set(tool.name, { tool, outputSchema, expires });
     }
     this.pausedUntil = 0;
   }

@@ -6,6 +6,7 @@ import type { Mode } from '../guard/mode';
 import type { CallSink } from '../model/call';
 import { endingOf, resultOf, type CallResult } from '../model/result';
 import { Recorder } from '../session/recorder';
+import { findOutputFault } from '../tools/output-fault';
 import { asObject } from '../util/fields';
 import { hashOf } from '../util/hash';
 import type { JsonObject } from '../util/json';
@@ -132,8 +133,11 @@ export class McpProxy {
       return void this.interrupted.set(repeatKeyOf(request), awaited);
     // A task has only begun.
     if (!recordId || result.task !== undefined || result.resultType === 'task') return;
+    const output = outputOf(message);
+    const schema = output.isError ? undefined : this.tools.outputSchemaOf(request.name);
     const read = {
-      ...readOutput([], { tool: request.name, ...outputOf(message) }),
+      ...readOutput([], { tool: request.name, ...output }),
+      outputFault: findOutputFault(schema, result.structuredContent),
       duration: Math.round(performance.now() - start),
     };
     this.recorder.addResult(recordId, this.host.mask?.(read) ?? read);

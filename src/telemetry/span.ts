@@ -5,6 +5,7 @@ import { isLegalName } from '../guard/legal-name';
 import { resultWordOf } from '../inspect/results';
 import { inputOf, isLogged, knownTime, type CallRecord } from '../model/call';
 import { isFailure, kindOf, reasonOf } from '../model/reason';
+import { isLikely } from '../model/result';
 import { isRandomId } from '../model/same-call';
 import { summaryOf } from '../model/summary';
 import { maskText } from '../redact/mask-text';
@@ -32,7 +33,7 @@ export interface CallSpan {
 export function spanOf(record: CallRecord, hasContent: boolean): CallSpan {
   const call = summaryOf(record);
   const reason = reasonOf(call);
-  const failure = isFailure(reason) ? reason : undefined;
+  const failure = isFailure(reason) && !isLikely(call) ? reason : undefined;
   // A name that no tool has may be a whole command.
   const tool = isLegalName(record.tool.replace(/[./:]/g, '_')) ? maskText(record.tool) : 'unknown';
   const names = {
@@ -56,6 +57,7 @@ export function spanOf(record: CallRecord, hasContent: boolean): CallSpan {
       ]),
     ),
     'error.type': failure,
+    'toolmend.likely_cause': isLikely(call) ? reason : undefined,
     'toolmend.kind': failure && kindOf(failure),
     'toolmend.problem': problemIdOf(call),
     'toolmend.result': resultWordOf(call),

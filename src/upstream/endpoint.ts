@@ -27,7 +27,7 @@ export interface Endpoint {
 }
 
 const ROUTE = /\/(?:chat\/completions|messages|responses|models)$/;
-/** Reads an endpoint's fields, which docs/endpoints.md lists. */
+/** Reads an endpoint's fields, which docs/settings.md lists. */
 export function readEndpoint(group: JsonObject): Endpoint {
   const url = readUrl(asText(group.url).trim());
   const path = url.pathname.replace(/\/+$/, '');

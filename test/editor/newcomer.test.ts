@@ -31,7 +31,7 @@ test('Open Manual shows the shipped pages, whose links lead to each other', asyn
   await editor.command('toolmend.openManual');
   const contents = await editor.webview('The Toolmend manual');
   await editor.screenshot('manual');
-  await contents.getByRole('link', { name: 'The doctor' }).first().click();
+  await contents.getByRole('link', { name: 'Run an open model' }).first().click();
   await editor.webview('The doctor');
   const installed = await editor.evaluate(
     (vscode) => vscode.extensions.getExtension('toolmend.toolmend').extensionPath,

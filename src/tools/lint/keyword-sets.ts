@@ -145,7 +145,12 @@ const GRAMMAR: KeywordSet = {
   misplaced: 'not-enforced',
 };
 
-/** docs/lint.md gives each set's source. */
+/**
+ * The sources are `Schema` in @google/genai, JsonSchemaValidator.kt in openai/openai-java, Anthropic's
+ * "Structured outputs schema rules", DeepSeek's "Tool Calls", MoonshotAI/walle, and llama.cpp's
+ * json-schema-to-grammar.cpp. LM Studio is assumed to take what llama.cpp does, since it runs that engine.
+ * Gemini's limit on formats comes from reports of 2025, and may have been lifted.
+ */
 export const KEYWORD_SETS: ReadonlyMap<Target, KeywordSet> = new Map([
   ['gemini', GEMINI],
   ['moonshot', MOONSHOT],

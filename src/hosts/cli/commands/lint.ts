@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { nameOnServer, toolFor } from '../../../agents/tool-servers';
 import { CallAdvice } from '../../../inspect/call-advice';
+import { ResultAdvice } from '../../../inspect/result-advice';
 import { maskText } from '../../../redact/mask-text';
 import { definitionOf, entriesIn, type ToolEntry } from '../../../tools/definitions';
 import { describeRejections, type Finding } from '../../../tools/lint/finding';
@@ -104,14 +105,22 @@ async function adviceOn(
   sets: readonly ToolSet[],
   { calls = [], history, server }: LintFlags,
 ): Promise<Reported[]> {
-  const files = new Map(
-    sets.flatMap(({ file, entries }) => entries.map((it) => [definitionOf(it), file] as const)),
-  );
-  const tools = [...files.keys()];
-  const advice = new Map(
-    tools.flatMap((tool) =>
-      tool.inputSchema ? [[tool, new CallAdvice(tool.name ?? '', tool.inputSchema)] as const] : [],
+  const listed = new Map(
+    sets.flatMap(({ file, entries }) =>
+      entries.map(
+        (it) => [definitionOf(it), { file, outputSchema: it.fields.outputSchema }] as const,
+      ),
     ),
+  );
+  const tools = [...listed.keys()];
+  const advice = new Map(
+    [...listed].map(([tool, { outputSchema }]) => {
+      const { name = '', inputSchema: schema } = tool;
+      return [
+        tool,
+        schema ? [new CallAdvice(name, schema), new ResultAdvice(name, schema, outputSchema)] : [],
+      ];
+    }),
   );
   // A bare schema names no tool, so the calls are taken to be its own.
   const bare = isBareSchema(tools) ? tools[0] : undefined;
@@ -122,11 +131,13 @@ async function adviceOn(
     if (bare && server !== undefined && nameOnServer(record, server) === undefined) continue;
     const tool = bare ?? toolFor(record, tools, server);
     if (tool) matched++;
-    if (tool) advice.get(tool)?.add(record);
+    for (const it of (tool && advice.get(tool)) ?? []) it.add(record);
   }
   if (matched === 0) warn('None of the recorded calls is to these tools, so there is no advice.');
-  return [...advice].flatMap(([tool, { findings }]) =>
-    findings.map((it) => ({ ...it, file: files.get(tool) })),
+  return [...advice].flatMap(([tool, parts]) =>
+    parts
+      .flatMap(({ findings }) => findings)
+      .map((it) => ({ ...it, file: listed.get(tool)?.file })),
   );
 }
 

@@ -19,13 +19,14 @@ export interface GatewayFlags extends CheckOptions, OtlpFlags {
 /** Most are named after their settings. */
 export function withGatewayFlags(command: Command): Command {
   command
+    .optionsGroup('Upstream options:')
     .requiredOption('--upstream <url>', "the model's server, such as http://localhost:11434/v1")
     .option('--chat-upstream <url>', 'another URL for chat completions')
     .option('--messages-upstream <url>', 'another URL for Anthropic Messages')
     .option('--responses-upstream <url>', 'another URL for Responses');
   withOtlpFlags(command)
     .optionsGroup('Guard options:')
-    .option('--observe', 'only record; change nothing')
+    .option('--observe', 'only record calls, and change nothing')
     .option(
       '--max-retries <count>',
       'how often to ask the model again (default: 2)',

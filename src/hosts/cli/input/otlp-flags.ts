@@ -9,8 +9,10 @@ export interface OtlpFlags {
 
 export function withOtlpFlags(command: Command): Command {
   return command
+    .optionsGroup('Tracing options:')
     .option('--otlp <url>', 'send each call as a span to this OpenTelemetry collector', httpUrl)
-    .option('--otlp-content', 'also send arguments, results and error lines, masked');
+    .option('--otlp-content', 'also send arguments, results and error lines, masked')
+    .optionsGroup('Options:');
 }
 
 function httpUrl(text: string): string {

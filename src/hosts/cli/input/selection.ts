@@ -31,12 +31,14 @@ export interface Selection {
 
 export function withSelectionFlags(command: Command): Command {
   return command
+    .optionsGroup('Filter options:')
     .option('--tool <name>', 'only the calls of this tool')
     .option('--server <name>', 'only the calls of this MCP server')
     .option('--model <id>', 'only the calls of this model; part of its id is enough')
     .option('--agent <id>', 'only the calls of this agent, such as claude-code')
     .option('--chat <id>', 'only the calls of this chat; part of its id is enough')
-    .addOption(sinceOption());
+    .addOption(sinceOption())
+    .optionsGroup('Options:');
 }
 
 /** Throws for a name that no call has, so that a misspelt one cannot pass for one without problems. */

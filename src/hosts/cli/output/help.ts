@@ -9,13 +9,19 @@ export const EXAMPLES = {
     'toolmend doctor http://localhost:8000 --model a --model b --runs 5 --markdown',
   ],
   run: ['toolmend run --upstream http://localhost:11434 --model qwen3-coder -- claude'],
-  serve: ['toolmend serve --upstream http://localhost:11434'],
-  mcp: ['toolmend mcp -- node server.js'],
+  serve: [
+    'toolmend serve --upstream http://localhost:11434',
+    'toolmend serve --upstream http://localhost:8000 --host 0.0.0.0',
+  ],
+  mcp: ['toolmend mcp -- node server.js', 'toolmend mcp http://localhost:3000/mcp'],
   lint: [
     'toolmend lint tools.json --target gemini',
     'toolmend lint --history --save tools.json -- node server.js',
   ],
-  export: ['toolmend export --server notes --since 7d --output calls.jsonl'],
+  export: [
+    'toolmend export --server notes --since 7d --output calls.jsonl',
+    'toolmend export ~/.claude/projects --otlp http://localhost:4318',
+  ],
   check: [
     `echo '{"tags": "a",}' | toolmend check --schema tool.json`,
     'toolmend check --schema package.json --tool find_notes arguments.json',
@@ -37,21 +43,23 @@ export const EXAMPLES = {
   ],
 };
 
-const USUAL_STATUSES = '0 all is well, 1 something refused or found, 2 unusable input\nor usage';
-const DONE_STATUSES = '0 done, 2 unusable input or usage';
+export const USUAL_STATUSES =
+  '0 if all is well, 1 if something was refused or found,\nand 2 for unusable input';
+const DONE_STATUSES = '0, or 2 for unusable input';
 export const STATUSES: { readonly [name in keyof typeof EXAMPLES]?: string } = {
-  doctor: '0 tools work, 1 they do not, 2 that could not be tested,\n130 cancelled',
+  doctor:
+    '0 if tools work, 1 if they do not, 2 if that could not be\ntested, and 130 if you cancel',
   serve: DONE_STATUSES,
   export: DONE_STATUSES,
   stats: DONE_STATUSES,
   hook: DONE_STATUSES,
   learn: DONE_STATUSES,
   report: DONE_STATUSES,
-  lint: '0 no errors, 1 errors, 2 unusable input or usage',
+  lint: '0 without errors, 1 with errors, and 2 for unusable input',
   run: "the agent's, or 2 if it could not be started",
   mcp: "the server's, or 2 if it could not be started",
 };
 
 export function examples(lines: readonly string[], statuses = USUAL_STATUSES): string {
-  return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}\n\nExit status: ${statuses}.`;
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}\n\nThe exit status is ${statuses}.`;
 }

@@ -1,13 +1,14 @@
 import * as vscode from 'vscode';
-import { inputOf, type RecordedCall } from '../../../model/call';
 import { diffOf } from '../../../inspect/diff/diff';
 import { textAfter } from '../../../inspect/diff/segments';
 import { testCaseOf } from '../../../inspect/test-case';
 import { PART_NAMES } from '../../../inspect/wording';
+import { inputOf, type RecordedCall } from '../../../model/call';
 import { bugReportOf } from '../../../redact/bug-report';
+import { maskSecrets } from '../../../redact/secrets';
+import { PARTS, type Part } from '../../../ui/protocol';
 import { label } from '../plain-text';
 import type { ScratchFiles } from '../scratch-files';
-import { PARTS, type Part } from '../../../ui/protocol';
 import { UserError } from './user-error';
 
 async function copy(text: string, what: string): Promise<void> {
@@ -34,7 +35,10 @@ export async function copyPart({ record, schema }: RecordedCall, wanted: unknown
 }
 
 export function copyTestCase(call: RecordedCall): Promise<void> {
-  return copy(testCaseOf(call), 'the call as a test case');
+  return copy(
+    testCaseOf(maskSecrets(call)),
+    'the call as a test case, with keys and tokens masked',
+  );
 }
 
 /** Nothing reaches the clipboard until the user has had the chance to read and edit it. */

@@ -4,6 +4,8 @@ import { typesOf } from '../subschemas';
 const UNSEEN_BY_COPILOT =
   /^(?:\$defs|definitions|prefixItems|additionalItems|propertyNames|dependentSchemas|unevaluated\w+)$/;
 
+// Sources: Copilot, which does not look in `$defs` (toolSchemaNormalizer.ts); Gemini
+// (NousResearch/hermes-agent#77617); OpenAI's strict mode (JsonSchemaValidator.kt).
 export const arrayItems: LintRule = {
   id: 'array-items',
   *subschema({ schema, keywords }) {

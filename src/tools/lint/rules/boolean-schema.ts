@@ -1,6 +1,8 @@
 import { asObject } from '../../../util/fields';
 import type { LintRule } from '../rule';
 
+// Sources: Gemini (google/genai/types.py); OpenAI's strict mode (JsonSchemaValidator.kt); llama.cpp
+// and LM Studio may fail (json-schema-to-grammar.cpp). Claude Code keeps the tool.
 export const booleanSchema: LintRule = {
   id: 'boolean-schema',
   *subschema({ schema: { properties } }) {

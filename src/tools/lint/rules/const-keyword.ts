@@ -1,5 +1,6 @@
 import type { LintRule } from '../rule';
 
+// Sources: Gemini (zed-extensions/mcp-server-brave-search#12).
 export const constKeyword: LintRule = {
   id: 'const-keyword',
   *subschema({ schema }) {

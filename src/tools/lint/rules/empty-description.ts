@@ -1,5 +1,6 @@
 import type { LintRule } from '../rule';
 
+// Sources: Bedrock (Softeria/ms-365-mcp-server#76).
 export const emptyDescription: LintRule = {
   id: 'empty-description',
   *tool({ fields }) {

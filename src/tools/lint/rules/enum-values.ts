@@ -1,6 +1,7 @@
 import { asList, asText } from '../../../util/fields';
 import type { LintRule } from '../rule';
 
+// Sources: Gemini (microsoft/azure-devops-mcp#139); xAI (NousResearch/hermes-agent#28122).
 export const enumValues: LintRule = {
   id: 'enum-values',
   *subschema({ schema }) {

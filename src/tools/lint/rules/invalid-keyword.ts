@@ -9,6 +9,8 @@ const FIXES = new Map([
   ['required', 'List each required name once, in the "required" of the object that has the field.'],
 ]);
 
+// Sources: Anthropic, by draft 2020-12 (openclaw/openclaw#98588); Copilot, by draft-07
+// (toolSchemaNormalizer.ts); DeepSeek may fail.
 /** Anthropic validates a schema as draft 2020-12, and Copilot as draft-07, with types coerced. */
 export const invalidKeyword: LintRule = {
   id: 'invalid-keyword',

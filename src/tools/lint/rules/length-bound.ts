@@ -1,5 +1,7 @@
 import type { LintRule } from '../rule';
 
+// Sources: LM Studio (firecrawl/firecrawl#4512); llama.cpp, whose newer builds take a maximum
+// (ggml-org/llama.cpp#26613).
 /** These servers turn a schema into a grammar, with a rule for each repetition. */
 export const lengthBound: LintRule = {
   id: 'length-bound',

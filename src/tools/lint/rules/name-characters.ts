@@ -1,6 +1,9 @@
 import { shorten } from '../../../util/text';
 import type { LintRule } from '../rule';
 
+// Sources: OpenAI (function_definition.py), Anthropic (nicobailon/pi-mcp-adapter#190), Bedrock
+// (BerriAI/litellm#24668), DeepSeek (its API docs); the first character: Gemini
+// (google/genai/types.py). Claude Desktop is reported to fail on a dot (barryw/ImmichMCP#8).
 export const nameCharacters: LintRule = {
   id: 'name-characters',
   *tool({ name = '_', isMcp }) {

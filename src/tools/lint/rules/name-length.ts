@@ -2,6 +2,10 @@ import type { Rejections } from '../targets';
 import { shorten } from '../../../util/text';
 import type { LintRule } from '../rule';
 
+// Sources: over 64: OpenAI (function_definition.py), DeepSeek (its API docs), Bedrock, prefix
+// included (awslabs/mcp#3181); over 128: Anthropic, and Claude Code drops it
+// (anthropics/claude-code#96152), Gemini (google/genai/types.py); 60 with the server's: Cursor
+// drops it (ComposioHQ/composio#2788).
 /** Agents put a server's name before each of its tools' names. */
 export const nameLength: LintRule = {
   id: 'name-length',

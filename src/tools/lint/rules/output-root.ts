@@ -1,6 +1,7 @@
 import { jsonSchemaIn } from '../../../engine/schema/forms';
 import type { LintRule } from '../rule';
 
+// Sources: Cursor drops the server (anthropics/claude-code#10030).
 export const outputRoot: LintRule = {
   id: 'output-root',
   *tool({ fields: { outputSchema } }) {

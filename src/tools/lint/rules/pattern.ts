@@ -6,6 +6,9 @@ import { typesOf, type Subschema } from '../subschemas';
 /** llama.cpp builds its grammar from one of these, and then never reads the pattern. */
 const BEFORE_PATTERN = ['$ref', 'oneOf', 'anyOf', 'const', 'enum'];
 
+// Sources: OpenAI (vercel/ai#21037); Ollama (ollama/ollama#18226); xAI
+// (NousResearch/hermes-agent#28122). Missing anchors: LM Studio
+// (lmstudio-ai/lmstudio-bug-tracker#2197) and older llama.cpp (ggml-org/llama.cpp#26939).
 export const pattern: LintRule = {
   id: 'pattern',
   *subschema(subschema) {

@@ -1,6 +1,8 @@
 import { asObject } from '../../../util/fields';
 import type { LintRule } from '../rule';
 
+// Sources: Anthropic (beautyfree/appstore-connect-mcp#2); Claude Code drops the tool
+// (princejain756/canimcp, `src/corpus.json`).
 export const propertyName: LintRule = {
   id: 'property-name',
   *root({ properties }) {

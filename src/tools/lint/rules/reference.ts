@@ -1,6 +1,9 @@
 import { asObject, asText } from '../../../util/fields';
 import type { LintRule } from '../rule';
 
+// Sources: Gemini (google-gemini/gemini-cli#13326); outside `$defs` (MoonshotAI/walle), or as a
+// name (pydantic/logfire#2191): Moonshot; `type` beside it: Moonshot (MoonshotAI/walle); anything
+// beside it: OpenAI's strict mode, by reports of its error.
 export const reference: LintRule = {
   id: 'reference',
   *subschema({ schema, parent, target }) {

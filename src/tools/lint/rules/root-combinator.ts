@@ -16,6 +16,9 @@ const REJECTIONS: Record<string, Rejections> = {
   if: { copilot: 'rewritten' },
 };
 
+// Sources: the first three: Anthropic (anthropics/claude-code#40075); all but `if`: OpenAI
+// (nspady/google-calendar-mcp#39); unions: xAI (can1357/oh-my-pi#8698); `anyOf` beside `type`:
+// Moonshot (MoonshotAI/walle); Copilot removes all but `enum` (toolSchemaNormalizer.ts).
 export const rootCombinator: LintRule = {
   id: 'root-combinator',
   *root(schema) {

@@ -1,5 +1,6 @@
 import { setTo, type LintRule } from '../rule';
 
+// Sources: OpenAI (github/github-mcp-server#1548).
 export const rootProperties: LintRule = {
   id: 'root-properties',
   *root({ type, properties }) {

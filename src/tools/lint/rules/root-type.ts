@@ -2,6 +2,9 @@ import { asText } from '../../../util/fields';
 import { isObject } from '../../../util/json';
 import { setTo, type LintRule } from '../rule';
 
+// Sources: OpenAI (vercel/ai#7005), Anthropic, whose SDK's types require it; DeepSeek
+// (openai/codex#36441); Claude Code drops the tool; Copilot empties the schema
+// (toolSchemaNormalizer.ts).
 export const rootType: LintRule = {
   id: 'root-type',
   *root({ type, properties }) {

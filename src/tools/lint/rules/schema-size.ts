@@ -14,6 +14,8 @@ const LIMITS = [
   ['openai-strict', 'enum values', 1000, 'request-fails'],
 ] as const;
 
+// Sources: over 5,000 bytes, Codex shortens it (openai/codex, `codex-rs/tools/src/json_schema/`);
+// Moonshot (MoonshotAI/walle); OpenAI's strict mode (JsonSchemaValidator.kt).
 export const schemaSize: LintRule = {
   id: 'schema-size',
   *root(root, { subschemas }) {

@@ -2,6 +2,8 @@ import { KEYWORD_SETS } from '../keyword-sets';
 import type { LintRule } from '../rule';
 import { typesOf } from '../subschemas';
 
+// Sources: Gemini, but for `enum` and `date-time` (google-gemini/gemini-cli#3178); xAI
+// (NousResearch/hermes-agent#28122); a strict mode, outside its formats.
 export const stringFormat: LintRule = {
   id: 'string-format',
   *subschema({ schema }) {

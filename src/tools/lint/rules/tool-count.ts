@@ -9,6 +9,9 @@ const LIMITS = [
   ['gemini', 512, 'request-fails'],
 ] as const;
 
+// Sources: over 128: OpenAI (zed-industries/zed#32946), DeepSeek (its API docs), Copilot without
+// tool search (toolSchemaNormalizer.ts); over 80: Cursor drops some (Snowflake-Labs/mcp#77); over
+// 350: xAI (github/copilot-cli#4836); over 512: Gemini (google/genai/types.py).
 export const toolCount: LintRule = {
   id: 'tool-count',
   *list({ length }) {

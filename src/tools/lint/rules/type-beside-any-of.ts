@@ -1,5 +1,6 @@
 import type { LintRule } from '../rule';
 
+// Sources: Moonshot (MoonshotAI/kimi-code#2661); Anthropic's strict mode (its schema rules).
 export const typeBesideAnyOf: LintRule = {
   id: 'type-beside-any-of',
   *subschema({ schema, parent }) {

@@ -1,6 +1,7 @@
 import { isList } from '../../../util/json';
 import type { LintRule } from '../rule';
 
+// Sources: Gemini (taylorwilsdon/google_workspace_mcp#1099).
 export const typeList: LintRule = {
   id: 'type-list',
   *subschema({ schema }) {

@@ -4,6 +4,8 @@ import { foldName, shorten } from '../../../util/text';
 import type { LintRule } from '../rule';
 import type { Subschema } from '../subschemas';
 
+// Sources: Gemini (NousResearch/hermes-agent#4651), Moonshot (MoonshotAI/walle); Copilot removes it
+// (toolSchemaNormalizer.ts).
 export const undeclaredRequired: LintRule = {
   id: 'undeclared-required',
   *root(_schema, { subschemas }) {
