@@ -4,6 +4,8 @@ import { AGENT_WORDINGS } from './wordings';
 
 test("has every agent's wording, in the agents' order", () => {
   expect(AGENT_WORDINGS).toEqual(
-    AGENTS.map(({ id, readResult, bareOutput }) => ({ id, readResult, bareOutput })),
+    AGENTS.map((agent) =>
+      Object.fromEntries(['id', 'readResult', 'bareOutput'].map((key) => [key, agent[key]])),
+    ),
   );
 });

@@ -153,8 +153,8 @@ export class HttpServer {
         lastEventId ? { 'last-event-id': lastEventId } : {},
         signal,
       );
-      if (!contentTypeOf(reply).includes('event-stream')) return void (await this.textOf(reply));
       await this.read(reply, progress, undefined);
+      if (!contentTypeOf(reply).includes('event-stream')) return;
     }
   }
 
