@@ -17,17 +17,13 @@ import { RequestKeys } from './keys';
 import { listen, type Listening } from './listen';
 import { MAX_REQUEST_BYTES, readBody, tooLarge } from './request-body';
 import { forwardedHeaders, hasToken, refusalOf, withoutToken, type Login } from './request-headers';
+import { barredFrom, withoutKeys } from './shared';
 import { Upstreams, type UpstreamUrls } from './upstreams';
 import { toResponse } from './web-response';
 import { isAboutModel, mayBeWrongUrl, wrongUrlMessage } from './wrong-url';
 
 const NO_TOKEN =
   "A request was refused, because its API key is not the token that `toolmend run` gave the agent. The agent's own settings may name another key.";
-
-const NO_KEY = "The API key is not the one that Toolmend's gateway has for its clients.";
-/** A server's other routes may show what others have sent, as llama.cpp's `/slots` does, or delete a model. */
-const SHARED_ROUTES =
-  /^(?:GET|HEAD) .*\/models(?:\/.+)?$|^POST .*\/(?:count_tokens|input_tokens|compact|embeddings|completions)$/;
 
 export interface ServerOptions {
   readonly upstream: UpstreamUrls;
@@ -48,7 +44,7 @@ export interface RunningGateway extends Listening {
   readonly onlyRejection: string | undefined;
 }
 
-/** Throws an `EndpointError` that says why it cannot. */
+/** Starts the gateway. Throws an `EndpointError` if it cannot listen. */
 export async function startGateway({
   upstream,
   port,
@@ -77,16 +73,11 @@ export async function startGateway({
     const fail = (status: number, message: string): HttpReply =>
       errorReply(status, `Toolmend: ${report(target, message)}`);
     const wire = wireOf(method, url.pathname);
-    if (token && !hasToken(incoming.headers, token)) {
-      if (isShared) return errorReply(401, NO_KEY);
+    const barred = isShared && token ? barredFrom(token, method, url, incoming.headers) : undefined;
+    if (barred) return barred;
+    if (token && !hasToken(incoming.headers, token))
       // An agent may look whether the server is there before it uses any key.
       return wire ? fail(401, NO_TOKEN) : errorReply(401, `Toolmend: ${NO_TOKEN}`);
-    }
-    if (isShared && !wire && !SHARED_ROUTES.test(`${method} ${url.pathname}`))
-      return errorReply(
-        404,
-        "Toolmend's gateway passes on only requests to a model, and for the list of models.",
-      );
     const head = { method, headers, signal, agent: agentFor?.(url) };
     const length = incoming.headers['content-length'];
     const isOwn = url.origin === origin;
@@ -138,7 +129,7 @@ export async function startGateway({
       : errorReply(status, message);
   }
 
-  /** Tells the host, and gives the message as it may be shown. */
+  /** Reports an error to the host, and returns the message without its keys. */
   function report({ url, headers }: Target, message: string): string {
     const shown = new RequestKeys(url, headers).hide(message);
     host.onError(shown);
@@ -179,12 +170,6 @@ export async function startGateway({
       return hasSucceeded ? undefined : rejection;
     },
   };
-}
-
-/** A server may repeat its key in an error. */
-async function withoutKeys(reply: HttpReply, { url, headers }: Target): Promise<HttpReply> {
-  if (reply.status < 400) return reply;
-  return withText(reply, new RequestKeys(url, headers).hide(await readText(reply)));
 }
 
 async function writeStream(

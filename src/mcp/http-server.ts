@@ -41,7 +41,7 @@ export class HttpServer {
   readonly done: Promise<unknown>;
   private readonly routing = new RoutingHeaders();
   private readonly closing = new AbortController();
-  /** By the id's JSON. */
+  /** The open requests, keyed by the JSON of their ids. */
   private readonly unanswered = new Map<string, AbortController>();
   private readonly exchanges = new Set<Promise<void>>();
   private session: Record<string, string> = {};
@@ -77,7 +77,7 @@ export class HttpServer {
       const key = JSON.stringify(asObject(params).requestId);
       this.unanswered.get(key)?.abort();
       this.unanswered.delete(key);
-      // In the newer revision, hanging up says it.
+      // In the newer revision, closing the connection is what cancels a request.
       if (!this.greeting) return;
     }
     const exchange = this.handshake
@@ -139,7 +139,7 @@ export class HttpServer {
     if (id !== '') this.session = { ...this.session, 'mcp-session-id': id };
   }
 
-  /** For what the server sends unasked. It ends at the first error, since a server need not offer this. */
+  /** Receives the server's own messages. It stops at the first error, since this stream is optional. */
   private async listen(): Promise<void> {
     const [{ signal }, progress] = [this.closing, { retryMs: RECONNECT_MS } as Progress];
     for (

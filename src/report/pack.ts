@@ -38,7 +38,7 @@ interface Place {
   readonly texts: Writable<CallTexts>;
 }
 
-/** Masked, and with the text of no call but the failures and their fixes. */
+/** Packs the report's data, masked. Only failures and their fixes keep their text. */
 export async function pack(
   data: Pick<InspectorData, 'chats' | 'now' | 'lessonsFor'>,
   readCalls: ReadCalls,
@@ -183,7 +183,7 @@ function profileOf({
 async function addTexts(places: ReadonlyMap<string, Place>, readCalls: ReadCalls): Promise<void> {
   const details = new Map<Place, CallDetail>();
   const wanted = inOrderOfNeed([...places.values()], places);
-  // None is shorter than this, so no more can fit.
+  // No call's details are shorter than this, so further calls cannot fit.
   const candidates = new Set(wanted.slice(0, MAX_DETAILS_LENGTH / 1000));
   for await (const [id, { record, schema }] of readCalls([...places.keys()])) {
     const place = places.get(id);

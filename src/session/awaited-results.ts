@@ -12,7 +12,6 @@ import { hashOf } from '../util/hash';
 
 /** Calls whose result never comes, because the chat ended, must not pile up. */
 const MAX_AWAITED = 1000;
-const MAX_SEEN = 3000;
 const MAX_CHATS = 200;
 /** How many calls of one chat may wait under one id. */
 const MAX_NAMESAKES = 20;
@@ -42,7 +41,7 @@ export class AwaitedResults {
   private readonly awaited = new LRUCache<string, AwaitedCall[]>({ max: MAX_AWAITED });
   /** Each request repeats the results that came before it. */
   private readonly answered = new LRUCache<string, true>({ max: MAX_AWAITED });
-  private readonly seen = new LRUCache<string, true>({ max: MAX_SEEN });
+  private readonly settled = new LRUCache<string, true>({ max: MAX_AWAITED });
   private readonly tasks = new LRUCache<string, BackgroundTasks<string>>({ max: MAX_CHATS });
 
   /** @param context That of the request which the call answers. */
@@ -52,11 +51,11 @@ export class AwaitedResults {
     const earlier = this.awaited.get(key)?.filter((it) => time - it.time < MAX_GAP_MS) ?? [];
     const call = { id, tool, time, argumentKeys: argumentKeysOf(record), context };
     this.awaited.set(key, [...earlier.slice(1 - MAX_NAMESAKES), call]);
-    this.seen.set(key, true);
   }
 
   hasSeen(chat: string | undefined, callId: string): boolean {
-    return this.seen.has(`${chat} ${callId}`);
+    const key = `${chat} ${callId}`;
+    return this.awaited.has(key) || this.settled.has(key);
   }
 
   resultsIn(chat: string | undefined, messages: readonly Message[], agent: Wording): LateResult[] {
@@ -115,6 +114,7 @@ export class AwaitedResults {
       (isNew ? (alike.at(-1) ?? inPlace[0]) : undefined);
     if (!call) return undefined;
     this.answered.set(answer, true);
+    this.settled.set(key, true);
     if (waiting.length === 1) this.awaited.delete(key);
     else
       this.awaited.set(

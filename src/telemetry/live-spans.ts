@@ -9,7 +9,7 @@ import type { SpanSender } from './span-sender';
 /** After this, a call is sent with its result unknown. */
 export const RESULT_TIMEOUT_MS = 15 * 60_000;
 const MAX_WAITING = 5000;
-/** In characters of arguments. */
+/** This limit counts the characters of the calls' arguments. */
 const MAX_WAITING_SIZE = 16_000_000;
 
 /** Passes calls on to a sink, and sends each as a span once its result is known. */

@@ -115,7 +115,7 @@ export class SpanSender {
     span.end(new Date(end));
   }
 
-  /** For a caller with more calls than may wait. It waits for the collector, unless that has failed. */
+  /** Waits for the collector after each batch, so that a long export does not overflow the queue. */
   async pace(): Promise<void> {
     if (this.begun % BATCH_SIZE === 0 && !this.hasFailed) await this.flush();
   }

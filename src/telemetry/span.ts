@@ -18,7 +18,7 @@ const MAX_NAME_LENGTH = 200;
 
 export interface CallSpan {
   readonly name: string;
-  /** For a call that joins no trace of its client's. */
+  /** This is used only if the client has sent no `traceparent`. */
   readonly traceId: string;
   readonly spanId: string;
   /** In milliseconds since 1970. */
@@ -29,7 +29,7 @@ export interface CallSpan {
   readonly error: { readonly message: string | undefined } | undefined;
 }
 
-/** A diagnosed call under OpenTelemetry's GenAI conventions. Without `hasContent`, nothing that a model or a tool wrote. */
+/** Describes a call under the GenAI conventions. Arguments and results are included only with `hasContent`. */
 export function spanOf(record: CallRecord, hasContent: boolean): CallSpan {
   const call = summaryOf(record);
   const reason = reasonOf(call);
@@ -87,7 +87,7 @@ export function spanOf(record: CallRecord, hasContent: boolean): CallSpan {
   };
 }
 
-/** The same for a call however often its log is read, and whichever source saw it if its id says that much. */
+/** Identifies a call across exports. A random call id also identifies it across sources. */
 function identityOf(record: CallRecord): unknown[] {
   const { id, callId, chat, time, tool, raw, log, fate } = record;
   if (isRandomId(callId) && fate !== 'withheld') return [callId];

@@ -59,6 +59,7 @@ test.each([
   ['/v1/models', 200],
   ['/slots', 404],
   ['/slots/models/..', 404],
+  ['/v1/models/..%2f..%2fslots', 404],
   ['/v1/responses/resp_1', 404],
 ])('a client that asks for %s gets %i', async (path, status) => {
   const { url } = await start([]);

@@ -9,7 +9,7 @@ import { remedyFor } from '../../learn/remedy';
 import { fixIndexFile, type FixIndex } from '../hook/past-fixes';
 import { gatherIn } from './input/gather';
 
-/** Of the newest logs. */
+/** Only so many bytes of the newest logs are read. */
 const MAX_BYTES = 200_000_000;
 
 async function main(project: string): Promise<void> {

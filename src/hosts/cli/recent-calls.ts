@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { RecordedCall } from '../../model/call';
 
-/** In characters of arguments. */
+/** This limit counts the characters of the calls' arguments. */
 const MAX_KEPT = 16_000_000;
 
 /** Keeps the latest calls, whose results may be yet to come. */

@@ -10,7 +10,7 @@ import { paint, print, safeJson, safeLine } from '../output/terminal';
 import { requireUsable } from '../input/tool-file';
 import { UsageError } from '../usage-error';
 
-/** The breaking changes between the old tools and the new, less those that a call has shown. */
+/** Lists the breaking changes between the old tools and the new that no recorded call has shown. */
 export class BaselineCheck {
   private readonly breaks = new Map<ToolDefinition, readonly Break[]>();
 
@@ -35,7 +35,7 @@ export class BaselineCheck {
     this.breaks.set(old, this.breaks.get(old)?.filter(({ path }) => !paths.includes(path)) ?? []);
   }
 
-  /** Prints what is left, and gives a failed test for each. */
+  /** Prints the changes that no call has shown, and returns a failed test for each. */
   async report(asJson: boolean): Promise<TestCase[]> {
     const testCases: TestCase[] = [];
     for (const [{ name: tool = '' }, breaks] of this.breaks) {

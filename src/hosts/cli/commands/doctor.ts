@@ -31,7 +31,7 @@ import { EXIT, UsageError } from '../usage-error';
 
 const CANCELLED = 130;
 const COLOURS = { pass: 'green', partial: 'yellow', fail: 'red', unknown: 'yellow' } as const;
-/** How often a log that is no terminal is told of a silence. */
+/** How often to report that the server is silent, when the output is not a terminal. */
 const SILENCE_LOG_S = 10;
 const ADVICE: { readonly [remedy in Remedy]?: string } = {
   'enter-key': 'Put it in TOOLMEND_API_KEY.',

@@ -46,7 +46,7 @@ export async function exportCalls(paths: readonly string[], flags: ExportFlags):
   return EXIT.fine;
 }
 
-/** Throws if there is none, before anything has been written. */
+/** Throws if no call matches, before anything has been written. */
 async function chosen(
   paths: readonly string[],
   flags: ExportFlags,

@@ -42,7 +42,7 @@ async function learnedIn(paths: readonly string[]): Promise<Learned[]> {
     ? gather(paths, 'failures')
     : gatherIn(here, 'failures'));
   const projects = chatsByProject(calls.calls.filter(isReal));
-  // Its files may have lessons, although its logs are gone.
+  // The project's files may have lessons even if its logs are gone.
   if (paths.length === 0 && !projects.has(here)) projects.set(here, []);
   return Array.from(projects, ([project, chats]) => learnFrom(project, chats, calls.hints));
 }

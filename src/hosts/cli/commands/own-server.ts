@@ -5,7 +5,7 @@ import { foldName } from '../../../util/text';
 /** VS Code cuts a server's name. */
 export const serverKey = (server: string): string => foldName(server.slice(0, 13));
 
-/** The marks of the server whose calls match the most tools. Another's may match one by chance. */
+/** Identifies the server whose calls match the most tools. Another server's may match one by chance. */
 export function ownMarks(
   called: readonly Called[],
   nameFor: (call: Called) => string | undefined,

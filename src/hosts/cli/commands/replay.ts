@@ -42,7 +42,7 @@ export async function replay(files: readonly string[], flags: ReplayFlags): Prom
   try {
     return await replayAll(files, flags);
   } catch (error) {
-    // Or CI would show the report of an earlier run.
+    // Without a new report, CI would show that of an earlier run.
     const failure = {
       message: 'the calls could not be checked',
       detail: maskText(messageOf(error)),

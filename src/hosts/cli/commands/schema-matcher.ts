@@ -26,9 +26,9 @@ export interface Match extends NextTool {
 export interface SchemaMatcher {
   readonly tools: readonly ToolDefinition[];
   readonly oldTools: readonly ToolDefinition[];
-  /** Nothing for a call to some other tool. */
+  /** Returns undefined for a call to some other tool. */
   match(call: RecordedCall): Match | undefined;
-  /** Says what the matches so far leave in doubt. */
+  /** Warns of any doubt about which server or tool the calls so far were for. */
   warnOfServers(): void;
 }
 
@@ -51,7 +51,7 @@ export async function createMatcher(
   }
   const rivals = [...next.rivals, ...(old?.rivals ?? [])];
   const nameFor = (call: Called): string | undefined => toolFor(call, rivals, server)?.name;
-  // A baseline says which tools there were. Without one, the calls have to.
+  // A baseline says which tools there were. Without one, that is inferred from the calls.
   const infersRemoval = failOnWorse === true && next.isList && !old;
   const marks = infersRemoval && server === undefined ? ownMarks(called, nameFor) : [];
   const isOurs = (call: Called): boolean =>
@@ -85,7 +85,7 @@ export async function createMatcher(
   };
 }
 
-/** A model may also call a tool that never was. */
+/** A model may also call a tool that never existed. */
 function wasOffered({ record: { fate }, schema }: RecordedCall): boolean {
   return schema !== undefined || !['rejected', 'failed', 'withheld'].includes(fate);
 }

@@ -26,7 +26,7 @@ export async function serve(flags: ServeFlags): Promise<number> {
     address,
     login,
     agentFor: login || address !== undefined ? proxyAgents() : undefined,
-    // A line has a call's command or path, and a service's output is kept.
+    // These lines show commands and paths, and a service's output is usually stored.
     onLine: (line: string) => void (login && !history ? undefined : print(safeLine(line))),
     onError: warn,
   };
@@ -41,7 +41,7 @@ export async function serve(flags: ServeFlags): Promise<number> {
   return EXIT.fine;
 }
 
-/** Nothing for a gateway that is one user's, whose own key passes through. */
+/** Returns undefined for a personal gateway, which passes its client's own key on. */
 function loginOn(address = '127.0.0.1'): Login | undefined {
   const token = process.env.TOOLMEND_GATEWAY_KEY?.trim();
   if (token)

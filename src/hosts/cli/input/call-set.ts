@@ -34,7 +34,7 @@ type Entry = Summary & {
   readonly position: number;
   /** Where it was read from. */
   readonly place: CallRecord['log'];
-  /** Whether its line has a result's text, which a summary lacks. */
+  /** Whether the record's line has the result's text, which the summary leaves out. */
   readonly hasText: boolean;
   /** The whole record, if it tells of a failure and the errors are kept. */
   failure: RecordedCall | undefined;
@@ -54,12 +54,12 @@ export type Need = 'failures' | 'summary' | 'errors' | 'whole';
  */
 export class CallSet {
   private readonly fold = new Fold<Entry>();
-  /** A result is of the latest call with its id, since files that scripts wrote reuse theirs. */
+  /** A result belongs to the latest call with its id, since files written by scripts may reuse ids. */
   private readonly latestWithId = new Map<string, Entry>();
   private readonly notes = new Map<string, ChatNote>();
   private readonly recent = recentCalls();
   private readonly inputs = new Map<LogFile, LogInput>();
-  /** How many records were read, of which several may be of one call. */
+  /** How many records were read. Several records may describe one call. */
   records = 0;
 
   constructor(private readonly need: Need) {}
@@ -87,7 +87,7 @@ export class CallSet {
     return [...this.notes.values()].filter((it) => it.type === 'hint');
   }
 
-  /** How many calls these files tell of. */
+  /** Counts the calls in these files. */
   countIn(files: readonly LogFile[]): number {
     const chosen = new Set(files);
     return [...this.fold.calls()].filter((records) => records.some(({ file }) => chosen.has(file)))
@@ -129,12 +129,12 @@ export class CallSet {
     for await (const [, call] of this.wholeAt(undefined)) yield call;
   }
 
-  /** Only the calls at these places in `calls`, each with its place. */
+  /** Yields only the calls at these indexes of `calls`, each with its index. */
   async *wholeAt(wanted: ReadonlySet<number> | undefined): AsyncGenerator<[number, RecordedCall]> {
     const all = [...this.fold.calls()];
     const places = new Map(all.map(([first], at) => [first, at]));
     const calls = all.filter((_, at) => wanted?.has(at) ?? true);
-    // The first record brings its own text. Another's is fetched beforehand if it could be the better one.
+    // The first record has its own result. Another record's is fetched first if it may be better informed.
     const tellers = calls.flatMap(([first, ...others]) =>
       others.filter((it) => it.hasText && !(first.hasText && compareResults(first, it) >= 0)),
     );
@@ -210,7 +210,7 @@ function diagnosed({ record, schema }: RecordedCall): RecordedCall {
   return { record: diagnose(record, record), schema };
 }
 
-/** For a call that was read long before its result. */
+/** Fetches a call again, for a result that comes long after it. */
 function withoutArguments({ id, request, retry, source, model, tool }: Summary): RecordedCall {
   const facts = { id, time: NO_TIME, request, retry, source, model, tool, raw: '' };
   return {

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { TRUNCATION_MODES } from '../../../engine/types';
 import { kinds, names } from './option-values';
 
-/** Named after the engine's options. */
+/** Adds a flag for each of the engine's options, under the same name. */
 export function withEngineFlags(command: Command): Command {
   return command
     .optionsGroup('Engine options:')

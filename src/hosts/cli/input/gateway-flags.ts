@@ -16,7 +16,7 @@ export interface GatewayFlags extends CheckOptions, OtlpFlags {
   readonly maxToolDescriptionLength?: number;
 }
 
-/** Most are named after their settings. */
+/** Adds the flags that `run` and `serve` share. Most have the name of a setting. */
 export function withGatewayFlags(command: Command): Command {
   command
     .optionsGroup('Upstream options:')

@@ -11,7 +11,7 @@ import { LogInput } from './log-input';
 
 export interface Gathered {
   readonly calls: CallSet;
-  /** The folders whose logs were read, each with their number. */
+  /** The folders that were read, each with its number of logs. */
   readonly places: readonly { readonly path: string; readonly logs: number }[];
   readonly input: LogInput;
   readonly history?: { readonly path: string; readonly calls: number };

@@ -50,7 +50,7 @@ export class LogInput {
     return new LogReading(bytes, this.settings, nameOf(path));
   }
 
-  /** As many as can be read. A file is counted, or reported, only if it is followed to its end. */
+  /** Yields every record that can be read. A file is counted or reported only once it is read to its end. */
   async *changesOf(file: LogFile, reading: LogReading): AsyncGenerator<Observation> {
     try {
       yield* reading.changes();

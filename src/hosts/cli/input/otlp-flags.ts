@@ -21,7 +21,7 @@ function httpUrl(text: string): string {
   return text;
 }
 
-/** Nothing unless the flags ask for it, whatever the environment says. */
+/** Returns undefined unless the flags name a collector, whatever the environment says. */
 export async function senderFor(
   { otlp: url, otlpContent: hasContent = false }: OtlpFlags,
   onFault?: (message: string) => void,

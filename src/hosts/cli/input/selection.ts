@@ -17,7 +17,7 @@ export interface SelectionFlags extends Named {
 }
 
 export interface Selection {
-  /** Each with an id of its own, since files that scripts wrote reuse theirs. That id is its place in this list. */
+  /** Every call, with its index as its id, since files written by scripts may reuse ids. */
   readonly all: readonly FoundCall[];
   /** The recent calls of any tool and model, among which recoveries and the shares of a reply's cost are found. */
   readonly context: readonly FoundCall[];

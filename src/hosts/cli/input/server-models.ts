@@ -3,7 +3,7 @@ import { readEndpoint } from '../../../upstream/endpoint';
 import { listModels } from '../../../upstream/listing/list-models';
 import { tokenLimitsOf } from '../../../wire/model';
 
-/** The agent does not start before the answer. */
+/** This is short, since the agent does not start until the server has answered. */
 const TIMEOUT_MS = 5000;
 
 /** What the server tells of its models. If it tells nothing, the agent keeps its own assumptions. */

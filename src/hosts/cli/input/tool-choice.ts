@@ -61,7 +61,7 @@ export function noMatch(
   );
 }
 
-/** With its server, which the proxy keeps apart from the name. */
+/** The tool's name with its server's, which the proxy records separately. */
 export function shownName({ tool, source, endpoint }: Called): string {
   return source === 'mcp' && endpoint ? `${tool} (${endpoint})` : tool;
 }

@@ -7,12 +7,12 @@ import { nameOf, readTools } from './files';
 import { chooseTool, listNames } from './tool-choice';
 
 export interface ToolFile {
-  /** Those that `--tool` leaves. */
+  /** The tools that `--tool` selects. */
   readonly tools: readonly ToolDefinition[];
-  /** The others stay in the running, so that a call to `get_issue` is never taken for one to `issue`. */
+  /** Unselected tools are matched too, so that a call to `get_issue` is never taken for one to `issue`. */
   readonly rivals: readonly ToolDefinition[];
   readonly isList: boolean;
-  /** The names of those whose schema an MCP client would not find. */
+  /** The names of the tools whose schema an MCP client would not find. */
   readonly oddlyKeyed: readonly unknown[];
 }
 
@@ -57,7 +57,7 @@ function onlyToolIn({ called, server }: Calls, file: string): string | undefined
 
 const usable = new WeakSet<ToolDefinition>();
 
-/** A check that cannot fail must not pass for one that did not. */
+/** A check that matched no call must not look like one that passed. */
 export function requireUsable(file: string, tool: ToolDefinition): void {
   const { name = 'the tool', inputSchema } = tool;
   if (!inputSchema || usable.has(tool)) return;

@@ -8,7 +8,7 @@ import { maskSecrets } from '../../../redact/secrets';
 import { plural } from '../../../util/text';
 import { recentCalls } from '../recent-calls';
 
-/** Gives a line for each call that was not plainly fine, and counts all. */
+/** Counts all calls, and prints a line for each that was repaired, held back or failed. */
 export class CallReport implements CallSink {
   private readonly awaited = recentCalls();
   private readonly counts = {

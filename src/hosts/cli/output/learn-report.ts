@@ -24,7 +24,7 @@ const indented = (text: string): string[] =>
 const dateOf = (time: number | undefined): string | null =>
   time === undefined ? null : new Date(time).toISOString();
 
-/** It has no text of a log's but names, since a script may pass it on to a model. */
+/** This holds only names from the logs, since a script may pass it on to a model. */
 export function learnedJson(learned: readonly Learned[]): object {
   const named = ({ id, reason }: CallProblem): object => ({ problem: id, cause: reason });
   return {
@@ -72,7 +72,7 @@ export function learnedJson(learned: readonly Learned[]): object {
   };
 }
 
-/** Across projects too, the most expensive come first. A personal lesson that is in a file is listed once. */
+/** The most expensive lessons come first, whatever their project. A personal lesson that is in a file is listed once. */
 function inOrder(learned: readonly Learned[]): Lesson[] {
   const all = learned.flatMap(({ lessons }) => lessons);
   const isRepeat = (lesson: Lesson): boolean =>

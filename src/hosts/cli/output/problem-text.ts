@@ -18,7 +18,7 @@ const INDENT = '    ';
 const ROOM = WIDTH - INDENT.length;
 const MAX_ERROR_LINES = 4;
 const MAX_DIFF_LINES = 5;
-/** How much stays before the first difference of a line that is too long. */
+/** How many characters are kept before the first difference when a line is shortened. */
 const LEAD = 24;
 
 function heading(
@@ -37,7 +37,7 @@ export function briefProblem(problem: ProblemReport, number: number): string[] {
 
 export function describeProblem(problem: ProblemReport, number: number): string[] {
   const { errorLine, targets, otherTargets, fix, example, edits } = problem;
-  // Where the cause is not known, nor is the line that gives it.
+  // Without a known cause, there is no decisive line to show.
   const text = problem.cause === 'other' ? example.result : (errorLine ?? example.result);
   const error = quoted(text ?? '', MAX_ERROR_LINES);
   const [cost, diff] = [costText(problem), fix && diffOfFix(fix)];
@@ -53,7 +53,7 @@ export function describeProblem(problem: ProblemReport, number: number): string[
     ...(cost ? wrap(`Cost: ${cost}.`, ROOM) : []),
     ...wrap(problem.advice, ROOM),
     ...seenText(problem).map((it) => paint('dim', it)),
-    // Never broken, so that a terminal can make it a link.
+    // The path is never wrapped, so that a terminal can make it a link.
     ...(example.file === null
       ? []
       : [paint('dim', `at ${shownPath(example.file)}:${example.line}`)]),
@@ -73,7 +73,7 @@ function seenText({ firstSeen, lastSeen }: ProblemReport): string[] {
     : [];
 }
 
-/** Behind a bar, so that a tool's words cannot pass for Toolmend's. */
+/** Puts a bar before each line, so that a tool's words cannot be mistaken for Toolmend's. */
 export function quoted(text: string, maxLines: number): string[] {
   const lines = text.split(/\r?\n/).flatMap((line) => wrap(safeLine(line), ROOM - 4));
   if (lines.length > maxLines) lines[maxLines - 1] += ' …';
@@ -117,7 +117,7 @@ function linesOf(pieces: readonly Piece[]): Piece[][] {
   return lines;
 }
 
-/** One line that has the first difference in sight. White space that differs shows without colour too. */
+/** Returns one line that includes the first difference. White space that differs shows without colour too. */
 function markedLine(sign: string, pieces: readonly Piece[]): string {
   const parts = pieces.map(({ text, change }) => ({
     change,

@@ -39,7 +39,7 @@ export interface Tally {
 export function masked(result: Result, schema: object | undefined): Result {
   const { record, now, breaks, strict } = result;
   const { raw, repairs, problems, warnings, retryMessage } = now;
-  // The new verdict is masked in the place of the old one, where its excerpts are known for such.
+  // The new verdict takes the old one's place, so that masking recognises its excerpts.
   const verdict = { raw, repairs, problems, warnings, retryMessage };
   const both = {
     ...record,
@@ -99,7 +99,7 @@ export function failureOf({ cause }: CallRecord): string | undefined {
   return isFailure(cause) ? REASONS[cause].name : undefined;
 }
 
-/** Nothing for a call that was valid, still is, looks sound and did not fail. */
+/** Returns nothing for a call that was valid, still is, has no warning and did not fail. */
 export function describe({ record, now, change, strict, breaks }: Result): string | undefined {
   const isQuiet =
     now.outcome === 'valid' ||

@@ -22,7 +22,7 @@ type WithNulls<T> = {
   readonly [key in keyof T]: undefined extends T[key] ? Exclude<T[key], undefined> | null : T[key];
 };
 
-/** With its secrets masked. */
+/** A problem whose secrets are masked. */
 export type ProblemReport = WithNulls<
   Omit<ProblemView, 'reason' | 'example' | 'firstSeen' | 'lastSeen'>
 > & {
@@ -34,7 +34,7 @@ export type ProblemReport = WithNulls<
       line: number | undefined;
     }
   >;
-  /** Of the example. They quote the user's files, so only the terminal shows them. */
+  /** The example's edits. They quote the user's files, so only the terminal shows them. */
   readonly edits: readonly FailedEdit[];
 };
 
@@ -47,9 +47,9 @@ export type ListedProblem = Pick<ProblemView, 'reason' | 'kind' | 'count' | 'hid
 export interface Findings {
   readonly calls: number;
   readonly failed: number;
-  /** Those of the failed that ended without an error. */
+  /** How many of the failed calls exited with 0. */
   readonly hidden: number;
-  /** Those of the failed that have no error flag, and only read like errors. */
+  /** How many of the failed calls have no error flag, and only read like errors. */
   readonly likely: number;
   readonly declined: number;
   readonly noMatch: number;

@@ -58,7 +58,7 @@ function comparison(models: NonNullable<WhyReport['models']>): string {
 
 function findingsText(findings: Findings, share: number): string[][] {
   const work = findings.problems.filter(({ kind }) => kind === 'work');
-  // With nothing else to show, there is room for it.
+  // Ordinary work is described in full when there is no other problem.
   const listed =
     share === Infinity || work.length === findings.problems.length
       ? findings.problems
