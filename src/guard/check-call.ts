@@ -15,11 +15,11 @@ const UNCLOSED_LEAK = "The call was written into the reply's text, and ends befo
 
 export interface CheckedCall {
   readonly sent: SentCall;
-  /** Without a schema if no offered tool has the name. */
+  /** The called tool. It has no schema if no offered tool has that name. */
   readonly tool: Tool;
   readonly options: CheckOptions;
   readonly verdict: Verdict;
-  /** Toolmend changes nothing, and the verdict says what it would have done. */
+  /** True if Toolmend changes nothing. The verdict then says what it would have done. */
   readonly watched: boolean;
   /** The call to pass on, if there is one. */
   readonly accepted: ToolCall | undefined;
@@ -49,7 +49,7 @@ export function checkCall(
   return { sent, tool, options, verdict, watched, accepted: input && { id: sent.id, name, input } };
 }
 
-/** A free-form tool has no field, so its text may stand under any one name. */
+/** Gives a free-form tool a schema that accepts its text under whichever single key was sent. */
 function withOwnKey(tool: Tool, { declaredAs, args }: SentCall): Tool {
   if (declaredAs !== 'free-form') return tool;
   const keys = Object.keys(asObject(parseIfText(args)));
@@ -74,7 +74,7 @@ function passOn(sent: SentCall): CheckedCall {
 }
 
 function verdictOn(sent: SentCall, tool: Tool, options: CheckOptions): Verdict {
-  // Only a replay gets here with this repair off, since a round then does not look for calls in text.
+  // With this repair off, a round does not look for calls in text, so only a replay gets here.
   if (sent.leak && !isEnabled('leaked-call', options))
     return refuseLeak(tool.name, 'such calls are not recovered');
   if (sent.leak?.isCut) return refuseCutLeak(tool.name, sent.args);
@@ -123,7 +123,7 @@ function refuseCutLeak(name: string, args: string | object): Refused {
   };
 }
 
-/** The arguments as they came, if they are a JSON object of a size that can be passed on. */
+/** Returns the original arguments if they are a JSON object that is small enough to forward. */
 export function inputAsSent({
   sent: { args },
   verdict,

@@ -18,17 +18,20 @@ export function checkReply(
   return calls.map((sent) => {
     const id = ids.has(sent.id) ? newId(sent.id, ids) : sent.id;
     ids.add(id);
-    // Servers open a call with `{}`, so in a reply that broke off it stands for nothing yet.
+    // Servers open a call with `{}`, so in a truncated reply it is only a placeholder.
     const isPlaceholder =
       cutOff && stop !== 'unstated' && !sent.leak && jsonEqual(parseIfText(sent.args), {});
     const call = { ...sent, id, args: isPlaceholder ? '' : sent.args };
-    // Calls can be streamed side by side, so any that is unfinished may be the cut one.
+    // Calls can be streamed in parallel, so any unfinished one may have been truncated.
     const isCut = cutOff && !sent.leak && parseIfText(call.args) === undefined;
     return checkCall(call, tools, isCut ? { ...options, cutOff } : options, mode);
   });
 }
 
-/** Agents pair results with calls by id, and strict servers reject a history that has one twice. */
+/**
+ * Returns an unused call id. Agents pair results with calls by id, and strict servers reject a
+ * history with duplicates.
+ */
 function newId(taken: string, used: ReadonlySet<string>): string {
   // Kimi writes its own ids, and copies the form of those in its history.
   const [, stem] = /^(functions\.[\w.-]+:)\d+$/.exec(taken) ?? [];
@@ -39,7 +42,10 @@ function newId(taken: string, used: ReadonlySet<string>): string {
   return stem + count;
 }
 
-/** The calls of a reply that must not be trusted, for the record. One with no name if none arrived. */
+/**
+ * Returns the calls of an untrustworthy reply so that they can be recorded. If none arrived, it
+ * returns one nameless call.
+ */
 export function lostCalls({ calls }: ReplyEnd, message: string): RoundCall[] {
   const reason = 'The call did not arrive whole, so it was not checked.';
   return (calls.length > 0 ? calls : [{ id: '', name: '', args: '' }]).map((sent) => ({

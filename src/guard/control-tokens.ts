@@ -1,6 +1,6 @@
 import { MarkdownPosition } from './markdown-position';
 
-/** Only tokens that end a turn or a section. Those inside a call that was not recovered stay with it. */
+/** The tokens that end a turn or a section. Tokens inside an unrecovered call are left in place. */
 const TOKENS = [
   ...[
     'im_end',
@@ -33,19 +33,19 @@ const LONGEST = Math.max(...TOKENS.map(({ length }) => length));
 const TOKEN_START = /<|\](?=<|$)/g;
 
 /**
- * Removes the tokens of a chat template that have leaked at the start or the end of a reply's text. One
- * within the text, in code, or that stands as a word of a sentence is the model's to write.
+ * Removes chat template tokens that have leaked at the start or end of a reply's text. It keeps a
+ * token in the middle of the text, in code, or used as a word in a sentence.
  */
 export class EdgeTokens {
   private readonly position = new MarkdownPosition();
-  /** The last two characters that were given out, or nothing while all has been space. */
+  /** The last two characters emitted. Empty while there has been only whitespace. */
   private last = '';
-  /** Tokens and space that no text has followed yet. */
+  /** Pending tokens and whitespace that no text has followed yet. */
   private run = '';
-  /** What could be the start of a token. */
+  /** Pending text that could be the start of a token. */
   private partial = '';
 
-  /** Gives the text that is sure to stay. */
+  /** Reads a chunk and returns the text that is certain to be kept. */
   read(chunk: string): string {
     const text = this.partial + chunk;
     let [kept, from] = ['', 0];
@@ -67,7 +67,7 @@ export class EdgeTokens {
     return kept + this.pass(text.slice(from));
   }
 
-  /** Gives what is left of the text at its end. */
+  /** Returns the remaining text when the reply ends. */
   end(): string {
     const rest = this.pass(this.partial);
     [this.run, this.partial] = ['', ''];

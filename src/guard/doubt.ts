@@ -13,13 +13,16 @@ const MARKER_QUESTION =
   'Your reply ends in what looks like a tool call, but no call could be read from it, and nothing was run. If you meant to call a tool, send that call now as a proper tool call, by the exact name of a tool on offer and with no other text. If not, answer NO.';
 const WORD_QUESTION =
   'That is still not plain, and nothing was run. Answer with one word alone: RUN if the call is to run, or NO if it is not.';
-/** As the first word, or in any case as the only one. */
+/** Matches "RUN" as the first word, or "Run" or "run" as the only word. */
 const RUN = /^[\s*_`"'#]*(?:RUN(?![\p{L}\d]|_+[\p{L}\d]|\?)|[Rr]un[\s*_`"'.!]*$)/u;
 
-/** `calls`: it has sent those that it means. `unclear`: it has written one into its text again. */
+/**
+ * The model's answer. `calls` means that it sent the calls it intends, and `unclear` that it wrote
+ * a call into its text again.
+ */
 export type Answer = 'run' | 'calls' | 'unclear' | 'no';
 
-/** In words, since calls in the history would suggest the answer. */
+/** Builds the question as plain text, since tool calls in the history would suggest the answer. */
 export function questionAbout({ written, end }: Reply, found: readonly RoundCall[]): Message[] {
   if (found.length === 0) return exchange(written, end.state, MARKER_QUESTION);
   const faults = found.flatMap(

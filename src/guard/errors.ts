@@ -6,7 +6,7 @@ import type { RoundCall } from './round-call';
 import { RoundError } from './round-error';
 import { explainLoss, explainStop } from './stops';
 
-/** The chat renders errors as Markdown, so only the harmless characters of a name are kept. */
+/** Formats a name with only harmless characters, because the chat renders errors as Markdown. */
 function plain(name: string): string {
   return `\`${shorten(name, 60).replace(/[^\p{L}\d_$.[\]-]/gu, '?')}\``;
 }

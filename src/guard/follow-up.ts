@@ -41,7 +41,7 @@ export function followUpFor(
   return [reply, ...results];
 }
 
-/** For a reply that held nothing to use: it was empty, or a call in it was lost. */
+/** Builds the follow-up for a reply that was empty or lost a call. */
 export function nudgeFor(text: string, end: ReplyEnd, isLost: boolean): Message[] {
   const { complaint, cutOff, stop, state } = end;
   const again = text.trim() === '' ? '' : ' Do not repeat your text.';
@@ -53,7 +53,7 @@ export function nudgeFor(text: string, end: ReplyEnd, isLost: boolean): Message[
   return exchange(text, state, nudge);
 }
 
-/** The model's words, and then Toolmend's in the user's place. */
+/** Returns the model's text as an assistant message, followed by Toolmend's as a user message. */
 export function exchange(text: string, state: JsonObject | undefined, nudge: string): Message[] {
   return [
     // Some servers insist that an assistant's turn follows a tool's result.

@@ -24,7 +24,7 @@ export function runRound(round: Round): Promise<RoundResult> {
   return new RoundGuard(round).run();
 }
 
-/** What a round keeps from one attempt to the next. */
+/** Holds a round's state from one attempt to the next. */
 class RoundGuard {
   private followUp: readonly Message[] = [];
   private retry = 0;
@@ -33,11 +33,13 @@ class RoundGuard {
   private readonly streamEnds: Pick<StreamEndTracker, 'accepts'>;
   /** The calls that were held back, and that the model has yet to send again. */
   private waiting: readonly RoundCall[] = [];
-  /** Sound calls of earlier attempts, which it has left out since. */
+  /** Valid calls from earlier attempts that the model has not sent again. */
   private dropped: readonly RoundCall[] = [];
   /** The latest reply, if its calls could run and were only held back for a question. */
   private releasable: { readonly reply: Reply; readonly calls: readonly RoundCall[] } | undefined;
-  /** The first reply had only reasoning, and its client would have taken it as it was. */
+  /**
+   * True if the first reply had only reasoning, and the client would have accepted it as it was.
+   */
   private wasOnlyThought = false;
 
   constructor(private readonly round: Round) {
@@ -66,7 +68,7 @@ class RoundGuard {
     }
   }
 
-  /** Asks whether the calls in a reply's text were meant. Gives the reply as it then stands. */
+  /** Asks the model whether it meant the calls in its text, and returns the updated reply. */
   private async settle(reply: Reply, doubt: Doubt): Promise<Reply> {
     const { tools, settings } = this.round;
     const check = (calls: ReplyEnd['calls']): CheckedCall[] =>

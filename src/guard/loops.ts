@@ -48,7 +48,10 @@ export interface Repetition {
   readonly isHopeless?: boolean;
 }
 
-/** What has become of a call that was bound to fail: the model was asked, or insisted and had its way. */
+/**
+ * The state of a call that was bound to fail: the model was asked, or it insisted and the call was
+ * let through.
+ */
 export type Hold = 'asked' | 'passed';
 
 const keyOf = ({ name, input }: ToolCall): string => `${name} ${canonicalJson(input)}`;
@@ -57,7 +60,7 @@ const keyOf = ({ name, input }: ToolCall): string => `${name} ${canonicalJson(in
 export class LoopDetector {
   private readonly recent: readonly PastCall[];
 
-  /** @param holds Those since the user's last message. Is added to. */
+  /** @param holds The holds since the user's last message. The detector adds to this map. */
   constructor(
     private readonly past: readonly PastCall[],
     private readonly holds: Map<string, Hold>,
@@ -68,7 +71,7 @@ export class LoopDetector {
       .map((it) => withoutDefaults(it, tools));
   }
 
-  /** @param before The calls before it in the same reply, which would run first. */
+  /** @param before The earlier calls of the same reply, which would run first. */
   check(
     sent: ToolCall,
     before: readonly ToolCall[],
@@ -93,11 +96,13 @@ export class LoopDetector {
     return { failedBefore, message: this.messageAbout(last, failedBefore, isHopeless), isHopeless };
   }
 
-  /** Running the tests again after an edit is ordinary work, so a change starts the count anew. */
+  /**
+   * Detects polling. Rerunning tests after an edit is ordinary work, so a change resets the count.
+   */
   private polling(call: ToolCall, before: readonly ToolCall[]): Repetition | undefined {
     const isSame = ({ name, input }: ToolCall): boolean =>
       name === call.name && jsonEqual(input, call.input);
-    // A command between two looks is most often a `sleep`.
+    // A command between two polls is usually a `sleep`, so it does not count as a change.
     const isChange = (other: ToolCall): boolean =>
       !onlyReads(other.name) && !isCommand(other.input) && !isSame(other);
     const change = this.recent.findLastIndex((it) => mayHaveActed(it) && isChange(it));
@@ -105,7 +110,7 @@ export class LoopDetector {
     return ranBefore > 0 && !before.some(isChange) ? { ranBefore } : undefined;
   }
 
-  /** The failures after which nothing at all has happened, if there are enough of them. */
+  /** Returns the failures since which nothing has changed, if there are enough of them. */
   private futileTries(
     last: PastCall,
     failures: readonly PastCall[],
@@ -113,7 +118,7 @@ export class LoopDetector {
   ): PastCall[] {
     if (!LASTING.has(last.cause) || isCommand(last.input)) return [];
     let tries: PastCall[] = [];
-    // What each read has shown since the first failure. To see the same again is no event.
+    // Tracks what each read has returned since the first failure. The same result is no change.
     const seen = new Map<string, string>();
     for (const call of this.recent.slice(this.recent.indexOf(failures[0] ?? last))) {
       if (failures.includes(call)) {
@@ -142,7 +147,10 @@ export class LoopDetector {
     ].join('\n');
   }
 
-  /** Only from results that the model has been given, so that it sees nothing that it may not read. */
+  /**
+   * Finds the text most like a failed edit's search text. It uses only results that the model has
+   * already seen, so it reveals nothing that the model may not read.
+   */
   private nearestText({ input }: PastCall): string[] {
     for (const { path, text } of searchesOf(input)) {
       const reads = this.past.filter(
@@ -164,7 +172,7 @@ export class LoopDetector {
   }
 }
 
-/** Claude Code fills in defaults when it writes a call into its history. */
+/** Removes default values, which Claude Code fills in when it writes a call into its history. */
 function withoutDefaults<T extends ToolCall>(call: T, tools: readonly Tool[]): T {
   const fields = asObject(
     asObject(tools.find(({ name }) => name === call.name)?.inputSchema).properties,
@@ -175,7 +183,7 @@ function withoutDefaults<T extends ToolCall>(call: T, tools: readonly Tool[]): T
   return { ...call, input: Object.fromEntries(given) };
 }
 
-/** A failed command, or a list of edits of which one failed, may still have changed something. */
+/** Whether a call may have changed something, as even a failed command or multi-edit can. */
 function mayHaveActed({ cause, input }: PastCall): boolean {
   return (
     cause !== 'declined' &&

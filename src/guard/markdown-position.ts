@@ -1,11 +1,11 @@
 const FENCE = /^(\s*(?:(?:[-*>]|\d+[.)])\s+)*)(`{3,}|~{3,})(.*)$/;
-/** Enough of a line's start to tell a fence or an indent. */
+/** How much of a line's start is kept, which is enough to recognize a fence or an indent. */
 const KEPT_LENGTH = 200;
 
 /** Follows streamed Markdown far enough to tell whether the next character is quoted as code. */
 export class MarkdownPosition {
   private fence: string | undefined;
-  /** What stands before the fence on its line, as in a list or a quotation. */
+  /** The text before the fence on its line, as in a list or a quotation. */
   private fencePrefix = '';
   private line = '';
   /** How many backticks opened the code span, and how many have just been read. */
@@ -16,12 +16,12 @@ export class MarkdownPosition {
     return this.fence !== undefined || this.spanAfterRun > 0;
   }
 
-  /** Not in code, nor on a line that is indented as code or is part of a block quotation. */
+  /** True outside code, indented code lines and block quotations. */
   get isInProse(): boolean {
     return !this.isInCode && !/^(?: {4}|\t| *>)/.test(this.line);
   }
 
-  /** At a line's start outside a fence. Four spaces would make the line a code block. */
+  /** True at the start of a line outside a fence. Four spaces would make the line a code block. */
   get isAtLineStart(): boolean {
     return this.fence === undefined && /^ {0,3}$/.test(this.line);
   }
@@ -42,7 +42,7 @@ export class MarkdownPosition {
 
   private extendLine(part: string): void {
     if (this.line.length < KEPT_LENGTH) this.line += part.slice(0, KEPT_LENGTH);
-    // Most text has no backtick, and follows none.
+    // This is the fast path: most text neither contains a backtick nor follows one.
     if (this.run === 0 && !part.includes('`')) return;
     for (const [piece] of part.matchAll(/`+|[^`]+/g)) {
       if (piece.startsWith('`')) this.run += piece.length;

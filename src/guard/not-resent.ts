@@ -5,7 +5,7 @@ import { toldAbout, type RoundCall } from './round-call';
 const keyOf = ({ tool, verdict }: CheckedCall): string =>
   canonicalJson([tool.name, verdict.outcome === 'refused' ? null : verdict.input]);
 
-/** The sound calls that were held back with a faulty one, and for which the retry has none. */
+/** Returns the valid calls that were held back with a faulty one and are missing from the retry. */
 export function notResent(
   waiting: readonly RoundCall[],
   sent: readonly CheckedCall[],
@@ -19,12 +19,14 @@ export function notResent(
   const changed = waiting
     .filter((call) => toldAbout(call) === undefined)
     .filter((call) => !take((it) => keyOf(it) === keyOf(call)));
-  // A model that sends only some calls of a tool again sends those that it was told to correct.
+  // If a model resends only some calls to a tool, assume they are those it was told to correct.
   for (const call of waiting) if (toldAbout(call) !== undefined) takeSameTool(call);
   return changed.filter((call) => !takeSameTool(call));
 }
 
-/** Whether an answer has a call for each that was found in text, apart from the proper calls beside those. */
+/**
+ * Whether the answer resends every call found in the text, not counting the reply's proper calls.
+ */
 export function areResent(
   found: readonly CheckedCall[],
   proper: readonly CheckedCall[],

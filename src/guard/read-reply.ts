@@ -9,22 +9,22 @@ import { readChannels } from './text-calls/channels';
 import { recoverLeakedCalls } from './text-calls/recover';
 
 export interface Reply {
-  /** As it is shown, which is without the text that `end.doubt` holds. */
+  /** The text as shown, without the part that `end.doubt` holds. */
   readonly text: string;
-  /** As the model wrote it, with any calls in it. */
+  /** The text as the model wrote it, including any calls. */
   readonly written: string;
   readonly hasReasoning: boolean;
   readonly end: ReplyEnd;
   readonly retry: number;
   readonly usage: Usage | undefined;
   readonly milliseconds: number;
-  /** The model may not be asked again. */
+  /** True if the model may not be asked again. */
   readonly isLast: boolean;
-  /** Shows the end of a text that is in doubt, and gives all of the text. */
+  /** Shows the doubtful end of the text, and returns the whole text. */
   conclude(this: void, rest: string): string;
 }
 
-/** @param shown Nothing for a private reply. */
+/** @param shown Displays the reply's text. It is undefined for a private reply. */
 export async function readReply(
   round: Round,
   followUp: readonly Message[],

@@ -1,10 +1,10 @@
 import { MarkdownPosition } from './markdown-position';
 
-/** Shows a round's text across its attempts, without what a retry only says again. */
+/** Shows a round's text across its attempts, leaving out what a retry only repeats. */
 export class RetryText {
   private readonly earlier: string[] = [];
   private current = '';
-  /** Those of the earlier texts that the current one has followed so far. */
+  /** The earlier texts that the current text has matched so far. */
   private followed: readonly string[] = [];
   private held = '';
   private shown = '';
@@ -31,7 +31,7 @@ export class RetryText {
     );
     this.followed = this.followed.filter((it) => it.startsWith(text, at));
     if (this.followed.length > 0) return;
-    // All of an earlier text and then more, or something else.
+    // The text either repeats a whole earlier text and continues, or is different.
     this.show(repeated ? this.held.slice(repeated.length) : paragraphBreak(this.shown) + this.held);
   }
 
@@ -45,12 +45,12 @@ export class RetryText {
   }
 }
 
-/** Toolmend's own words, set apart from the text that came before them. */
+/** Formats a note from Toolmend as a paragraph after the preceding text. */
 export function noteText(sentence: string, before: string): string {
   return `${paragraphBreak(before)}**Toolmend:** ${sentence}`;
 }
 
-/** What starts a new paragraph after this text, which may break off inside a code block. */
+/** Returns the separator that starts a new paragraph, closing any code block left open. */
 function paragraphBreak(before: string): string {
   if (before === '') return '';
   const lineEnd = before.endsWith('\n') ? '' : '\n';

@@ -15,7 +15,7 @@ export interface GuardSettings {
   readonly recoverLeakedCalls: boolean;
   readonly stripControlTokens: boolean;
   readonly stopLoops: boolean;
-  /** A call with a warning is held back once, to ask the model about it. */
+  /** If true, a call with a warning is held back once so that the model can be asked about it. */
   readonly asksAboutSuspects: boolean;
 }
 
@@ -23,14 +23,14 @@ export interface Activity {
   /** The call that is arriving, or the one that is being asked about. */
   readonly tool: string;
   readonly size: number;
-  /** 0 for the model's first reply. */
+  /** The retry number, which is 0 for the model's first reply. */
   readonly retry: number;
 }
 
 export interface Attempt {
   readonly retry: number;
   readonly calls: readonly (RoundCall & { readonly forwarded: boolean })[];
-  /** No further attempt follows. */
+  /** True if no further attempt follows. */
   readonly isLast: boolean;
   readonly usage: Usage | undefined;
   /** How long the model took. */
@@ -53,15 +53,17 @@ export interface Round {
   readonly loops?: Pick<LoopDetector, 'check'>;
   /** The ids of the conversation's calls so far. */
   readonly usedIds?: () => ReadonlySet<string>;
-  /** Of earlier rounds with the same model. */
+  /** Tracks how the streams of earlier rounds with the same model ended. */
   readonly streamEnds?: Pick<StreamEndTracker, 'accepts'>;
-  /** The host's sentence on where to see a call that was not passed on. */
+  /** The host's sentence that tells the user where to see a call that was not forwarded. */
   readonly advice?: string;
-  /** The client gets the server's own reply, so one that is not changed is the client's to judge. */
+  /** True if the client gets the server's own reply, and so judges an unchanged reply itself. */
   readonly passesReplyOn?: boolean | undefined;
-  /** Harmony's channels stay in the text, since the host has no place for reasoning of its own making. */
+  /**
+   * If true, Harmony's channels stay in the text, because the host cannot emit its own reasoning.
+   */
   readonly keepsChannels?: boolean | undefined;
-  /** Once it is aborted, a question that fails ends the round. */
+  /** Once this signal is aborted, a failed question to the model ends the round. */
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -69,10 +71,10 @@ export type EarlierAttempt = 'first' | 'previous';
 
 export interface RoundResult {
   readonly calls: readonly ToolCall[];
-  /** The same calls with their verdicts, if they were let through on those. */
+  /** The same calls with their verdicts, if those verdicts let them through. */
   readonly checked?: readonly CheckedCall[];
   readonly state?: JsonObject | undefined;
   readonly usage?: Usage | undefined;
-  /** The latest attempt came to nothing, so this is from an earlier one. */
+  /** Set if the latest attempt gave nothing usable, so the result comes from an earlier one. */
   readonly from?: EarlierAttempt;
 }

@@ -1,7 +1,7 @@
 import { quoteComplaint } from '../util/text';
 import type { ReplyEnd, Stop } from '../model/reply';
 
-/** For the user: why a reply ended early, and what to do. */
+/** Messages that tell the user why a reply ended early and what to do. */
 const EXPLANATIONS: Record<Exclude<Stop, 'unstated'>, string> = {
   length:
     "The reply was cut off at the model's output limit. Ask it to go on, or raise that limit (on the server, or with max_tokens in an endpoint's body).",
@@ -23,22 +23,24 @@ const EXPLANATIONS: Record<Exclude<Stop, 'unstated'>, string> = {
     "Part of the server's reply could not be read while the model was sending a tool call. Try again, or look at the server's log and any proxy in between.",
 };
 
-/** Nothing for a reply that ended in order, as far as is known. */
+/** Explains why a reply was cut off. Returns undefined if it ended normally, as far as is known. */
 export function explainStop({ cutOff, stop = 'length' }: ReplyEnd): string | undefined {
   return cutOff && stop !== 'unstated' ? EXPLANATIONS[stop] : undefined;
 }
 
-/** The server or the model said no, so nothing in the reply may run, and asking again would be pushing. */
+/**
+ * Whether the server or the model refused. Nothing in such a reply may run, and it is not retried.
+ */
 export function isBlocked({ stop }: ReplyEnd): boolean {
   return stop === 'refusal' || stop === 'filter';
 }
 
-/** Whether a call went missing, so that those which came may not be all that the model meant. */
+/** Whether a call went missing, so the calls that arrived may be incomplete. */
 export function hasLostCall({ isCallLost, stop, calls }: ReplyEnd): boolean {
   return isCallLost === true || (stop === 'error' && calls.length > 0);
 }
 
-/** Whether calls were lost on their way, and not through anything that the model wrote. */
+/** Whether calls were lost in transit, rather than through anything that the model wrote. */
 export function isInterrupted({ stop, isCallLost }: ReplyEnd): boolean {
   return isCutOnItsWay(stop) || (!isCallLost && stop !== undefined);
 }

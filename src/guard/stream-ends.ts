@@ -1,14 +1,17 @@
 import type { ReplyEnd } from '../model/reply';
 
 /**
- * What is known of how a model's server ends its replies with calls. A stream that just stops after
- * a whole call may have lost the next one, or may come from a server that never says it has finished.
+ * Tracks how a server ends replies that contain calls. A stream that just stops after a whole call
+ * may have lost the next one, or may come from a server that never sends a finish reason.
  */
 export class StreamEndTracker {
   private hasFinished = false;
   private hasStopped = false;
 
-  /** Whether these are all the calls that were meant. Stopping twice, and never finishing, is the server's way. */
+  /**
+   * Whether the reply's calls can be taken as complete. Some servers never send a finish reason, so
+   * a second unfinished reply is accepted if no reply has ever finished.
+   */
   accepts({ stop, calls }: ReplyEnd): boolean {
     if (calls.length === 0) return true;
     if (stop !== 'unfinished') {

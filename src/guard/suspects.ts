@@ -14,16 +14,15 @@ const REPEATED =
 const LIFTED = 'It stood inside a code block of your reply, so it may be only an example.';
 
 /**
- * Asks about a call that looks damaged once in a round, and then trusts the model. A false alarm so
- * costs one request, and never blocks.
+ * Asks the model once per round about a call that looks damaged, and then trusts it. A false alarm
+ * therefore costs one request and never blocks the call.
  */
 export class SuspectCalls {
   private readonly asked = new Set<string>();
 
   /**
-   * The calls, with those held back that the model has yet to be asked about.
-   *
-   * @param text The reply that they came with.
+   * Returns the calls, holding back the suspect ones that the model has not been asked about yet.
+   * `text` is the text of their reply.
    */
   question(calls: readonly RoundCall[], text: string): RoundCall[] {
     const fresh: string[] = [];
@@ -53,7 +52,7 @@ export class SuspectCalls {
   }
 }
 
-/** A server takes a call out of the text wherever it stands, which leaves its code block open or empty. */
+/** Whether a code block is open or empty, as happens when a server extracts a call from it. */
 function hasLostItsCode(text: string): boolean {
   const answer = answerIn(text);
   const fences = [...answer.matchAll(/```+/g)];
@@ -65,7 +64,9 @@ function hasLostItsCode(text: string): boolean {
   return fences.length % 2 === 1 && position.closingFence !== undefined;
 }
 
-/** By the value in question: a model that changes it and damages it again is asked again. */
+/**
+ * Builds a key from the suspect value, so that a changed but still damaged value is queried again.
+ */
 function keyOf(tool: string, { kind, path }: Warning, input: JsonObject): string {
   const value = valueAt(input, path);
   return hashOf(JSON.stringify([tool, kind, path, value]));

@@ -4,15 +4,17 @@ import { isObject, parseJson } from '../util/json';
 import { isLogged, type CallRecord } from './call';
 
 const KEY_LENGTH = 12;
-/** Claude Code leaves this out of a command in its log, if that is the folder it works in. */
+/**
+ * Matches a leading `cd`. Claude Code omits it from its log when it names the working directory.
+ */
 const CHANGE_OF_FOLDER = /^cd (?:"[^"]*"|'[^']*'|\S+) && /;
 
-/** A record is summed up, written and awaited, and hashing a whole file for each would be slow. */
+/** Caches each record's keys, since they are needed several times and hashing a file is slow. */
 const known = new WeakMap<CallRecord, readonly string[]>();
 
 /**
- * The keys under which another source may know a call's arguments: as they were sent, and as they were
- * passed on. There are none where a log has only a part of them.
+ * Returns the keys by which another source may know a call's arguments, both as sent and as passed
+ * on. Returns none if a log has only part of the arguments.
  */
 export function argumentKeysOf(record: CallRecord): readonly string[] {
   const keys = known.get(record) ?? keysOf(record);
@@ -32,12 +34,15 @@ function keysOf({ raw, rawKind, input, source }: CallRecord): string[] {
   return forms.map((form) => hashOf(textOf(form) ?? raw).slice(0, KEY_LENGTH));
 }
 
-/** The same however the arguments were laid out, and whether or not an agent has tidied them. */
+/** Returns a hash of the arguments that ignores their layout and any tidying by an agent. */
 export function inputKeyOf(input: object): string {
   return hashOf(textOf(input) ?? '').slice(0, KEY_LENGTH);
 }
 
-/** Claude Code adds the flags that are off, and takes the spaces off the ends of an edit's lines. */
+/**
+ * Serializes a value without `false` fields or trailing spaces, because Claude Code adds the first
+ * and strips the second.
+ */
 function textOf(value: unknown): string | undefined {
   try {
     return JSON.stringify(value, (_key, item: unknown) => {
@@ -47,7 +52,7 @@ function textOf(value: unknown): string | undefined {
       return Object.fromEntries(fields.sort(([a], [b]) => (a < b ? -1 : 1)));
     });
   } catch {
-    // It is too deep to walk.
+    // The value is nested too deeply to serialize.
     return undefined;
   }
 }

@@ -17,12 +17,14 @@ interface Check {
   readonly watched: boolean;
 }
 
-/** What only the source of a call knows about it. */
+/** The facts about a call that only its source knows. */
 export type CallFacts = Pick<CallRecord, 'source'> &
   CallResult &
   Partial<Omit<CallRecord, keyof CallResult | keyof VerdictFields | 'tool'>>;
 
-/** The record of a checked call. By default it happened just now, in a request of its own. */
+/**
+ * Builds the record of a checked call. It defaults to the current time and a request of its own.
+ */
 export function recordOf(
   { sent, tool, options, verdict, watched }: Check,
   facts: CallFacts,

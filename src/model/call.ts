@@ -28,26 +28,26 @@ export const SOURCES = [
 ] as const;
 export type Source = (typeof SOURCES)[number];
 
-/** False for the calls that Toolmend brought about itself, which no count of the user's work includes. */
+/** Returns false for demo and doctor calls, which do not count as the user's work. */
 export function isReal({ source }: { readonly source: Source }): boolean {
   return source !== 'demo' && source !== 'doctor';
 }
 
-/** Where the schema came from, for a call that did not bring one. In order of trust. */
+/** Where a schema can come from when the call did not bring one, the most trusted first. */
 export const SCHEMA_ORIGINS = ['log', 'request', 'editor', 'mcp-cache', 'snapshot'] as const;
 export type SchemaOrigin = (typeof SCHEMA_ORIGINS)[number];
 
 /** What is stored for a call whose log gives no time. */
 export const NO_TIME = '1970-01-01T00:00:00.000Z';
 
-/** A record's or a summary's time, unless it only stands in for none. */
+/** Returns the time, or undefined if it is the placeholder for an unknown time. */
 export function knownTime<T extends string | number>(time: T): T | undefined {
   return time === NO_TIME || time === 0 ? undefined : time;
 }
 
 /** Who saw a call, and where it was made. */
 interface Origin {
-  /** Toolmend's own, since endpoints reuse theirs. Each source has another for the same call. */
+  /** Toolmend's own id, since endpoints reuse theirs. Each source gives one call a different id. */
   readonly id: string;
   /** When the call was made, in ISO 8601. `NO_TIME` if that is not known. */
   readonly time: string;
@@ -55,14 +55,14 @@ interface Origin {
   /** The id that the model gave the call. */
   readonly callId?: string | undefined;
   readonly chat?: string | undefined;
-  /** The sub-agent that made it, by the id that its log has for that. */
+  /** The sub-agent that made the call, identified as in the log. */
   readonly subagent?: string | undefined;
   readonly workspace?: string | undefined;
   /** The version of the agent, where its log gives that. */
   readonly agentVersion?: string | undefined;
   /** The endpoint's name or host, or the MCP server's name, for a call that came through one. */
   readonly endpoint?: string | undefined;
-  /** Where a logged call stands in its log. */
+  /** The position of a logged call in its log file. */
   readonly log?: { readonly file: string; readonly line: number } | undefined;
   readonly logFormat?: string | undefined;
 }
@@ -72,13 +72,15 @@ interface InReply {
   readonly model: string;
   /** Shared by the calls of one request to the model and of its private retries. */
   readonly request: string;
-  /** 0 for the model's first reply. */
+  /** The retry number, which is 0 for the model's first reply. */
   readonly retry: number;
   /** The withheld call that this one replaces. */
   readonly retryOf?: string | undefined;
   /** How often the same call had failed since the user's last message. */
   readonly failedBefore?: number | undefined;
-  /** If it had not: how often it had been made since then, with no change in between. */
+  /**
+   * If the call had not failed, how often it had been made since then with no change in between.
+   */
   readonly ranBefore?: number | undefined;
 }
 
@@ -90,11 +92,14 @@ interface Sent {
   /** Set for a call that was written into the reply's text. */
   readonly leak?: SentCall['leak'] | undefined;
   readonly raw: string;
-  /** Set when `raw` is not the model's text: written from parsed arguments, or lost or cut by a log. */
+  /**
+   * Set when `raw` is not the model's text: it was rebuilt from parsed arguments, or a log lost or
+   * truncated it.
+   */
   readonly rawState?: 'parsed' | 'lost' | 'cut' | undefined;
-  /** Set when `raw` is no JSON to check: the little that a log shows of the arguments, or free-form text. */
+  /** Set when `raw` cannot be checked as JSON, because it is a log's excerpt or free-form text. */
   readonly rawKind?: 'partial' | 'free-form' | undefined;
-  /** An export or the gateway has overwritten keys or tokens in it. */
+  /** True if an export or the gateway has masked keys or tokens in the call. */
   readonly masked?: boolean | undefined;
 }
 
@@ -103,18 +108,18 @@ interface Check {
   readonly schemaOrigin?: SchemaOrigin | undefined;
   /** The engine's options, where they were not the defaults. */
   readonly options?: CheckOptions | undefined;
-  /** Toolmend only watched: the outcome says what it would have done. */
+  /** True if Toolmend only watched. The outcome then says what it would have done. */
   readonly watched?: boolean | undefined;
-  /** The retries were used up, so the model was not told. */
+  /** True if the retries were used up, so the model was not told about the problem. */
   readonly gaveUp?: boolean | undefined;
 }
 
 export interface VerdictFields {
   readonly outcome: Outcome;
   readonly repairs: readonly Repair[];
-  /** Left out when there are none. */
+  /** The call's warnings. Omitted when there are none. */
   readonly warnings?: readonly Warning[] | undefined;
-  /** Left out when it is `raw`, parsed. */
+  /** The arguments after checking. Omitted when parsing `raw` gives the same value. */
   readonly input?: JsonObject | undefined;
   readonly problems?: readonly Problem[] | undefined;
   readonly retryMessage?: string | undefined;
@@ -122,7 +127,7 @@ export interface VerdictFields {
   readonly reason?: string | undefined;
 }
 
-/** The parts lie side by side, since exports and the extension's API show these very fields. */
+/** The record of one call. It is flat because exports and the extension's API expose its fields. */
 export type CallRecord = Origin & InReply & Sent & Check & VerdictFields & CallResult;
 
 /** A record, and the schema that it was checked against. */
@@ -137,7 +142,7 @@ export interface LateResult {
   readonly result: CallResult;
 }
 
-/** What a source reports. `fold.ts` makes calls of these. */
+/** One event that a source reports. `fold.ts` merges these events into calls. */
 export type Observation = RecordedCall | LateResult | { readonly note: ChatNote };
 
 export interface CallSink {
@@ -155,7 +160,7 @@ export function verdictFields(verdict: Verdict): VerdictFields {
   };
 }
 
-/** A log that lost or cut a call's text has left nothing to check. */
+/** Whether the call can be checked again, which needs the whole text of its JSON arguments. */
 export function isReplayable({ rawState, rawKind }: CallRecord): boolean {
   return rawState !== 'lost' && rawState !== 'cut' && !rawKind;
 }
@@ -167,7 +172,7 @@ export function isLogged({ source }: Pick<CallRecord, 'source'>): boolean {
 
 export type CheckedArguments = VerdictFields & Pick<CallRecord, 'tool' | 'raw' | 'options'>;
 
-/** The arguments that the verdict lets run. */
+/** Returns the arguments that the verdict allows to run, or undefined for a refused call. */
 export function inputOf({ outcome, input, raw }: CheckedArguments): unknown {
   return outcome === 'refused' ? undefined : (input ?? parseJson(raw) ?? {});
 }

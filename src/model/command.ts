@@ -13,7 +13,7 @@ function lineOf(command: unknown): string {
   return isList(command) ? command.map(asText).map(quoted).join(' ') : asText(command);
 }
 
-/** The command line of a call to a shell. Of a long one, the start and the end. */
+/** Returns the command line of a shell call. A long one is shortened to its start and end. */
 export function commandIn(tool: string, args: string | object): string | undefined {
   if (!SHELL_TOOL.test(tool)) return undefined;
   const { command, cmd, commandLine, commands } = asObject(parseIfText(args));
@@ -28,7 +28,7 @@ export function commandIn(tool: string, args: string | object): string | undefin
     : text || undefined;
 }
 
-/** As it ran, after any repair. */
+/** Returns a record's command line as it ran, after any repair. */
 export function commandOfRecord({ tool, raw, input }: CallRecord): string | undefined {
   return commandIn(tool, input ?? raw);
 }

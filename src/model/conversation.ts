@@ -19,7 +19,10 @@ export interface AssistantMessage {
   readonly role: 'assistant';
   readonly text: string;
   readonly calls: readonly ToolCall[];
-  /** What the server wants back with this message, such as its reasoning. Only its wire reads it. */
+  /**
+   * Data that the server wants back with this message, such as its reasoning. Only the code for its
+   * wire format reads it.
+   */
   readonly state?: JsonObject | undefined;
 }
 
@@ -27,7 +30,7 @@ export interface ToolResult {
   readonly role: 'tool';
   readonly callId: string;
   readonly content: readonly Content[];
-  /** Left out where the wire has no such flag. */
+  /** Omitted if the wire format has no error flag. */
   readonly isError?: boolean | undefined;
 }
 

@@ -1,30 +1,30 @@
 /** Lines of a file, as a chat had read or written them. */
 export interface SeenText {
   readonly text: string;
-  /** Of its first line, where that is known. */
+  /** The number of the text's first line, if known. */
   readonly line?: number | undefined;
-  /** Where the match, or the nearest passage, starts in it. */
+  /** The offset in the text at which the match, or the most similar passage, starts. */
   readonly offset?: number | undefined;
   /** The tool that last read or wrote it, and the model's id for that call. */
   readonly tool: string;
   readonly callId?: string | undefined;
   readonly wasWritten?: boolean | undefined;
-  /** What stands before it, or after it, is not known. */
+  /** These flags are true if the text above or below these lines is unknown. */
   readonly isOpenAbove?: boolean | undefined;
   readonly isOpenBelow?: boolean | undefined;
 }
 
 /** What a chat had seen of one text that a failed edit looked for. */
 export interface EditEvidence {
-  /** Which of the call's texts it is about, from 0. */
+  /** The zero-based index of this search text among those of the call. */
   readonly search: number;
-  /** The lines around the first few places that have the text, or else those that are most like it. */
+  /** The lines around the first few matches or, if there are none, the most similar lines. */
   readonly texts: readonly SeenText[];
-  /** How many places have the text. */
+  /** How many places match the text. */
   readonly matches: number;
   readonly seen: 'nothing' | 'parts' | 'whole';
-  /** The call before the edit was a read of that file. */
+  /** True if the call before the edit read the same file. */
   readonly wasJustRead?: boolean | undefined;
-  /** The text had been there, until one of the chat's own edits replaced it. */
+  /** True if the text was there until one of the chat's own edits replaced it. */
   readonly wasReplaced?: boolean | undefined;
 }

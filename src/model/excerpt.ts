@@ -2,16 +2,19 @@ import { shortenMiddle } from '../util/text';
 import type { CallResult } from './result';
 
 const MAX_LENGTH = 4000;
-/** Of that, so much may go to lines from the middle. */
+/** How much of an excerpt may be used for lines from the middle of the text. */
 const MAX_MIDDLE_LENGTH = 800;
 const MAX_MIDDLE_LINE = 300;
 /** The line that stands where text was left out. */
 export const GAP = '…';
-/** A colour code ends in `m`, and may stand right before the word. */
+/** Matches a word that signals an error, even right after a colour code, which ends in `m`. */
 const ERROR_WORD =
   /(?:\b|(?<=\dm))(?:error|fail|failed|fatal|panicked|traceback|not found|no such|denied)\b|[a-z](?:Error|Exception):/gi;
 
-/** What is stored of a result: the start and the end of a long text, and of a failure's some errors in between. */
+/**
+ * Shortens a long result for storage. It keeps the start and the end and, for a failure, some error
+ * lines in between.
+ */
 export function withExcerpt<T extends CallResult>(whole: T): T {
   const { result: text, fate } = whole;
   if (text === undefined || text.length <= MAX_LENGTH) return whole;
@@ -24,7 +27,7 @@ export function withExcerpt<T extends CallResult>(whole: T): T {
   return { ...whole, result, resultLength: whole.resultLength ?? text.length };
 }
 
-/** The first that fit, each whole, with a gap between those that were apart. */
+/** Returns the first whole error lines that fit, with a gap marker between non-adjacent ones. */
 function errorLinesIn(text: string): string {
   let [kept, lastEnd] = ['', -2];
   ERROR_WORD.lastIndex = 0;

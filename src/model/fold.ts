@@ -17,21 +17,21 @@ interface Link<T> {
 }
 
 /**
- * Decides which records are of one call. The answer depends only on what the records say, and not on
- * their order or on how often each is given. After a change, only the records near it are looked at again.
+ * Groups the records that describe the same call. The grouping does not depend on their order or on
+ * duplicates. After a change, only the records near it are examined again.
  */
 export class Fold<T extends Summary> {
   private readonly index = new RecordIndex<T>();
   private readonly all = new Set<T>();
   private readonly changed = new Set<T>();
-  /** Has no entry for a call with a single record, as most are. */
+  /** Maps a record to all records of its call. A call with a single record has no entry. */
   private readonly merged = new Map<T, Records<T>>();
 
   constructor(records: Iterable<T> = []) {
     for (const record of records) this.add(record);
   }
 
-  /** To be called again when the record's result has changed. */
+  /** Adds a record. Call this again whenever the record's result changes. */
   add(record: T): void {
     if (addIfNew(this.all, record)) this.index.add(record);
     this.changed.add(record);
@@ -51,7 +51,7 @@ export class Fold<T extends Summary> {
     return this.merged.get(record) ?? [record];
   }
 
-  /** Each call's records, in the order in which the first of them were added. */
+  /** Yields each call's records, in the order in which each call's leading record was added. */
   *calls(): Generator<Records<T>> {
     for (const record of this.all) {
       const records = this.recordsOf(record);
@@ -62,7 +62,7 @@ export class Fold<T extends Summary> {
   private settle(): void {
     if (this.changed.size === 0) return;
     for (const start of this.changed) {
-      // Most calls have nothing near them.
+      // Most calls have no other record that could match.
       if (!this.merged.has(start) && this.index.candidatesFor(start).length <= 1) continue;
       const records = new Set([start]);
       const links: Link<T>[] = [];
@@ -82,7 +82,10 @@ export class Fold<T extends Summary> {
     this.changed.clear();
   }
 
-  /** The surest links come first, and then the nearest in time. A link that would contradict them is dropped. */
+  /**
+   * Merges linked records, taking the strongest links first and then the closest in time. A link
+   * that contradicts an earlier one is dropped.
+   */
   private join(links: Link<T>[]): void {
     const gap = ({ a, b }: Link<T>): number => Math.abs(a.time - b.time);
     links.sort(
@@ -103,7 +106,10 @@ export class Fold<T extends Summary> {
   }
 }
 
-/** What Toolmend did to a call comes before what it only saw, and the model's own text before a log's. */
+/**
+ * Ranks a record, lowest first. A record of Toolmend acting beats one of it only watching, and the
+ * model's own text beats a log's copy.
+ */
 function distanceOf(record: Summary): number {
   const { fate, outcome, watched, source, rawState, schemaOrigin } = record;
   if (fate === 'withheld') return 0;
@@ -116,7 +122,10 @@ function distanceOf(record: Summary): number {
   return 10 + 2 * loss + (schemaOrigin === 'log' ? 0 : 1);
 }
 
-/** The chat comes before the id, so that all calls that a fork has copied stay in one chat. */
+/**
+ * Orders records by precedence. It compares chats before ids, so that all calls copied by a fork
+ * stay in one chat.
+ */
 function byPrecedence(a: Summary, b: Summary): number {
   return (
     Number(!knownTime(a.time)) - Number(!knownTime(b.time)) ||
@@ -149,7 +158,7 @@ export function withResult<T extends Mergeable>(record: T, result: CallResult): 
   return { ...record, ...mergeResults(record, result) };
 }
 
-/** The first record, with all that the others add to it. */
+/** Returns the first record, completed with what the other records know. */
 function merged<T extends Mergeable>(records: Records<T>): T {
   const first = <K extends keyof Mergeable>(key: K): T[K] =>
     (records.find((it) => it[key]) ?? records[0])[key];
@@ -181,7 +190,10 @@ export function summaryOfCall(records: Records<Summary>): Summary {
     : call;
 }
 
-/** @param others May be only summaries, as long as the best result among them has its text. */
+/**
+ * Merges a call's records into one. `others` may be summaries, as long as the best result among
+ * them includes its text.
+ */
 export function wholeCall(
   { record, schema }: RecordedCall,
   others: readonly Mergeable[],

@@ -4,8 +4,8 @@ import { isOpen } from './result';
 type Judged = Pick<CallRecord, 'outcome' | 'schemaOrigin' | 'watched' | 'fate' | 'wasRun'>;
 
 /**
- * The verdict that replaces one which finds a fault by a schema that the model may never have seen, if
- * the agent turned out not to mind the arguments.
+ * Returns a replacement verdict if a call failed a schema that the model may never have seen, but
+ * the agent accepted the arguments anyway.
  */
 export function overrulingVerdict({
   outcome,
@@ -14,7 +14,7 @@ export function overrulingVerdict({
   fate,
   wasRun,
 }: Judged): VerdictFields | undefined {
-  // A repair that the hook really made stays one.
+  // A repair that the hook really applied is never overruled.
   const isGuess =
     (outcome === 'refused' || outcome === 'repaired') && watched && schemaOrigin !== 'log';
   const hasRun = fate === 'ran' || fate === 'failed' || (isOpen(fate) && wasRun);

@@ -1,9 +1,9 @@
-/** What happened in a chat beside its calls. */
+/** An event in a chat other than a tool call. */
 export type ChatNote = ChatStop | GivenHint;
 
 interface NoteFacts {
   readonly id: string;
-  /** In ISO 8601. */
+  /** The time of the event, in ISO 8601. */
   readonly time: string;
   readonly message: string;
   readonly chat?: string | undefined;
@@ -20,7 +20,7 @@ export interface ChatStop extends NoteFacts {
   readonly model?: string | undefined;
 }
 
-/** What Toolmend's hook gave an agent for its model, after a call had failed. */
+/** A hint that Toolmend's hook gave an agent for its model after a call failed. */
 export interface GivenHint extends NoteFacts {
   readonly type: 'hint';
   readonly problem: string;

@@ -4,11 +4,11 @@ import type { Cause } from './result';
 /** Why a call did not work: its cause, or that Toolmend refused it. */
 export type Reason = Cause | 'refused';
 
-/** In the order in which they deserve attention. */
+/** The kinds of failure, the most important first. */
 export const KINDS = ['mistake', 'environment', 'unknown', 'work'] as const;
 export type Kind = (typeof KINDS)[number];
 
-/** Any other is a mistake. */
+/** The kind of each reason that is not a mistake. */
 const OTHER_KINDS: Partial<Record<Reason, Kind>> = {
   'program-missing': 'environment',
   permission: 'environment',
@@ -26,7 +26,7 @@ export function kindOf(reason: Reason): Kind {
   return OTHER_KINDS[reason] ?? 'mistake';
 }
 
-/** A call that was declined or only quoted did not run, and a search that found nothing has answered. */
+/** Whether a reason counts as a failure. Declined calls, quoted calls and empty searches do not. */
 export function isFailure(reason: Reason | undefined): reason is Reason {
   return (
     reason !== undefined &&
@@ -36,7 +36,7 @@ export function isFailure(reason: Reason | undefined): reason is Reason {
   );
 }
 
-/** Nothing for a call that worked, or of which that is not known. */
+/** Returns why a call did not work, or undefined if it worked or its result is unknown. */
 export function reasonOf({
   cause,
   outcome,

@@ -3,7 +3,9 @@ import { isLogged } from './call';
 import { placeOf, plainIdOf } from './same-call';
 import type { Summary } from './summary';
 
-/** A model may send one call again and again. Only this many, the nearest in time, are looked at. */
+/**
+ * A model may repeat one call many times, so only this many of the nearest records are compared.
+ */
 const MAX_NEIGHBOURS = 200;
 
 const isBefore = (a: Summary, b: Summary): boolean =>
@@ -15,7 +17,10 @@ type Lists<T> = Map<string, T[]>;
 /** Finds the records that could be of the same call as a given one, without looking at the rest. */
 export class RecordIndex<T extends Summary> {
   private readonly byId: Lists<T> = new Map();
-  /** By place first, since most records with the same arguments are from one place, and so of other calls. */
+  /**
+   * Records indexed by arguments and grouped by place, since records from one place are separate
+   * calls and can be skipped together.
+   */
   private readonly byArguments = new Map<string, Lists<T>>();
 
   add(record: T): void {
@@ -64,7 +69,9 @@ export class RecordIndex<T extends Summary> {
 
 const idOf = (record: Summary): string => plainIdOf(record) ?? record.id;
 
-/** Two logs find each other's records by the model's id, if they have that. */
+/**
+ * Returns a record's group. Logged records with a call id are matched with each other by that id.
+ */
 const groupOf = (record: Summary): string =>
   isLogged(record) && !record.callId ? 'unnamed' : placeOf(record);
 

@@ -12,14 +12,16 @@ export interface SentCall {
     readonly format: string;
     readonly isCut: boolean;
     readonly isUnreadable?: boolean | undefined;
-    /** Words inside it were left out, which may have taken it back. */
+    /** True if a comment inside the call was dropped. The comment may have retracted the call. */
     readonly hasComment?: boolean;
   };
-  /** What the server sent with it, for a host that passes the call on in the same form. */
+  /**
+   * Extra fields that the server sent with the call, for a host that forwards it in the same form.
+   */
   readonly fields?: JsonObject;
-  /** The client declared its tool in another form than this call has. */
+  /** How the client declared the tool, if that differs from the form of this call. */
   readonly declaredAs?: 'namespaced' | 'free-form';
-  /** Its tool is not among those that Toolmend understands, so it is passed on as it came. */
+  /** True if Toolmend does not understand the call's tool, so the call is forwarded unchanged. */
   readonly isOpaque?: boolean;
 }
 
@@ -30,9 +32,9 @@ export interface Usage {
 }
 
 /**
- * Why a reply did not end in order. `unfinished`: the stream just stopped. `abandoned`: it did so
- * where calls are known to be at stake. `unstated`: the server closed it, but gave no known reason.
- * `dropped` and `damaged` are the connection's doing.
+ * Why a reply did not end normally. `unfinished` means that the stream just stopped, and
+ * `abandoned` that it stopped while calls were known to be affected. `unstated` means that the
+ * server closed it without a known reason. `dropped` and `damaged` are connection failures.
  */
 export type Stop =
   | 'length'
@@ -48,11 +50,13 @@ export type Stop =
 
 /** Calls in a reply's text that the model may only have quoted or considered. */
 export interface Doubt {
-  /** None if the text only ends in what looks like a call, and cannot be read as one. */
+  /** The calls found. Empty if the text only ends in something call-like that cannot be parsed. */
   readonly found: readonly SentCall[];
-  /** The end of the text, which has not been given out yet. */
+  /** The end of the text, which has not been emitted yet. */
   readonly text: string;
-  /** All of the reply's calls, and the end of its text, if those were meant. */
+  /**
+   * The reply's calls and the end of its text, to be used if the model meant the doubtful calls.
+   */
   readonly ifMeant: { readonly calls: readonly SentCall[]; readonly text: string };
 }
 
@@ -60,12 +64,12 @@ export interface ReplyEnd {
   readonly type: 'end';
   readonly calls: readonly SentCall[];
   readonly doubt?: Doubt | undefined;
-  /** The text as it came, if calls were found in it. */
+  /** The original text, if calls were found in it. */
   readonly written?: string | undefined;
-  /** The reply did not end in order, so whatever is unfinished in it may have been cut. */
+  /** True if the reply did not end normally, so anything unfinished in it may be truncated. */
   readonly cutOff: boolean;
   readonly stop?: Stop | undefined;
-  /** The model made a call that the server lost or rejected, and perhaps said why. */
+  /** True if the server lost or rejected a call. `complaint` holds its reason, if it gave one. */
   readonly isCallLost?: boolean;
   readonly complaint?: string | undefined;
   readonly state?: JsonObject | undefined;
@@ -79,9 +83,8 @@ export type ReplyEvent =
   | ReplyEnd;
 
 /**
- * Asks the model, with `followUp` added to the conversation. The last event is an `end`.
- *
- * @param isPrivate Nothing of this reply is to be shown. At most its calls go out, with the reply before it.
+ * Asks the model, with `followUp` added to the conversation. The last event is an `end`. If
+ * `isPrivate` is set, the reply is not shown, and at most its calls go out with the previous reply.
  */
 export type Ask = (followUp: readonly Message[], isPrivate: boolean) => AsyncIterable<ReplyEvent>;
 
@@ -89,7 +92,7 @@ export function eventsOf(type: 'text' | 'reasoning', text: string): ReplyEvent[]
   return text === '' ? [] : [{ type, text }];
 }
 
-/** A call's arguments as a value, if they are JSON. None at all count as `{}`. */
+/** Parses a call's arguments if they are JSON. Empty arguments count as `{}`. */
 export function argumentsValue(args: SentCall['args']): unknown {
   return typeof args === 'string' && args.trim() === '' ? {} : parseIfText(args);
 }

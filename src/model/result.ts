@@ -3,11 +3,10 @@ import { compareTexts } from '../util/text';
 import type { EditEvidence } from './edit-evidence';
 
 /**
- * What became of a call, which the engine's outcome does not tell: an agent can reject a call that is
- * valid here, and a valid call is withheld when another in its round is refused.
- *
- * A source that cannot see an error takes a call for one that ran, and one that sees only a flag takes
- * a declined call for a failed one. So a fate may be corrected to a later one in this list, and never back.
+ * What became of a call. This differs from the engine's outcome: an agent can reject a valid call,
+ * and a valid call is withheld when another in its round is refused. Some sources mistake a failed
+ * call for one that ran, or a declined call for a failed one, so a fate may be corrected to a later
+ * one in this list, but never to an earlier one.
  */
 export const FATES = [
   'forwarded',
@@ -55,9 +54,9 @@ const HOLD_CAUSES = [
   'repeated',
   // The model was asked about a warning.
   'suspect',
-  // It stood in the reply's text, and may only have been quoted.
+  // The call was in the reply's text, and may only have been quoted.
   'maybe-quoted',
-  // The server or the connection lost it, or the server stopped the reply that held it.
+  // The server or the connection lost the call, or the server stopped its reply.
   'lost',
 ] as const;
 
@@ -69,68 +68,71 @@ export type Cause = (typeof CAUSES)[number];
 /** Each fate, with the causes that it can have. */
 export type Ending =
   | { readonly fate: 'forwarded' | 'unknown' | 'ran'; readonly cause: undefined }
-  /** A likely failure: nothing says whether it worked, and its result reads like an error. */
+  /** A likely failure: the status is unknown, but the result reads like an error. */
   | { readonly fate: 'unknown'; readonly cause: FailureCause }
-  /** With `ran`, a command ended well although a program in it had failed. */
+  /** A failure. With `ran`, the command exited successfully although a program in it failed. */
   | { readonly fate: 'failed' | 'ran'; readonly cause: FailureCause }
   /** The agent or the tool's server did not accept the arguments, or has no such tool. */
   | { readonly fate: 'rejected'; readonly cause: (typeof REJECTION_CAUSES)[number] }
-  /** By the user, a rule or a hook, which is no failure. */
+  /** The user, a rule or a hook declined the call. This is not a failure. */
   | { readonly fate: 'declined'; readonly cause: 'declined' }
-  /** Without a cause, it was refused, or another call of its reply was held back. */
+  /** Toolmend held the call back. With no cause, it was refused or held with another call. */
   | { readonly fate: 'withheld'; readonly cause: (typeof HOLD_CAUSES)[number] | undefined };
 
 export interface ReplyCost {
-  /** The whole prompt. */
+  /** The tokens of the whole prompt, including cached ones. */
   readonly inputTokens?: number | undefined;
   /** The part of the prompt that was read from a cache. */
   readonly cachedTokens?: number | undefined;
   readonly outputTokens?: number | undefined;
-  /** From the request to the end of the reply. */
+  /** The time from the request to the end of the reply. */
   readonly milliseconds?: number | undefined;
-  /** Only where the log gives a price. */
+  /** The price, if the log gives one. */
   readonly dollars?: number | undefined;
 }
 
-/** What is worked out beside the cause each time that a failure is read, so that old records gain from better rules. */
+/**
+ * Details of a failure. They are recomputed on every read, so that old records benefit from better
+ * rules.
+ */
 export interface Diagnosis {
   /** The line of the result that gives the cause. */
   readonly errorLine?: string | undefined;
-  /** The exit code says that the command worked, and its output that it did not. */
+  /** True if the exit code reports success but the output shows a failure. */
   readonly hidden?: true | undefined;
   /** What the error names: a program, a module, a script, a flag, a path or a status. */
   readonly subject?: string | undefined;
-  /** Tells apart failures of one cause that need other advice. */
+  /** Distinguishes failures that share a cause but need different advice. */
   readonly topic?: string | undefined;
 }
 
-/** All that a source may learn of a call after it was made. */
+/** Everything that a source can learn about a call after it was made. */
 export type CallResult = Ending &
   Diagnosis & {
     /** What the model was told. A record has only an excerpt of a long text. */
     readonly result?: string | undefined;
     /** The length of the whole text, if the record has only an excerpt. */
     readonly resultLength?: number | undefined;
-    /** Where the result breaks its tool's `outputSchema`. Empty for the result as a whole. */
+    /** The path at which the result violates its tool's `outputSchema`. Empty means the root. */
     readonly outputFault?: string | undefined;
-    /** A command's, if it was not 0. */
+    /** The command's exit code, if it was not 0. */
     readonly exitCode?: number | undefined;
     /** For an edit that failed: what the chat had seen of the texts that it looked for. */
     readonly evidence?: readonly EditEvidence[] | undefined;
-    /** The agent ran the tool, though the fate may not say with what success. */
+    /** True if the agent ran the tool, even when the fate does not say whether it succeeded. */
     readonly wasRun?: boolean | undefined;
     /** When the result came, in ISO 8601. */
     readonly ended?: string | undefined;
-    /** How long the tool took, in milliseconds. The MCP proxy sees that, and a few logs say. */
+    /** How long the tool took, in milliseconds. Only the MCP proxy and a few logs report this. */
     readonly duration?: number | undefined;
-    /** What the model's reply cost, where the source says. All calls of one reply carry the same. */
+    /** The cost of the model's reply, if known. All calls of one reply carry the same cost. */
     readonly cost?: ReplyCost | undefined;
     readonly model?: string | undefined;
     /** The id of the agent that made the call, where known. */
     readonly agent?: string | undefined;
   };
 
-/** For a logged call whose result has not been read yet. */
+/** The placeholder for a logged call whose result has not been read yet. */
 export const NO_RESULT = { fate: 'unknown', cause: undefined } as const;
 
 /** True until it is known whether the call worked. */
@@ -138,12 +140,12 @@ export function isOpen(fate: Fate): boolean {
   return fate === 'forwarded' || fate === 'unknown';
 }
 
-/** Whether a call's cause is only read from the look of its result. */
+/** Whether a call's failure is only inferred from how its result reads. */
 export function isLikely({ fate, cause }: { fate: Fate; cause: Cause | undefined }): boolean {
   return fate === 'unknown' && cause !== undefined;
 }
 
-/** A fate with this cause, if it can have it, and otherwise with its usual one. */
+/** Pairs a fate with the given cause if that is allowed, and otherwise with its default cause. */
 export function endingOf(fate: Fate, cause?: Cause): Ending {
   if (fate === 'declined') return { fate, cause: 'declined' };
   if (fate === 'rejected')
@@ -162,19 +164,23 @@ function rankOf({ fate, cause }: Ending): number {
   return FATES.indexOf(fate) * 100 + (cause ? CAUSES.indexOf(cause) : -1);
 }
 
-/** Positive if `a` is the better informed. Only equal results are a tie, so their order never matters. */
+/**
+ * Returns a positive number if `a` knows more than `b`. Only equal results tie, so their order
+ * never matters.
+ */
 export function compareResults(a: CallResult, b: CallResult): number {
   const [text, other] = [a.result ?? '', b.result ?? ''];
   return (
     rankOf(a) - rankOf(b) ||
-    // Before the text, which a summary lacks, so that it picks the same result as the whole call.
+    // Error lines are compared before the text, which a summary lacks, so that a summary picks the
+    // same result as the whole call.
     compareTexts(a.errorLine, b.errorLine) ||
     text.length - other.length ||
     compareTexts(text, other)
   );
 }
 
-/** A log gives a reply's cost in parts, so the larger is the later. */
+/** Returns the size of a cost. A log reports a cost in parts, so the larger one is more recent. */
 function sizeOf({
   inputTokens = 0,
   cachedTokens = 0,
@@ -193,7 +199,7 @@ function fuller<T>(a: T, b: T): T {
   return (text.length - other.length || compareTexts(text, other)) >= 0 ? a : b;
 }
 
-/** All that two results of one call say together. */
+/** Combines two results of the same call. */
 export function mergeResults(a: CallResult, b: CallResult): CallResult {
   const best = compareResults(a, b) >= 0 ? a : b;
   return {

@@ -6,10 +6,10 @@ import { commandIn, commandOfRecord } from './command';
 import { mergeResults, type CallResult } from './result';
 import { findTarget, hasWholeTarget, type Target } from './target';
 
-/** So much of a call's text stays in memory. A search reads the rest from disk. */
+/** How much of a call's text stays in memory. A search reads the rest from disk. */
 const PREVIEW_LENGTH = 400;
 const MAX_FIELDS = 20;
-/** Shared by most calls. */
+/** One shared value for the many calls that have no faults. */
 const NO_FAULTS = { kinds: [], fields: [] };
 
 type Kept =
@@ -34,11 +34,11 @@ type Kept =
   | 'rawState'
   | 'schemaOrigin';
 
-/** What the fold, the tree, the filter and the statistics need of a call. */
+/** The parts of a call that the fold, the tree, the filter and the statistics need. */
 export type Summary = Pick<CallRecord, Kept> & CallResult & Digest;
 
 interface Digest {
-  /** In milliseconds since 1970. */
+  /** The time of the call, in milliseconds since 1970. */
   readonly time: number;
   readonly argumentKeys: readonly string[];
   /** Each kind of repair once, or the one reason for a refusal. */
@@ -48,17 +48,17 @@ interface Digest {
   /** Each kind of warning once, if there are any. */
   readonly warnings: readonly string[] | undefined;
   readonly isRepeated: boolean;
-  /** It is an edit that failed right after a read of its file. */
+  /** True for an edit that failed right after a read of its file. */
   readonly wasJustRead: true | undefined;
   readonly preview: string;
   readonly isAbridged: boolean;
-  /** Kept only where the preview does not hold all of it. Read it with `targetOf`. */
+  /** The target, stored only if the preview does not hold all of it. Read it with `targetOf`. */
   readonly laterTarget: Target | undefined;
-  /** Kept only where the preview does not hold all of it. Read it with `commandOf`. */
+  /** The command, stored only if the preview does not hold all of it. Read it with `commandOf`. */
   readonly laterCommand: string | undefined;
 }
 
-/** Worked out when a row asks, so that loading a history does not pay for it. */
+/** Returns a call's target. It is computed on demand to keep loading a history fast. */
 export function targetOf({ laterTarget, preview }: Summary): Target | undefined {
   return laterTarget ?? findTarget(preview);
 }
@@ -84,7 +84,7 @@ export function failingPaths({ outcome, problems = [], repairs }: CallRecord): s
   return [...new Set(found.map(({ path }) => path))].filter((path) => path !== '');
 }
 
-/** It has no `result`, which would take too much memory. */
+/** Summarizes a record. The summary omits the `result` text to save memory. */
 export function summaryOf(
   record: CallRecord,
   argumentKeys: readonly string[] = argumentKeysOf(record),
@@ -140,7 +140,7 @@ export function summaryOf(
   } as Summary;
 }
 
-/** Changes the summary itself, which stays without the result's texts. */
+/** Merges a result into the summary in place, leaving out the result's text and evidence. */
 export function addToSummary<T extends Summary>(summary: T, result: CallResult): T {
   const { result: _text, evidence: _evidence, ...facts } = mergeResults(summary, result);
   return Object.assign(summary, facts, { wasJustRead: summary.wasJustRead ?? wasJustRead(result) });

@@ -12,15 +12,17 @@ const QUERY_KEY = /^(?:query|queries|pattern|regex|urls?)$/;
 const PATCH_START = '*** Begin Patch';
 const PATCHED_FILE = /\*\*\* (?:Add|Update|Delete) File: (.{1,1000}?)(?:\\n|\r?\n)/;
 
-/** What a call is about. */
+/** The path, command or query that a call acts on. */
 export interface Target {
   readonly kind: 'path' | 'command' | 'query';
   readonly text: string;
-  /** The text ended before the value did. */
+  /** True if the text ended in the middle of the value. */
   readonly isCut: boolean;
 }
 
-/** Scans instead of parsing, so the text may be broken, or only the start of a call. */
+/**
+ * Finds a call's target by scanning, so the text may be broken JSON or only the start of a call.
+ */
 export function findTarget(raw: string): Target | undefined {
   if (raw.startsWith(PATCH_START)) return patchedFile(raw);
   const found: { [kind in Target['kind'] | 'nested']?: Target | undefined } = {};
@@ -41,7 +43,7 @@ export function findTarget(raw: string): Target | undefined {
   return path && command && isOneWord(command) ? path : (command ?? query ?? path);
 }
 
-/** Beside a path, a command such as `view` only names what is done to it. */
+/** Whether a command is a single word such as `view`, which beside a path only names an action. */
 function isOneWord({ kind, text }: Target): boolean {
   return kind === 'command' && /^\w+$/.test(text);
 }
@@ -71,7 +73,7 @@ function shortened(kind: Target['kind'], whole: string, isCut: boolean): Target 
   return { kind, text, isCut };
 }
 
-/** Text that is badly escaped stays as it was written, and so does a path such as `C:\new`. */
+/** Unescapes a JSON string. Badly escaped text, or a path such as `C:\new`, is returned as is. */
 function decode(text: string, kind: Target['kind']): string {
   const value = text.includes('\\') ? parseJson(`"${text}"`) : text;
   return typeof value !== 'string' || (kind === 'path' && /\p{Cc}/u.test(value)) ? text : value;
@@ -79,15 +81,15 @@ function decode(text: string, kind: Target['kind']): string {
 
 interface StringValue {
   readonly key: string;
-  /** How many objects it is in. */
+  /** How many objects enclose the value. */
   readonly depth: number;
-  /** Still escaped. */
+  /** The value, with its escapes not yet decoded. */
   readonly text: string;
   readonly isCut: boolean;
   readonly isItem: boolean;
 }
 
-/** Each string value with its key. What is inside a string is never taken for a key. */
+/** Yields each string value with its key. Text inside a string is never mistaken for a key. */
 function* stringsIn(raw: string): Generator<StringValue> {
   const tokens = /\w+|["':,{}[\]]/g;
   let previous = '';

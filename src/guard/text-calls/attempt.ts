@@ -15,7 +15,7 @@ const HEAD = new RegExp(
   String.raw`(?=[<[])(?!\[[\w.-]+\()(?:<[^<>\s=]{1,40}>>?|\[[A-Z_]{1,20}\]|[\s<[{"'\x60=:,.|｜‖]|(?:${MARKUP_WORDS.join('|')}|\d{1,9})\b){1,60}([\w.-]{1,200})`,
   'y',
 );
-/** A token of the model's own, as stands between a name and its arguments. */
+/** Matches one of the model's special tokens, such as those between a name and its arguments. */
 const TOKEN = /^[^\n]{0,40}?(?:<[|｜]|\[[A-Z_]{1,20}\])/;
 const FIELD = /([\w-]{1,100})["']?\s{0,3}[=:]/g;
 const CLOSING_TAGS =
@@ -24,7 +24,7 @@ const LINE_END = /\n|$/g;
 /** How much text after the name is searched for arguments. */
 const SEARCHED_LENGTH = 200;
 
-/** The offered tool that the markers at `at` name, and where its name ends. */
+/** Returns the offered tool that the markers at `at` name, and where its name ends. */
 export function readHead(
   text: string,
   at: number,
@@ -35,7 +35,7 @@ export function readHead(
   return tool && { tool, end: at + head.length };
 }
 
-/** Markers and a tool's name, then arguments that no format can read. */
+/** Reads an attempted call: markers and a tool's name, then arguments that no format can parse. */
 export function readAttempt(text: string, at: number, tools: readonly Tool[]): Run | undefined {
   const head = readHead(text, at, tools);
   if (!head) return undefined;

@@ -3,14 +3,17 @@ import { ANALYSIS } from './thoughts';
 
 const STARTS = ['<|start|>', '<|channel|>'];
 const BODY_START = '<|message|>';
-/** The next message ends one that was left open. */
+/**
+ * The tokens that end a message body. The start of the next message ends one that was left open.
+ */
 const BODY_ENDS = [...ANALYSIS.ends, '<|start|>'];
 const BODY_END = new RegExp(BODY_ENDS.map((it) => it.replaceAll('|', '\\|')).join('|'));
 const MAX_HEADER_LENGTH = 400;
 
 /**
- * Sorts out a reply in Harmony's channels that the server has not parsed: `analysis` is reasoning, and
- * `final` the answer. From a message to a tool on, the text is left for the reader of leaked calls.
+ * Splits a reply whose Harmony channels the server has not parsed: `analysis` is reasoning and
+ * `final` is the answer. From the first message to a tool, the text is left to leaked-call
+ * recovery.
  */
 export async function* readChannels(events: AsyncIterable<ReplyEvent>): AsyncGenerator<ReplyEvent> {
   let stage = 'header' as 'header' | 'text' | 'reasoning' | 'other';

@@ -11,7 +11,7 @@ import { isCode, readWholeAnswer } from './unmarked';
 
 /** MiniMax puts this before each tag. */
 const NOISE = ']<]minimax[>[';
-/** Each may search to the end of the text. More come only from a model that repeats itself. */
+/** Limits false starts, as each may scan the whole text. Only a looping model produces more. */
 const MAX_FALSE_STARTS = 50;
 /** A tag that announces a call, and any more tags after it. */
 const MARKERS =
@@ -22,20 +22,21 @@ const WORD = /\p{L}/uy;
 
 export interface Extracted {
   readonly calls: readonly SentCall[];
-  /** They are all of the answer, outside code and quotations. Only then is it plain that they are meant. */
+  /**
+   * True if the calls are the whole answer, outside code and quotations, and so clearly intended.
+   */
   readonly areAlone: boolean;
   /** The text without the calls. */
   readonly rest: string;
-  /** How many of the calls no more text follows. */
+  /** The number of calls that come after the last text. */
   readonly trailing: number;
-  /** The text ends in a marker that no call follows. */
+  /** True if the text ends in a marker that no call follows. */
   readonly isDangling?: boolean;
 }
 
 /**
- * Takes the calls out of an answer's prose. Those in a thought that has ended stay there.
- *
- * @param position After the text that has been shown already. It is moved to the end.
+ * Extracts the calls from an answer's prose, leaving those inside a finished thought. `position`
+ * starts after the text already shown, and is advanced to the end.
  */
 export function extractCalls(
   source: string,
@@ -89,7 +90,7 @@ export function extractCalls(
       continue;
     }
     if (mayStart) falseStarts++;
-    // What stands inside a call that stays text is not a call either.
+    // Anything inside a call that is left as text is not a call either.
     const piece = text.slice(at, run?.end ?? execAt(NEXT_PLACE, text, at + 1)?.index);
     if (run) position.note(piece);
     else position.advance(piece);
@@ -108,7 +109,7 @@ function firstRun(text: string, at: number, tools: readonly Tool[]): Run | undef
   return undefined;
 }
 
-/** The calls that follow each other from here on, in whichever formats. */
+/** Reads the consecutive calls that start here, in any format. */
 function readCalls(
   text: string,
   at: number,
@@ -127,7 +128,7 @@ function readCalls(
   }
 }
 
-/** Whether a marker here was to open a call, and is not a word in a sentence about it. */
+/** Whether a marker here is meant to open a call, rather than being mentioned in a sentence. */
 function announcesCall({ before, markdown }: ReplyPosition): boolean {
   return markdown.isAtLineStart || SENTENCE_END.test(before.trimEnd());
 }

@@ -5,12 +5,12 @@ import { withoutTuples } from './python-values';
 
 export interface WrittenCall {
   readonly name: string;
-  /** `undefined` if they cannot be read. */
+  /** The arguments, or undefined if they cannot be read. */
   readonly args: string | undefined;
   readonly hasComment?: boolean;
 }
 
-/** Whole calls, or an `attempt` at the tool of that name that is never closed. */
+/** Either complete calls, or an `attempt` that names the tool of a call that is never closed. */
 export type Reading =
   | { readonly calls: readonly WrittenCall[]; readonly end: number }
   | { readonly attempt: string };
@@ -26,7 +26,7 @@ export const NAME_KEYS = [
 ];
 /** Keys that hold one call or a list of them. */
 export const CALL_KEYS = ['tool_calls', 'tool_call', 'function_call', 'function_calls', 'function'];
-/** Keys beside a call that say nothing about it. */
+/** Keys that may appear beside a call and can be ignored. */
 export const LABEL_KEYS = ['type', 'id', 'tool_call_id', 'index', 'thought'];
 
 /** GLM-4 has the name on one line and the JSON on the next. */
@@ -73,7 +73,7 @@ function callsIn(literal: string, depth: number): WrittenCall[] | undefined {
   );
   const args = members.find(({ key }) => WRAPPER_KEYS.includes(key));
   if (!first || !named) return undefined;
-  // Anything else would be dropped. With a description, this defines a tool and does not call it.
+  // Extra keys would be lost. An object with a description defines a tool rather than calling it.
   const extra = [first, ...others].filter((it) => it !== named && it !== args);
   if (extra.length > 0 && (!args || extra.some(({ key }) => key === 'description')))
     return undefined;
@@ -90,7 +90,7 @@ function memberOf(item: string): { key: string; value: string } {
   return { key, value: item.slice(head.length) };
 }
 
-/** The keys of an object that may be broken. */
+/** Returns the keys of an object whose JSON may be broken. */
 export function keysOf(object: string): string[] {
   return readBracketed(object, 0)?.items.map((it) => memberOf(it).key) ?? [];
 }
@@ -109,7 +109,7 @@ export function readKeyedCalls(text: string, at: number): Reading | undefined {
   return { calls, end: whole.end };
 }
 
-/** A name, which is the first group of `head`, and then its arguments as an object. */
+/** Reads a name, which is the first group of `head`, followed by an object of arguments. */
 export function readNamedObject(head: RegExp, text: string, start: number): Reading | undefined {
   const [whole, name] = execAt(head, text, start) ?? [];
   if (whole === undefined || name === undefined) return undefined;

@@ -6,16 +6,16 @@ import type { LeakFormat, Run } from './format';
 import type { Reading } from './literal-calls';
 import { FENCE } from './scan';
 
-/** Between calls. Models also fence them, and add a brace too many. */
+/** Matches what separates calls, including the fences and extra braces that models add. */
 const SEPARATOR = new RegExp(`(?:[\\s;,}]|${FENCE}){0,1000}`, 'iy');
-/** Models double a marker by mistake. More in a row come only from one that repeats itself. */
+/** Limits repeated markers. Models double one by mistake, but only a looping model writes more. */
 const MAX_REPEATS = 8;
 
 interface Markers {
   readonly name: string;
-  /** None for a form that has no markers. */
+  /** The markers that open a call. Empty for a format without markers. */
   readonly openers: readonly string[];
-  /** Often missing, since a server takes it for the end of the reply. Sticky. */
+  /** A sticky pattern for the closing marker, which servers often strip as the end of the reply. */
   readonly closer?: RegExp;
   read(text: string, at: number): Reading | undefined;
 }
@@ -64,12 +64,12 @@ function readRun(
     }
     at = skipSeparator(text, reading.end);
     end = closer ? skipClosers(closer, text, at) : at;
-    // What follows a closed call is its own only with a marker of its own.
+    // After a closed call, the run continues only if another opener follows.
     if (end > at && !openerAt(openers, text, end)) break;
     at = end;
   }
   if (calls.length === 0) return undefined;
-  // Beside a call to an offered tool, one to another is a mistake that the model is told of.
+  // If any call names an offered tool, calls to unknown tools are kept so the model can be told.
   return { calls: calls.some(({ name }) => findTool(name, tools)) ? calls : [], end };
 }
 

@@ -1,9 +1,9 @@
 import { execAt } from '../../util/match';
 
-// Finds where things end in JSON or Python that may be broken. What they say is left to the engine.
+// Finds where values end in JSON or Python that may be broken. The engine parses their contents.
 
 interface Syntax {
-  /** A `<` outside a string is markup, so the literal before it was never closed. */
+  /** Matches the next token. A `<` outside a string is markup, so the literal was never closed. */
   readonly token: RegExp;
   /** A quote ends a string only before punctuation, so that `'it's'` is one string. */
   readonly stringEnds: Readonly<Record<string, RegExp>>;
@@ -19,7 +19,7 @@ const PLAIN: Syntax = {
   },
 };
 
-/** Python's comments are left out of the items. */
+/** A syntax that leaves Python comments out of the items. */
 export const WITH_COMMENTS: Syntax = {
   token: new RegExp(String.raw`${PLAIN.token.source}|(?<=\s)# [^\n]*`, 'g'),
   stringEnds: {
@@ -30,7 +30,7 @@ export const WITH_COMMENTS: Syntax = {
 };
 
 export interface Bracketed {
-  /** What stands between its commas, trimmed. */
+  /** The comma-separated items, trimmed. */
   readonly items: readonly string[];
   readonly end: number;
   readonly hasComment: boolean;

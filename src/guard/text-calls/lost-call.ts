@@ -1,4 +1,4 @@
-// A call in a format that Toolmend cannot read still shows in how its reply ends.
+// Detects a call in a format that Toolmend cannot parse, from the way its reply ends.
 import type { Tool } from '../../engine/types';
 import { execAt } from '../../util/match';
 import { MarkdownPosition } from '../markdown-position';
@@ -6,21 +6,24 @@ import { declares } from './declared-keys';
 import { readBracketed } from './literals';
 import type { Span } from './scan';
 
-/** Each may search to the end of the text. */
+/** Limits the candidates, since each may scan to the end of the text. */
 const MAX_CANDIDATES = 50;
 const CALL_WORDS = String.raw`(?:tool|function|func|fn)s?[_▁-]?(?:calls?|use|request|invocation|code|name)(?![a-z])`;
 const MARKER = String.raw`<\/?[^<>\s]{0,30}?${CALL_WORDS}[^<>\n]{0,80}>|<\/?[^<>\s]{0,20}?(?:invoke|function|tool|call)(?:=| (?:name|tool)=)[^<>\n]{1,200}>|\[\/?\w{0,20}?${CALL_WORDS}\w{0,20}(?:\](?!\()|:)`;
 const MARKERS = new RegExp(MARKER, 'gi');
 const FIRST_MARKER = new RegExp(`^(?:${MARKER})`, 'i');
-/** After a marker, these are a sentence about it. */
+/** Matches prose after a marker, which shows that the marker is only being mentioned. */
 const WORDS = /[ \t]*(?:[.,;)]|\p{L}+[ \t]+(?:\p{L}+[\s.,]|<\/|\())/uy;
 const ENDS_IN_MARKUP = /(?:<[^<>\n]{1,100}>{1,3}|[\]}]|["'\d]\))$/;
 const ONLY_CLOSERS = /(?:[\s)\]};]|<[^<>\n]{1,100}>|\[\/?[A-Z_]{1,30}\])*$/y;
-/** Gemini's and Gemma's marker is a code block's language. */
+/** Gemini and Gemma mark a call with the language of a code block. */
 const TOOL_FENCE = /^\s*```tool_(?:code|call)\s[^`]*```$/;
 const NAME_LAST = /"name":\s*"([\w-]+)"\s*\}$/;
 const NAME = /[\w-]+/g;
-/** Between a tool's name and its first key: punctuation, tags, and a label or two such as `Action Input`. */
+/**
+ * Limits the gap between a tool's name and its first key, which may hold punctuation, tags, and a
+ * label or two such as `Action Input`.
+ */
 const GAP_LENGTH = 120;
 const MAX_GAP_WORDS = 6;
 const KEY = /([\w-]{1,100})["']?\s{0,3}[=:]|[<>="']([\w-]{1,100})["']?[<>]/g;
@@ -31,7 +34,7 @@ export function startsWithMarker(text: string): boolean {
   return FIRST_MARKER.test(text);
 }
 
-/** Where the call begins in which an answer ends, outside code and quotations. */
+/** Returns the start of the call that ends an answer, ignoring code and quotations. */
 export function findLostCall(answer: string, tools: readonly Tool[]): number | undefined {
   const text = answer.trimEnd();
   if (TOOL_FENCE.test(text)) return 0;
@@ -44,7 +47,7 @@ function markedCall(text: string): number | undefined {
   for (const { 0: marker, index } of text.matchAll(MARKERS)) {
     const end = index + marker.length;
     const position = positionAt(index);
-    // As in `List<FunctionCall>`.
+    // Skips code, and type arguments such as `List<FunctionCall>`.
     if (!position.isInProse || (/^<[A-Z][a-z]/.test(marker) && /\w/.test(text.charAt(index - 1))))
       continue;
     const followsMarkup = /[>}\])]\s{0,3}$/.test(text.slice(Math.max(0, index - 4), index));
@@ -109,7 +112,7 @@ function runsToEnd(text: string, name: Span, keyAt: number): boolean {
   return /^[\s-]*$|:\s*$/.test(before) && execAt(FIELD_LINES, text, name.to) !== undefined;
 }
 
-/** Gives the position at places that are asked for in order. */
+/** Returns a function that gives the Markdown position at an offset. Offsets must not decrease. */
 function follow(text: string): (at: number) => MarkdownPosition {
   const position = new MarkdownPosition();
   let read = 0;

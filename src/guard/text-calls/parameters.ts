@@ -7,31 +7,31 @@ import type { Tool } from '../../engine/types';
 import { ownEnds, type Span } from './scan';
 
 const MAX_DEPTH = 20;
-/** Fields in which each space counts. */
+/** Matches the names of fields in which whitespace is significant. */
 const EXACT_TEXT = /content|text|body|code|patch|pattern|^(?:old|new|search|replace|insert)/i;
 const ELEMENT = /<([\w-]{1,100})>/y;
 
-/** An argument written as markup. Its type is the schema's to say, unless the format does. */
+/** An argument written as markup. The schema decides its type, unless the format states one. */
 export interface Parameter {
   readonly key: string;
   readonly text: string;
   readonly isString?: boolean | undefined;
-  /** The markup is laid out with spaces, so those at the text's ends may be its or the markup's. */
+  /** True if the markup is padded, so the text's outer spaces may not belong to the value. */
   readonly isPadded?: boolean;
-  /** A list or an object is written as further elements. */
+  /** True if a list or an object in this value is written as nested elements. */
   readonly isElement?: true;
 }
 
-/** Several formats may have one JSON object in place of their parameters. */
+/** Returns the body if it starts like a JSON object, which several formats allow for parameters. */
 export function asJsonBody(body: string): string | undefined {
   const text = body.trim();
   return text.startsWith('{') ? text : undefined;
 }
 
 /**
- * Reads a run of parameters. `open` is sticky, and has the key and perhaps its type, or a "true" or
- * "false" for "is a string", as its groups. A value ends at the first `close` of its own that another parameter
- * or the end follows.
+ * Reads consecutive parameters. `open` is sticky, and captures the key and optionally a type or an
+ * "is a string" flag. A value ends at the first matching `close` that is followed by another
+ * parameter or the end of the body.
  */
 export function readParameters(body: string, open: RegExp, close: RegExp): Parameter[] | undefined {
   const parameters: Parameter[] = [];
@@ -59,7 +59,7 @@ export function readParameters(body: string, open: RegExp, close: RegExp): Param
     : undefined;
 }
 
-/** Reads `<K>V</K>` after `<K>V</K>`. */
+/** Reads consecutive `<K>V</K>` elements. */
 export function readElements(body: string): Parameter[] | undefined {
   const elements: Parameter[] = [];
   for (let at = skipSpace(body, 0); at < body.length;) {
@@ -74,8 +74,8 @@ export function readElements(body: string): Parameter[] | undefined {
 }
 
 /**
- * The parameters as JSON text. A value stays a string wherever the schema takes one. Nothing if it is not
- * plain where a file's text begins and ends.
+ * Converts parameters to JSON text, keeping a value as a string wherever the schema allows one.
+ * Returns undefined if it is unclear where a file's text begins and ends.
  */
 export function toJson(parameters: readonly Parameter[], tool: Tool): string | undefined {
   const isExact = ({ key, text }: Parameter): boolean =>
@@ -122,7 +122,7 @@ function valueOf(parameter: Parameter, field: readonly Shape[], depth: number): 
 
   const value = parseJson(text);
   const takesText = field.length === 0 || field.some((it) => it.admits(text));
-  // A list, object or null that the schema asks for by name is not meant as text.
+  // A list, object or null is not meant as text if the schema explicitly asks for that type.
   const isNamed = typeof value === 'object' && field.some((it) => it.types && it.admits(value));
   const isMarked =
     isString === false && (field.length === 0 || field.some((it) => it.admits(value)));

@@ -7,19 +7,21 @@ const TOKEN = /<[|｜][\w▁]{1,30}[|｜]>/g;
 /** Follows a reply's text far enough to tell a thought from the answer, and prose from code. */
 export class ReplyPosition {
   markdown = new MarkdownPosition();
-  /** The end of the text since the last thought, from its first character that is no space. */
+  /** The tail of the text since the last thought, ignoring that text's leading whitespace. */
   before = '';
   /** The thought that the text has opened and not yet closed. */
   thought: Thought | undefined;
-  /** The start of that text. */
+  /** The start of the text since the last thought. */
   private head = '';
 
-  /** The text since the last thought has more than calls, space and a template's tokens. */
+  /**
+   * True if the text since the last thought has more than calls, whitespace and template tokens.
+   */
   get hasWords(): boolean {
     return this.head.length >= KEPT_LENGTH || this.head.replace(TOKEN, '').trim() !== '';
   }
 
-  /** The tags that would end a thought here. In one that is open, code does not hide them. */
+  /** The tags that would end a thought here. Inside an open thought, they count even in code. */
   get thoughtEnds(): readonly string[] {
     return this.thought?.ends ?? (this.markdown.isInCode ? [] : BARE_ENDS);
   }
@@ -29,7 +31,9 @@ export class ReplyPosition {
     this.note(text);
   }
 
-  /** For markup, whose backticks are no Markdown. */
+  /**
+   * Records text without parsing it as Markdown. Use it for markup, where backticks mean nothing.
+   */
   note(text: string): void {
     const piece = this.before === '' ? text.trimStart() : text;
     this.before = (this.before + piece.slice(-KEPT_LENGTH)).slice(-KEPT_LENGTH);
@@ -38,13 +42,13 @@ export class ReplyPosition {
     this.thought ??= THOUGHTS.find(({ starts }) => starts.some((it) => head.startsWith(it)));
   }
 
-  /** For calls that are taken out of the text. No thought opens after them. */
+  /** Steps over calls that are extracted from the text. No thought can open after them. */
   passCalls(): void {
     this.markdown.advance('\n');
     if (this.head === '') this.head = '\n';
   }
 
-  /** Steps over the tag that ends a thought, if one stands there, and gives its length. */
+  /** Steps over a tag that ends a thought and returns its length, or 0 if there is none. */
   passThoughtEnd(text: string, at: number): number {
     const tag = this.thoughtEnds.find((it) => text.startsWith(it, at));
     if (!tag) return 0;

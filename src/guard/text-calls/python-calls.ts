@@ -7,7 +7,7 @@ import { isEnd } from './scan';
 /** Some models escape underscores as if they wrote Markdown. */
 const HEAD = /([A-Za-z_](?:[\w.-]|\\_){0,200})\(/y;
 const KEYWORD = /^((?:[\p{L}\p{N}_-]|\\_){1,100})\s*=(?!=)\s*/u;
-/** Between the calls of a list. */
+/** Matches the gap between the calls of a list. */
 const GAP = /[\s,]*(?:# [^\n]*[\s,]*){0,20}/y;
 const QUOTE = /["']/y;
 const CUT_NAME = /["']?[\w.\\-]{0,200}$/y;
@@ -19,7 +19,7 @@ const REST_OF_VALUE = /[ \t]*[)+]|\.\w{1,100}\(|,\s*\w{1,100}\s*=/y;
 export function readPythonCalls(text: string, at: number): Reading | undefined {
   if (text[at] === '[') return readList(text, at + 1);
   const reading = readCall(text, at);
-  // A prompt that ends with the opening bracket leaves only the closing one to the model.
+  // If the prompt ends with the opening bracket, the model writes only the closing one.
   return reading && 'end' in reading && text[reading.end] === ']'
     ? { ...reading, end: reading.end + 1 }
     : reading;
@@ -34,7 +34,7 @@ function readList(text: string, from: number): Reading | undefined {
     if (hasComment && calls[0]) calls[0] = { ...calls[0], hasComment };
     const [first] = calls;
     if (first && text[at] === ']') return { calls, end: at + 1 };
-    // Without its bracket, the list is whole unless a comma promises more.
+    // A list without its closing bracket is complete unless it ends in a comma.
     if (first && isEnd(text, at) && !gap.includes(',')) return { calls, end: at };
     const quote = matchAt(QUOTE, text, at) ?? '';
     const reading = readCall(text, at + quote.length);
@@ -62,7 +62,7 @@ function readCall(text: string, at: number): Reading | undefined {
   };
 }
 
-/** In an expression such as `'{}'.format('a')`, a string seems to swallow a bracket. */
+/** Whether a call was closed too early, as with an expression such as `'{}'.format('a')`. */
 function endsTooEarly(text: string, { items, end }: Bracketed): boolean {
   return (
     execAt(REST_OF_VALUE, text, end) !== undefined &&
@@ -83,7 +83,7 @@ function argumentsOf(items: readonly string[]): string | undefined {
   const members = new Map<string, string>();
   for (const item of items) {
     const [start, key] = KEYWORD.exec(item) ?? [];
-    // Which field a value without a name belongs to is a guess, and so is which of two values counts.
+    // Gives up on a positional or repeated argument, since reading either would be a guess.
     if (start === undefined || key === undefined) return undefined;
     const value = item.slice(start.length);
     const literal = rewriteLiteral(value);

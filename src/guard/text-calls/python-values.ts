@@ -4,7 +4,7 @@ import { readBracketed } from './literals';
 const MAX_DEPTH = 50;
 const STRING = /^(r?)("""|'''|["'])([^]*)\2$/;
 const CONSTANT = /^(?:True|False|None|true|false|null)$/;
-/** Asked for a call to Java, models write `long` numbers with their suffix. */
+/** Matches a number, including the `L` suffix that models write in calls to Java. */
 const NUMBER = /^(-?\d[\d_]*)L$|^[-+]?(?:\d[\d_]*(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?$/;
 const KEY = /^(?:("[^"]*"|'[^']*')|(-?\d+))\s*:\s*/;
 
@@ -35,7 +35,7 @@ export function rewriteLiteral(value: string, depth = 0): string | undefined {
   return isObject ? `{${items.join(', ')}}` : `[${items.join(', ')}]`;
 }
 
-/** The engine reads an object in Python's notation, except for its tuples. */
+/** Rewrites tuples as lists. The engine can read the rest of Python's object notation. */
 export function withoutTuples(object: string): string {
   const mayHaveTuple = /[:,[]\s*\(/.test(object) && parseJson(object) === undefined;
   return (mayHaveTuple ? rewriteLiteral(object) : undefined) ?? object;

@@ -2,7 +2,10 @@ const FENCED = /^(`{3,}|~{3,})[^\n`]*\n([^]*?)(?:\n *\1\s*)?$/;
 const SPAN = /^(`+)([^`]+)\1$/;
 const LINE_START = /^(?: {0,3}> ?| {4}|\t)/;
 
-/** What is inside a text that is one code block, code span or block quotation. Nothing for any other. */
+/**
+ * Returns the contents of a text that is one code block, code span or block quotation, and
+ * undefined for any other text.
+ */
 export function unquote(source: string): string | undefined {
   const text = source.replace(/^\s*\n/, '').trimEnd();
   const code = FENCED.exec(text.trimStart()) ?? SPAN.exec(text.trimStart());

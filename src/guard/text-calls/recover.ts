@@ -16,8 +16,8 @@ import { answerIn } from './thoughts';
 import { CallWatcher } from './watcher';
 
 /**
- * Turns calls that a server left in the reply's text into calls. Where they are not the whole answer,
- * the end only has a `doubt` about them, and their text is not given out.
+ * Recovers calls that a server left in the reply's text. If they are not the whole answer, the end
+ * event only reports them as a `doubt`, and their text is held back.
  */
 export async function* recoverLeakedCalls(
   events: AsyncIterable<ReplyEvent>,
@@ -56,7 +56,7 @@ export async function* recoverLeakedCalls(
         const rest = held.slice(0, Math.max(0, held.length - answer.length + (start ?? 0)));
         if (start !== undefined) found = { ...found, areAlone: false, isDangling: true, rest };
       }
-      // Reasoning that was cut off could have gone on to think better of its call.
+      // If the reasoning was cut off, the model might have gone on to reject its call.
       if (isCut && (position.thought !== undefined || !hasText))
         yield* [...eventsOf('text', held), event];
       else
@@ -77,7 +77,7 @@ function ending(end: ReplyEnd, found: Extracted, held: string): ReplyEvent[] {
   const areAlone = found.areAlone && !found.calls.some(({ leak }) => leak?.hasComment);
   const { calls, added } = merged(end.calls, found.calls);
   const isLost = isDangling === true && calls.length === 0;
-  // A server that only says that there was a call, and gives none, has left it in the text.
+  // If a server reports a call but delivers none, it has left the call in the text.
   const isFound = added.length > 0 && !end.cutOff && end.complaint === undefined;
   const settled = { ...end, ...(isFound && { isCallLost: false }) };
   if (!areAlone && (added.length > 0 || isLost))
@@ -91,7 +91,9 @@ function ending(end: ReplyEnd, found: Extracted, held: string): ReplyEvent[] {
 
 let latest: { readonly key: string; readonly openers: readonly string[] } | undefined;
 
-/** An agent offers the same tools in round after round. */
+/**
+ * Returns the openers for these tools, cached because an agent offers the same tools each round.
+ */
 function openersFor(names: readonly string[]): readonly string[] {
   const key = JSON.stringify(names);
   if (latest?.key !== key)
@@ -102,7 +104,7 @@ function openersFor(names: readonly string[]): readonly string[] {
   return latest.openers;
 }
 
-/** The tag that seemed to close the last call may have been part of a value that was cut. */
+/** Marks the last call as truncated, since its apparent closing tag may be part of a value. */
 function afterCut(found: Extracted): Extracted {
   const { calls, trailing, isDangling } = found;
   const last = calls.at(-1);
@@ -110,21 +112,23 @@ function afterCut(found: Extracted): Extracted {
   return { ...found, calls: calls.with(-1, { ...last, leak: { ...last.leak, isCut: true } }) };
 }
 
-/** The calls of an answer that is nothing but code or a quotation, with nothing but calls in it. */
+/** Returns the calls of an answer that is one code block or quotation containing only calls. */
 function quotedCalls(
   text: string,
   tools: readonly Tool[],
   openers: readonly string[],
 ): readonly SentCall[] {
   const inner = unquote(answerIn(text))?.trimStart() ?? '';
-  // Without markers, a call in code of some language is a program.
+  // A call in a code block without any markers is just program code.
   const isMarked = openers.some((it) => inner.startsWith(it));
   if (!isMarked && !/^\s*>/.test(answerIn(text))) return [];
   const { calls, areAlone } = extractCalls(inner, tools, openers);
   return areAlone ? calls : [];
 }
 
-/** A call that more reasoning follows was only considered. */
+/**
+ * Returns the calls that end the reasoning. A call followed by more reasoning was only considered.
+ */
 function callsEnding(
   reasoning: string,
   tools: readonly Tool[],
@@ -134,7 +138,9 @@ function callsEnding(
   return calls.slice(calls.length - trailing);
 }
 
-/** A server may report a leaked call as well, whole or with its arguments lost. */
+/**
+ * Merges reported and leaked calls. A server may report a leaked call too, even without arguments.
+ */
 function merged(
   reportedCalls: readonly SentCall[],
   found: readonly SentCall[],
@@ -155,7 +161,9 @@ function merged(
   return { calls, added };
 }
 
-/** The arguments without regard to typing or padding, in which two readers of markup may differ. */
+/**
+ * Returns the arguments with types and padding normalized, since markup parsers differ in those.
+ */
 function valueOf({ args }: SentCall): unknown {
   const input = argumentsValue(args);
   if (!isObject(input)) return args;

@@ -5,19 +5,19 @@ export interface Span {
   readonly to: number;
 }
 
-/** Searching further, from each line of a model that repeats itself, would take quadratic time. */
+/** Limits quoted tags, since an unbounded search would take quadratic time on a looping model. */
 const MAX_QUOTED = 100;
 
 const END = /(?:\s|<[|｜][\w▁]{1,30}[|｜]>|<turn\|>|<end_of_turn>|<\/s>|<\/tool_call>)*$/y;
 
-/** Whether nothing follows but space, and the tokens that end a turn or a call. */
+/** Whether only whitespace and the tokens that end a turn or a call follow. */
 export function isEnd(text: string, at: number): boolean {
   return execAt(END, text, at) !== undefined;
 }
 
 /**
- * Each `close` after `at` that could end an element opened just before. One that pairs with an
- * `open` in between cannot: a value may quote the very markup that it is written in.
+ * Yields each `close` after `at` that could end the element just opened. It skips one that pairs
+ * with a later `open`, because a value may quote the markup that it is written in.
  */
 export function* ownEnds(text: string, at: number, open: RegExp, close: RegExp): Generator<Span> {
   const tags = new RegExp(`(${close.source})|${open.source}`, 'g');

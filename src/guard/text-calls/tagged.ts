@@ -8,22 +8,24 @@ import { toJson, type Parameter } from './parameters';
 import { ownEnds, type Span } from './scan';
 
 const MAX_FALSE_ENDS = 20;
-/** In a row. More come only from a model that repeats itself. */
+/** Limits consecutive wrappers. Only a looping model writes more. */
 const MAX_WRAPPERS = 8;
-/** How arguments begin in every format. Anything else after a tag is prose about it. */
+/** Matches the start of arguments in every format. Anything else after a tag is prose. */
 const ARGUMENTS = /\s*(?:[<{`]|$)/y;
 
 interface Tags extends Pick<LeakFormat, 'openers'> {
   readonly name: string;
-  /** Markup that may stand before, between and after calls. Sticky. */
+  /** A sticky pattern for markup that may appear before, between and after calls. */
   readonly wrapper?: RegExp;
-  /** A call up to its arguments. The group that matches is the tool's name. Sticky. */
+  /** A sticky pattern for a call up to its arguments. The group that matches is the tool's name. */
   readonly start: RegExp;
-  /** What closes a call. Global. */
+  /** A global pattern for the tag that closes a call. */
   readonly end: RegExp;
-  /** For a format in which the model writes the call's id. */
+  /** Returns the call's id, for a format in which the model writes one. */
   idOf?(start: string, tool: Tool): string;
-  /** Reads what stands between the two as JSON text or parameters. `undefined` if it is not whole. */
+  /**
+   * Reads the body between the tags as JSON text or parameters. Returns undefined if incomplete.
+   */
   read(body: string, following: string): string | readonly Parameter[] | undefined;
 }
 
@@ -100,7 +102,7 @@ function readBody(format: Tags, text: string, from: number, tool: Tool): Body | 
     if (json !== undefined) return { args: json, end: end.to, isCut: false };
     return { args: text.slice(from, end.from), end: end.to, isCut: false, isUnreadable: true };
   }
-  // Text after a tag that closes nothing whole is most likely the rest of a value.
+  // If a tag closes an incomplete body, the text after it is most likely the rest of a value.
   const isClosed = end && isCallBoundary(format, text, end.to);
   if (!execAt(ARGUMENTS, text, from)) return undefined;
   if (isClosed)
@@ -113,7 +115,10 @@ function isCallBoundary(format: Tags, text: string, from: number): boolean {
   return at === text.length || execAt(format.start, text, at) !== undefined;
 }
 
-/** A closing tag was part of a value if more text, and then one that closes nothing, follows it. */
+/**
+ * Finds a call's closing tag. A tag was part of a value if more text and then an unmatched closing
+ * tag follow it.
+ */
 function endOf(format: Tags, text: string, from: number): Span | undefined {
   let last: Span | undefined;
   for (const end of ownEnds(text, from, format.start, format.end)) {

@@ -31,7 +31,10 @@ const FORMS = [
   literal({ name: 'GLM-4', openers: [], read: (text, at) => readNamedObject(NAME_LINE, text, at) }),
 ];
 
-/** Calls without markers count only if they are the whole answer. Anything around them makes them examples. */
+/**
+ * Reads calls without markers. They count only as the whole answer; with text around them they are
+ * examples.
+ */
 export function readWholeAnswer(answer: string, tools: readonly Tool[]): readonly SentCall[] {
   if (!couldStartUnmarked(answer.trimStart().slice(0, 250), tools)) return [];
   const body = withoutHeader(answer);
@@ -41,25 +44,25 @@ export function readWholeAnswer(answer: string, tools: readonly Tool[]): readonl
   for (const form of FORMS) {
     const run = form.readRun(text, 0, tools);
     if (!run || !isEnd(text, run.end) || run.calls.some((it) => mayBeAnswer(it, tools))) continue;
-    // Data and the mention of a function look just like these, so their fields have to show it.
+    // Data or a mention of a function looks the same, so the fields must match the tool's.
     const isDoubtful = span !== null || form === KEYED;
     return !isDoubtful || run.calls.every((it) => hasOwnFields(it, tools)) ? run.calls : [];
   }
   return [];
 }
 
-/** For an answer that `readWholeAnswer` has read. */
+/** Whether an answer that `readWholeAnswer` has read is formatted as code. */
 export function isCode(answer: string): boolean {
   return withoutHeader(answer).startsWith('`') || /^(?: {4}|\t)/.test(answer.replace(/^\s*\n/, ''));
 }
 
-/** Whether the call has fields, and only such as its tool declares. */
+/** Whether the call has at least one field and its tool declares all of them. */
 function hasOwnFields({ name, args, leak }: SentCall, tools: readonly Tool[]): boolean {
   if (leak?.isCut || leak?.isUnreadable || typeof args !== 'string') return false;
   return declaresAll(findTool(name, tools), keysOf(args));
 }
 
-/** `{"name": "read"}` may just as well be data, and `print(1)` a program. */
+/** Whether an apparent call may be an ordinary answer, such as `{"name": "read"}` or `print(1)`. */
 function mayBeAnswer({ name, args, leak }: SentCall, tools: readonly Tool[]): boolean {
   return args === '' || (leak?.isUnreadable === true && !findTool(name, tools));
 }

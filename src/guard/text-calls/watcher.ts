@@ -6,19 +6,21 @@ import { ReplyPosition } from './position';
 import { NEXT_PLACE } from './scan';
 import { couldStartUnmarked } from './unmarked';
 
-/** Enough of a call to tell how it starts. */
+/** How much text is needed to recognize the start of a call. */
 const START_LENGTH = 250;
-/** Words after the opening tag or name, where a call would have more markup or an attribute. */
+/** Matches prose after an opening tag or name, where a call would have markup or an attribute. */
 const PROSE =
   /^(?:(?:<<?[^<>\n]*>>?|\[\w+\])(?!assistant)\s*[\p{L}\d.,;:)'"`-]+[ \t]+(?:`|[\p{L}\d]+[^\p{L}\d=])|(?!call:|default_api:)[\w.-]+:\d*\s*[^\s<\d]|to=(?!f|$))/u;
 
-/** It may yet become the marker of a format that Toolmend does not know. */
+/**
+ * Matches an unfinished tag, which may become the marker of a format that Toolmend does not know.
+ */
 const UNFINISHED_TAG = /^<[^<>\s]{0,40}$/;
 
 /** Lets text through up to the first place that starts like a call, and holds it from there on. */
 export class CallWatcher {
   held = '';
-  /** What is held is more than the first letters of what could yet be anything. */
+  /** True once the held text looks like a call, rather than being too short to tell. */
   isHolding = false;
   readonly position = new ReplyPosition();
 
@@ -27,7 +29,7 @@ export class CallWatcher {
     private readonly openers: readonly string[],
   ) {}
 
-  /** Gives the text that is certainly ordinary. */
+  /** Reads a chunk and returns the text that is certainly not part of a call. */
   read(chunk: string): string {
     const isSettled = this.isHolding && this.held.length >= START_LENGTH;
     const text = (this.held += chunk);

@@ -12,7 +12,7 @@ import { toJson, type Parameter } from '../parameters';
 const HEAD = /(?:call:|(?=default_api:))([\w.:-]{1,200})(?=\{)/y;
 const QUOTE = /<\|"\|>|<escape>|<ctrl46>/g;
 const STRUCTURE = /<\|"\|>|<escape>|<ctrl46>|[{}]|<(?:tool_call\||end_function_call)>/g;
-/** The first key whose value is not a number, a constant, a list or an object. */
+/** Matches the first key whose value is not a number, a constant, a list or an object. */
 const KEY_OF_TEXT = /[{,]\s*\w+:(?!\s*(?:-?[\d.]+|true|false|null)\s*,|\s*[[{])/;
 
 /** `<|tool_call>call:N{K:<|"|>V<|"|>}<tool_call|>`. FunctionGemma has other tokens for the same. */
@@ -27,7 +27,7 @@ const PREFIXES = ['call:', 'default_api:', 'call:default_api:'];
 const NEXT_CALL = /\}\s*(?=(?:call|default_api):[\w.:-]{1,200}\{)/g;
 const withQuotes = literal({ name: 'Gemma', openers: [], read });
 
-/** The same after a server has dropped the tokens, as it does with Gemini's: `call:N{K:V}`. */
+/** Gemma's format after a server has dropped the tokens, as happens with Gemini: `call:N{K:V}`. */
 export const bareGemma: LeakFormat = {
   openers: (toolNames) => toolNames.flatMap((name) => PREFIXES.map((it) => `${it}${name}{`)),
   readRun(text, from, tools) {
@@ -52,7 +52,7 @@ export const bareGemma: LeakFormat = {
   },
 };
 
-/** Nothing unless it is plain where each value ends. */
+/** Reads unquoted fields as JSON text. Returns undefined if the end of any value is ambiguous. */
 function readBareFields(body: string, tool: Tool): string | undefined {
   if (body.trim() === '' || isObject(parseJson(`{${body}}`))) return `{${body}}`;
   const [before, ...parts] = body.split(/(?:^|,)\s{0,8}(\w{1,100}):(?!\/\/)/);

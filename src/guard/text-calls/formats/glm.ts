@@ -1,7 +1,7 @@
 import { readParameters } from '../parameters';
 import { tagged } from '../tagged';
 
-/** LongCat puts its name before each tag's, and Hy3 a word after it. */
+/** Builds a tag's pattern. LongCat adds a prefix to each tag name, and Hy3 adds a suffix. */
 const tag = (name: string, slash = ''): string =>
   String.raw`<${slash}(?:longcat_)?${name}(?::\w{1,20})?>`;
 const OPEN = new RegExp(

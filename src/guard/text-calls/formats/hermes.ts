@@ -19,7 +19,7 @@ export const brokenHermes = tagged({
     const match = NAME_FIRST.exec(body.trim()) ?? NAME_LAST.exec(body.trim());
     if (!match) return undefined;
     const args = (match.groups?.args ?? '').trim();
-    // The last brace is the arguments' own if the model has left the call's out.
+    // If the model omitted the call's closing brace, the last brace belongs to the arguments.
     return args === '' || parseJson(args) !== undefined || !isObject(parseJson(`${args}}`))
       ? args
       : `${args}}`;

@@ -13,7 +13,7 @@ import { namedTag } from './named-tag';
 import { pythonList } from './python-list';
 import { qwenXml } from './qwen-xml';
 
-/** Of those that share an opener, the first that can read a call wins. */
+/** All known formats. Among those that share an opener, the first that can read a call wins. */
 export const LEAK_FORMATS: readonly LeakFormat[] = [
   hermes,
   brokenHermes,

@@ -18,13 +18,13 @@ export const hermes = literal({
   read(text, at) {
     const reading = readEither(text, at) ?? readNamedObject(NAME_LINE, text, at);
     if (reading && 'attempt' in reading && text[at] !== '{') return reading;
-    // Braces that do not end at the closing tag were misread, so the tag has to decide.
+    // If the braces do not end at the closing tag, they were misread, so the tag marks the end.
     const isClosed = reading && 'end' in reading && execAt(HERMES_END, text, reading.end);
     return isClosed || !text.includes('</tool_call>', at) ? reading : undefined;
   },
 });
 
-/** Phi-4-mini has the second opener too, and closes it. */
+/** Granite's format. Phi-4-mini also uses the second opener, and adds a closing tag. */
 export const granite = literal({
   name: 'Granite',
   openers: ['<function_call>', '<|tool_call|>'],
@@ -59,7 +59,7 @@ export const olmo = literal({
 
 const MISTRAL_HEAD = /([\w.-]{1,200})(?:\[CALL_ID\]\w{1,40})?\s*(?:\[ARGS\]|(?=\{))/y;
 
-/** `[TOOL_CALLS]N[ARGS]{…}`, and earlier a list of calls. */
+/** `[TOOL_CALLS]N[ARGS]{…}`. Older Mistral models write a list of calls instead. */
 export const mistral = literal({
   name: 'Mistral',
   openers: ['[TOOL_CALLS]'],

@@ -26,7 +26,10 @@ const tags = tagged({
   read: (body) => body.trim(),
 });
 
-/** In mid-line, nothing marks where a bare name begins, so it is read back from the token after it. */
+/**
+ * Kimi's format. Nothing marks where a bare name begins in mid-line, so the name is read backwards
+ * from the token after it.
+ */
 export const kimi: LeakFormat = {
   ...tags,
   readRun(text, at, tools) {

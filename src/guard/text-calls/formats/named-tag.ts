@@ -18,7 +18,7 @@ export const namedTag: LeakFormat = {
     const [end] = ownEnds(text, at + head.length, new RegExp(head), new RegExp(`</${tool.name}>`));
     if (!end) return undefined;
     const body = text.slice(at + head.length, end.from);
-    // It may be XML's own quoting, or part of a value.
+    // CDATA is ambiguous: it may be XML's own quoting or part of a value.
     if (body.includes('<![CDATA[')) return undefined;
     const json = asJsonBody(body);
     const elements = readElements(body)?.map((it) => ({

@@ -13,7 +13,7 @@ export const pythonList: LeakFormat = {
     const areWhole = run?.calls.every(
       ({ name, leak }) => findTool(name, tools) && !leak?.isCut && !leak?.isUnreadable,
     );
-    // Before a bracket, it is the text of a link.
+    // If a bracket follows, this is the text of a Markdown link.
     return areWhole &&
       run &&
       /\][\s;,]*$/.test(text.slice(at, run.end).slice(-1000)) &&
