@@ -19,13 +19,13 @@ import type { OutgoingCall } from '../wire/relay';
 import { declaredTools, isFreeForm, type DeclaredTool } from '../wire/responses/declared-tools';
 import { atLimit } from '../wire/stop-reasons';
 
-/** How agents tell their model where they work. */
+/** Matches the phrases with which agents tell their model the working directory. */
 const WORKSPACE =
   /(?:(?:[Ww]orking directory|working in the directory): *|<cwd>)((?:\/|[A-Za-z]:\\)[^\n<]{0,1000})/;
 
 /** A client's request, as far as the guard needs to know it. */
 export class ClientRequest {
-  /** Those that the client runs, each as a plain function. */
+  /** The tools that the client runs, each as a plain function. */
   readonly tools: readonly KnownTool[];
   private readonly declared = new Map<string, DeclaredTool>();
   /** The names of the server's own tools. */
@@ -53,7 +53,10 @@ export class ClientRequest {
     return this.tools.length > 0 && !forbidsCalls && this.wire.understands(this.body);
   }
 
-  /** It asks for JSON or narrows the tools, so text that looks like a call may be the answer, or ruled out. */
+  /**
+   * True if the request asks for JSON or restricts the tools. Text that looks like a call may then
+   * be the answer, or a call that is not allowed.
+   */
   get constrainsReply(): boolean {
     const {
       response_format: format,
@@ -68,12 +71,12 @@ export class ClientRequest {
     return type !== 'text' || !['', 'auto', 'any'].includes(asText(asObject(choice).type));
   }
 
-  /** A reply's end, with what only the request can tell of it. */
+  /** Completes a reply's end with facts that only the request can supply. */
   interpret(end: ReplyEnd): ReplyEnd {
     return { ...atLimit(end, this.body), calls: end.calls.map((call) => this.classify(call)) };
   }
 
-  /** Marks a call that is to be left alone, or that is not in the form of its tool. */
+  /** Marks a call that must be left alone, or whose form differs from its tool's declaration. */
   private classify(call: SentCall): SentCall {
     const { name, fields } = call;
     if (call.isOpaque) return call;
@@ -81,7 +84,7 @@ export class ClientRequest {
     if (!this.declared.has(name) && (this.others.has(name) || mayBeUnlisted))
       return { ...call, isOpaque: true };
     const declared = this.declared.get(findTool(name, this.tools)?.name ?? '');
-    // The client can answer any other name itself, but one that is not legal would stay in its history.
+    // The client can answer an unknown name itself, but an illegal one would stay in its history.
     if (!declared) return isLegalName(name) ? { ...call, isOpaque: true } : call;
     if (isFreeForm(declared.fields)) return { ...call, declaredAs: 'free-form' };
     const isInPlace =
@@ -94,7 +97,7 @@ export class ClientRequest {
     return { ...call, declared: this.declared.get(call.name) };
   }
 
-  /** The conversation, and whose it is. */
+  /** Returns the conversation, with its chat id and workspace. */
   read(headers: HeaderFields): {
     messages: Message[];
     chat: string;
@@ -108,7 +111,7 @@ export class ClientRequest {
     const prompts = [system, instructions, ...opening.map(({ content }) => content)].map(textOf);
     return {
       messages: messagesOf(entries),
-      // Without a header, a chat is known by how its user began it.
+      // If no header names the chat, it is identified by how its user began it.
       chat:
         chatNamedIn(headers) ??
         hashOf(
@@ -120,7 +123,7 @@ export class ClientRequest {
     };
   }
 
-  /** The client's own text, with a private exchange at the end of its conversation. */
+  /** Returns the client's request text with a private exchange appended to its conversation. */
   withFollowUp(followUp: readonly Message[]): string {
     const root = parseTree(this.text);
     const node = root && findNodeAtLocation(root, [this.wire.historyField]);
@@ -136,7 +139,7 @@ export class ClientRequest {
     return applyEdits(this.text, [replacing(node, `[${entries.filter(Boolean).join()}]`)]);
   }
 
-  /** OpenAI rejects a call in the history that lacks its tool's namespace. */
+  /** Restores a call's namespace, since OpenAI rejects a call in the history that lacks it. */
   private inNamespace(item: JsonObject): JsonObject {
     const { fields, namespace } = this.declared.get(asText(item.name)) ?? {};
     return item.type === 'function_call' && namespace
@@ -149,7 +152,7 @@ export function workspaceIn(prompt: string): string | undefined {
   return WORKSPACE.exec(prompt)?.[1]?.trim();
 }
 
-/** The request's text, with no tool's description longer than this. */
+/** Returns the request's text with every tool description cut to at most `maxLength`. */
 export function withShortDescriptions(text: string, maxLength: number): string {
   const root = parseTree(text);
   const tools = (root && findNodeAtLocation(root, ['tools'])?.children) ?? [];
@@ -169,7 +172,7 @@ function isNamed(tool: ToolDefinition): tool is ToolDefinition & Tool {
   return tool.name !== undefined;
 }
 
-/** With such a tool, the model can load tools that the request does not list. */
+/** Whether this tool lets the model load tools that the request does not list. */
 function loadsUnlisted(tool: JsonObject): boolean {
   return [tool, asObject(tool.function)].some(
     (it) => it.defer_loading || /tool_?search/i.test(`${asText(it.type)} ${asText(it.name)}`),
@@ -180,7 +183,10 @@ function replacing({ offset, length }: Node, content: string): Edit {
   return { offset, length, content };
 }
 
-/** Text beside a result may be the user's, or news of a task. A reminder that only repeats itself is neither. */
+/**
+ * Converts history entries to messages. Text beside a result may come from the user or report on a
+ * task, but a repeated reminder does not count as a message.
+ */
 function messagesOf(entries: readonly JsonObject[]): Message[] {
   const asides = new Set<string>();
   return entries.flatMap((entry): Message[] => {

@@ -8,21 +8,21 @@ import type { Protocol } from '../wire/protocol';
 import type { ClientRequest } from './client-request';
 import type { Guard } from './relayed-round';
 
-/** What passing on one request's reply needs. */
+/** Everything needed to pass on the reply to one request. */
 export interface Exchange {
   readonly wire: Protocol;
   readonly request: ClientRequest;
-  /** The upstream's, without its query. */
+  /** The upstream's URL, without its query. */
   readonly address: string;
   /** Aborted when the client hangs up. */
   readonly signal: AbortSignal;
-  /** Whether nothing of a reply may be changed, given its first payload. */
+  /** Whether a reply must be left unchanged, judging by its first payload. */
   onlyObserves(first: JsonObject): boolean;
   guardFor(onlyObserves: boolean): Guard;
   resend(followUp: readonly Message[]): Promise<HttpReply>;
-  /** An error's message, without the request's keys. */
+  /** Returns an error's message with the request's keys hidden. */
   describe(error: unknown): string;
-  /** Toolmend's own fault, after which the reply goes out unchecked. */
+  /** Reports a fault in Toolmend itself, after which the reply goes out unchecked. */
   onError(this: void, error: unknown): void;
 }
 
@@ -33,13 +33,15 @@ export class Rejected extends EndpointError {
   }
 }
 
-/** What an error status and its body say. It may repeat a key, so it is not for showing. */
+/** Turns an error status and its body into an error. Do not display it, as it may contain a key. */
 export function rejectionIn(status: number, body: string): EndpointError {
   const hints = { retryAfterMs: undefined, shouldRetry: undefined };
   return statusError({ url: '', secrets: [], hasKey: false }, status, body, hints);
 }
 
-/** Reads a reply with an error status. It is a lost call if the server could not parse its own model's. */
+/**
+ * Reads an error reply. It counts as a lost call if the server could not parse its model's call.
+ */
 export async function readRejection(
   response: HttpReply,
 ): Promise<{ rejection: HttpReply; isLostCall: boolean; complaint: string | undefined }> {
@@ -53,7 +55,10 @@ export function lostCallEnd(exchange: Exchange, complaint: string | undefined): 
   return { type: 'end', calls: [], cutOff: false, isCallLost: true, complaint: hidden };
 }
 
-/** The server's reply to an attempt, or its word that the model's call was lost. Throws for any other rejection. */
+/**
+ * Returns the server's reply to an attempt, or an end event if the server lost the model's call.
+ * Throws for any other rejection.
+ */
 export async function replyTo(
   exchange: Exchange,
   first: HttpReply,

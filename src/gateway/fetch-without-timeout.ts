@@ -1,6 +1,6 @@
 import { asObject } from '../util/fields';
 
-/** Where undici, which is Node's `fetch`, keeps what `setGlobalDispatcher` was given. */
+/** The global symbol under which undici, which implements Node's `fetch`, keeps its dispatcher. */
 const GLOBAL_DISPATCHER = Symbol.for('undici.globalDispatcher.1');
 
 interface Dispatcher {
@@ -13,13 +13,13 @@ interface Dispatcher {
  */
 export function fetchWithoutTimeout(url: string, init: RequestInit): Promise<Response> {
   const usual = Reflect.get(globalThis, GLOBAL_DISPATCHER) as Dispatcher | undefined;
-  // A replacement for Node's own may add a proxy only to requests that name no dispatcher.
+  // A patched `fetch` may apply its proxy only to requests that name no dispatcher.
   const isNodes = String(fetch).includes('internal/deps/undici');
   if (!usual || !isNodes || asObject(init).dispatcher) return fetch(url, init);
   const dispatcher: Dispatcher & { isMockActive: unknown } = {
     dispatch: (options, handler) =>
       usual.dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
-    // Without it, a `MockAgent` is given no body to match.
+    // Without this flag, a `MockAgent` is given no body to match.
     isMockActive: asObject(usual).isMockActive,
   };
   return fetch(url, Object.assign({}, init, { dispatcher }));

@@ -7,7 +7,7 @@ export interface Forwarded {
   readonly body: Uint8Array<ArrayBuffer>;
   /** Aborted when the client hangs up. */
   readonly signal: AbortSignal;
-  /** Sends it, with this body. */
+  /** Sends the request with the given body. */
   send(this: void, body: Uint8Array<ArrayBuffer>): Promise<HttpReply>;
 }
 

@@ -26,13 +26,13 @@ const CHANNEL = {
 };
 
 export interface GatewayHost extends Omit<Host, 'agentFor'> {
-  /** Without it, no description is cut. */
+  /** The longest tool description to send. If unset, no description is shortened. */
   readonly maxDescriptionLength?: number | undefined;
-  /** Is told once of each way in which a server's requests have to be mended. By default, `onError` is. */
+  /** Called once for each way in which a server's requests are mended. Defaults to `onError`. */
   readonly onNotice?: ((message: string) => void) | undefined;
 }
 
-/** The API that a request is for. */
+/** Returns the API that a request is for, or undefined if it is for none. */
 export function wireOf(method: string, path: string): Protocol | undefined {
   return method === 'POST'
     ? Object.values(PROTOCOLS).find(({ route }) => path.endsWith(route))
@@ -56,7 +56,7 @@ export class Gateway {
     return !this.host.maxDescriptionLength && !this.mending.hasLearnt;
   }
 
-  /** Rejects as `send` does. */
+  /** Forwards a request and guards its reply. Rejects if `send` does. */
   async forward(wire: Protocol, given: Forwarded): Promise<HttpReply> {
     const forwarded = this.withMending(wire, given);
     const { signal, send } = forwarded;
@@ -94,7 +94,7 @@ export class Gateway {
     return { ...forwarded, send: (body) => mending.send(wire, { ...forwarded, body }, onNotice) };
   }
 
-  /** Nothing for a request that is to be left alone. */
+  /** Prepares to guard a request's reply. Returns undefined if the request should be left alone. */
   private exchangeFor(
     wire: Protocol,
     { url, headers, body, send, signal }: Forwarded,
@@ -116,7 +116,7 @@ export class Gateway {
         mask: new RequestKeys(url, headers).mask,
       }),
     );
-    // Text that has come meanwhile goes out first. A fault is reported when the guard meets it.
+    // The context is built after pending text has gone out. The guard reports any error later.
     new Promise(setImmediate).then(context).catch(() => {});
     return {
       wire,

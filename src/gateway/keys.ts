@@ -4,18 +4,18 @@ import { isObject } from '../util/json';
 import type { HeaderFields } from '../upstream/http-reply';
 
 export const KEY_NAME = /key|token|secret|passw|auth|cred|cookie|^(?:sig|signature|code)$/i;
-/** From this length, a value counts as a key whatever its name and its characters. */
+/** A value this long counts as a key, whatever its name and characters. */
 const LONG_KEY_LENGTH = 20;
-/** An excerpt or a cut leaves only part of a key. That is masked too, from this length. */
+/** The shortest part of a key that is masked. Excerpts and truncation can leave such parts. */
 const PART_LENGTH = 12;
-/** Any such part covers one of the pieces of this length into which a text divides. */
+/** The step of the scan. Any part of `PART_LENGTH` covers at least one whole step. */
 const STEP = PART_LENGTH / 2;
 
-/** The keys that a request takes to the upstream. Whatever is printed or stored about it goes through here. */
+/** The keys that a request sends upstream. Everything printed or stored about it is masked here. */
 export class RequestKeys {
-  /** All that a message must not repeat. */
+  /** Every value that may be a key, and so must not appear in a message. */
   private readonly suspected: readonly string[];
-  /** Without stand-ins such as `placeholder`, which the text of a call may well hold. */
+  /** The keys without stand-ins such as `placeholder`, which a call's text may well contain. */
   private readonly real: readonly string[];
   private pieces: ReadonlySet<string> | undefined;
 
@@ -34,21 +34,24 @@ export class RequestKeys {
     const inPath = keysInPath(url.pathname);
     this.suspected = spellingsOf([...named, ...others.filter(isLongEnough), ...inPath]);
     this.real = spellingsOf([
-      // Not a deployment that is named after its model.
+      // A deployment that is named after its model is not a key.
       ...inPath.filter((key) => /[a-z\d]{12}/i.test(key)),
       ...named.filter((key) => isLongEnough(key) && /\d/.test(key)),
       ...[...named, ...others].filter(({ length }) => length >= LONG_KEY_LENGTH),
     ]);
   }
 
-  /** For a message. The server's address stays, since a stand-in key such as `ollama` may be its name too. */
+  /**
+   * Hides the keys in a message. The server's address is kept, since a stand-in key such as
+   * `ollama` may also be its host name.
+   */
   hide(text: string): string {
     const { origin } = this.url;
     const parts = text.split(origin).map((it) => this.maskText(this.suspected.reduce(hide, it)));
     return parts.join(origin);
   }
 
-  /** For a record or a result. Gives back the same one if it holds no key. */
+  /** Masks the keys in a record or a result. Returns the same object if it contains none. */
   readonly mask = <T extends CallResult>(stored: T): T => {
     if (this.real.length === 0) return stored;
     const json = JSON.stringify(stored);
@@ -62,7 +65,7 @@ export class RequestKeys {
     }) as T;
   };
 
-  /** The text keeps its length, so that the positions of a call's repairs stay right. */
+  /** Masks keys without changing the text's length, so that the positions of repairs stay valid. */
   private maskText(text: string): string {
     const { real } = this;
     const pieces = (this.pieces ??= new Set(real.flatMap(piecesOf)));
@@ -83,7 +86,7 @@ export class RequestKeys {
   }
 }
 
-/** Its name, and its value as sent and as decoded. A parameter without a name is all value. */
+/** Returns a query parameter's name and its raw and decoded value. Without `=`, it is all value. */
 function readParameter(text: string): [string, string[]] {
   const at = text.indexOf('=');
   const value = text.slice(at + 1);
@@ -93,7 +96,7 @@ function readParameter(text: string): [string, string[]] {
   ];
 }
 
-/** Without a scheme such as `Bearer`, or the names of cookies. */
+/** Returns the keys in a header value, without a scheme such as `Bearer` or cookie names. */
 function keysInHeader(value: string): string[] {
   const [, login] = /^Basic +(\S+)$/i.exec(value) ?? [];
   if (login) return [login, Buffer.from(login, 'base64').toString().replace(/^.*?:/, '')];

@@ -5,18 +5,22 @@ import { EndpointError } from '../upstream/errors';
 import { asObject } from '../util/fields';
 import { messageOf } from '../util/text';
 
-/** Longer than a reverse proxy keeps an idle connection, or it would use one as it closes. */
+/**
+ * This outlasts a reverse proxy's idle timeout, so that the proxy never uses a closing connection.
+ */
 const KEEP_ALIVE_MS = 75_000;
 
 export interface Listening {
-  /** Without `/v1`. */
+  /** The server's URL, without `/v1`. */
   readonly url: string;
-  /** Takes no more connections, and resolves when the open requests have been answered. */
+  /** Stops accepting connections, and resolves when the open requests have been answered. */
   drain(this: void): Promise<void>;
   close(this: void): void;
 }
 
-/** Answers `/healthz` itself. Throws an `EndpointError` that says why it cannot listen. */
+/**
+ * Starts a server that answers `/healthz` itself. Throws an `EndpointError` if it cannot listen.
+ */
 export async function listen(
   listener: RequestListener,
   port: number,

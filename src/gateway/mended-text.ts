@@ -2,7 +2,10 @@ import { findNodeAtLocation, parseTree, type Node } from 'jsonc-parser';
 import { asList, asObject } from '../util/fields';
 import { isList, isObject, type JsonObject } from '../util/json';
 
-/** The mended request as text. What it shares with the original is copied from `text`, so that long numbers keep their digits. */
+/**
+ * Serializes the mended request. Unchanged parts are copied from `text`, so that long numbers keep
+ * their digits.
+ */
 export function mendedText(text: string, original: JsonObject, mended: JsonObject): string {
   const sources = new Map<unknown, Node>();
   const sourceOf = ({ offset, length }: Node): string => text.slice(offset, offset + length);

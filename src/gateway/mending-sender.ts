@@ -9,16 +9,16 @@ import type { Forwarded } from './forwarded';
 import { mendedText } from './mended-text';
 import { decodeBody } from './request-body';
 
-/** Sends a request as it is, and in a mended copy once its server has rejected something in it. */
+/** Sends a request unchanged, or as a mended copy once its server has rejected something in it. */
 export class MendingSender {
   private readonly memory = new QuirkMemory(QUIRKS);
 
-  /** Until then, every request is first sent as it is. */
+  /** True once a quirk has been learnt. Until then, every request is first sent unchanged. */
   get hasLearnt(): boolean {
     return !this.memory.isEmpty;
   }
 
-  /** Rejects as `send` does. */
+  /** Sends a request, mending it if the server requires that. Rejects if the given `send` does. */
   async send(
     wire: Protocol,
     { url, body: bytes, send }: Forwarded,
@@ -43,7 +43,7 @@ export class MendingSender {
       const { longComplaint: complaint = '', kind } = rejectionIn(reply.status, said).facts;
       first ??= withText(reply, said);
       if (request.learnFrom(reply.status, complaint)) continue;
-      // The client can act on these. Any other complaint may be about the mending.
+      // The client can act on these errors. Any other may be caused by the mending.
       return kind || TOO_LONG.test(complaint) ? withText(reply, said) : first;
     }
     if (reply.status < 300) for (const notice of request.accept()) onNotice(notice);

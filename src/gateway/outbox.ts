@@ -1,4 +1,4 @@
-/** Every agent waits much longer than this for an event. */
+/** The interval between keep-alive events, which is well below every agent's timeout. */
 export const KEEP_ALIVE_MS = 5000;
 const HIGH_WATER_LENGTH = 64 * 1024;
 

@@ -2,10 +2,10 @@ import { isObject, type JsonObject } from '../util/json';
 import { readFrames } from '../wire/payloads';
 import type { HttpReply } from '../upstream/http-reply';
 
-/** A stream's first event says what kind of reply it is, and is never longer. */
+/** How much is read to find a stream's first event, which is never longer than this. */
 const MAX_PEEKED_BYTES = 8 * 1024 * 1024;
 
-/** A stream's first payload, and the reply with all of its body still to be read. */
+/** Returns a stream's first payload, and a reply whose whole body can still be read. */
 export async function peekAt(
   reply: HttpReply,
 ): Promise<{ readonly payload: JsonObject; readonly reply: HttpReply }> {

@@ -6,7 +6,7 @@ import type { Ask, ReplyEnd, ReplyEvent, SentCall } from '../model/reply';
 import { EndpointError } from '../upstream/errors';
 import type { OutgoingCall } from '../wire/relay';
 
-/** Runs the guard over the attempts that `ask` makes, and gives it the text that is let through. */
+/** Runs the guard over the attempts that `ask` makes, and passes approved text to `onText`. */
 export type Guard = (ask: Ask, onText: (text: string) => void) => Promise<RoundResult>;
 
 /**
@@ -14,17 +14,19 @@ export type Guard = (ask: Ask, onText: (text: string) => void) => Promise<RoundR
  * reply and its calls go out as they came.
  */
 export class RelayedRound {
-  /** All that the guard has let through. */
+  /** All the text that the guard has let through. */
   shown = '';
-  /** What the guard has let through, and nobody has taken yet. */
+  /** Text that the guard has let through but that has not been taken yet. */
   private passed = '';
   /** The current attempt's text, as the model sent it and as it was let through. */
   private sent = '';
   private shownLength = 0;
   private events: AsyncIterator<ReplyEvent> | undefined;
-  /** Of the latest attempt that came to its end. */
+  /** The end of the latest attempt that finished. */
   private end: ReplyEnd | undefined;
-  /** The calls that the client's reply says it has. Others have come from a private one. */
+  /**
+   * The ids of the calls in the reply that the client sees. Any others came from a private retry.
+   */
   private publicIds: ReadonlySet<string> | undefined;
 
   constructor(
@@ -73,7 +75,10 @@ export class RelayedRound {
     return this.rest();
   };
 
-  /** Has no `return`, so that the attempt outlives a reader that fails. */
+  /**
+   * Returns the attempt's remaining events. The iterator has no `return`, so a reader that fails
+   * does not close the attempt.
+   */
   private rest(): AsyncIterable<ReplyEvent> {
     const next = async (): Promise<IteratorResult<ReplyEvent>> => {
       const result = (await this.events?.next()) ?? { done: true, value: undefined };

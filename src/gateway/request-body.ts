@@ -10,8 +10,8 @@ export function tooLarge(): HttpReply {
 }
 
 /**
- * Nothing if it is past the limit. It is still read to its end, or the client would miss the answer.
- * For the same reason it does not wait for `copy`, whose server may have stopped reading.
+ * Reads a request body, or returns undefined if it is too large. It always reads to the end, or the
+ * client would miss the answer. It does not wait for `copy`, whose server may have stopped reading.
  */
 export async function readBody(
   incoming: Readable,

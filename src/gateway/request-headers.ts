@@ -6,7 +6,7 @@ import { KEY_NAME } from './keys';
 
 const LOOPBACK = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i;
 const WEB_ORIGIN = /^(?:https?:|file:|null$)/i;
-/** About the connection to the gateway, and not the request. */
+/** The headers that describe the connection to the gateway rather than the request. */
 const HOP_HEADERS = new Set([
   'host',
   'connection',
@@ -24,9 +24,8 @@ const HOP_HEADERS = new Set([
 const KEY_HEADERS = ['x-api-key', 'api-key', 'x-goog-api-key'];
 
 /**
- * Any web page can send requests to loopback, also under a name of its own that it has pointed here.
- *
- * @param isShared Its clients have a key, and may know it by any name.
+ * Refuses requests from web pages, which can reach loopback even under their own host name. A
+ * shared gateway accepts any host name, since its clients have a key.
  */
 export function refusalOf(headers: IncomingHttpHeaders, isShared = false): HttpReply | undefined {
   const isFromPage =
@@ -41,18 +40,20 @@ export function refusalOf(headers: IncomingHttpHeaders, isShared = false): HttpR
   return undefined;
 }
 
-/** Takes the same time wherever the two differ. */
+/** Compares a secret in constant time. */
 export function isSameSecret(sent: unknown, secret: string): boolean {
   const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
   return typeof sent === 'string' && timingSafeEqual(digest(sent), digest(secret));
 }
 
-/** A key that takes the place of whatever a client sends. */
+/** A key that replaces whichever key a client sends. */
 export interface Login {
   readonly key: string;
   /** What a client must send as its key, if the real one is worth protecting. */
   readonly token?: string | undefined;
-  /** Many people have the token, and none may learn the key or what another has sent. */
+  /**
+   * True if many people share the token. None of them may learn the key or what another has sent.
+   */
   readonly isShared?: boolean;
 }
 
@@ -72,7 +73,7 @@ export function forwardedHeaders(sent: HeaderFields, login: Login | undefined): 
   const sentKeys = KEY_HEADERS.filter((name) => name in headers);
   const isBearer = 'authorization' in headers || sentKeys.length === 0;
   return {
-    // Any other login is for the server that the client had before.
+    // Other credentials are dropped, as they were meant for the client's previous server.
     ...Object.fromEntries(Object.entries(headers).filter(isKept)),
     ...Object.fromEntries(sentKeys.map((name) => [name, key])),
     ...(isBearer && { authorization: `Bearer ${key}` }),

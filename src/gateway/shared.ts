@@ -1,4 +1,4 @@
-// A gateway that many people share must show none of them its key, or what another has sent.
+// A shared gateway must not reveal its key, or show one user what another has sent.
 import { readText, withText, type HeaderFields, type HttpReply } from '../upstream/http-reply';
 import { errorReply } from './errors';
 import type { Target } from './forwarded';
@@ -6,10 +6,13 @@ import { wireOf } from './gateway';
 import { RequestKeys } from './keys';
 import { hasToken } from './request-headers';
 
-/** A server's other routes may show what others have sent, as llama.cpp's `/slots` does, or delete a model. */
+/**
+ * The other routes that are allowed. The rest may reveal other users' prompts, as llama.cpp's
+ * `/slots` does, or delete a model.
+ */
 const OTHER_ROUTES =
   /^(?:GET|HEAD) .*\/models(?:\/.+)?$|^POST .*\/(?:count_tokens|input_tokens|compact|embeddings|completions)$/;
-/** The server may decode a path, and so leave the route that was checked. */
+/** Matches a path that could lead to another route once the server decodes it. */
 const LEADS_ELSEWHERE = /(?:\.|%2e){2}|%(?:3f|23|00|25)|;/i;
 
 /** Returns the refusal for a request that has the wrong key, or is not for a model. */
@@ -33,7 +36,7 @@ export function barredFrom(
   );
 }
 
-/** A server may repeat its key in an error. */
+/** Hides the keys in an error reply, since a server may echo them. */
 export async function withoutKeys(reply: HttpReply, { url, headers }: Target): Promise<HttpReply> {
   if (reply.status < 400) return reply;
   return withText(reply, new RequestKeys(url, headers).hide(await readText(reply)));

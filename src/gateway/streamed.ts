@@ -30,13 +30,13 @@ export function streamedReply(first: HttpReply, exchange: Exchange): Promise<Htt
 
 class StreamedReply {
   private readonly outbox: Outbox;
-  /** None while Toolmend only observes, when the server's bytes go out as they are. */
+  /** Undefined while Toolmend only observes, because the server's bytes then go out unchanged. */
   private relay: StreamRelay | undefined;
   private readonly round: RelayedRound;
   private isPeeking = false;
   private hasDone = false;
   private hasText = false;
-  /** Until then the client has got nothing, not even a status. */
+  /** False until the client has been sent anything, even a status. */
   private hasBegun = false;
   /** The event in which the server said that it could not parse its model's first call. */
   private parseError: EndpointError | undefined;
@@ -157,7 +157,7 @@ class StreamedReply {
     return text !== '' && !this.hasText ? this.sendFirstWords() : undefined;
   }
 
-  /** They do not wait for the rest of their chunk. */
+  /** Sends the first words at once, without waiting for the rest of their chunk. */
   private async sendFirstWords(): Promise<void> {
     this.hasText = true;
     this.outbox.flush();
@@ -168,7 +168,7 @@ class StreamedReply {
   private async *paced(response: HttpReply): AsyncGenerator<string> {
     for await (const chunk of textChunks(response, this.exchange.address)) {
       if (!this.relay) this.outbox.write(chunk);
-      // All events of a piece are parsed before the first is passed on, so the first words get a short one.
+      // A piece is parsed in full before any of it is sent, so pieces are short until text appears.
       let at = 0;
       for (; at < chunk.length && !this.hasText; at += FIRST_PIECE_LENGTH)
         yield chunk.slice(at, at + FIRST_PIECE_LENGTH);
@@ -178,7 +178,7 @@ class StreamedReply {
   }
 }
 
-/** Nothing can tell whether a call that Toolmend does not understand is whole, if the stream just stops. */
+/** Treats an opaque call as lost if the stream just stops, since it cannot be checked for a cut. */
 function unlessUnsure(end: ReplyEnd): ReplyEnd {
   const isLost = end.stop === 'unfinished' && end.calls.some(({ isOpaque }) => isOpaque);
   return isLost ? { ...end, stop: 'abandoned', isCallLost: true } : end;

@@ -2,12 +2,12 @@ import { addressOf, baseOf, readEndpoint, type Endpoint } from '../upstream/endp
 import type { ProtocolName } from '../wire/protocol';
 import { PROTOCOL_NAMES, PROTOCOLS } from '../wire/protocols';
 
-/** The server's URL, and that of each wire which has its own. */
+/** The server's URL, and an optional separate URL for each wire format. */
 export type UpstreamUrls = { readonly url: string } & {
   readonly [name in ProtocolName]?: string | undefined;
 };
 
-/** Says where each of the gateway's paths leads. Throws an `EndpointError` for an unusable URL. */
+/** Maps the gateway's paths to upstream URLs. Throws an `EndpointError` for an unusable URL. */
 export class Upstreams {
   private readonly main: Endpoint;
   private readonly byRoute: [string, Endpoint][];
@@ -19,7 +19,7 @@ export class Upstreams {
     );
   }
 
-  /** For messages. */
+  /** The main upstream's address, for use in messages. */
   get address(): string {
     return addressOf(this.main);
   }

@@ -5,7 +5,9 @@ export function fromResponse({ status, statusText, headers, body }: Response): H
   return { status, statusText, headers: passedHeaders(fields), body: body ? chunksOf(body) : [] };
 }
 
-/** Unlike a stream's own iterator, it can be stopped while it waits. */
+/**
+ * Iterates over a stream. Unlike the stream's own iterator, this can be cancelled while it waits.
+ */
 function chunksOf(stream: ReadableStream<Uint8Array>): AsyncIterable<Uint8Array> {
   const reader = stream.getReader();
   const end = { done: true, value: undefined } as const;
@@ -18,7 +20,7 @@ function chunksOf(stream: ReadableStream<Uint8Array>): AsyncIterable<Uint8Array>
 }
 
 export interface BodyListener {
-  /** The body was read to its end, has failed or was cancelled. */
+  /** Called when the body has been read to its end, has failed or was cancelled. */
   onEnd?(): void;
   onCancel?(): void;
 }

@@ -17,7 +17,7 @@ interface Sent {
   readonly ids: readonly string[];
 }
 
-/** Checks a reply that is not streamed. One that needs no change keeps its bytes. */
+/** Checks a reply that is not streamed. A reply that needs no change keeps its exact bytes. */
 export async function wholeReply(first: HttpReply, exchange: Exchange): Promise<HttpReply> {
   const { wire, request, signal } = exchange;
   const sent: Sent[] = [];

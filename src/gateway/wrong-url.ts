@@ -10,7 +10,7 @@ const API_NAMES = {
   responses: 'the Responses API',
 };
 
-/** A redirect, a web page, or a missing route. */
+/** Whether a reply suggests a wrong URL: it is a redirect, a web page or a missing route. */
 export function mayBeWrongUrl(reply: HttpReply): boolean {
   const { status } = reply;
   return status < 300
@@ -18,7 +18,7 @@ export function mayBeWrongUrl(reply: HttpReply): boolean {
     : status < 400 || status === 404 || status === 405;
 }
 
-/** What to tell the user of such a reply. */
+/** Returns the message that tells the user about a probably wrong URL. */
 export function wrongUrlMessage(
   wire: Protocol,
   { url, headers }: Target,
@@ -26,7 +26,7 @@ export function wrongUrlMessage(
   body: string,
 ): string {
   const address = url.origin + url.pathname;
-  // Hidden first, since the start of a key that is cut would not be recognised.
+  // Keys are hidden before shortening, since a truncated key would not be recognised.
   const text = new RequestKeys(url, headers).hide(body).replace(/\s+/g, ' ').trim();
   const said = text === '' || text.startsWith('<') ? '' : ` It said: "${shorten(text, 200)}"`;
   if (isAboutModel(body))

@@ -99,7 +99,7 @@ class RoundGuard {
     return { ...reply, ...attempt, end, text: reply.conclude(doubt.ifMeant.text) };
   }
 
-  /** Nothing if the question fails. Later attempts know nothing of it. */
+  /** Asks the model a question that later attempts do not see. Returns undefined if that fails. */
   private async askPrivately(
     question: readonly Message[],
     wasRead: boolean,
@@ -118,7 +118,7 @@ class RoundGuard {
     }
   }
 
-  /** Gives the round's result, or nothing if the model is to be asked again. */
+  /** Returns the round's result, or undefined if the model should be asked again. */
   private decide(reply: Reply): RoundResult | undefined {
     const { tools, settings, passesReplyOn } = this.round;
     const { text, end } = reply;
@@ -139,7 +139,7 @@ class RoundGuard {
     if (isEmpty) return this.release() ?? this.retryEmptyReply(reply);
     if (!hasCalls) {
       if (explanation && end.stop === 'error') throw new RoundError(explanation);
-      // The model may now say that it has done what it never did.
+      // The user is told which calls never ran, since the model may now claim that they did.
       const unsent = [...this.dropped, ...this.waiting];
       const notes = [unsent.length > 0 && notRun(unsent), explanation].filter(Boolean);
       if (notes.length > 0) this.shown.note(notes.join(' '));
@@ -153,7 +153,9 @@ class RoundGuard {
     return this.forwardOrRetry(reply, calls);
   }
 
-  /** Lets the calls through as they came. A host that needs them parsed cannot take one that is not JSON. */
+  /**
+   * Forwards the calls unchanged. A host that needs parsed arguments only gets those that parse.
+   */
   private observe(reply: Reply): RoundResult {
     const { listener, advice, passesReplyOn = false } = this.round;
     const { retry, milliseconds, end } = reply;
@@ -202,7 +204,7 @@ class RoundGuard {
     return { calls: acceptedOf(calls), checked: calls, state, usage };
   }
 
-  /** A question that gets no answer must not cost the calls that would have run without it. */
+  /** Forwards the calls that were held only for a question, if that question got no answer. */
   private release(): RoundResult | undefined {
     if (!this.releasable) return undefined;
     const { reply, calls } = this.releasable;
@@ -250,7 +252,7 @@ class RoundGuard {
   }
 }
 
-/** Each call with its verdict, and with the earlier calls that it repeats. */
+/** Returns each call with its verdict and the earlier calls that it repeats. */
 function checkCalls(
   { tools, loops, usedIds, settings }: Round,
   { end, isLast }: Reply,
@@ -270,7 +272,9 @@ function acceptedOf(calls: readonly CheckedCall[]): ToolCall[] {
   return calls.flatMap(({ accepted }) => accepted ?? []);
 }
 
-/** A reply that was cut off is left to the client, which knows its own limit. */
+/**
+ * Whether a reply has only reasoning. A truncated one is left to the client, which knows its limit.
+ */
 function isOnlyThought({ text, hasReasoning, end }: Reply): boolean {
   const hasThought = text.trim() === '' ? hasReasoning : text.trimStart().startsWith('<think>');
   return hasThought && answerIn(text).trim() === '' && explainStop(end) === undefined;

@@ -1,4 +1,4 @@
-/** What every API takes as a tool's name. Strict servers reject a whole history for any other. */
+/** Whether every API accepts this tool name. Strict servers reject a history with any other. */
 export function isLegalName(name: string): boolean {
   return /^[\w-]{1,128}$/.test(name);
 }

@@ -10,12 +10,12 @@ import type { ToolCall } from '../model/conversation';
 
 /** How often a call may fail before it is held back. */
 const MAX_FAILURES = 2;
-/** The same for a missing path while a program may be running, which the model may be waiting for. */
+/** The failure limit for a missing path while a program that could create it may be running. */
 const MAX_FAILURES_WHILE_WAITING = 10;
 const MAX_ERROR_LENGTH = 500;
 const MAX_NEAREST_LENGTH = 2000;
 
-/** Failures that only another call can cure. */
+/** The failures that persist until another call changes something. */
 const LASTING = new Set<string | undefined>([
   'edit-not-found',
   'edit-not-unique',
@@ -31,20 +31,20 @@ const LASTING = new Set<string | undefined>([
 /** An earlier call of the conversation, with its result. */
 export interface PastCall extends ToolCall {
   readonly result: string;
-  /** Why it did not work, if it did not. */
+  /** Why the call failed, or undefined if it did not. */
   readonly cause: string | undefined;
-  /** Text that the user or the agent adds beside a result counts as the user's message. */
+  /** True if the call came after the user's last message. Text beside a result counts as one. */
   readonly isSinceUser: boolean;
 }
 
 export interface Repetition {
   /** How often the same call has failed since the user's last message. */
   readonly failedBefore?: number;
-  /** For one that has not failed: how often it was made since then, with no change in between. */
+  /** If the call has not failed, how often it was made since then with no change in between. */
   readonly ranBefore?: number;
   /** What to tell the model, if the call is to be held back. */
   readonly message?: string;
-  /** The model has insisted once already, and the call has failed again. */
+  /** True if the model has already insisted once and the call failed again. */
   readonly isHopeless?: boolean;
 }
 

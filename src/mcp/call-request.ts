@@ -23,7 +23,7 @@ export class CallRequest {
     this.idText = this.sourceOf(fieldOf(root, 'id'));
   }
 
-  /** Nothing for any other message. A malformed call is the server's to answer. */
+  /** Returns undefined for any other message. A malformed call is left for the server to answer. */
   static of(
     line: Buffer,
     text: string,
@@ -40,7 +40,7 @@ export class CallRequest {
     return asText(this.meta['claudecode/toolUseId'] ?? this.meta.callId);
   }
 
-  /** VS Code and Codex pass this on. */
+  /** The chat's id, which VS Code and Codex pass on. */
   get chat(): string | undefined {
     return asText(this.meta['vscode.conversationId'] ?? this.meta.sessionId) || undefined;
   }
@@ -49,17 +49,19 @@ export class CallRequest {
     return asText(this.meta.traceparent);
   }
 
-  /** The client waits for a task, so only the server can answer. */
+  /** True if the client expects a task, which only the server can create. */
   get isTask(): boolean {
     return this.params.task !== undefined;
   }
 
-  /** It repeats a call, with the input that the server asked for. */
+  /** True if this repeats a call with the input that the server asked for. */
   get isContinued(): boolean {
     return (this.params.inputResponses ?? this.params.requestState) !== undefined;
   }
 
-  /** What a request of Toolmend's needs, to be of the same revision as this one. */
+  /**
+   * The parameters that Toolmend's own request needs to use the same protocol revision as this one.
+   */
   get ownParams(): JsonObject {
     const { meta } = this;
     if (meta[META.version] === undefined) return {};
@@ -67,7 +69,7 @@ export class CallRequest {
     return { _meta: Object.fromEntries(keys.map((key) => [key, meta[key]])) };
   }
 
-  /** The client's line, with other arguments. */
+  /** Returns the client's line with its arguments replaced. */
   withArguments(json: string): Buffer | string {
     if (!this.argumentsNode) return this.line;
     const { offset, length } = this.argumentsNode;
@@ -93,7 +95,7 @@ export class CallRequest {
   }
 }
 
-/** Of two fields with one name, the last counts, as for `JSON.parse`. */
+/** Returns a field's value node. If a key is repeated the last one wins, as in `JSON.parse`. */
 function fieldOf(object: Node | undefined, key: string): Node | undefined {
   return object?.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1];
 }

@@ -2,11 +2,11 @@ import { asObject, asObjects, asText } from '../util/fields';
 import { isObject, type JsonObject } from '../util/json';
 import { META } from './protocol';
 
-/** In the newer revision, headers repeat what a request is about, so that a router need not read it. */
+/** Builds the headers in which the newer revision repeats parts of a request for routers. */
 export class RoutingHeaders {
   private readonly schemas = new Map<unknown, unknown>();
 
-  /** A tool's schema says which of its arguments become headers. */
+  /** Remembers the tools' schemas, which say which arguments become headers. */
   learn(result: JsonObject): void {
     for (const { name, inputSchema } of asObjects(result.tools))
       this.schemas.set(name, inputSchema);

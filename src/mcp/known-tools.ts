@@ -3,7 +3,7 @@ import { asObjects, asText } from '../util/fields';
 import { isObject, type JsonObject } from '../util/json';
 import { listPages, ServerFault, type Request } from './protocol';
 
-/** A server that gives no list must not delay every call. */
+/** How long to stop asking after a failed listing, so that it does not delay every call. */
 const PAUSE_MS = 30_000;
 
 interface Known {
@@ -12,17 +12,17 @@ interface Known {
   readonly expires: number;
 }
 
-/** A server's tools, from the lists that pass and from those that Toolmend asks for. */
+/** Caches a server's tools, from the lists that the client or Toolmend requests. */
 export class KnownTools {
   private tools = new Map<string, Known>();
-  /** Until then, a tool that is not known is one that the server does not list. */
+  /** Until this time the list is complete, so an unknown tool is one that the server lacks. */
   private completeUntil = 0;
   private pausedUntil = 0;
   private changes = 0;
 
   constructor(private readonly request: Request) {}
 
-  /** `isFresh` if the server has given no reason to ask it again. */
+  /** Looks up a tool. `isFresh` is true if the cached answer has not expired. */
   find(name: string): { tool: Tool | undefined; isFresh: boolean } {
     const { tool, expires = this.completeUntil } = this.tools.get(name) ?? {};
     return { tool, isFresh: Date.now() < expires };
@@ -54,12 +54,12 @@ export class KnownTools {
     return Date.now() >= this.pausedUntil;
   }
 
-  /** Asks for the whole list. False if the server did not give it. */
+  /** Fetches the whole list. Returns false if the server did not provide it. */
   async refresh(params: JsonObject, triesLeft = 2): Promise<boolean> {
     const { changes } = this;
     try {
       const pages = await listPages(this.request, params);
-      // It changed while it was read.
+      // The list changed while it was being read.
       if (changes !== this.changes)
         return triesLeft > 0 && (await this.refresh(params, triesLeft - 1));
       this.tools = new Map();
@@ -74,7 +74,7 @@ export class KnownTools {
   }
 }
 
-/** The older revision has no time limit, and announces each change instead. */
+/** Returns when a list expires. The older revision has no expiry, and announces changes instead. */
 function expiryOf({ ttlMs }: JsonObject): number {
   return typeof ttlMs === 'number' ? Date.now() + ttlMs : Infinity;
 }

@@ -6,7 +6,7 @@ const LINE_FEED = 0x0a;
 /** A longer line is passed on unread. */
 const MAX_READ_BYTES = 64 * 1024 * 1024;
 
-/** Gives each line's bytes with its line break, and at the end whatever is left. Resolves after that. */
+/** Calls `onLine` with each line, including its line break, and finally with any remainder. */
 export function readLines(source: Readable, onLine: (line: Buffer) => void): Promise<void> {
   let unfinished: Buffer[] = [];
   source.on('data', (chunk: Buffer) => {
@@ -27,7 +27,7 @@ export function readLines(source: Readable, onLine: (line: Buffer) => void): Pro
   });
 }
 
-/** Nothing for a line that is not one JSON object in UTF-8. */
+/** Parses a line. Returns undefined unless it is one JSON object in UTF-8. */
 export function messageIn(line: Buffer): { text: string; message: JsonObject } | undefined {
   const text = line.length <= MAX_READ_BYTES && isUtf8(line) ? line.toString() : '';
   const message = parseJson(text);

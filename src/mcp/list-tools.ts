@@ -14,7 +14,7 @@ import {
 
 /** A server of the older revision may leave an unknown method unanswered. */
 const PROBE_TIMEOUT_MS = 3000;
-/** Long enough for `npx` to fetch the server. */
+/** This allows enough time for `npx` to fetch the server. */
 const TIMEOUT_MS = 60_000;
 
 export interface ServerTools {
@@ -22,7 +22,10 @@ export interface ServerTools {
   readonly tools: readonly JsonObject[];
 }
 
-/** Asks a server of either revision for its tools. Without `probes`, only by the older. Rejects with a `ServerFault`. */
+/**
+ * Asks a server of either revision for its tools. Without `probes`, it tries only the older
+ * revision. Rejects with a `ServerFault`.
+ */
 export async function listTools(
   input: Writable,
   output: Readable,
@@ -66,7 +69,8 @@ export async function listTools(
       ? [result, stateless]
       : shakeHands();
   }
-  // A server of the newer revision alone may only have been slow to start.
+  // Discovery is tried again, since a server of only the newer revision may have been slow to
+  // start.
   const fallBack = (): Promise<[JsonObject, JsonObject]> =>
     shakeHands().catch((error: unknown) => discover().catch(() => Promise.reject(error)));
   const [greeting, params] = await (probes ? discover().catch(fallBack) : shakeHands());

@@ -10,7 +10,7 @@ export class OwnRequests {
   private count = 0;
   private ending: ServerFault | undefined;
 
-  /** @param onLate Gets the result of a request whose time was up. */
+  /** @param onLate Receives the result of a request that had already timed out. */
   constructor(
     private readonly send: (line: string) => void,
     private readonly onLate = (_result: JsonObject): void => {},
@@ -34,12 +34,12 @@ export class OwnRequests {
     return asObject(reply.result);
   }
 
-  /** Tells without parsing whether a line can be the reply to one. */
+  /** Checks, without parsing, whether a line could answer one of these requests. */
   mayAnswer(line: Buffer): boolean {
     return this.count > 0 && line.includes(this.prefix);
   }
 
-  /** True if the message answers one, even too late. */
+  /** Returns true if the message answers one of these requests, even too late. */
   take(message: JsonObject): boolean {
     const { id, method } = message;
     if (method !== undefined || typeof id !== 'string' || !id.startsWith(this.prefix)) return false;
@@ -49,7 +49,7 @@ export class OwnRequests {
     return true;
   }
 
-  /** No answer can come any more. */
+  /** Fails all waiting requests, since no more answers can come. */
   end(reason: string): void {
     this.ending = new ServerEnded(reason);
     for (const settle of this.waiting.values()) settle(this.ending);

@@ -15,11 +15,11 @@ export const META = {
 
 const MAX_PAGES = 1000;
 
-/** The server gave an error, no answer, or none that the protocol allows. */
+/** The server returned an error, no answer, or an answer that the protocol does not allow. */
 export class ServerFault extends Error {}
 export class ServerEnded extends ServerFault {}
 
-/** Sends a request, and gives its result. Rejects with a `ServerFault`. */
+/** Sends a request and returns its result. Rejects with a `ServerFault`. */
 export type Request = (method: string, params: JsonObject) => Promise<JsonObject>;
 
 /** Every page of the server's tools. */
@@ -44,7 +44,7 @@ export function serverNameIn(result: JsonObject): string | undefined {
   );
 }
 
-/** What a model would be told of a reply. */
+/** Returns a reply as a model would see it. */
 export function outputOf({ result, error }: JsonObject): { text: string; isError: boolean } {
   if (result === undefined) {
     const { code, message } = asObject(error);

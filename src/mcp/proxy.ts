@@ -17,7 +17,7 @@ import { messageIn } from './lines';
 import { OwnRequests } from './own-requests';
 import { outputOf, serverNameIn } from './protocol';
 
-/** After this, a call that waits for its schema goes on unchecked. */
+/** How long a call waits for its schema before it is forwarded unchecked. */
 const LIST_TIMEOUT_MS = 5000;
 /** Requests that are never answered must not pile up. */
 const MAX_AWAITED = 10_000;
@@ -28,9 +28,9 @@ export interface ProxyHost {
   readonly check: CheckOptions;
   readonly sink: CallSink;
   readonly workspace: string;
-  /** Is applied to each record and result before the sink gets it. */
+  /** Masks each record and result before the sink gets it. */
   readonly mask?: (<T extends CallResult>(stored: T) => T) | undefined;
-  /** The name to record for the server, given the one that it has told, if any. */
+  /** Returns the name to record for the server, given the name that it reported, if any. */
   serverName(own: string | undefined): string;
   toServer(this: void, line: Buffer | string): void;
   toClient(this: void, line: Buffer | string): void;
@@ -46,18 +46,23 @@ interface RunningCall {
 }
 
 /**
- * Passes each line between an MCP client and a server as it is, but for the arguments of `tools/call`.
- * Whatever goes wrong here, the line goes on.
+ * Relays lines between an MCP client and a server, changing only the arguments of `tools/call`. If
+ * anything goes wrong here, the line is still forwarded.
  */
 export class McpProxy {
   private readonly own: OwnRequests;
   private readonly tools: KnownTools;
   private readonly recorder: Recorder;
-  /** By the id's JSON, since `1` and `"1"` differ. A method's name stands for a request that is no call. */
+  /**
+   * Open requests, keyed by the id's JSON since `1` and `"1"` differ. A request that is not a tool
+   * call is stored as its method name.
+   */
   private readonly awaited = new LRUCache<string, RunningCall | string>({ max: MAX_AWAITED });
-  /** Calls that the server has asked more input for. Its state may be bound to their arguments. */
+  /**
+   * Calls for which the server has asked for more input. Its state may depend on their arguments.
+   */
   private readonly interrupted = new LRUCache<string, RunningCall>({ max: 100 });
-  /** In order. They wait for the server's list of tools. */
+  /** The calls that are waiting for the server's list of tools, in order. */
   private readonly held = new Set<CallRequest>();
   private releasing: Promise<void> | undefined;
   private ownName: string | undefined;
@@ -120,7 +125,7 @@ export class McpProxy {
   private readReply(message: JsonObject): void {
     const { id, method } = message;
     if (method === 'notifications/tools/list_changed') this.tools.forget();
-    // The server numbers its own requests.
+    // A message with a method is the server's own request, whose id is unrelated to the client's.
     const awaited = method === undefined && this.awaited.peek(keyOf(id));
     if (!awaited) return;
     this.awaited.delete(keyOf(id));
@@ -131,7 +136,7 @@ export class McpProxy {
     const { recordId, request, start } = awaited;
     if (result.resultType === 'input_required')
       return void this.interrupted.set(repeatKeyOf(request), awaited);
-    // A task has only begun.
+    // A task has only started, so there is no result to record yet.
     if (!recordId || result.task !== undefined || result.resultType === 'task') return;
     const output = outputOf(message);
     const schema = output.isError ? undefined : this.tools.outputSchemaOf(request.name);
@@ -143,7 +148,7 @@ export class McpProxy {
     this.recorder.addResult(recordId, this.host.mask?.(read) ?? read);
   }
 
-  /** One list serves all calls that come while it is on its way. */
+  /** Fetches the list of tools once, and then settles all calls that were waiting for it. */
   private async release(params: JsonObject): Promise<void> {
     const isListed = await this.tools.refresh(params).catch(() => false);
     for (const call of this.held) this.settle(call, isListed ? 'confirmed' : 'unconfirmed');
@@ -152,9 +157,8 @@ export class McpProxy {
   }
 
   /**
-   * Passes a call on or answers it. False if it first needs the server's list of tools.
-   *
-   * @param schemas Whether that list has just been asked for, and with what success.
+   * Forwards or answers a call. Returns false if it first needs the server's list of tools.
+   * `schemas` says whether that list was just requested, and whether it arrived.
    */
   private settle(request: CallRequest, schemas: 'known' | 'confirmed' | 'unconfirmed'): boolean {
     const earlier = request.isContinued && this.interrupted.get(repeatKeyOf(request));
@@ -169,7 +173,7 @@ export class McpProxy {
     );
     if (!checked) return this.forward(undefined, request, () => undefined);
     const { verdict } = checked;
-    // A server may change a schema unannounced, so a refusal is always made sure of.
+    // A server may change a schema unannounced, so a refusal is always checked against a new list.
     const isSure =
       schemas === 'confirmed' ||
       verdict.outcome === 'valid' ||
@@ -196,7 +200,7 @@ export class McpProxy {
     );
   }
 
-  /** The call is recorded while the server works on it. */
+  /** Forwards a call, and then records it while the server works. */
   private forward(
     json: string | undefined,
     request: CallRequest,

@@ -10,7 +10,7 @@ import { isOpen, type CallResult } from '../model/result';
 import { isRandomId, MAX_GAP_MS } from '../model/same-call';
 import { hashOf } from '../util/hash';
 
-/** Calls whose result never comes, because the chat ended, must not pile up. */
+/** Limits the awaited calls, since a result never comes if its chat ends. */
 const MAX_AWAITED = 1000;
 const MAX_CHATS = 200;
 /** How many calls of one chat may wait under one id. */
@@ -26,25 +26,25 @@ interface AwaitedCall {
 
 export type Wording = Pick<Agent, 'readResult' | 'tasks'>;
 
-/** Tells a request from one of another chat that began alike, by the last results and prompts before it. */
+/** Fingerprints a request by its length and last result or prompt, to tell apart similar chats. */
 export function contextOf(messages: readonly Message[], end = messages.length): string {
   const last = messages[end - 1];
   return `${end} ${last && last.role !== 'assistant' ? hashOf(textOf(last.content).slice(-500)) : ''}`;
 }
 
 /**
- * Finds the results of forwarded calls in later requests. Two chats that began alike look like one, and
- * some servers give every call the same id, so a result goes by its call's arguments too.
+ * Finds the results of forwarded calls in later requests. It matches arguments as well as ids,
+ * because chats that began alike look the same and some servers give every call the same id.
  */
 export class AwaitedResults {
-  /** By chat and call id, oldest first. */
+  /** The awaited calls by chat and call id, oldest first. */
   private readonly awaited = new LRUCache<string, AwaitedCall[]>({ max: MAX_AWAITED });
-  /** Each request repeats the results that came before it. */
+  /** The results already seen, since each request repeats all earlier ones. */
   private readonly answered = new LRUCache<string, true>({ max: MAX_AWAITED });
   private readonly settled = new LRUCache<string, true>({ max: MAX_AWAITED });
   private readonly tasks = new LRUCache<string, BackgroundTasks<string>>({ max: MAX_CHATS });
 
-  /** @param context That of the request which the call answers. */
+  /** @param context The fingerprint, from `contextOf`, of the request that the call answers. */
   add(record: CallRecord, context: string): void {
     const { id, tool, chat, callId } = record;
     const [key, time] = [`${chat} ${callId}`, Date.now()];
@@ -129,7 +129,7 @@ function resultIn({ content, isError }: ToolResult, tool: string, agent: Wording
   return agent.readResult({ tool, text: textOf(content), isError });
 }
 
-/** A request has the whole of each result, of which the history keeps an excerpt. */
+/** Returns a request's calls with their full results, of which the history keeps only excerpts. */
 function callsIn(messages: readonly Message[], agent: Wording): MadeCall[] {
   const made = new Map<string, ToolCall>();
   return messages.flatMap((message) => {
@@ -137,7 +137,7 @@ function callsIn(messages: readonly Message[], agent: Wording): MadeCall[] {
     const call = message.role === 'tool' && made.get(message.callId);
     if (!call) return [];
     const result = resultIn(message, call.name, agent);
-    // Without a flag, nothing says that a read worked, and its text is all there is.
+    // Without an error flag, nothing confirms that a read worked, so it is assumed to have run.
     return {
       ...result,
       fate: isOpen(result.fate) ? 'ran' : result.fate,

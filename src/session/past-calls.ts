@@ -17,10 +17,10 @@ export function pastCallsOf(messages: readonly Message[], read: Agent['readResul
   });
 }
 
-/** The same from one user's message until the next. */
+/** Returns a key that stays the same from one user message until the next. */
 export function turnOf(chat: string | undefined, messages: readonly Message[]): string {
   const said = messages.flatMap((it) => (it.role === 'user' ? [it.content] : []));
   const last = textOf(said.at(-1) ?? []);
-  // A message may hold whole files.
+  // Only the end is hashed, since a message may hold whole files.
   return hashOf(`${chat} ${said.length} ${last.length} ${last.slice(-2000)}`);
 }

@@ -10,10 +10,10 @@ import { messageOf } from '../util/text';
 import { AwaitedResults, contextOf, type Wording } from './awaited-results';
 import { replacedBy } from './retries';
 
-/** Gives back the same record if there is nothing to overwrite in it. */
+/** Masks a record. Returns the same record if there is nothing to mask. */
 type Mask = (record: CallRecord) => CallRecord;
 
-/** A call with the trace that its client was in. That is not stored. */
+/** A call with its client's trace context, which is not stored. */
 export interface TracedCall extends RecordedCall, Traced {}
 
 export interface Traced {
@@ -23,7 +23,7 @@ export interface Traced {
 export type RoundFacts = Traced &
   Pick<CallRecord, 'source' | 'agent' | 'endpoint' | 'request' | 'model' | 'chat' | 'workspace'>;
 
-/** Records calls as they happen, and their results. Nothing here can fail a call. */
+/** Records calls as they happen, and their results. A recording error never fails a call. */
 export class Recorder {
   private readonly awaited = new AwaitedResults();
 
@@ -32,7 +32,7 @@ export class Recorder {
     private readonly onError: (message: string) => void,
   ) {}
 
-  /** Gives the record's id. */
+  /** Records a call and returns the record's id. */
   addCall(call: CheckedCall, facts: CallFacts & Traced, mask?: Mask): string | undefined {
     return this.safely(() => this.add(call, facts, mask).id);
   }
@@ -43,14 +43,16 @@ export class Recorder {
     );
   }
 
-  /** Gives what records each attempt of one round, with its calls linked to those that they replace. */
+  /**
+   * Returns a function that records each attempt of a round, linking calls to those they replace.
+   */
   startRound(
     facts: RoundFacts,
     messages: readonly Message[],
     mask?: Mask,
   ): (attempt: Attempt) => void {
     const context = contextOf(messages);
-    // By attempt. One may come in two parts, if some of its calls stay in the text.
+    // The records of each attempt. An attempt can come in two parts if some calls stay in the text.
     const attempts: CallRecord[][] = [];
     const record = ({ retry, calls, isLast, usage, milliseconds }: Attempt): void => {
       const cost = { ...usage, milliseconds };
@@ -110,7 +112,7 @@ export class Recorder {
       });
   }
 
-  /** Takes the results that a request brings. */
+  /** Records the tool results that a request contains. */
   addResults(
     chat: string | undefined,
     messages: readonly Message[],

@@ -2,8 +2,8 @@ import type { CallRecord } from '../model/call';
 import { addTo } from '../util/groups';
 
 /**
- * The id of the withheld call that each of a retry's calls replaces: by name and in order. A call to
- * another tool stands for a refused one that is left over.
+ * Returns the id of the withheld call that each retried call replaces, matching by name and order.
+ * A call to another tool is matched with a leftover refused call.
  */
 export function replacedBy(
   names: readonly string[],

@@ -18,16 +18,18 @@ import { guardSettingsOf, type Settings } from './settings';
 const MAX_TURNS = 50;
 const MAX_MODELS = 200;
 
-/** What a session needs of the program that it runs in. */
+/** What a session needs from the program that it runs in. */
 export interface Host {
   readonly sink: CallSink;
   /** A sentence on where to see a call that was not passed on. */
   readonly advice?: string | undefined;
-  /** Other processes may take the same chat's other requests. */
+  /** True if other processes may handle other requests of the same chat. */
   readonly hasReplicas?: boolean;
   settings(): Settings;
   workspace(): string | undefined;
-  /** The agent that offers these tools, and so words their results. It has no id if it is not known. */
+  /**
+   * Returns the agent that offers these tools and words their results. An unknown one has no id.
+   */
   agentFor(tools: readonly Tool[]): Partial<Pick<Agent, 'id'>> & Wording;
   onError(this: void, message: string): void;
 }
@@ -40,9 +42,9 @@ export interface RoundRequest extends Traced {
   readonly chat: string | undefined;
   readonly messages: readonly Message[];
   readonly tools: readonly Tool[];
-  /** Where it is not the host's. */
+  /** The workspace, if it differs from the host's. */
   readonly workspace?: string | undefined;
-  /** Is applied to each record and result before the sink gets it. */
+  /** Masks each record and result before the sink gets it. */
   readonly mask?: <T extends CallResult>(stored: T) => T;
 }
 
@@ -51,15 +53,15 @@ export interface RoundChannel
   extends
     Omit<RoundListener, 'onAttempt'>,
     Pick<Round, 'ask' | 'tools' | 'signal' | 'passesReplyOn' | 'keepsChannels'> {
-  /** Calls go out as text, which keeps every digit of a long number. */
+  /** True if calls go out as text, which keeps every digit of a long number. */
   readonly sendsText?: boolean;
-  /** Nothing is to be changed, whatever the settings say. */
+  /** If true, nothing is changed, whatever the settings say. */
   readonly onlyObserves?: boolean;
-  /** No call is to be recovered from the text, whatever the settings say. */
+  /** If true, no call is recovered from the text, whatever the settings say. */
   readonly skipTextCalls?: boolean;
 }
 
-/** What a round takes from its conversation. Only the calls need it, and not the text before them. */
+/** What a round needs from its conversation to check calls. Streaming text does not need it. */
 export interface RoundContext extends Pick<RoundListener, 'onAttempt'> {
   readonly turn: string;
   readonly holds: Map<string, Hold>;
@@ -75,9 +77,9 @@ export interface SingleCall extends CheckedCall {
 /** Runs the guard with a host's settings, and records what it does. */
 export class Session {
   private readonly recorder: Recorder;
-  /** By turn. A call that was held back is in no later request, so it has to be remembered. */
+  /** The holds of each turn. A held call appears in no later request, so it is remembered here. */
   private readonly holds = new LRUCache<string, Map<string, Hold>>({ max: MAX_TURNS });
-  /** By endpoint and model. */
+  /** One tracker for each endpoint and model. */
   private readonly streamEnds = new LRUCache<string, StreamEndTracker>({
     max: MAX_MODELS,
     memoMethod: () => new StreamEndTracker(),
@@ -92,7 +94,7 @@ export class Session {
     return this.guard(round, () => context);
   }
 
-  /** Also records the results that the request brings. */
+  /** Reads a request into a round's context, and records the tool results that it contains. */
   readRequest({
     source,
     endpoint,
@@ -133,7 +135,7 @@ export class Session {
     };
   }
 
-  /** @param context Is not called before the first reply has ended. */
+  /** @param context This is not called until the first reply has ended. */
   async guard(
     {
       onText,
@@ -173,7 +175,7 @@ export class Session {
     return result;
   }
 
-  /** For a host that is handed one call to run, and cannot ask the model again. */
+  /** Checks a single call, for a host that has to run it and cannot ask the model again. */
   checkCall(
     tool: Tool,
     args: string | object,

@@ -32,7 +32,7 @@ export const SETTING_SCHEMAS = {
 const SETTINGS = v.object(SETTING_SCHEMAS);
 export type Settings = v.InferOutput<typeof SETTINGS>;
 
-/** A value of the wrong type counts as unset. */
+/** Reads all settings. A value of the wrong type counts as unset. */
 export function readSettings(valueOf: (name: string) => unknown): Settings {
   const values = Object.keys(SETTING_SCHEMAS).map((name) => [name, valueOf(name)]);
   return v.parse(SETTINGS, Object.fromEntries(values));
@@ -73,7 +73,7 @@ export function requestLimitsOf(settings: Settings): {
   };
 }
 
-/** Toolmend's own models are behind the guard already. */
+/** Returns the vendors to wrap, leaving out Toolmend's own models, which are already guarded. */
 export function wrappedVendorsOf({ wrapVendors }: Settings): string[] {
   return [...new Set(wrapVendors)].filter((vendor) => vendor !== 'toolmend' && vendor !== '');
 }

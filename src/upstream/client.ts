@@ -11,16 +11,20 @@ import { endAfter, readEvents } from './read-events';
 import { send, serverOf, type Transport } from './send';
 
 const MAX_RESENDS = 3;
-/** Once without the thinking from the rejected block on, and once without any. */
+/** The first resend drops thinking from the rejected block on, and the second drops all of it. */
 const MAX_THINKING_RESENDS = 2;
 const FIRST_BACKOFF_MS = 500;
-/** A user would rather be told than wait longer. */
+/** The longest wait before a retry. Beyond this, a user would rather see the error. */
 const MAX_WAIT_MS = 60_000;
 
-/** Beside the endpoints, which are read at activation and so must not load the mends. */
+/**
+ * Each endpoint's quirks. They live here so that reading endpoints at activation loads no mends.
+ */
 const memories = new WeakMap<Endpoint, QuirkMemory>();
 
-/** One reply of the model. A passing fault is ridden out, but only while nothing has been shown. */
+/**
+ * Streams one reply of the model. A transient fault is retried, but only while nothing is shown.
+ */
 export async function* streamReply(
   endpoint: Endpoint,
   request: ChatRequest,
@@ -71,7 +75,7 @@ export async function* streamReply(
         await sleep(wait, undefined, { signal: transport.signal });
         continue;
       }
-      // After text, only the guard can ask for the calls again, without that text being shown twice.
+      // Once text is shown, only the guard can ask for the calls again without repeating that text.
       const end = hasShown && endAfter(error, reader.finish().at(-1));
       if (end) return yield end;
       throw error;

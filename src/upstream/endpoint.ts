@@ -11,7 +11,10 @@ import type { ServerKind } from './servers';
 
 export interface Endpoint {
   readonly api: Api;
-  /** What routes such as `/models` are added to. Two, likelier first, if it may or may not take `/v1`. */
+  /**
+   * The base URLs for routes such as `/models`. If `/v1` is uncertain, there are two, likelier
+   * first.
+   */
   readonly bases: string[];
   readonly query: string;
   readonly apiKey: string | undefined;
@@ -20,9 +23,11 @@ export interface Endpoint {
   readonly promptCache: boolean | undefined;
   readonly models: readonly ModelInfo[] | undefined;
   readonly staleThinking: StaleThinking;
-  /** The models whose context the last list could not tell, since they were not loaded. */
+  /**
+   * The models whose context size the last listing could not report, since they were not loaded.
+   */
   readonly unloaded: Set<string>;
-  /** What the last list of models showed it to be. */
+  /** The kind of server, as detected from the last list of models. */
   server?: ServerKind | undefined;
 }
 
@@ -67,7 +72,7 @@ export function baseOf({ bases: [base = ''] }: Endpoint): string {
   return base;
 }
 
-/** For messages. Without the parts that may hold a key. */
+/** Returns the endpoint's address for messages, without the parts that may hold a key. */
 export function addressOf(endpoint: Endpoint): string {
   return withoutPathKeys(baseOf(endpoint));
 }
@@ -81,7 +86,7 @@ export function shownUrl(url: string): string {
   return withoutPathKeys(url.replace(/\?.*|(?<=\/\/)[^?]*@/g, ''));
 }
 
-/** Whatever a server might echo that must not be shown. */
+/** Returns the secrets that a server might echo and that must not be shown. */
 export function secretsOf(endpoint: Endpoint): string[] {
   const { apiKey, headers, query } = endpoint;
   const others = [
@@ -92,7 +97,7 @@ export function secretsOf(endpoint: Endpoint): string[] {
   return spellingsOf([...(apiKey ? [apiKey] : []), ...others.filter(isLongEnough)]);
 }
 
-/** Without stand-in keys such as `ollama`, which a model's id or reply may well hold. */
+/** Returns the secrets without stand-in keys such as `ollama`, which ordinary text may contain. */
 export function realSecretsOf(endpoint: Endpoint): string[] {
   return secretsOf(endpoint).filter(isLongEnough);
 }

@@ -3,7 +3,7 @@ import type { JsonObject } from '../util/json';
 import { messageOf } from '../util/text';
 import type { Frame } from '../wire/payloads';
 
-/** A fault that a setting cures. Only the host knows where its user changes that setting. */
+/** The setting change that would fix an error. Only the host knows where the user makes it. */
 export type Remedy =
   | 'enter-key'
   | 'change-key'
@@ -14,18 +14,22 @@ export type Remedy =
 
 export interface ErrorFacts {
   readonly remedy?: Remedy | undefined;
-  /** `transient` is worth sending again as it is, `rejected-call` worth asking the model again. */
+  /**
+   * For `transient`, resending the request may help. For `rejected-call`, re-asking the model may.
+   */
   readonly kind?: 'unreachable' | 'transient' | 'rejected-call' | undefined;
-  /** The connection failed in mid-reply, or part of the reply could not be read. */
+  /** Set if the connection failed in mid-reply, or part of the reply could not be read. */
   readonly stop?: 'dropped' | 'damaged';
   /** The event in which the server said that it had failed. */
   readonly frame?: Frame<JsonObject>;
-  /** What answered is not the model's API. */
+  /** True if whatever answered is not the model's API. */
   readonly isWrongAddress?: boolean;
   readonly status?: number | undefined;
   /** The server's own words, with secrets removed. */
   readonly complaint?: string | undefined;
-  /** More of them, since a proxy or a chat template gives the reason last. Not for showing. */
+  /**
+   * A longer excerpt, since a proxy or a chat template gives the reason last. Do not display it.
+   */
   readonly longComplaint?: string;
   readonly retryAfterMs?: number | undefined;
 }

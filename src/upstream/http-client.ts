@@ -24,13 +24,16 @@ export interface OpenRequest {
   readonly reply: Promise<HttpReply>;
 }
 
-/** Unlike `fetch`, it has no time limit, and the editor applies its proxy settings to it. It follows no redirect. */
+/**
+ * Opens an HTTP request. Unlike `fetch`, it has no time limit, follows no redirects, and gets the
+ * editor's proxy settings.
+ */
 export function openRequest(url: URL, head: Head): OpenRequest {
   const body = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, head);
   const reply = new Promise<HttpReply>((resolve, reject) => {
     body.on('error', reject).on('response', (it) => resolve(replyOf(it, head.method)));
   });
-  // It may fail while the body is still being written, before anything awaits it.
+  // The request may fail while its body is being written, before anything awaits the reply.
   reply.catch(() => {});
   return { body, reply };
 }

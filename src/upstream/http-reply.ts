@@ -2,10 +2,10 @@ import { buffer } from 'node:stream/consumers';
 import { isList } from '../util/json';
 import { connectionError, EndpointError } from './errors';
 
-/** Over a hundred thousand tokens, at a few hundred bytes an event. */
+/** The largest reply, which allows over 100,000 tokens at a few hundred bytes an event. */
 const MAX_REPLY_BYTES = 128_000_000;
 
-/** The names are in lower case. */
+/** HTTP headers, with their names in lower case. */
 export type HeaderFields = Readonly<Record<string, string | string[] | undefined>>;
 
 /** A response without the cost of web streams. Only `guardFetch` needs a real one for a stream. */
@@ -13,11 +13,16 @@ export interface HttpReply {
   readonly status: number;
   readonly statusText?: string | undefined;
   readonly headers: HeaderFields;
-  /** A list if all of it is here. It can be read once, and fails if its connection does. */
+  /**
+   * The body, as an array if it is all here. A stream can be read once, and fails with its
+   * connection.
+   */
   readonly body: AsyncIterable<Uint8Array> | readonly Uint8Array[];
 }
 
-/** About the bytes as they travelled, which are decoded and may be changed. */
+/**
+ * The headers that describe the transferred bytes, which no longer apply once those are decoded.
+ */
 const TRANSPORT_HEADERS = new Set([
   'content-encoding',
   'content-length',
@@ -30,7 +35,7 @@ export function without(headers: HeaderFields, names: ReadonlySet<string>): Head
   return Object.fromEntries(Object.entries(headers).filter(([name]) => !names.has(name)));
 }
 
-/** Those of a server's headers that its client is to get. */
+/** Returns the server's headers that should be passed to the client. */
 export function passedHeaders(headers: HeaderFields): HeaderFields {
   return without(headers, TRANSPORT_HEADERS);
 }
@@ -51,7 +56,7 @@ export async function readText({ body }: HttpReply): Promise<string> {
   return (isWhole(body) ? Buffer.concat(body) : await buffer(body)).toString();
 }
 
-/** A reply's text as it arrives. Throws an `EndpointError` that names the address. */
+/** Yields a reply's text as it arrives. Throws an `EndpointError` that names the address. */
 export async function* textChunks({ body }: HttpReply, address: string): AsyncGenerator<string> {
   const decoder = new TextDecoder();
   let size = 0;

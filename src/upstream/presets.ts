@@ -2,7 +2,7 @@ import type { Api } from '../wire/protocols';
 
 export interface Preset {
   readonly label: string;
-  /** Empty where the user has to give it. */
+  /** The URL, which is empty if the user has to supply it. */
   readonly url: string;
   readonly api?: Api;
 }

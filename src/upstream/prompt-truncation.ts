@@ -7,17 +7,17 @@ import type { Endpoint } from './endpoint';
 import { askNative } from './send';
 import { findRunning, isOnOllamaPort } from './listing/native-facts';
 
-/** Below this share of the estimate, a server's count cannot be put down to its tokenizer. */
+/** A server's token count below this share of the estimate is too low to blame on its tokenizer. */
 export const SUSPICIOUS_SHARE = 0.55;
 const SMALLEST_CONTEXT = 2048;
 
-/** Ollama drops the start of a prompt that exceeds its loaded context, and says nothing. Gives the advice. */
+/** Returns advice if Ollama has silently dropped the start of a prompt that exceeds its context. */
 export async function findPromptTruncation(
   endpoint: Endpoint,
   request: ChatRequest,
   usage: Usage | undefined,
 ): Promise<string | undefined> {
-  // Many chat templates leave out earlier reasoning, which must not pass for a cut.
+  // Many chat templates leave out earlier reasoning, which must not be mistaken for truncation.
   const messages = request.messages.map((message) => ({ ...message, state: undefined }));
   const estimate = estimateRequest({ ...request, messages });
   const counted = usage?.inputTokens;
@@ -38,7 +38,7 @@ export async function findPromptTruncation(
   return `The prompt for ${id} was cut: it has about ${sent} tokens, but the server took only ${kept}, so the model has lost instructions or tools. In Ollama, raise the context length in the app's settings, or start it with OLLAMA_CONTEXT_LENGTH=${wanted}.`;
 }
 
-/** A count that is exactly a usual context size is a sign of its own. */
+/** Whether a token count is exactly a usual context size, which itself suggests truncation. */
 export function isPowerOfTwo(count: number | undefined): boolean {
   return count !== undefined && count >= SMALLEST_CONTEXT && Number.isInteger(Math.log2(count));
 }

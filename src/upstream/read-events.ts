@@ -6,15 +6,17 @@ import { payloadError, type Server } from './server-errors';
 
 export interface ReadOptions {
   readonly server: Server;
-  /** Read on whatever comes, since the client gets the server's own bytes. */
+  /** If true, reading continues past faults, since the client gets the server's own bytes. */
   readonly ignoresFaults?: boolean;
-  /** A reply with no payload of the reader's API is a fault, and not for the client to judge. */
+  /** If true, a reply with no payload of the reader's API is an error, not left to the client. */
   readonly needsKnownPayload?: boolean;
   /** Called once the frame's events have been dealt with. */
   afterFrame?(frame: Frame): Promise<void> | undefined;
 }
 
-/** The events of a reply, up to those that `reader.finish` gives. Throws an `EndpointError` for a fault. */
+/**
+ * Yields a reply's events, except those of `reader.finish`. Throws an `EndpointError` on a fault.
+ */
 export async function* readEvents(
   chunks: AsyncIterable<string>,
   reader: ReplyReader,
@@ -38,7 +40,7 @@ export async function* readEvents(
       if (reader.isClosed && !ignoresFaults) break;
     }
   } catch (error) {
-    // A connection that drops after the reply's end has cost nothing.
+    // A connection that drops after the reply has finished does no harm.
     if (breakIn(error) !== 'dropped' || !reader.isFinished) throw error;
   }
   if (isKnown === false && options.needsKnownPayload) throw notAnApi(server.url);
@@ -48,7 +50,7 @@ export function breakIn(error: unknown): ErrorFacts['stop'] {
   return error instanceof EndpointError ? error.facts.stop : undefined;
 }
 
-/** The end of a reply that broke off after a call had begun. The model can be asked for that again. */
+/** Returns an end event for a reply that broke off after a call began, so it can be retried. */
 export function endAfter(error: unknown, end: ReplyEvent | undefined): ReplyEnd | undefined {
   const stop = breakIn(error);
   return stop && end?.type === 'end' && end.calls.length > 0

@@ -1,15 +1,17 @@
-/** A shorter key is a stand-in, such as `ollama`, which any text may hold by chance. */
+/**
+ * Whether a secret is long enough to be real. A stand-in such as `ollama` may occur in any text.
+ */
 export function isLongEnough(secret: string): boolean {
   return secret.length >= 8;
 }
 
-/** A stand-in key such as `x` is hidden only as a word of its own, or nothing could be read. */
+/** Hides a secret in a text. A short one such as `x` is hidden only as a whole word. */
 export function hide(text: string, secret: string): string {
   if (isLongEnough(secret) || /\W/.test(secret)) return text.replaceAll(secret, '[hidden]');
   return text.replace(/\w+/g, (word) => (word === secret ? '[hidden]' : word));
 }
 
-/** As a server may repeat them. The longest come first, since one key may hold another. */
+/** Returns the spellings in which a server may echo keys, longest first as one may hold another. */
 export function spellingsOf(keys: readonly string[]): string[] {
   const spellings = keys.flatMap((it) => [it, encodeURIComponent(it), it.replaceAll('/', '\\/')]);
   return [...new Set(spellings)].filter(Boolean).toSorted((a, b) => b.length - a.length);

@@ -14,9 +14,9 @@ export interface Transport {
   readonly signal: AbortSignal;
   /** How long the server may be silent, before its answer or within it. */
   readonly stallMs: number;
-  /** Asked before a request is sent again after a passing fault. */
+  /** Decides whether a request may be sent again after a transient fault. */
   readonly mayResend?: (error: EndpointError) => boolean;
-  /** Is told once of each way in which requests have to be mended. */
+  /** Called once for each way in which requests have to be mended. */
   readonly onNotice?: (message: string) => void;
 }
 
@@ -24,7 +24,7 @@ export function serverOf(endpoint: Endpoint, url = addressOf(endpoint)): Server 
   return { url, secrets: secretsOf(endpoint), hasKey: endpoint.apiKey !== undefined };
 }
 
-/** Gives the text of a successful response to a route of the API as it arrives. */
+/** Sends a request to an API route, and yields the text of a successful response as it arrives. */
 export async function* send(
   endpoint: Endpoint,
   route: string,
@@ -54,7 +54,7 @@ export function isNotFound(error: unknown): boolean {
   );
 }
 
-/** Asks one of the server's own routes, beside its `/v1`. `undefined` if it does not answer well. */
+/** Queries one of the server's own routes outside `/v1`. Returns undefined if that fails. */
 export async function askNative(
   endpoint: Endpoint,
   route: string,

@@ -5,7 +5,7 @@ import type { Frame } from '../wire/payloads';
 import { EndpointError, type ErrorFacts, type Remedy } from './errors';
 import { hide } from './secrets';
 
-/** Who answered, and what must not be repeated of their answer. */
+/** The server that answered, and the secrets to hide in its answer. */
 export interface Server {
   readonly url: string;
   readonly secrets: readonly string[];
@@ -14,7 +14,7 @@ export interface Server {
 
 const REJECTED_CALL =
   /tool_use_failed|(?:error parsing|failed to parse|invalid) tool.?call(?!.?ids?\b)|failed to parse input at pos|model produced output that does not match|failed to call a function|XML syntax error/i;
-/** Ollama passes on its parsers' errors with nothing to say that they are about a call. */
+/** Matches Ollama's parser errors, which do not say that they are about a tool call. */
 const PARSER_ERROR =
   /^(?:tool ['"].*['"] not found|empty (?:function|tool) name|failed to parse XML|mismatched arg_key|expected element type <)/i;
 const JSON_ERROR =
@@ -29,7 +29,7 @@ export const TOO_LONG =
 const TRANSIENT =
   /overloaded|rate.?limit|api_error|server_error|unavailable|timed? ?out|try again/i;
 
-/** What a server says went wrong, wherever its dialect puts that, on one line. */
+/** Extracts a server's error message as one line, wherever its format puts it. */
 function complaintOf(payload: unknown, { secrets }: Server, maxLength = 400): string {
   const body = asObject(isList(payload) ? payload[0] : payload);
   const error = asObject(body.error);
@@ -42,7 +42,7 @@ function complaintOf(payload: unknown, { secrets }: Server, maxLength = 400): st
     payload,
   ];
   const words = [texts.map(asText).find(Boolean), asText(asObject(error.metadata).raw)];
-  // Shortened apart, so that a long message cannot push out the code.
+  // The parts are shortened separately, so that a long message cannot push out the code.
   const parts = [words.filter(Boolean).join(' / '), asText(error.code) || asText(error.type)];
   return parts
     .filter(Boolean)
@@ -58,7 +58,7 @@ function complaintOf(payload: unknown, { secrets }: Server, maxLength = 400): st
     .join(' / ');
 }
 
-/** Validators list their findings, each with the whole of the input, which would crowd out the rest. */
+/** Returns an error's text. Of a validator's findings it omits the echoed input, which is long. */
 function wordsOf(message: unknown): string {
   if (isList(message)) return message.map(wordsOf).join('; ');
   if (!isObject(message)) return asText(message);
@@ -71,7 +71,7 @@ function wordsOf(message: unknown): string {
   );
 }
 
-/** @param isWhileAnswering The request was taken, so a parser's error is not about that. */
+/** @param isWhileAnswering The request was accepted, so a parser error must be about the reply. */
 function kindOf(
   complaint: string,
   isTransient: boolean,
@@ -83,7 +83,7 @@ function kindOf(
   return isTransient ? 'transient' : undefined;
 }
 
-/** What a response's headers say of sending the request again. */
+/** What a response's headers say about retrying the request. */
 interface RetryHints {
   readonly retryAfterMs: number | undefined;
   readonly shouldRetry: boolean | undefined;
@@ -109,7 +109,7 @@ export function statusError(
   });
 }
 
-/** For an error that arrives inside a response with status 200. */
+/** Builds the error for a failure that arrives inside a response with status 200. */
 export function payloadError(
   server: Server,
   payload: unknown,

@@ -7,7 +7,7 @@ const OWNERS = {
   sglang: 'SGLang',
 } as const;
 
-/** `hosted` is someone else's, with no flags to set. */
+/** The kind of server. `hosted` means a third party's, whose flags the user cannot set. */
 export type ServerKind = (typeof OWNERS)[keyof typeof OWNERS] | 'hosted';
 
 export function serverOwning(owner: unknown): ServerKind | undefined {

@@ -1,9 +1,9 @@
-/** A shorter pause is ordinary, and not worth a word. */
+/** How long a pause must last before it is reported. */
 const NOTICE_AFTER_S = 10;
 
 /**
- * Says each second how long a model has sent nothing, and 0 when it goes on. A server's keep-alive
- * lines do not count, since the user sees nothing of them.
+ * Reports every second how long a model has been silent, and 0 when it resumes. A server's
+ * keep-alive lines do not count, since the user never sees them.
  */
 export class SilenceTimer {
   private heardAt = performance.now();

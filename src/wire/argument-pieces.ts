@@ -12,7 +12,7 @@ export class ArgumentPieces {
   private readonly pieces: string[] = [];
   private readonly brackets = new BracketDepth();
   private object: object | undefined;
-  /** Whether each piece so far has begun with the one before it. */
+  /** True if each piece so far has begun with the previous one. */
   private isGrowing = true;
 
   add(piece: unknown): void {
@@ -38,7 +38,7 @@ export class ArgumentPieces {
   }
 
   get isComplete(): boolean {
-    // Asked after every piece of some streams, so most answers must come without reading it all.
+    // Some streams check this after every piece, so avoid parsing the whole text when possible.
     if (this.pieces.length > 0 && !this.brackets.isClosed && !this.isGrowing) return false;
     const args = this.value(false);
     return (
@@ -46,7 +46,7 @@ export class ArgumentPieces {
     );
   }
 
-  /** Whether `piece` only says again what has been collected. */
+  /** Whether `piece` only repeats what has been collected. */
   isRepeatedBy(piece: unknown): boolean {
     const parsed = decode(this.value(false));
     return isObject(parsed) && jsonEqual(parsed, decode(piece));
@@ -66,7 +66,7 @@ export class ArgumentPieces {
   }
 }
 
-/** Through up to two layers of encoding. */
+/** Parses arguments that may have been JSON-encoded up to twice. */
 function decode(args: unknown): unknown {
   return parseIfText(parseIfText(args));
 }

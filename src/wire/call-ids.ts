@@ -1,6 +1,6 @@
 import { hashOf } from '../util/hash';
 
-/** Spells an id as a server wants it. `attempt` counts up from 1 until the result is unused. */
+/** Formats an id as a server requires. `attempt` counts up from 1 until the result is unused. */
 export type IdFormat = (id: string, attempt: number) => string;
 
 export const anyId: IdFormat = (id, attempt) => {
@@ -8,9 +8,9 @@ export const anyId: IdFormat = (id, attempt) => {
   return attempt === 1 ? base : `${base}_${attempt}`;
 };
 
-/** Anthropic's. Another model's ids, such as `functions.read:0`, may be in the history. */
+/** Anthropic's id format. The history may hold another model's ids, such as `functions.read:0`. */
 export const wordId: IdFormat = (id, attempt) => anyId(id.replace(/[^\w-]/g, '_'), attempt);
 
-/** Mistral's, which suits every other server too. */
+/** Mistral's id format, which every other server also accepts. */
 export const shortId: IdFormat = (id, attempt) =>
   attempt === 1 && /^[a-z\d]{9}$/i.test(id) ? id : hashOf(`${attempt} ${id}`).slice(0, 9);

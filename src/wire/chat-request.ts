@@ -12,19 +12,19 @@ export interface ChatRequest {
   readonly options: JsonObject;
 }
 
-/** What a server wants in each request, beyond what its API does. */
+/** What a server needs in each request, beyond what its API requires. */
 export interface ServerOptions {
   readonly body: JsonObject;
   readonly promptCache: boolean | undefined;
   readonly staleThinking: StaleThinking;
 }
 
-/** The body's fields that the user and the caller chose, the more specific winning. */
+/** Merges the body fields that the user and the caller chose. The more specific source wins. */
 export function extraFields({ model, options }: ChatRequest, server: ServerOptions): JsonObject {
   return { ...model.sampling, ...server.body, ...model.body, ...options };
 }
 
-/** Servers insist on a schema, and on its being of an object. */
+/** Returns a tool's schema with defaults filled in, since servers require one of type object. */
 export function schemaOf({ inputSchema }: OfferedTool): object {
   if (!inputSchema || Object.keys(inputSchema).length === 0)
     return { type: 'object', properties: {} };

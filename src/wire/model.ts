@@ -2,13 +2,13 @@ import { asCount, asFlag, asObject, asText } from '../util/fields';
 import type { JsonObject } from '../util/json';
 
 const DEFAULT_CONTEXT_WINDOW = 128_000;
-/** Enough for a large file. */
+/** The default output limit, which is enough for a large file. */
 const DEFAULT_OUTPUT_TOKENS = 16_384;
 
 export interface ModelInfo {
   readonly id: string;
   readonly name?: string | undefined;
-  /** Input and output together. */
+  /** The token limit for input and output together. */
   readonly contextWindow?: number | undefined;
   readonly maxOutputTokens?: number | undefined;
   readonly toolCalling?: boolean | undefined;
@@ -19,7 +19,7 @@ export interface ModelInfo {
   readonly body?: JsonObject | undefined;
 }
 
-/** From an object with these fields, as in settings or storage. `body` is left out. */
+/** Reads a model's details from settings or storage, leaving out `body`. */
 export function readModelInfo(fields: JsonObject): ModelInfo {
   return {
     id: asText(fields.id),
@@ -37,13 +37,15 @@ export function readSampling({ temperature, top_p }: JsonObject): JsonObject | u
   return set.length > 0 ? Object.fromEntries(set) : undefined;
 }
 
-/** `base`, with whatever `override` sets. */
+/** Returns `base` with every field that `override` defines replaced. */
 export function overlay(base: ModelInfo, override: Partial<ModelInfo> | undefined): ModelInfo {
   const set = Object.entries(override ?? {}).filter(([, value]) => value !== undefined);
   return { ...base, ...Object.fromEntries(set) };
 }
 
-/** The models that the user has named, each over what the server's list says of it. */
+/**
+ * Returns the models that the user named, with missing details filled in from the server's list.
+ */
 export function withListedFacts(
   named: readonly ModelInfo[],
   listed: readonly ModelInfo[],
@@ -51,7 +53,7 @@ export function withListedFacts(
   return named.map((model) => overlay(listed.find(({ id }) => id === model.id) ?? model, model));
 }
 
-/** How the context is shared between prompt and reply. Servers reject a sum that exceeds it. */
+/** Divides the context between prompt and reply. Servers reject limits whose sum exceeds it. */
 export function tokenLimitsOf(model: ModelInfo): {
   maxInputTokens: number;
   maxOutputTokens: number;

@@ -5,22 +5,22 @@ import { isObject, parseJson, type JsonObject } from '../util/json';
 const KEEP_ALIVE = /^\s*(?:ping|keep.?alive|heartbeat)\s*$/i;
 
 /**
- * `damaged` stands for an event that cannot be read, which could have held anything, so skipping it
- * would leave a silent gap. `torn` is such an event at the very end, `done` is `[DONE]`, and
- * `foreign` an event of an unknown kind that holds no JSON.
+ * An event's JSON, or a marker. `damaged` is an unreadable event, which cannot safely be skipped,
+ * and `torn` is one at the very end. `done` is `[DONE]`, and `foreign` is an event of an unknown
+ * kind that holds no JSON.
  */
 type Payload = JsonObject | 'damaged' | 'torn' | 'done' | 'foreign';
 
 export interface Frame<T = Payload> {
   readonly payload: T;
-  /** The event's name and text as they came, where it had them to itself. */
+  /** The event's original name and text, if it held only this payload. */
   readonly event?: string | undefined;
   readonly data?: string | undefined;
 }
 
 /**
- * The JSON of each server-sent event, up to `[DONE]`. A body that is not streamed counts as one
- * event, and anything else that is not blank as one that no API has.
+ * Yields the JSON of each server-sent event, up to `[DONE]`. An unstreamed body counts as one
+ * event, and any other non-blank body as an event that no API recognizes.
  */
 export async function* readFrames(chunks: AsyncIterable<string>): AsyncGenerator<Frame> {
   const ready: Frame[] = [];
@@ -73,12 +73,12 @@ export async function* readFrames(chunks: AsyncIterable<string>): AsyncGenerator
   for (const it of isStream ? payloads : [{}]) yield { payload: isObject(it) ? unwrap(it) : it };
 }
 
-/** Events of other kinds may hold anything. */
+/** Whether an event of this kind is part of the reply. Other kinds may hold anything. */
 export function carriesReply(event: string): boolean {
   return /^(?:message|content_block|response\.)/.test(event);
 }
 
-/** The part of a payload in which the server says that it has failed. */
+/** Returns the part of a payload in which the server reports a failure, if any. */
 export function failureIn(payload: JsonObject): JsonObject | undefined {
   const hasFailed =
     payload.error ||
@@ -106,7 +106,7 @@ function payloadsIn(text: string): Payload[] {
     });
 }
 
-/** An event that has lost its start, up to one of its colons, passes for a comment. */
+/** Whether an SSE comment is really the tail of an event that was cut just before a colon. */
 function isEndOfEvent(comment: string): boolean {
   if (!comment.endsWith('}')) return false;
   const [, json = ''] = /^[^"{]*(\{.*)$/s.exec(comment) ?? [];
@@ -114,7 +114,7 @@ function isEndOfEvent(comment: string): boolean {
   return !isObject(value) || 'choices' in value || carriesReply(String(value.type));
 }
 
-/** One gateway answers `{"data": {…}, "success": true}`. */
+/** Unwraps a reply from the one gateway that answers `{"data": {…}, "success": true}`. */
 function unwrap(body: JsonObject): JsonObject {
   return isObject(body.data) && !body.error ? body.data : body;
 }

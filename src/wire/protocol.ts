@@ -7,14 +7,13 @@ import type { StreamRelay, WholeReply } from './relay';
 /** Turns the payloads of one reply into the guard's events. */
 export interface ReplyReader {
   /**
-   * `undefined` for a payload that is no part of the API.
-   *
-   * @param text The payload as it came, if it had its event to itself.
+   * Returns a payload's events, or undefined if it is not part of the API. `text` is the payload's
+   * original text, if its event held nothing else.
    */
   read(payload: JsonObject, text?: string): ReplyEvent[] | undefined;
   /** Whether the server has said why the reply ended. */
   readonly isFinished: boolean;
-  /** Whether it has said that nothing more follows. */
+  /** Whether the server has said that nothing more follows. */
   isClosed: boolean;
   finish(): [...ReplyEvent[], ReplyEnd];
 }
@@ -24,22 +23,24 @@ export type ProtocolName = 'chat' | 'messages' | 'responses';
 /** What Toolmend needs of one API, to read its replies and to pass them on. */
 export interface Protocol {
   readonly name: ProtocolName;
-  /** How its path ends. */
+  /** The end of the API's URL path. */
   readonly route: string;
   /** The request's field that holds the conversation. */
   readonly historyField: string;
-  /** False for a request whose reply must be left alone. */
+  /** Returns false for a request whose reply must be left alone. */
   understands(request: JsonObject): boolean;
-  /** Whether the server keeps this reply, and would go on from calls that the client never got. */
+  /**
+   * Whether the server stores this reply, and so would continue from calls the client never got.
+   */
   isStored?(first: JsonObject, request: JsonObject): boolean;
   followUp(messages: readonly Message[]): readonly object[];
-  /** With `keepsFields`, each call keeps all that came with it. */
+  /** Creates a reader. With `keepsFields`, each call keeps all the fields that came with it. */
   createReader(options?: { readonly keepsFields: boolean }): ReplyReader;
   createRelay(write: (text: string) => void): StreamRelay;
   writeWhole(reply: WholeReply): string;
 }
 
-/** One in which Toolmend can also write whole requests, for an endpoint. */
+/** A protocol in which Toolmend can also write whole requests to an endpoint. */
 export interface EndpointProtocol extends Protocol {
   /** The query parameter that asks for the models after a given one. */
   readonly nextPage: string;

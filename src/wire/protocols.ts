@@ -6,7 +6,7 @@ import { responses } from './responses/protocol';
 export const PROTOCOLS = { chat, messages, responses };
 export const PROTOCOL_NAMES = Object.keys(PROTOCOLS) as ProtocolName[];
 
-/** Those that an endpoint can have, by its `api`. */
+/** The protocols that an endpoint can use, keyed by its `api` setting. */
 export const APIS = { openai: chat, anthropic: messages };
 export type Api = keyof typeof APIS;
 

@@ -7,9 +7,9 @@ import type { DeclaredTool } from './responses/declared-tools';
 export interface OutgoingCall {
   readonly id: string;
   readonly name: string;
-  /** The arguments' text. */
+  /** The arguments as JSON text. */
   readonly json: string;
-  /** What the server sent with it. */
+  /** The other fields that the server sent with the call. */
   readonly fields: JsonObject;
   readonly isChanged: boolean;
   /** The tool as the client declared it, where that is known. */
@@ -22,26 +22,28 @@ export interface WireError {
   readonly message: string;
 }
 
-/** Writes the client's stream from those of the server: all at once, but for the calls and the end. */
+/** Writes the client's stream from the server's. Only the calls and the end are held back. */
 export interface StreamRelay {
-  /** What follows is a private retry, which goes on in the same message. */
+  /** Starts a private retry, which continues the same message. */
   retry(): void;
-  /** The retries came to nothing, so the stream is to end as an earlier attempt did. */
+  /** Ends the stream as an earlier attempt did, after the retries gave nothing usable. */
   revert(to: EarlierAttempt): void;
-  /** @param text What the guard has let through by now, in place of the event's own text. */
+  /** @param text The text that the guard has let through, which replaces the event's own. */
   pass(frame: Frame<JsonObject>, text: string): void;
   say(text: string): void;
   finish(calls: readonly OutgoingCall[]): void;
-  /** Ends with the server's own event, if there is one. No call goes out. */
+  /**
+   * Ends the stream with an error, using the server's own event if there is one. No call goes out.
+   */
   fail(error: WireError, frame?: Frame<JsonObject>): void;
   keepAlive(): void;
 }
 
 export interface WholeReply {
   readonly first: JsonObject;
-  /** The same as `first` if there was no retry. */
+  /** The latest reply, which is the same as `first` if there was no retry. */
   readonly last: JsonObject;
-  /** Left out if it is unchanged. */
+  /** The new text, or undefined if it is unchanged. */
   readonly text: string | undefined;
   readonly calls: readonly OutgoingCall[];
 }
@@ -55,7 +57,10 @@ export function frameText({ payload, event, data = JSON.stringify(payload) }: Fr
   return `${event ? `event: ${event}\n` : ''}data: ${lines}\n\n`;
 }
 
-/** Holds the text's place in its list of parts, and gives all of it to the first. */
+/**
+ * Replaces the text in a list of parts. The first text part gets all of it, and the rest are
+ * removed.
+ */
 export function withText(parts: readonly JsonObject[], type: string, text: string): JsonObject[] {
   const first = parts.findIndex((part) => part.type === type);
   if (first < 0) return text === '' ? [...parts] : [...parts, { type, text }];

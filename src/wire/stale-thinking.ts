@@ -7,8 +7,8 @@ const REJECTED =
   /invalid\W+(?:signature|data)\W+in\W+(?:redacted_)?thinking|thinking\W+blocks.{0,60}cannot be modified|thinking\.signature/i;
 
 /**
- * The thinking blocks that a server has rejected. Anthropic binds each to all that came before it,
- * so one from a private retry, or from before a summary, would fail every later request.
+ * The thinking blocks that a server has rejected. Anthropic signs each against everything before
+ * it, so one from a private retry, or from before a summary, would fail every later request.
  */
 export class StaleThinking {
   private readonly hashes = new Set<string>();
@@ -18,10 +18,8 @@ export class StaleThinking {
   }
 
   /**
-   * Notes the block of `body` that a complaint names, and the later ones, which are bound to it.
-   * True if the request is worth sending again.
-   *
-   * @param isRepeat Leaving some out has failed already, so all go.
+   * Marks the block that a complaint names, and all later ones, as stale. If `isRepeat` is set,
+   * that has already failed, so all blocks are marked. Returns true if resending may help.
    */
   learn(complaint: string, body: JsonObject, isRepeat: boolean): boolean {
     if (!REJECTED.test(complaint)) return false;

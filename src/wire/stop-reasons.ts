@@ -13,9 +13,8 @@ const STOPS: readonly [Stop, RegExp][] = [
 ];
 
 /**
- * Why a reply ended early, by either wire's word for it. Nothing if it ended in order.
- *
- * @param isClosed The server said that nothing more follows.
+ * Maps a server's finish reason to why the reply ended early, or to undefined if it ended normally.
+ * `isClosed` means that the server said nothing more follows.
  */
 export function stopOf(reason: string, isClosed: boolean): Stop | undefined {
   if (reason === '') return isClosed ? 'unstated' : 'unfinished';
@@ -23,7 +22,10 @@ export function stopOf(reason: string, isClosed: boolean): Stop | undefined {
   return STOPS.find(([, pattern]) => pattern.test(reason))?.[0] ?? 'unstated';
 }
 
-/** llama.cpp and Ollama report an orderly end on Responses at the output limit. Only the usage shows the cut. */
+/**
+ * Detects the output limit from the usage, since llama.cpp and Ollama report a normal end on the
+ * Responses API.
+ */
 export function atLimit(end: ReplyEnd, request: JsonObject): ReplyEnd {
   const limit = asCount(
     request.max_output_tokens ?? request.max_completion_tokens ?? request.max_tokens,

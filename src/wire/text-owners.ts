@@ -4,8 +4,8 @@ export interface OwnedText<T> {
 }
 
 /**
- * The guard lets text through later than it came, so perhaps after the next block has begun. This
- * tells which block each part of it is from.
+ * Tracks which block each piece of text came from, since the guard may release text after the next
+ * block has begun.
  */
 export class TextOwners<T> {
   /** The earlier blocks that have text held, and the latest one. */
@@ -15,13 +15,13 @@ export class TextOwners<T> {
     this.held = [...this.held.filter((it) => it.text !== ''), { owner, text }];
   }
 
-  /** More of the latest block's text, as the server sent it. */
+  /** Adds text to the latest block, as the server sent it. */
   add(text: string): void {
     const latest = this.held.at(-1);
     if (latest) latest.text += text;
   }
 
-  /** The blocks are closed, so what they still hold goes to the next one. */
+  /** Forgets the closed blocks, so that any text they still hold goes to the next block. */
   clear(): void {
     this.held = [];
   }
@@ -34,7 +34,9 @@ export class TextOwners<T> {
     return this.held.length > 1;
   }
 
-  /** Text that the guard has changed goes to the latest block. Gives nothing if there is none. */
+  /**
+   * Splits released text among its blocks. Changed text goes to the latest block, if there is one.
+   */
   split(passed: string): OwnedText<T>[] {
     const parts: OwnedText<T>[] = [];
     let rest = passed;

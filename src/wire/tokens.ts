@@ -8,8 +8,8 @@ const TOKENS_PER_IMAGE = 1200;
 const ASCII_PER_TOKEN = 3.6;
 
 /**
- * No tokenizer fits every model, so this errs a little high: code runs at under four characters
- * a token, and each byte beyond a character's first costs about half a token.
+ * Estimates a text's tokens, erring high since no tokenizer fits every model. Code has under four
+ * characters a token, and each extra byte of a character costs about half a token.
  */
 export function estimateText(text: string): number {
   const extraBytes = Buffer.byteLength(text) - text.length;
@@ -29,7 +29,7 @@ export function estimateMessage(message: Message): number {
   return parts.reduce((sum, count) => sum + count, TOKENS_PER_MESSAGE + reasoning);
 }
 
-/** A server that repeats the reasoning under several fields reads only one of them. */
+/** Estimates the reasoning's tokens. It counts once even if it is repeated under several fields. */
 function estimateReasoning(state: JsonObject): number {
   const { reasoning, thinkingBlocks, thinkingPart, inlineThinking } = state;
   const copies = [...Object.values(asObject(reasoning)), thinkingBlocks, thinkingPart].map((copy) =>
@@ -38,7 +38,7 @@ function estimateReasoning(state: JsonObject): number {
   return Math.max(...copies) + estimateText(asText(inlineThinking));
 }
 
-/** Where the text is withheld, its encrypted form stands for it. */
+/** Returns a block's text, or its encrypted form if the text is withheld. */
 function textOfBlock({ thinking, text, summary, data, signature }: JsonObject): string {
   return [thinking, text, summary, data, signature].map(asText).find(Boolean) ?? '';
 }

@@ -20,15 +20,15 @@ export interface ServedModel {
 export interface ChatGatewayHost {
   readonly token: string;
   findModel(key: string): Promise<ServedModel | undefined>;
-  /** As Markdown, for the chat. */
+  /** Formats an error as Markdown for the chat. */
   describe(error: unknown): string;
-  /** The chat would not show it rightly as an error, so it becomes the reply's text. */
+  /** Whether the chat would display this error wrongly, so that it must be sent as reply text. */
   isMisread(error: unknown): boolean;
 }
 
 /**
- * Serves the endpoints' models to the editor's chat, where that cannot reach them through the
- * extension. A request names its model by a key in the path, and so cannot choose where an API key goes.
+ * Serves the endpoints' models to the editor's chat when it cannot reach them through the
+ * extension. A request names its model by a key in the path, so it cannot redirect an API key.
  */
 export function chatGateway(host: ChatGatewayHost): RequestListener {
   return (incoming, outgoing) => {
@@ -39,7 +39,7 @@ export function chatGateway(host: ChatGatewayHost): RequestListener {
   };
 }
 
-/** Gives the reply to a request that is not taken. */
+/** Handles a request. Returns an error reply if it is refused, and otherwise undefined. */
 async function handle(
   host: ChatGatewayHost,
   incoming: IncomingMessage,

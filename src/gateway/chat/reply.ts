@@ -78,7 +78,7 @@ export class ChatReply implements AnswerListener {
     this.finish({ calls: [], payload: undefined });
   }
 
-  /** The harness does not send the request again after an error of this type. */
+  /** Ends the reply with an error of a type that the harness does not retry. */
   fail(message: string): void {
     const error = { ...GAVE_UP, message };
     if (this.isStreamed) this.end(eventText({ error }));

@@ -6,14 +6,16 @@ import { isObject, type JsonObject } from '../../util/json';
 import type { ChatRequest } from '../../wire/chat-request';
 import { toolCallsIn, workspaceIn } from '../client-request';
 
-/** What the editor's chat asks of a model, whichever way the request has come. */
+/** A request from the editor's chat to a model, however it arrived. */
 export interface Question extends Omit<ChatRequest, 'model'> {
   readonly chat: string | undefined;
-  /** Where it is not the window's. */
+  /** The workspace, if it differs from the window's. */
   readonly workspace?: string | undefined;
 }
 
-/** Finds a reply's reasoning and signatures again, from what was sent along with it. */
+/**
+ * Looks up a reply's reasoning and signatures from the payloads and calls that came back with it.
+ */
 export type FindState = (
   payloads: readonly string[],
   calls: readonly ToolCall[],
@@ -27,8 +29,8 @@ const FREE_FORM_SCHEMA = {
 };
 
 /**
- * Reads a chat-completions request of the editor's own. Its sampling options are left out: they are
- * the same for every model, and would override the endpoint's.
+ * Reads a chat-completions request from the editor. It drops the sampling options, which are the
+ * same for every model and would override the endpoint's.
  */
 export function readQuestion(body: JsonObject, findState: FindState): Question {
   const entries = asObjects(body.messages);

@@ -12,27 +12,29 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isSameSecret } from '../request-headers';
 
 const ROUTES = { take: '/toolmend/take', wait: '/toolmend/wait' } as const;
-/** Another window may be busy starting. */
+/** How long to wait for the port's holder to answer. It may be a window that is still starting. */
 const ANSWER_MS = 10_000;
-/** How long one who has found the port changing hands leaves it to the one who asked for it. */
+/** How long a waiting process stays away from the port while it is handed over to another. */
 const HANDOVER_MS = 50;
-/** Below the range from which systems pick the ports of outgoing connections. */
+/** The port range, which lies below the one that systems use for outgoing connections. */
 const PORTS = [20_000, 32_000] as const;
-/** Each is lost only to another window that wants the port at the same moment. */
+/**
+ * How often to try for the port. A try fails only if another window wants it at the same moment.
+ */
 const MAX_TRIES = 10;
 
 export type Intent = keyof typeof ROUTES;
 
 export interface SharedPortOptions {
   readonly port: number;
-  /** Known to all who share the port. It is never sent to whoever holds that. */
+  /** The secret of all processes that share the port. It is never sent to the port's holder. */
   readonly token: string;
   readonly handle: RequestListener;
-  /** Another program has the port, or it cannot be opened. */
+  /** Called if another program holds the port, or it cannot be opened. */
   onLost(): void;
 }
 
-/** A port that is free now. Throws if none can be opened. */
+/** Returns a port that is currently free. Throws if none can be opened. */
 export async function findFreePort(): Promise<number> {
   for (let tries = 1; ; tries++) {
     const port = randomInt(...PORTS);
@@ -48,8 +50,8 @@ export async function findFreePort(): Promise<number> {
 }
 
 /**
- * A loopback port that several processes take turns to serve. Each of the others keeps a connection to
- * the holder, and tries for the port as soon as that closes.
+ * A loopback port that several processes take turns to serve. The others each keep a connection to
+ * the holder, and try to take the port as soon as that connection closes.
  */
 export class SharedPort {
   private readonly server: Server;
@@ -60,7 +62,7 @@ export class SharedPort {
 
   constructor(private readonly options: SharedPortOptions) {
     this.server = createServer((incoming, outgoing) => {
-      // A connection that is kept would still lead here after the port has changed hands.
+      // A kept-alive connection would still reach this process after the port has changed hands.
       outgoing.setHeader('connection', 'close');
       if (!this.answerPeer(incoming, outgoing)) options.handle(incoming, outgoing);
     });
@@ -70,7 +72,9 @@ export class SharedPort {
     return this.server.listening;
   }
 
-  /** Serves the port, at once if it is free. To `take` it also asks the holder for it. */
+  /**
+   * Serves the port now if it is free, or else waits. With `take`, it asks the holder to hand over.
+   */
   join(intent: Intent): Promise<void> {
     return (this.queue = this.queue.then(() => this.acquire(intent)));
   }
@@ -113,7 +117,7 @@ export class SharedPort {
     return server.listening;
   }
 
-  /** Nothing if the holder has just gone. */
+  /** Connects to the port's holder. Resolves to undefined if the holder has just gone. */
   private connect(intent: Intent): Promise<IncomingMessage | 'stranger' | undefined> {
     const nonce = randomUUID();
     const headers = { 'x-nonce': nonce, 'x-proof': this.proof('peer', nonce) };
@@ -144,7 +148,7 @@ export class SharedPort {
     });
   }
 
-  /** False for a request that is not from another holder of the token. */
+  /** Answers another process that shares the token. Returns false for any other request. */
   private answerPeer({ url, headers }: IncomingMessage, outgoing: ServerResponse): boolean {
     const nonce = String(headers['x-nonce']);
     if (url !== ROUTES.take && url !== ROUTES.wait) return false;
@@ -154,7 +158,7 @@ export class SharedPort {
     outgoing.once('close', () => {
       this.waiters.delete(outgoing);
       if (url !== ROUTES.take) return;
-      // The port has its new holder, whom everyone now waits for.
+      // The port has a new holder, so every process now waits for that one.
       for (const waiter of this.waiters) waiter.end();
       void this.join('wait');
     });

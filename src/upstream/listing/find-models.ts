@@ -3,12 +3,14 @@ import { addressOf, type Endpoint } from '../endpoint';
 import { EndpointError } from '../errors';
 import { listModels } from './list-models';
 
-/** Models that have been named need the list only for the server's kind. */
+/**
+ * A short timeout for the list when the models are named, as it then only identifies the server.
+ */
 const OPTIONAL_LIST_MS = 5000;
 
 /**
- * The models that are named, or else all that the endpoint has. Throws an
- * `EndpointError` if there are none, or if the server is down or refuses the key.
+ * Returns the named models, or else all of the endpoint's. Throws an `EndpointError` if there are
+ * none, or if the server is down or refuses the key.
  */
 export async function findModels(endpoint: Endpoint, signal: AbortSignal): Promise<ModelInfo[]> {
   const { models: named } = endpoint;

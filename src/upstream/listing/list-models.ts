@@ -10,15 +10,14 @@ import { nativeFacts } from './native-facts';
 
 const MAX_PAGES = 50;
 const LIST_STALL_MS = 15_000;
-/** For a model that has never been seen loaded. Local servers seldom give it all that it can take. */
+/** The context assumed for a model never seen loaded. Local servers seldom allot the maximum. */
 const UNLOADED_CONTEXT_WINDOW = 32_768;
 const OTHER_PURPOSE =
   /(?<![a-z])(?:embed(?:dings?|dinggemma)?|bge|rerank(?:er)?|moderation|whisper|transcribe|tts|dall-e|gpt-image)(?![a-z])/i;
 
 /**
- * The endpoint's chat models, with whatever it says of their size and abilities.
- *
- * @param earlier The last list. A model that has been unloaded since keeps its size.
+ * Lists the endpoint's chat models with their sizes and abilities. A model that has been unloaded
+ * keeps its size from the `earlier` list.
  */
 export async function listModels(
   endpoint: Endpoint,
@@ -45,7 +44,7 @@ export async function listModels(
   });
 }
 
-/** Many lists say nothing of what a model is for, which leaves its id. */
+/** Whether a model seems to be for chat. Many lists do not say, so its id is the fallback. */
 function seemsForChat(entry: JsonObject, { id, toolCalling }: ModelInfo): boolean {
   const outputs = entry.output_modalities ?? asObject(entry.architecture).output_modalities;
   if (lists(outputs, 'text') === false) return false;
@@ -79,7 +78,7 @@ async function listEntries(endpoint: Endpoint, signal: AbortSignal): Promise<Jso
   return [...entries.values()];
 }
 
-/** Every server has its own names for the same facts. */
+/** Reads a model from a list entry. Every server has its own names for the same facts. */
 function modelOf(entry: JsonObject): ModelInfo {
   const [capabilities, provider] = [asObject(entry.capabilities), asObject(entry.top_provider)];
   const first = (...counts: unknown[]): number | undefined => counts.map(asCount).find(Boolean);

@@ -15,14 +15,14 @@ const MAX_REMINDER_MS = 300_000;
 export interface Listing {
   readonly endpoint: Endpoint;
   readonly models: readonly ModelInfo[];
-  /** Why the models are only those that the endpoint listed earlier. */
+  /** The error that prevented a fresh list, if the models come from an earlier one. */
   readonly failure: EndpointError | undefined;
 }
 
 export interface CacheListener {
-  /** `get` has a new answer for some group. */
+  /** Called when `get` has a new answer for some group. */
   onChange(): void;
-  /** Some group's list is old, and the next `get` for that group fetches it again. */
+  /** Called when some group's list is stale. The next `get` for that group fetches it again. */
   onStale(): void;
 }
 
@@ -30,9 +30,9 @@ interface Entry {
   readonly endpoint: Endpoint;
   listed: readonly ModelInfo[] | undefined;
   failure: unknown;
-  /** `Infinity` while a request runs. */
+  /** When the list goes stale. It is `Infinity` while a request is running. */
   staleAt: number;
-  /** Someone was answered before the running request ended. */
+  /** True if a caller got an answer before the running request ended. */
   isAwaited: boolean;
   /** How many answers in a row were the same as the one before. */
   repeats: number;
@@ -40,9 +40,9 @@ interface Entry {
 }
 
 /**
- * A host may ask for one group's models after another's, so a dead endpoint would hold up the
- * rest. This answers from memory, waits only briefly the first time, and reports later changes.
- * Only `get` reaches a server, so one whose group was removed is left alone.
+ * Caches each group's models, so that a dead endpoint does not hold up the others. It waits only
+ * briefly the first time, and reports later changes. Only `get` contacts a server, so a removed
+ * group causes no more requests.
  */
 export class ModelCache {
   private readonly entries = new Map<string, Entry>();
@@ -52,7 +52,7 @@ export class ModelCache {
     private readonly listener: CacheListener,
   ) {}
 
-  /** Throws what is wrong with the group, unless it has models to offer all the same. */
+  /** Returns a group's models. Throws the group's error, unless it still has models to offer. */
   async get(group: JsonObject): Promise<Listing> {
     const key = JSON.stringify(group);
     const known = this.entries.get(key);
@@ -76,14 +76,14 @@ export class ModelCache {
     };
   }
 
-  /** A reply that works while the list fails, or the reverse, shows that the list is out of date. */
+  /** Expires the list if a reply worked while the list failed, or the reverse. */
   noteReply(group: JsonObject, hasWorked: boolean): void {
     const entry = this.entries.get(JSON.stringify(group));
     if (!entry || entry.endpoint.models || entry.staleAt === Infinity) return;
     if (hasWorked === Boolean(entry.failure)) this.expire(entry);
   }
 
-  /** A reply has made the server load the model, so its context can now be read. */
+  /** Expires the list once a reply has loaded a model, since its context size can now be read. */
   noteLoaded(group: JsonObject, modelId: string): void {
     const entry = this.entries.get(JSON.stringify(group));
     if (entry && entry.staleAt !== Infinity && entry.endpoint.unloaded.delete(modelId))
@@ -136,7 +136,7 @@ export class ModelCache {
   }
 }
 
-/** Without the server's own words, which may hold a new request id each time. */
+/** Describes an entry for comparison, without the server's words, which may hold a request id. */
 function describe({ listed, failure }: Entry): string {
   const reason = failure instanceof EndpointError ? failure.explanation : messageOf(failure);
   return JSON.stringify([listed, reason]);

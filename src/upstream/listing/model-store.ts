@@ -4,7 +4,7 @@ import { isList, type JsonObject } from '../../util/json';
 import { readModelInfo, type ModelInfo } from '../../wire/model';
 import { realSecretsOf, type Endpoint } from '../endpoint';
 
-/** Nothing says when an endpoint is removed, so the lists that were written longest ago go. */
+/** Nothing reports a removed endpoint, so the oldest lists are dropped beyond this number. */
 const MAX_LISTS = 30;
 
 /** One JSON value that the host keeps between runs. */
@@ -13,7 +13,7 @@ export interface Storage {
   write(value: JsonObject): void;
 }
 
-/** The models that each endpoint last listed, for when it cannot be asked. */
+/** Stores the models that each endpoint last listed, for use when it is unreachable. */
 export class ModelStore {
   constructor(private readonly storage: Storage) {}
 
@@ -39,7 +39,10 @@ export class ModelStore {
   }
 }
 
-/** Leaves out the key, and the query and headers, which may hold one. So a list outlives its key. */
+/**
+ * Returns an endpoint's storage name. It omits the key, query and headers, so a list survives a
+ * change of key.
+ */
 function nameOf({ api, bases, models }: Endpoint): string {
   return hashOf(JSON.stringify([api, bases.toSorted(), models?.map(({ id }) => id)]));
 }

@@ -7,7 +7,7 @@ import { serverOwning, type ServerKind } from '../servers';
 
 export interface Facts extends Partial<ModelInfo> {
   readonly isForChat?: boolean | undefined;
-  /** The server chooses the context when it loads the model. `contextWindow` is the most it can be. */
+  /** True if the server sets the context only on loading. `contextWindow` is then the maximum. */
   readonly isUnloaded?: boolean;
 }
 
@@ -43,7 +43,7 @@ function ollamaFacts(id: string, shown: JsonObject, running: JsonObject): Facts 
     contextWindow: size ?? trained,
     toolCalling: has('tools'),
     vision: has('vision'),
-    // Its OpenAI route sets both to 1 if a request has none, whatever the model's own are.
+    // Ollama's OpenAI route defaults both to 1, ignoring the model's own values.
     sampling: readSampling({ temperature: parameter('temperature'), top_p: parameter('top_p') }),
   };
 }
@@ -91,7 +91,7 @@ function llamaProps({ default_generation_settings: settings, modalities }: JsonO
   };
 }
 
-/** What the command line that a router keeps for a model says of it. */
+/** Reads a model's facts from the command line that a llama.cpp router keeps for it. */
 function llamaArguments(args: readonly unknown[]): Facts {
   const indexOf = (...names: string[]): number =>
     args.findLastIndex((it) => names.includes(asText(it)));
@@ -112,7 +112,7 @@ const LOOKUPS: { readonly [server in ServerKind]?: Lookup } = {
   'llama.cpp': llamaCpp,
 };
 
-/** Local servers list bare ids, and tell the rest only on routes of their own. */
+/** Fetches model details from a local server's own routes, since its list has only ids. */
 export async function nativeFacts(
   endpoint: Endpoint,
   entries: readonly JsonObject[],

@@ -8,8 +8,8 @@ export interface ModelIdentity {
 }
 
 /**
- * Tells a model apart from those of earlier endpoints: by its name for people, and by its version
- * for programs. The id stays the server's, and the first model with an id is left as it is.
+ * Distinguishes a model from those of earlier endpoints, by name for people and by version for
+ * programs. The id is never changed, and the first model with an id is left as it is.
  */
 export function identityOf(
   { id, name = id }: ModelInfo,

@@ -5,15 +5,15 @@ import { ArgumentPieces } from '../argument-pieces';
 export interface OpenCall {
   readonly index: unknown;
   id: string;
-  /** The id on its latest piece, which some servers change midway. */
+  /** The id on the call's latest piece. Some servers change the id midway. */
   latestId: string;
   name: string;
   readonly args: ArgumentPieces;
   /** Fields that must go back with the call, such as Gemini's thought signature. */
   extras: JsonObject;
-  /** All that came with it, beside its index, id, name and arguments. */
+  /** Every field that came with the call other than its index, id, name and arguments. */
   fields: JsonObject;
-  /** The name came again after the arguments were whole, which may announce another call. */
+  /** True if the name came again after complete arguments, which may announce another call. */
   isRenamed: boolean;
 }
 
@@ -33,7 +33,7 @@ export class CallAssembler {
   /** The latest call under each index, each id, and each pair of the two. */
   private readonly latest = new Map<string, OpenCall>();
 
-  /** Without the nameless, empty calls that a server makes up between two real ones. */
+  /** The calls, without the nameless empty ones that a server may invent between two real ones. */
   get calls(): OpenCall[] {
     return this.all.filter(({ name, args }) => name !== '' || !args.isEmpty);
   }
@@ -85,12 +85,12 @@ export class CallAssembler {
     return call;
   }
 
-  /** The call that a delta continues, or `undefined` if it starts one. */
+  /** Returns the call that a delta continues, or undefined if the delta starts a new one. */
   private find(delta: Delta): OpenCall | undefined {
     const { index, id, name, args } = delta;
     const call = this.latest.get(keyOf(index, id)) ?? this.latest.get(keyOf(index, ''));
     if (call) return startsAnother(call, delta) ? undefined : call;
-    // Under a new index: a summary of a known call, or a server that counts chunks and not calls.
+    // A new index may be a summary of a known call, or come from a server that numbers its chunks.
     const last = this.all.at(-1);
     if (id === '' && name === '' && args && last?.name && !last.args.isComplete) return last;
     const known = id === '' ? undefined : this.latest.get(keyOf(undefined, id));
@@ -106,7 +106,7 @@ function startsAnother(call: OpenCall, { id, name, args }: Delta): boolean {
   const hasOtherId = id !== '' && call.id !== '' && id !== call.id && id !== call.latestId;
   const opensObject = isObject(args) || /^\s*\{/.test(asText(args));
   if (name !== '' && call.name !== '' && name !== call.name) {
-    // Unless it is the rest of a name that came in pieces.
+    // The delta starts another call, unless it continues a name that came in pieces.
     return hasOtherId || call.args.size > 0 || call.args.isComplete || (id === '' && opensObject);
   }
   if (hasOtherId) {

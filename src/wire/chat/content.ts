@@ -1,6 +1,6 @@
 import { asObjects, asText } from '../../util/fields';
 
-/** Mistral's content is a list of parts. */
+/** Returns the text of a message's content, which Mistral sends as a list of parts. */
 export function contentText(content: unknown): string {
   return (
     asText(content) ||

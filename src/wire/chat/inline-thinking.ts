@@ -2,7 +2,9 @@ import { eventsOf, type ReplyEvent } from '../../model/reply';
 
 const [OPEN, CLOSE] = ['<think>', '</think>'];
 
-/** Servers without a reasoning parser start the text with `<think>…</think>`. */
+/**
+ * Separates a leading `<think>…</think>`, which servers without a reasoning parser leave in text.
+ */
 export class InlineThinking {
   thought = '';
   private stage: 'start' | 'thinking' | 'text' = 'start';

@@ -9,7 +9,7 @@ import { InlineThinking } from './inline-thinking';
 import { Reasoning } from './reasoning';
 
 export class ChatReader implements ReplyReader {
-  /** The usage follows the finish, so only `[DONE]` closes the stream. */
+  /** Only `[DONE]` closes this stream, because the usage comes after the finish reason. */
   isClosed = false;
   private readonly assembler = new CallAssembler();
   private readonly reasoning = new Reasoning();
@@ -21,7 +21,7 @@ export class ChatReader implements ReplyReader {
   private endsBlank = false;
   private usage: Usage | undefined;
 
-  /** @param keepsFields The text is to be the `content` as it came, with any thinking in it. */
+  /** @param keepsFields Keeps `content` as it came, including any inline thinking. */
   constructor(private readonly keepsFields = false) {}
 
   get isFinished(): boolean {
@@ -106,7 +106,9 @@ export class ChatReader implements ReplyReader {
   }
 }
 
-/** Some servers send an empty `function_call`, the older field, beside `tool_calls`. */
+/**
+ * Returns a delta's calls. Some servers send an empty legacy `function_call` beside `tool_calls`.
+ */
 function callPartsOf({ tool_calls: calls, function_call: single }: JsonObject): JsonObject[] {
   const parts = asObjects(calls);
   return parts.length === 0 && isObject(single) && (single.name || single.arguments)

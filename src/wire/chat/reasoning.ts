@@ -8,16 +8,18 @@ const TEXT_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_text'];
 const BLOCK_FIELDS = ['reasoning_details', 'thinking_blocks'];
 export const REASONING_FIELDS = [...TEXT_FIELDS, ...BLOCK_FIELDS];
 const GROWING_KEYS = ['text', 'summary', 'thinking'];
-/** OpenRouter's formats whose text is rejected without a signature. The first is its default. */
+/** The OpenRouter formats that are rejected without a signature. The first is its default. */
 const SIGNED_FORMATS = ['anthropic-claude-v1', 'google-gemini-v1'];
 
 /** Keeps a reply's reasoning under the fields that it came in, which is how servers want it back. */
 export class Reasoning {
   readonly fields: Record<string, string | JsonObject[]> = {};
-  /** Mistral's, which comes in parts of the content rather than in a field. */
+  /** Mistral's reasoning, which comes in content parts rather than in a field. */
   thinkingPart = '';
 
-  /** Gives the new text to show. Servers repeat it under several fields. */
+  /**
+   * Returns the new reasoning to show, only once even if the server repeats it in several fields.
+   */
   read(delta: JsonObject): string {
     let shown = asObjects(delta.content).map(thinkingOf).join('');
     this.thinkingPart += shown;
@@ -43,7 +45,7 @@ function thinkingOf({ type, thinking }: JsonObject): string {
   return type === 'thinking' ? contentText(thinking) : '';
 }
 
-/** A block streams as many pieces, and its signature fits only the whole. */
+/** Joins a streamed piece to its block, since a signature is only valid for the whole block. */
 function append(blocks: JsonObject[], piece: JsonObject): void {
   const last = blocks.at(-1);
   const continues =
@@ -59,7 +61,7 @@ function append(blocks: JsonObject[], piece: JsonObject): void {
   }
 }
 
-/** The kept fields, without the blocks that the server would reject. */
+/** Returns the stored reasoning fields, without the blocks that the server would reject. */
 export function replayedReasoning(kept: unknown, stale: StaleThinking): JsonObject {
   const fields = { ...asObject(kept) };
   for (const field of BLOCK_FIELDS.filter((it) => it in fields)) {

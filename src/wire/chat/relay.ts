@@ -15,7 +15,7 @@ import { contentText } from './content';
 export class ChatRelay implements StreamRelay {
   /** The fields that every chunk repeats. */
   private envelope: JsonObject | undefined;
-  /** The chunk with the finish, and all that follow it. */
+  /** The chunk with the finish reason, and all chunks after it. */
   private tail: JsonObject[] = [];
   private readonly earlierTails: JsonObject[][] = [];
   private isRetry = false;
@@ -111,7 +111,9 @@ export function withContent(message: JsonObject, text: string): JsonObject {
   };
 }
 
-/** The server's own reason was about calls that it had not seen as such, or not whole. */
+/**
+ * Sets the finish reason if a call was changed, since the server did not see that call as it is.
+ */
 export function withFinish(choice: JsonObject, calls: readonly OutgoingCall[]): JsonObject {
   return calls.some(({ isChanged }) => isChanged)
     ? { ...choice, finish_reason: 'tool_calls' }

@@ -44,7 +44,10 @@ export function chatBody(request: ChatRequest, server: ServerOptions): JsonObjec
   };
 }
 
-/** Chat templates take one system or user message in a row, and no image in a tool's result. */
+/**
+ * Rearranges messages for chat templates, which reject consecutive system or user messages and
+ * images in tool results.
+ */
 function arrange(messages: readonly Message[]): Message[] {
   const arranged: Message[] = [];
   /** The content of the last message that was arranged, if the next may join it. */
@@ -119,7 +122,7 @@ function withThinkingPart(thinking: string, text: string): JsonObject[] {
   ];
 }
 
-/** After the system prompt, and at the end of the conversation so far. */
+/** Adds cache breakpoints after the system prompt and at the end of the conversation. */
 function addBreakpoints(messages: JsonObject[]): void {
   const ends = messages.filter(({ role }) => role === 'user' || role === 'tool').slice(-2);
   for (const message of [messages.find(({ role }) => role === 'system'), ...ends]) {

@@ -1,7 +1,7 @@
 import type { Usage } from '../../model/reply';
 import type { JsonObject } from '../../util/json';
 
-/** As chat completions give it, which is also what feeds the context meter of the editor's chat. */
+/** Returns usage in the chat-completions form, which also feeds the editor's context meter. */
 export function usageFields({ inputTokens, outputTokens, cachedTokens }: Usage): JsonObject {
   return {
     prompt_tokens: inputTokens,

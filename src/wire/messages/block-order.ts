@@ -16,7 +16,7 @@ export interface ReadBlock {
  */
 type Slot = 'thinking' | 'call' | number | JsonObject;
 
-/** What `orderedBlocks` needs to put a reply together again. Nothing for one of only text and calls. */
+/** Returns the state that `orderedBlocks` needs, or undefined if there are only text and calls. */
 export function stateOf(
   blocks: readonly ReadBlock[],
   cutOff: boolean,
@@ -34,7 +34,7 @@ export function stateOf(
     } else if (keepsServerTools && content.tool_use_id) blockOrder.push(content);
     else if (keepsServerTools && asText(content.type).endsWith('_tool_use')) {
       const input = args.value(cutOff) || content.input;
-      // One without a result is still to be run, unless it was cut.
+      // A server tool's call without a result has yet to run, so it is kept unless it was cut off.
       if (!cutOff || blocks.some((it) => it.content.tool_use_id === content.id))
         blockOrder.push({
           ...content,
@@ -47,7 +47,7 @@ export function stateOf(
     : undefined;
 }
 
-/** A reply's blocks, in the order of its state's `blockOrder`. Without one, thinking comes first. */
+/** Returns a reply's blocks in its saved `blockOrder`. If there is none, thinking comes first. */
 export function orderedBlocks({ text, calls, state }: AssistantMessage): JsonObject[] {
   const thinking = asObjects(state?.thinkingBlocks).values();
   const uses = calls
@@ -55,7 +55,7 @@ export function orderedBlocks({ text, calls, state }: AssistantMessage): JsonObj
     .values();
   const slots = isList(state?.blockOrder) ? [...state.blockOrder] : [];
   const lengths = slots.filter((slot) => typeof slot === 'number');
-  // The guard may have changed the text, which then stays in one piece.
+  // If the guard has changed the text, it is kept in one piece.
   const isIntact = lengths.reduce((sum, length) => sum + length, 0) === text.length;
   if (lengths.length === 0 && slots.includes('call')) slots.splice(slots.indexOf('call'), 0, 0);
 

@@ -2,7 +2,7 @@ import { findNodeAtLocation, parseTree, type Segment } from 'jsonc-parser';
 import { asObject, asObjects } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 
-/** Arguments that come whole are part of the reply's JSON. This gives them as text, since parsing rounds a long number. */
+/** Replaces unstreamed arguments with their original text, since parsing rounds long numbers. */
 export function withExactArguments(payload: JsonObject, text: string): JsonObject {
   const blocks = [payload.content_block, payload.content, asObject(payload.message).content].flat();
   if (!blocks.some(hasArguments)) return payload;

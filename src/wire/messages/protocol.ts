@@ -7,7 +7,7 @@ import { MessagesReader } from './reader';
 import { MessagesRelay, toolUseOf, withStop } from './relay';
 import { messagesBody, turnsOf } from './request';
 
-/** Anthropic's Messages. */
+/** Anthropic's Messages API. */
 export const messages: EndpointProtocol = {
   name: 'messages',
   route: '/messages',

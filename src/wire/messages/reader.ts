@@ -14,7 +14,7 @@ export class MessagesReader implements ReplyReader {
   private readonly usage: Record<string, number | undefined> = {};
   private stopReason = '';
 
-  /** @param keepsFields Each call is to keep all that came with it. */
+  /** @param keepsFields Keeps all the fields that came with each call. */
   constructor(private readonly keepsFields = false) {}
 
   get isFinished(): boolean {
@@ -24,7 +24,7 @@ export class MessagesReader implements ReplyReader {
   read(given: JsonObject, text?: string): ReplyEvent[] | undefined {
     const payload = text && this.keepsFields ? withExactArguments(given, text) : given;
     switch (payload.type) {
-      // The whole reply, from a server that does not stream.
+      // A server that does not stream sends the whole reply as one message.
       case 'message':
         this.stopReason = 'end_turn';
         return this.readMessage(payload);
@@ -58,7 +58,7 @@ export class MessagesReader implements ReplyReader {
         ...(this.keepsFields && { fields: content }),
       }));
     const uses = this.blocks.filter(({ content }) => asText(content.type).endsWith('tool_use'));
-    // Every message has a stop reason or is closed, so more calls may have been on their way.
+    // A complete message has a stop reason or is closed, so this one may have lost later calls.
     const isAbandoned = stop === 'unfinished' && uses.length > 0;
     const {
       input_tokens: fresh = 0,
@@ -102,7 +102,7 @@ export class MessagesReader implements ReplyReader {
         ...eventsOf('text', asText(content.text)),
       ];
     }
-    // Usually a placeholder, which must not pass for whole arguments if the reply is cut here.
+    // An initial `{}` is usually a placeholder, and must not pass for the arguments of a cut reply.
     if (!jsonEqual(content.input, {})) args.add(content.input);
     return [{ type: 'holding', name: asText(content.name), size: 0 }];
   }

@@ -14,15 +14,17 @@ import { isThinking } from '../stale-thinking';
 import { TextOwners } from '../text-owners';
 
 export class MessagesRelay implements StreamRelay {
-  /** What becomes of each of the server's blocks: a number is its index for the client. */
+  /** Where each of the server's blocks goes. A number is the block's index for the client. */
   private readonly routes = new Map<unknown, number | 'text' | 'held'>();
   private nextIndex = 0;
-  /** Text opens its block when it comes, since a block that was all a call must not be left empty. */
+  /** A text block opens only when its text comes, so that one that held only a call is left out. */
   private readonly texts = new TextOwners<JsonObject>();
   private latestText: JsonObject = { type: 'text', text: '' };
-  /** Closed only when another block begins, since the guard may still hold some of its text. */
+  /**
+   * The open block. It closes only when another begins, since the guard may still hold its text.
+   */
   private open: { readonly index: number; readonly block: JsonObject } | undefined;
-  /** Such as citations, which must not open their block before the one in front has all its text. */
+  /** Deltas such as citations, which wait until the previous block has all of its text. */
   private readonly waiting = new Map<JsonObject, JsonObject[]>();
   private tail: JsonObject[] = [];
   private readonly earlierTails: JsonObject[][] = [];
@@ -173,12 +175,12 @@ export class MessagesRelay implements StreamRelay {
   }
 }
 
-/** Without its input. */
+/** Returns a call's `tool_use` block, without its input. */
 export function toolUseOf({ id, name, fields }: OutgoingCall): JsonObject {
   return { ...fields, type: 'tool_use', id, name, input: undefined };
 }
 
-/** The server's own reason was about calls that it had not seen as such, or not whole. */
+/** Sets the stop reason if a call was changed, since the server did not see that call as it is. */
 export function withStop(message: JsonObject, calls: readonly OutgoingCall[]): JsonObject {
   return calls.some(({ isChanged }) => isChanged)
     ? { ...message, stop_reason: 'tool_use' }

@@ -58,7 +58,7 @@ export function messagesBody(request: ChatRequest, server: ServerOptions): JsonO
   };
 }
 
-/** Roles must alternate, and a turn's tool results must come first in it. */
+/** Groups messages into turns. Roles must alternate, and tool results must come first in a turn. */
 export function turnsOf(messages: readonly Message[], stale: StaleThinking): Turn[] {
   const turns: Turn[] = [];
   for (const message of messages) {
@@ -93,7 +93,7 @@ function contentOf(message: Message, stale: StaleThinking): JsonObject[] {
   );
 }
 
-/** Without blank text, which the API rejects. */
+/** Converts content to blocks, leaving out blank text, which the API rejects. */
 function blocksOf(content: readonly Content[]): JsonObject[] {
   return content.flatMap((part): JsonObject[] => {
     if (part.type === 'text')

@@ -5,7 +5,10 @@ import type { IdFormat } from '../call-ids';
 import { isCall } from '../responses/items';
 import { callIdsIn, mapCalls, mapResultIds, type HistoryMend } from './entries';
 
-/** Arguments that are no JSON object are left out. Completing them would show the model a call that it never made. */
+/**
+ * Replaces arguments that are not a JSON object with `{}`. Repairing them would show the model a
+ * call that it never made.
+ */
 export const withReadableArguments: HistoryMend = (entries) =>
   entries.map((entry) =>
     mapCalls(entry, ({ args }) => (isObject(parseIfText(args)) ? {} : { args: '{}' })),
@@ -15,8 +18,8 @@ export const withLegalNames: HistoryMend = (entries) =>
   entries.map((entry) => mapCalls(entry, ({ name }) => ({ name: legalName(name) })));
 
 /**
- * Gives each call an id of its own, and each result that of its call. An id depends only on the
- * entries before it, so prompt caches and signatures hold as the conversation grows.
+ * Gives each call a unique id and updates its result to match. An id depends only on earlier
+ * entries, so prompt caches and signatures stay valid as the conversation grows.
  */
 export function withCallIds(format: IdFormat): HistoryMend {
   return (entries) => {

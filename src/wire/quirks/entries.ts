@@ -1,16 +1,17 @@
-// A request's history as the client wrote it. The three APIs differ in shape, so one reading serves all.
+// Helpers for a request's raw history. The three APIs' shapes are distinct, so one reader serves
+// all.
 import { asObject, asObjects, asText } from '../../util/fields';
 import { isList, isObject, type JsonObject } from '../../util/json';
 import type { ProtocolName } from '../protocol';
 import { isCall } from '../responses/items';
 
-/** Gives a copy of a history that suits a server. */
+/** Returns a copy of a history, changed so that a server accepts it. */
 export type HistoryMend = (entries: readonly JsonObject[], api: ProtocolName) => JsonObject[];
 
 export interface CallFields {
   readonly id: string;
   readonly name: string;
-  /** Nothing for a call that has no JSON arguments. */
+  /** The arguments, or undefined for a call that has no JSON arguments. */
   readonly args: unknown;
 }
 
@@ -26,7 +27,7 @@ function resultIdKey({ role, type }: JsonObject): string {
   return role === 'tool' ? 'tool_call_id' : type === 'tool_result' ? 'tool_use_id' : 'call_id';
 }
 
-/** The entry with each of its calls changed. */
+/** Returns the entry with `change` applied to each of its calls. */
 export function mapCalls(
   entry: JsonObject,
   change: (call: CallFields) => Partial<CallFields>,
@@ -66,7 +67,7 @@ export function callIdsIn(entry: JsonObject): string[] {
   return ids;
 }
 
-/** The entry with the id of each of its results changed. */
+/** Returns the entry with `change` applied to the id of each of its results. */
 export function mapResultIds(entry: JsonObject, change: (id: string) => string): JsonObject {
   const changed = (it: JsonObject): JsonObject => ({
     ...it,
@@ -85,7 +86,7 @@ function mapBlocks(
   return { ...entry, content: blocks.map((it) => (it.type === type ? change(it) : it)) };
 }
 
-/** A message's content as a list, which it need not be if it is only text. */
+/** Returns a message's content as a list of parts, even if it is a plain string. */
 export function partsOf(content: unknown, api: ProtocolName, role: unknown = 'user'): JsonObject[] {
   if (typeof content !== 'string') return asObjects(content);
   const type = api !== 'responses' ? 'text' : role === 'assistant' ? 'output_text' : 'input_text';

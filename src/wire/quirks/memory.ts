@@ -8,16 +8,19 @@ import type { ProtocolName } from '../protocol';
 import type { Quirk } from './quirks';
 
 const MAX_REMEMBERED = 2000;
-/** OpenRouter answers 404 when no provider takes a field, and a chat template that objects fails with 500. */
+/**
+ * The statuses that may reveal a quirk. OpenRouter answers 404 when no provider accepts a field,
+ * and a chat template that objects fails with 500.
+ */
 const REJECTIONS: readonly unknown[] = [400, 404, 422, 500];
 
-/** One request, on its way to a form that its server takes. */
+/** A request that is mended step by step until its server accepts it. */
 export interface MendedRequest {
-  /** The very object that was given, as long as there is nothing to mend in it. */
+  /** The current body. It is the original object until something has to be mended. */
   readonly body: JsonObject;
-  /** Mends what a rejection shows. True if that has changed the body. */
+  /** Mends the problem that a rejection reveals. Returns true if the body changed. */
   learnFrom(status: number | undefined, complaint: string | undefined): boolean;
-  /** The server has taken it. Gives what the user has not been told yet. */
+  /** Records that the server accepted the request. Returns the notices that are new to the user. */
   accept(): string[];
 }
 
@@ -25,7 +28,10 @@ export function mayShowQuirk(status: number | undefined): boolean {
   return REJECTIONS.includes(status);
 }
 
-/** What the servers have turned out to need. By model, since a gateway has a different server behind each. */
+/**
+ * Remembers each server's quirks. They are kept by model, since a gateway may have a different
+ * server behind each.
+ */
 export class QuirkMemory {
   private readonly known = new LRUCache<string, true>({ max: MAX_REMEMBERED });
 

@@ -29,7 +29,10 @@ class Results {
   readonly slots: Slot[] = [];
 }
 
-/** Each call is followed by its result, or by word that it has none. A result without a call becomes a quotation. */
+/**
+ * Puts each call's result, or a note that it has none, right after the call. A result without a
+ * call becomes a quotation.
+ */
 export const withPairedResults: HistoryMend = (entries, api) => {
   // Such an item may stand for a call that only the server has.
   if (entries.some(({ type }) => type === 'item_reference')) return [...entries];
@@ -60,7 +63,7 @@ export const withPairedResults: HistoryMend = (entries, api) => {
   return written(arranged, api);
 };
 
-/** In Messages, results are blocks of the user's message. */
+/** Splits tool results out of a user message, where the Messages API keeps them as blocks. */
 function withResultsApart(entry: JsonObject): JsonObject[] {
   const blocks = asObjects(entry.content);
   if (entry.role !== 'user' || !blocks.some(isResult)) return [entry];

@@ -2,7 +2,10 @@ import { asList, asObject, asText } from '../../util/fields';
 import { getOwn, isList, isObject, typeOf, type JsonObject } from '../../util/json';
 import { followPointer } from '../../util/json-pointer';
 
-/** Moonshot takes 3,000 properties and 30 levels. Past these, a value keeps only its type. */
+/**
+ * Moonshot allows 3,000 properties and 30 levels. Past the limits here, a value keeps only its
+ * type.
+ */
 const MAX_SUBSCHEMAS = 2000;
 const MAX_DEPTH = 24;
 
@@ -22,20 +25,21 @@ const IMPLIED_TYPES = [
   ['string', ['minLength', 'maxLength', 'pattern', 'format']],
   ['number', ['minimum', 'maximum', 'multipleOf']],
 ] as const;
-/** Moonshot takes a property with one of these names for the keyword. */
+/** Moonshot mistakes a property with one of these names for the keyword. */
 const RESERVED_NAMES = ['$defs', '$ref', 'anyOf', 'required', 'additionalProperties'];
 
 interface Walk {
   readonly root: JsonObject;
-  /** The references that are being written out, so that a recursive one ends. */
+  /** The references being expanded, which are tracked to stop recursion. */
   readonly refs: readonly string[];
   readonly depth: number;
   readonly budget: { left: number };
 }
 
 /**
- * A copy of a tool's schema in the subset that Moonshot takes: no references, a type on every value,
- * and nothing beside `anyOf`. It may allow more than the original, which calls are checked against.
+ * Converts a schema to the subset that Moonshot accepts: no references, a type on every value, and
+ * nothing beside `anyOf`. It may be looser than the original, which calls are still checked
+ * against.
  */
 export function plainSchema(schema: object): JsonObject {
   const root = asObject(schema);
@@ -144,7 +148,7 @@ function typesOf(schema: JsonObject): string[] {
   return implied ? [implied[0]] : ANY_TYPE;
 }
 
-/** Both schemas as one. Where they disagree, `over` wins. */
+/** Merges two schemas. Where they disagree, `over` wins. */
 function merge(base: JsonObject, over: JsonObject): JsonObject {
   const set = Object.entries(over).filter(([, value]) => value !== undefined);
   const merged = { ...base, ...Object.fromEntries(set) };
@@ -162,7 +166,7 @@ function merge(base: JsonObject, over: JsonObject): JsonObject {
   return merged;
 }
 
-/** A reference that is no pointer into the schema allows anything. */
+/** Resolves a reference. One that does not point into this schema allows anything. */
 function resolve(ref: string, root: JsonObject): JsonObject {
   return ref === '#' || ref.startsWith('#/') ? asObject(followPointer(root, ref)) : {};
 }

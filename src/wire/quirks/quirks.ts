@@ -13,11 +13,11 @@ import { bareSchema, withSchemas } from './schemas';
 
 /** Something that some servers reject, and what to send them instead. */
 export interface Quirk {
-  /** The complaints that show it. One counts only if `mend` then finds something to change. */
+  /** Matches the errors that reveal the quirk. A match counts only if `mend` changes something. */
   readonly sign: RegExp;
-  /** For the user: what was rejected, and what is sent. None for a field that only Toolmend adds. */
+  /** Tells the user what was rejected and what is sent instead. Unset for Toolmend's own fields. */
   readonly notice?: readonly [rejected: string, sent: string];
-  /** It is about these tools, and says nothing of others. */
+  /** True if the quirk applies only to the current set of tools. */
   readonly isAboutSchemas?: true;
   mend(body: JsonObject, api: ProtocolName): JsonObject;
 }
@@ -33,10 +33,10 @@ const anyOf = (...signs: RegExp[]): RegExp =>
   new RegExp(signs.map((it) => it.source).join('|'), 'i');
 const ALTERNATION = /(?:roles? (?:must|should)|requests) alternate|roles must be alternating/;
 
-/** In the order in which they are mended. Any client's request may have these. */
+/** The quirks that apply to any client's request, in the order in which they are mended. */
 export const QUIRKS: readonly Quirk[] = [
   {
-    // llama.cpp, Ollama and vLLM, on Responses.
+    // These errors come from llama.cpp, Ollama and vLLM on the Responses API.
     sign: anyOf(
       /custom_tool_call|additional_tools|cannot determine type of 'item'|unknown input item type/,
       /'type' of tool must be|(?:tools?\b.{0,40}type|unknown variant).{0,60}(?:namespace|custom)/,
@@ -45,7 +45,7 @@ export const QUIRKS: readonly Quirk[] = [
     mend: withPlainTools,
   },
   {
-    // Python's JSON errors are vLLM's and SGLang's.
+    // The Python JSON errors come from vLLM and SGLang.
     sign: anyOf(
       /tool.?call arguments|function.{0,3}arguments|arguments.{0,40}json|tool_use\.input/,
       /unterminated string|expecting (?:value|property name|'.' delimiter)|invalid control character|invalid \\escape|extra data: line/,
@@ -68,7 +68,7 @@ export const QUIRKS: readonly Quirk[] = [
     mend: inHistory(withCallIds(anyId)),
   },
   {
-    // Mistral and its chat templates, OpenAI's limit on length, and Anthropic.
+    // These errors come from Mistral and its chat templates, OpenAI's length limit, and Anthropic.
     sign: anyOf(
       /tool.?call.?ids?\b.*length (?:of )?9|(?:tool_calls\W\d+\W+id|call_id)\W+string too long/,
       /tool_use[._]id: string should match/,
@@ -94,7 +94,7 @@ export const QUIRKS: readonly Quirk[] = [
     mend: inHistory(withPairedResults),
   },
   {
-    // DeepSeek and Kimi.
+    // These errors come from DeepSeek and Kimi.
     sign: /^(?=.*(?:reasoning_(?:content|text)|thinking mode)).*(?:missing|must be passed|required)/i,
     notice: ['an earlier reply without its reasoning', 'blank reasoning there'],
     mend: inHistory(withReasoning),
@@ -130,14 +130,15 @@ export const QUIRKS: readonly Quirk[] = [
     mend: inHistory(withReplyAfterResults),
   },
   {
-    // Moonshot and Ollama.
+    // These errors come from Moonshot and Ollama.
     sign: /moonshot flavored json schema|tools\.function\.parameters/i,
     notice: ["a tool's schema", 'simpler schemas. Calls are still checked against the originals'],
     isAboutSchemas: true,
     mend: (body) => withSchemas(body, plainSchema),
   },
   {
-    // llama.cpp and LM Studio, vLLM, OpenAI and DeepSeek, Anthropic, Gemini, xAI.
+    // These errors come from llama.cpp, LM Studio, vLLM, OpenAI, DeepSeek, Anthropic, Gemini and
+    // xAI.
     sign: anyOf(
       /schema conversion failed|failed to parse grammar|unrecognized schema|error resolving ref|pattern must start with|grammar error/,
       /invalid (?:json |function )?schema(?! for response_format)|input_schema|function_?declarations/,
@@ -149,13 +150,15 @@ export const QUIRKS: readonly Quirk[] = [
   },
 ];
 
-/** For the requests that Toolmend writes itself. In a client's, these fields are the client's choice. */
+/**
+ * The quirks for requests that Toolmend writes itself. A client's choice of these fields is kept.
+ */
 export const ENDPOINT_QUIRKS: readonly Quirk[] = [
   ...QUIRKS,
   { sign: /stream_options/, mend: (body) => omit(body, 'stream_options') },
-  // Kimi, while it thinks.
+  // Kimi rejects `tool_choice` while thinking is on.
   { sign: /tool.?choice/i, mend: (body) => omit(body, 'tool_choice') },
-  // OpenAI's reasoning models.
+  // OpenAI's reasoning models may reject tools unless reasoning is off.
   {
     sign: /tools with reasoning_effort|set reasoning_effort to \W?none/i,
     mend: (body) => (body.tools ? { ...body, reasoning_effort: 'none' } : body),

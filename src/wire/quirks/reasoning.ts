@@ -4,10 +4,10 @@ import { isCall } from '../responses/items';
 import { isThinking } from '../stale-thinking';
 import { partsOf, textIn, type HistoryMend } from './entries';
 
-/** Servers take an empty text for a missing one. */
+/** A single space, because servers treat empty text as missing. */
 const BLANK = ' ';
 
-/** Each of the model's replies has reasoning, which is blank where the client has not kept it. */
+/** Adds blank reasoning to each of the model's replies whose reasoning the client did not keep. */
 export const withReasoning: HistoryMend = (entries, api) =>
   entries.flatMap((entry, at) => {
     if (api === 'responses') {

@@ -7,8 +7,8 @@ const isSystem = ({ role, type = 'message' }: JsonObject): boolean =>
   type === 'message' && (role === 'system' || role === 'developer');
 
 /**
- * One system prompt, at the start. A later system message stays in its place as the user's, since
- * moving it would change what it refers to, and the start of the prompt with every turn.
+ * Leaves one system prompt, at the start. A later system message becomes a user message in place,
+ * since moving it would change both its meaning and the start of the prompt on every turn.
  */
 export function withOneSystemPrompt(body: JsonObject, api: ProtocolName): JsonObject {
   const field = api === 'responses' ? 'input' : 'messages';
@@ -41,7 +41,7 @@ export function withOneSystemPrompt(body: JsonObject, api: ProtocolName): JsonOb
 
 export const withoutRepeatedRoles: HistoryMend = (entries, api) => joined(entries, api, () => true);
 
-/** Some chat templates let only the assistant speak after a tool. */
+/** Inserts a reply between a tool result and a user message, as some chat templates require. */
 export const withReplyAfterResults: HistoryMend = (entries, api) =>
   entries.flatMap((entry, at) => {
     if (entry.role !== 'user') return [entry];
@@ -58,7 +58,7 @@ export const withReplyAfterResults: HistoryMend = (entries, api) =>
       : [entry];
   });
 
-/** Makes one message of those in a row that have the same role. */
+/** Merges consecutive messages that have the same role. */
 function joined(
   entries: readonly JsonObject[],
   api: ProtocolName,

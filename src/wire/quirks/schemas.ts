@@ -17,7 +17,7 @@ export function withSchemas(body: JsonObject, copyOf: (schema: object) => JsonOb
   return isList(body.tools) ? changed(body) : body;
 }
 
-/** Only the keywords that every server takes. The others go into the description, for the model to read. */
+/** Keeps only the keywords that every server accepts, and moves the rest into the description. */
 export function bareSchema(schema: object): JsonObject {
   return bare(plainSchema(schema));
 }

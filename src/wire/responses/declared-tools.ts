@@ -12,10 +12,10 @@ const FREE_FORM = {
 const TOOL_ITEMS: readonly unknown[] = ['additional_tools', 'tool_search_output'];
 
 export interface DeclaredTool {
-  /** As the client listed it. */
+  /** The tool as the client listed it. */
   readonly fields: JsonObject;
   readonly namespace: string | undefined;
-  /** The same as a plain function, with its namespace in its name. Nothing for a server's own tool. */
+  /** The tool as a plain function, with its namespace in its name. Undefined for a server tool. */
   readonly plain: JsonObject | undefined;
 }
 
@@ -46,7 +46,7 @@ export function isFreeForm({ type, name, input_schema: schema }: JsonObject): bo
   return type === 'custom' && name !== undefined && !schema;
 }
 
-/** A call to the plain function, as the client expects it for the tool that it declared. */
+/** Converts a plain function call to the form in which the client declared its tool. */
 export function asDeclared(item: JsonObject, { fields, namespace }: DeclaredTool): JsonObject {
   const named = { ...omit(item, 'namespace'), name: fields.name, ...(namespace && { namespace }) };
   if (!isFreeForm(fields)) return named;
@@ -55,7 +55,7 @@ export function asDeclared(item: JsonObject, { fields, namespace }: DeclaredTool
   return { ...omit(named, 'arguments', 'id'), type: 'custom_tool_call', input: asText(input) };
 }
 
-/** The request with plain functions alone, among its tools and in its history. */
+/** Returns the request with only plain functions, both in its tools and in its history. */
 export function withPlainTools(body: JsonObject): JsonObject {
   if (!isList(body.input)) return body;
   const tools = declaredTools(body).flatMap(({ plain }) =>

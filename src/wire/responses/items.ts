@@ -8,7 +8,7 @@ export const CALL_TEXTS = new Map([
   ['custom_tool_call', { key: 'input', events: 'response.custom_tool_call_input' }],
 ]);
 
-/** Whether the client is to run it. A server's own tools have no `call_id`. */
+/** Whether an item is a call for the client to run. A server's own tools have no `call_id`. */
 export function isCall({ type, call_id: id, execution }: JsonObject): boolean {
   return (
     CALL_TEXTS.has(asText(type)) ||
@@ -34,13 +34,13 @@ export class ItemTable<T extends { isDone: boolean }> {
     return entry;
   }
 
-  /** Nothing for an item that comes whole, without having been announced. */
+  /** Returns an event's item, or undefined for an item that arrives whole and unannounced. */
   find(event: JsonObject): T | undefined {
     const keys = keysOf(event);
     const entries = keys.map((key) => this.byKey.get(key));
     const open = entries.find((it) => it && !it.isDone);
     if (open) return open;
-    // An event that is sent twice.
+    // The server sent this event twice.
     if (entries.length > 1 && entries.every((it) => it && it === entries[0])) return entries[0];
     const latest = this.all.at(-1);
     const mayBeLatest =
@@ -60,7 +60,9 @@ function keysOf({ item, item_id: itemId, output_index: index }: JsonObject): str
   return [...ids, ...(typeof index === 'number' ? [`#${index}`] : [])];
 }
 
-/** Ids may change between events, so two lists of items are paired by kind and order. Each is given once. */
+/**
+ * Returns a lookup that pairs items by kind and order, as ids may change. Each is returned once.
+ */
 export function byKind<T>(pairs: readonly [JsonObject, T][]): (item: JsonObject) => T | undefined {
   const groups = new Map<string, T[]>();
   for (const [item, value] of pairs.toReversed()) addTo(groups, kindOf(item), value);

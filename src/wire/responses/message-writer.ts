@@ -8,14 +8,14 @@ interface Part {
 }
 
 /**
- * Streams one message item. It opens when its first content comes, so that one which was all a call
- * is left out. The events that close it repeat its text, so they are written from what was let through.
+ * Streams one message item. It opens only when content comes, so a message that held only a call is
+ * left out. Its closing events repeat the text, so they are written from what was let through.
  */
 export class MessageWriter {
   private index: number | undefined;
   private readonly parts: Part[] = [];
   private part: Part | undefined;
-  /** The server's part that is under way, until it has content. */
+  /** The part that the server has announced but that has no content yet. */
   private announced: JsonObject = TEXT_PART;
   private done: JsonObject = {};
 
@@ -25,7 +25,7 @@ export class MessageWriter {
     private readonly send: (payload: JsonObject) => void,
   ) {}
 
-  /** Any of the server's events about this item, but for its text. */
+  /** Handles any of the server's events about this item, except for its text. */
   pass(payload: JsonObject): void {
     const type = asText(payload.type).replace(/^response\./, '');
     if (type === 'output_item.done') this.done = asObject(payload.item);
@@ -49,7 +49,7 @@ export class MessageWriter {
   }
 
   close(): void {
-    // Such as a refusal that came only with the whole item.
+    // Sends parts that came only with the finished item, such as a refusal.
     for (const part of asObjects(this.done.content)) {
       if (part.type === 'output_text' || this.parts.some(({ fields }) => fields.type === part.type))
         continue;
@@ -101,7 +101,7 @@ export class MessageWriter {
   }
 }
 
-/** Whether one of a message's events has content other than text, which goes out at once. */
+/** Whether a message event has content other than text, which is sent at once. */
 export function opensMessage({ type, part }: JsonObject): boolean {
   if (type === 'response.content_part.done')
     return Boolean(part) && asObject(part).type !== 'output_text';

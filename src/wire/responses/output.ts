@@ -29,7 +29,7 @@ export function itemOf({ id, name, json, fields, isChanged, declared }: Outgoing
   return { id: newId('ctc'), ...asDeclared(item, declared) };
 }
 
-/** The server's own status was about calls that it had not seen whole. */
+/** Sets a response's output. An `incomplete` status is corrected if a call was repaired. */
 export function withOutput(
   response: JsonObject,
   output: readonly JsonObject[],

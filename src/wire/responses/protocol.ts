@@ -8,12 +8,12 @@ import { itemOf, newMessage, TEXT_PART, withOutput } from './output';
 import { ResponsesReader } from './reader';
 import { ResponsesRelay } from './relay';
 
-/** OpenAI's Responses. */
+/** OpenAI's Responses API. */
 export const responses: Protocol = {
   name: 'responses',
   route: '/responses',
   historyField: 'input',
-  // A server that keeps the conversation would go on from calls that the client never got.
+  // A server that stores the conversation would continue from calls that the client never got.
   understands: (request) =>
     !request.previous_response_id && !request.conversation && !request.background,
   // OpenAI stores by default, and most other servers never do.
@@ -40,7 +40,10 @@ function withMessage(items: readonly JsonObject[], text: string): JsonObject[] {
   return content.length > 0 ? [...others, { ...message, content }] : others;
 }
 
-/** Every call is written as a plain function's, since the exchange only has to tell the model what happened. */
+/**
+ * Converts a message to items. All calls become plain function calls, since the exchange only has
+ * to tell the model what happened.
+ */
 function itemsOf(message: Message): JsonObject[] {
   if (message.role === 'tool')
     return [
@@ -65,7 +68,7 @@ function itemsOf(message: Message): JsonObject[] {
     name,
     arguments: JSON.stringify(input),
   }));
-  // Each reasoning item stays before the item that it led to, and goes if that does.
+  // Each reasoning item stays before the item that it led to, and is dropped if that item is.
   const items: JsonObject[] = [];
   let reasoning: JsonObject[] = [];
   for (const item of asObjects(state?.items)) {

@@ -16,7 +16,7 @@ import { byKind, CALL_TEXTS, isCall, ItemTable, textOfItem } from './items';
 interface Entry {
   item: JsonObject;
   readonly pieces: ArgumentPieces;
-  /** The arguments, as the event that closes them has them. */
+  /** The complete arguments from the event that closes them. */
   whole: string;
   text: string;
   isDone: boolean;
@@ -26,7 +26,7 @@ export class ResponsesReader implements ReplyReader {
   isClosed = false;
   private readonly items = new ItemTable<Entry>();
   private stopReason = '';
-  /** Text has come whose item is not known, so no item's own can be told to be new. */
+  /** True if text came for an unknown item, so that any item's own text may be a repeat. */
   private hasStrayText = false;
   private hasReasoned = false;
   private usage: Usage | undefined;
@@ -67,7 +67,7 @@ export class ResponsesReader implements ReplyReader {
     );
     const calls = entries.filter(({ item }) => isCall(item)).map((entry) => callOf(entry, cutOff));
     const state = { items: entries.map(({ item }) => item) };
-    // Every response is closed, so more calls may have been on their way.
+    // A complete response is always closed, so this one may have lost later calls.
     const isCallLost = stop === 'unfinished' && this.items.all.some(({ item }) => isCall(item));
     return [
       {
@@ -106,7 +106,9 @@ export class ResponsesReader implements ReplyReader {
     return eventsOf('text', rest);
   }
 
-  /** The closing event repeats every item, and may bring some that were never streamed. */
+  /**
+   * Reads the closing event, which repeats every item and may add some that were never streamed.
+   */
   private close(response: JsonObject, status: string): ReplyEvent[] {
     this.isClosed = true;
     const isCut = status === 'incomplete' || response.status === 'incomplete';

@@ -15,7 +15,7 @@ import { MessageWriter, opensMessage } from './message-writer';
 import { itemOf, newMessage, withOutput } from './output';
 
 interface Route {
-  /** A number is the item's index for the client. */
+  /** Where the item goes. A number is its index for the client. */
   readonly to: number | MessageWriter | 'held';
   readonly item: JsonObject;
   isDone: boolean;
@@ -27,7 +27,10 @@ export class ResponsesRelay implements StreamRelay {
   private readonly output: JsonObject[] = [];
   /** Where this attempt's items start. */
   private firstIndex = 0;
-  /** Each is closed only when a later item goes out, since the guard may still hold some of its text. */
+  /**
+   * The open messages. Each closes when a later item goes out, as the guard may still hold its
+   * text.
+   */
   private readonly messages: MessageWriter[] = [];
   private readonly texts = new TextOwners<MessageWriter>();
   private response: JsonObject | undefined;
@@ -35,7 +38,9 @@ export class ResponsesRelay implements StreamRelay {
   private sequenceNumber = 0;
   private isRetry = false;
   private readonly earlier: { ending: JsonObject | undefined; firstIndex: number }[] = [];
-  /** The client's last item is reasoning whose call was held back. More would be rejected after it. */
+  /**
+   * True if the client's last item is reasoning for a held call. More reasoning would be rejected.
+   */
   private dropsReasoning = false;
 
   constructor(private readonly write: (text: string) => void) {}
@@ -115,12 +120,12 @@ export class ResponsesRelay implements StreamRelay {
   }
 
   keepAlive(): void {
-    // Codex counts only events against its time limit. This is OpenAI's own, which changes nothing in a client.
+    // Codex resets its timeout only on events. This one is OpenAI's own, and clients ignore it.
     if (this.response) this.send({ type: 'keepalive' });
     else this.write(': keep-alive\n\n');
   }
 
-  /** The closing event may bring messages that were never streamed. */
+  /** Handles the closing event, which may add messages that were never streamed. */
   private end(ending: JsonObject): void {
     this.ending = ending;
     const streamed = byKind(this.routes.all.map((route) => [route.item, route]));
