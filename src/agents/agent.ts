@@ -13,12 +13,14 @@ export interface KnownSchema {
   readonly origin: SchemaOrigin;
 }
 
-/** With an agent's id, only that agent's tools are looked among. */
+/** Finds a tool's schema. If an agent's id is given, only that agent's tools are searched. */
 export type FindSchema = (tool: string, agent?: string) => KnownSchema | undefined;
 
 export interface Workspace {
   readonly folders: readonly string[];
-  /** Left out on the command line. A window without a folder has no `storage` of its own. */
+  /**
+   * The editor's storage. Unset on the command line. A window without a folder has no `storage`.
+   */
   readonly editor?: {
     readonly storage: string | undefined;
     readonly globalStorage: string;
@@ -35,39 +37,41 @@ export interface LogListing {
 
 /** Where an agent writes one kind of log for a workspace. */
 export interface LogLocation {
-  /** One line that says whether the log is watched, or why it cannot be. */
+  /** Returns one line that says whether the log is watched, or why it cannot be. */
   describe(): string;
-  /** The folders that hold the workspace's logs, and others in which a change may add to those. */
+  /** Lists the folders with the workspace's logs, and others to watch for new such folders. */
   list(): Promise<LogListing>;
 }
 
 /** What Toolmend knows of one agent. */
 export interface Agent {
-  /** Stored with each of its calls. */
+  /** The id that is stored with each of the agent's calls. */
   readonly id: string;
-  /** What became of a call, by this agent's flags and wording. */
+  /** Reads what became of a call from this agent's flags and wording. */
   readResult(this: void, output: ToolOutput): CallResult;
-  /** Nothing if the result is not in one of this agent's forms. */
+  /** Strips the agent's wrapping from a result. Returns undefined if it is in no known form. */
   bareOutput?(output: ToolOutput): BareOutput | undefined;
-  /** Left out if it runs no commands in the background. */
+  /** How the agent reports background commands. Unset if it runs none. */
   readonly tasks?: TaskWording;
   readonly logFormats: readonly LogFormat[];
-  /** Set if it keeps its chats in a database, whose entries are in one of its formats. */
+  /**
+   * Set if the agent keeps its chats in a database, whose entries are in one of its log formats.
+   */
   readonly database?: LogDatabase;
   /** The logs of all of the user's projects. */
   readonly allLogs?: () => Promise<FileInfo[]>;
   /** The logs to follow as they are written. */
   logLocations?(workspace: Workspace): LogLocation[];
-  /** For a program outside the editor: the logs of a folder that `logLocations` finds only inside it. */
+  /** Finds, from outside the editor, the logs that `logLocations` can only find from inside it. */
   findEditorLogs?(folder: string): Promise<LogLocation[]>;
-  /** The schemas of its tools. What is on disk is read at most once for each call of this. */
+  /** Returns a lookup for the agent's tool schemas. Each lookup reads the disk at most once. */
   schemas?(): FindSchema;
-  /** The name that it shows the model for a tool that is registered under another. */
+  /** Returns the name that the model sees for a tool that is registered under another. */
   modelFacingName?(registeredName: string): string;
-  /** Left out if it cannot be pointed at a gateway. */
+  /** Unset if the agent cannot be pointed at a gateway. */
   readonly launcher?: Launcher;
   readonly instructions?: Instructions;
-  /** The header, in lower case, in which its requests to a model name their chat. */
+  /** The lower-case name of the header in which the agent's model requests name their chat. */
   readonly chatHeader?: string;
 }
 

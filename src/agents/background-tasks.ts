@@ -7,20 +7,20 @@ import { resultNotKnown } from './results';
 
 const MAX_TASKS = 500;
 
-/** How a command ended that went on after its call had returned. */
+/** The outcome of a command that kept running after its call had returned. */
 export interface TaskEnd {
   /** The task's id, and then any other by which it may be known. */
   readonly ids: readonly string[];
   readonly result: CallResult;
 }
 
-/** How an agent speaks of the commands that it runs in the background. */
+/** How an agent words its reports on background commands. */
 export interface TaskWording {
-  /** The task's id, if this is the result of a command that goes on. */
+  /** Returns the task's id if this result says that a command is still running. */
   startedBy(tool: string, text: string): string | undefined;
-  /** The ends that a message of the agent's own reports. */
+  /** Returns the task endings that one of the agent's own messages reports. */
   endsIn?(text: string): TaskEnd[];
-  /** The task's id, if this call only asks how that is doing. Its result is then the task's. */
+  /** Returns the task's id if this call only polls a task. Its result then belongs to the task. */
   polledBy?(tool: string, input: () => JsonObject): string | undefined;
 }
 
@@ -35,7 +35,7 @@ interface Late<Call> {
   readonly result: CallResult;
 }
 
-/** Gives the end of a command in the background to the call that started it. */
+/** Attributes the outcome of a background command to the call that started it. */
 export class BackgroundTasks<Call> {
   private readonly tasks = new LRUCache<string, { call: Call }>({
     maxSize: MAX_TASKS,
@@ -44,7 +44,9 @@ export class BackgroundTasks<Call> {
 
   constructor(private readonly wording: TaskWording | undefined) {}
 
-  /** Gives what the call's own result is instead, if it started or polled a task, and any task that has ended. */
+  /**
+   * Returns a replacement result if the call started or polled a task, and any tasks that ended.
+   */
   read(
     call: Call,
     { tool, callId, input }: Made,

@@ -27,7 +27,7 @@ export class EventSession {
     };
   }
 
-  /** A call without a result yet. `request` is one of the event's `toolRequests`. */
+  /** Builds a call that has no result yet. `request` is one of the event's `toolRequests`. */
   callOf(event: JsonObject, request: JsonObject): LoggedCall & { callId: string } {
     const time = timeOf(event.timestamp);
     const { chat, workspace, model, agentVersion } = this.facts;

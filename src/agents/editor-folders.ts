@@ -9,7 +9,7 @@ export function editorUserFolders(): string[] {
     ...['Code', 'Code - Insiders', 'VSCodium', 'Cursor'].map((it) => join(settingsFolder(), it)),
     join(homedir(), '.vscode-server', 'data'),
     join(homedir(), '.vscode-server-insiders', 'data'),
-    // It keeps to the folders of Linux on macOS too.
+    // code-server uses the Linux folders on macOS too.
     isWindows
       ? join(dataFolder(), 'code-server', 'Data')
       : join(dataFolder('linux'), 'code-server'),

@@ -4,13 +4,15 @@ import { isList } from '../util/json';
 import { AGENTS } from '.';
 import type { Agent, FindSchema, KnownSchema } from './agent';
 
-/** One or two tools, such as a `create_file`, may be any program's. */
+/**
+ * How many built-in tools identify an agent. Any program may share one or two, like `create_file`.
+ */
 const MIN_BUILT_IN = 3;
 
-/** Made once, since a lookup may read the disk and only its snapshot is used here. */
+/** The lookups are created once, since they may read the disk and only their snapshots are used. */
 let lookups: (FindSchema | undefined)[] | undefined;
 
-/** The agent that offers these tools, told by how many of them are its own built-in ones. */
+/** Identifies the agent that offers these tools by counting its built-in tools among them. */
 export function agentOffering(tools: readonly Tool[]): Agent | undefined {
   lookups ??= AGENTS.map((agent) => agent.schemas?.());
   const counts = lookups.map(
@@ -29,7 +31,7 @@ export function chatNamedIn(
   );
 }
 
-/** Any program may have a `read_file`, an `edit` and a `glob`, so the fields must agree too. */
+/** Whether a tool is an agent's built-in one. Names are common, so the fields must match too. */
 function isBuiltIn({ inputSchema }: Tool, known: KnownSchema | undefined): boolean {
   if (known?.origin !== 'snapshot') return false;
   const { required } = asObject(known.schema);

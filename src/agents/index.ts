@@ -9,7 +9,7 @@ import { opencode } from './opencode';
 import { pi } from './pi';
 import { qwenCode } from './qwen-code';
 
-/** Where two agents recognise a log or have a tool of one name, the earlier wins. */
+/** All agents. If two recognise a log or share a tool name, the earlier one wins. */
 export const AGENTS: readonly Agent[] = [
   copilotChat,
   copilotCli,

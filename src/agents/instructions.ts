@@ -3,13 +3,16 @@ import { join } from 'node:path';
 
 /** The files from which an agent takes instructions for every chat. */
 export interface Instructions {
-  /** Those of a project that it loads as things stand, the best first. The last may have to be made, and hides no other. */
+  /**
+   * Returns the project files that the agent would load now, the best first. The last may not exist
+   * yet, and creating it hides no other file.
+   */
   inProject(project: string): string[];
-  /** The user's own, for all projects. */
+  /** Returns the user's own file, which applies to all projects. */
   personal(): string;
 }
 
-/** Most agents read this one. */
+/** The instructions file that most agents read. */
 export const AGENTS_FILE = 'AGENTS.md';
 
 export function existingIn(folder: string, ...names: string[]): string[] {

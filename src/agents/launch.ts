@@ -22,7 +22,7 @@ const ANY_PROGRAM: Launcher = {
   },
 };
 
-/** The agents' own, by name. */
+/** Returns the agents' launchers, sorted by program name. */
 export function agentLaunchers(): Launcher[] {
   return AGENTS.flatMap(({ launcher }) => launcher ?? []).toSorted((a, b) =>
     a.program < b.program ? -1 : 1,
@@ -33,13 +33,13 @@ export function allLaunchers(): Launcher[] {
   return [...agentLaunchers(), ANY_PROGRAM];
 }
 
-/** By the name of the command's file. */
+/** Returns the launcher that matches a command's file name, or a generic one. */
 export function launcherFor(command: string): Launcher {
   const name = command.replace(/^.*[\\/]|\.\w+$/g, '').toLowerCase();
   return agentLaunchers().find(({ program }) => program === name) ?? ANY_PROGRAM;
 }
 
-/** The key of an agent whose server needs none. Agents do not start without one. */
+/** Returns a dummy key for a server that needs none, since agents do not start without one. */
 export function placeholderKey(): string {
   return 'toolmend-no-key';
 }

@@ -1,20 +1,20 @@
-/** In tokens. The context holds both the input and the output. */
+/** A model's limits in tokens. The context holds both the input and the output. */
 export interface Limits {
   readonly context: number;
   readonly output: number;
 }
 
 export interface Connection {
-  /** The gateway's, without `/v1`. */
+  /** The gateway's URL, without `/v1`. */
   readonly url: string;
-  /** None if the agent is to keep its own login. */
+  /** The key to use, or undefined if the agent should keep its own login. */
   readonly key: string | undefined;
   readonly model: string | undefined;
   /** The upstream's models, for an agent that has to be told them. */
   readonly models: readonly string[];
-  /** Of the model, if its server tells them. */
+  /** The model's limits, if its server reports them. */
   readonly limits?: Limits | undefined;
-  /** What the agent would be started with otherwise. */
+  /** The arguments and environment that the agent would otherwise start with. */
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string | undefined>>;
 }
@@ -22,7 +22,7 @@ export interface Connection {
 export interface Launch {
   /** `undefined` removes a variable. */
   readonly env: Record<string, string | undefined>;
-  /** They go before the user's. */
+  /** Arguments to put before the user's. */
   readonly args?: readonly string[];
 }
 

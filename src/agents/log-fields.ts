@@ -6,7 +6,10 @@ import { asCount, asObjects, asText } from '../util/fields';
 import { asIsoTime } from '../util/time';
 import type { LoggedCall } from './log-format';
 
-/** Logs give times as ISO text, milliseconds or seconds. A number is seconds if it would be before 1974. */
+/**
+ * Converts a log's time, given as ISO text, milliseconds or seconds, to ISO text. A number counts
+ * as seconds if it would otherwise be before 1974.
+ */
 export function timeOf(value: unknown): string {
   if (typeof value !== 'number') return asIsoTime(asText(value));
   const time = value * (value < 1e11 ? 1000 : 1);
@@ -33,7 +36,7 @@ export function textOf(content: unknown): string {
     .join('\n');
 }
 
-/** Nothing if the log gives no figure. A server that does not count tokens reports zero. */
+/** Returns a reply's cost, or undefined if the log has no figures. Zero means not counted. */
 export function costOf(figures: Partial<Record<keyof ReplyCost, unknown>>): ReplyCost | undefined {
   const { dollars } = figures;
   const cost = {
@@ -66,7 +69,9 @@ export function withRepeats<T extends LoggedCall>(calls: readonly T[]): readonly
   });
 }
 
-/** For a log that writes `{}` for text that did not parse: only the result tells which it was. */
+/**
+ * Whether a call's arguments are more than `{}`, which some logs write for text that did not parse.
+ */
 export function hasArguments({ args }: LoggedCall): boolean {
   return rawTextOf(args) !== '{}';
 }

@@ -17,7 +17,7 @@ export async function foldersIn(folder: string): Promise<string[]> {
   return entries.filter((it) => it.isDirectory()).map(({ name }) => join(folder, name));
 }
 
-/** A file that an agent keeps beside a log. It is empty if the log was copied without it. */
+/** Reads a file that an agent keeps beside a log. Returns an empty string if it is missing. */
 export function readCompanion(...path: string[]): string {
   try {
     return readFileSync(join(...path), 'utf8').trim();

@@ -29,25 +29,27 @@ export type LoggedCall = LoggedFacts &
 interface LoggedFacts {
   readonly args: string | object;
   readonly rawState?: 'lost' | 'cut' | undefined;
-  /** The log writes `{}` for text that did not parse, and does not say when it has. */
+  /** True if the log silently writes `{}` for text that did not parse. */
   readonly emptyMayMeanLost?: boolean;
   readonly schema?: object | undefined;
   /** Tells apart the calls of a request that have the same id, tool and arguments. */
   readonly repeat?: number;
 }
 
-/** What a log says of the commands that go on in the background. */
+/** What a log reports about background commands. */
 export interface TaskNews {
   readonly ends: readonly TaskEnd[];
   readonly time: string;
 }
 
-/** Its id, its agent and, if need be, its model and chat are added for every format alike. */
+/**
+ * A logged error that stopped a chat. The parser adds its id, agent and any missing model or chat.
+ */
 export interface LoggedStop {
   readonly stopped: Omit<ChatStop, 'type' | 'id' | 'agent'>;
 }
 
-/** The result of a call that was given earlier. */
+/** The result of a call that the reader returned earlier. */
 export interface LoggedResult {
   readonly of: LoggedCall;
   readonly result: CallResult;
@@ -59,32 +61,32 @@ export type LogItem = LoggedCall | LoggedResult | Observation;
 export type LogEvent = LogItem | TaskNews | LoggedStop;
 
 export interface LogReader {
-  /** The calls that this entry completes. `undefined` if the entry is no part of the format. */
+  /** Returns the events that this entry completes, or undefined if it is not part of the format. */
   read(entry: JsonObject): LogEvent[] | undefined;
-  /** For a log that is still growing: the calls that have not been given yet, as they now stand. */
+  /** Returns the unreported calls in their current state, for a log that is still growing. */
   pending?(): LogItem[];
   /** The calls that are still waiting for their result. */
   finish(): LogEvent[];
 }
 
 export interface LogFormat {
-  /** Stored with each of its calls. */
+  /** The id that is stored with each call read in this format. */
   readonly id: string;
-  /** Completes "The file is …". */
+  /** The format's name, worded to complete "The file is …". */
   readonly name: string;
   /** Whether an entry, which is a line or the whole document, proves the file to be of this format. */
   recognises(entry: JsonObject): boolean;
-  /** @param file Where the log is, for what an agent keeps only beside it. It may be no file's name. */
+  /** @param file The log's path, for finding files beside it. It may not name a real file. */
   createReader(file?: string): LogReader;
 }
 
 export interface LogDatabase {
   readonly fileName: RegExp;
-  /** Of one chat, or of all. Throws a `LogError` if the file cannot be read. */
+  /** Yields the entries of one chat, or of all. Throws a `LogError` if the file cannot be read. */
   entries(file: string, chat: string | undefined): Iterable<JsonObject>;
 }
 
-/** Each chat in a database counts as a log, with a path of its own. */
+/** Returns the path for one chat in a database, where each chat counts as a separate log. */
 export function chatInDatabase(file: string, chat: string): string {
   return `${file}#${chat}`;
 }

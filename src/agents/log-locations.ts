@@ -6,7 +6,7 @@ export function logLocationsOf(workspace: Workspace): LogLocation[] {
   return AGENTS.flatMap((agent) => agent.logLocations?.(workspace) ?? []);
 }
 
-/** The same for a folder, from outside the editor. */
+/** Finds every agent's log locations for a folder, from outside the editor. */
 export async function findLogLocations(folder: string): Promise<LogLocation[]> {
   const inEditor = await Promise.all(
     AGENTS.flatMap((agent) => agent.findEditorLogs?.(folder) ?? []),

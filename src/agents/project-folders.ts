@@ -5,8 +5,8 @@ import { join } from 'node:path';
 const MAX_NAME_LENGTH = 200;
 
 /**
- * Claude Code and Qwen Code name a project's folder after its path, with a dash for all but letters
- * and digits. These may be the workspace's or its subfolders', but `a/b` and `a-b` get one name.
+ * Finds the project folders that may belong to a workspace. Claude Code and Qwen Code name them by
+ * replacing all but letters and digits with dashes, so `a/b` and `a-b` get the same name.
  */
 export async function projectFolders(
   root: string,

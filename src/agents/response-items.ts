@@ -21,7 +21,8 @@ export function callInItem(item: JsonObject): ItemCall | undefined {
         args: argumentsOf(item.arguments),
       };
     case 'custom_tool_call':
-      // Free-form text is not meant to be JSON. As one field, it is never taken for broken arguments.
+      // Free-form text is not JSON, so it is wrapped in one field to avoid looking like broken
+      // arguments.
       return {
         callId,
         tool: fullName(item.namespace, item.name),

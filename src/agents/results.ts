@@ -4,7 +4,7 @@ import { NO_RESULT, resultOf, type CallResult, type Cause } from '../model/resul
 export interface ToolOutput {
   readonly tool: string;
   readonly text: string;
-  /** Left out where the source has no such flag. */
+  /** Undefined if the source has no error flag. */
   readonly isError?: boolean | undefined;
   readonly exitCode?: number | undefined;
 }
@@ -13,19 +13,21 @@ export interface ToolOutput {
 export interface BareOutput {
   readonly text: string;
   readonly exitCode?: number | undefined;
-  /** The text may as well be the user's answer, in place of a command that never ran. */
+  /** True if the text could also be the user's answer to a command that never ran. */
   readonly mayNotHaveRun?: boolean;
 }
 
 /** One way in which an agent words a result. */
 export interface Wording {
   readonly pattern: RegExp;
-  /** The tools whose results are worded so. Without it, any tool's. */
+  /** The tools that use this wording. If unset, it applies to all tools. */
   readonly tools?: readonly string[];
   readonly means: Cause;
 }
 
-/** What any program says. A result has to be known as a failure before these are looked for. */
+/**
+ * Wordings common to all programs. They are only tried on a result that is known to be a failure.
+ */
 const COMMON: readonly Wording[] = [
   {
     pattern: /^(?:Error: )?(?:MCP error -\d+: )?(?:Unknown tool\b|Tool '?[\w.-]+'? not found$)/,
@@ -39,11 +41,9 @@ const COMMON: readonly Wording[] = [
 ];
 
 /**
- * What became of a call. A flag or an exit code says whether it worked, and the wording why not.
- * Without either, the wording decides both.
- *
- * @param wordings The first that matches counts. Each must be anchored so that it cannot match a
- * file's content, unless the agent flags all of its errors.
+ * Reads what became of a call. A flag or exit code says whether it worked, and the wording says why
+ * not. Without either, the wording decides both. The first matching wording wins, and each must be
+ * anchored so that it cannot match a file's content, unless the agent flags all its errors.
  */
 export function readOutput(
   wordings: readonly Wording[],
@@ -70,7 +70,7 @@ export function readUnknownResult(output: ToolOutput): CallResult {
   return output.isError === undefined ? resultNotKnown(output.text) : readOutput([], output);
 }
 
-/** For a call that the agent ran, where nothing says whether it worked. */
+/** Returns the result for a call that ran, when nothing says whether it worked. */
 export function resultNotKnown(text?: string): CallResult {
   const result = text === undefined ? undefined : resultOf('unknown', text).result;
   return { ...NO_RESULT, result, wasRun: true };

@@ -1,7 +1,7 @@
 import { quoteForPowerShell, quoteForSh } from '../util/shell-quotes';
 import type { Launch, Launcher } from './launcher';
 
-/** A launch as lines to paste into a shell. */
+/** Formats a launch as lines to paste into a shell. */
 export function setUpText(
   { program }: Launcher,
   { env, args = [] }: Launch,

@@ -4,17 +4,17 @@ import { isCutName, vsCodePrefix } from '../tools/prefixed-names';
 import { foldName } from '../util/text';
 import { toolsCalled } from './tools-called';
 
-/** All that tells whose tool a call is to. */
+/** The fields that identify which tool, on which server, a call is for. */
 export type Called = Pick<CallRecord, 'tool' | 'source' | 'endpoint' | 'agent'>;
 
 /** How a call names its MCP server: the proxy records it, and an agent puts it before the tool's name. */
 export interface ServerMark {
-  /** Empty if the call does not say. */
+  /** The server's name, or an empty string if the call does not give it. */
   readonly server: string;
   readonly prefix: string;
 }
 
-/** The mark that a call has, if it is to this tool. */
+/** Returns how a call names its server, assuming that it calls the tool `name`. */
 export function markOf({ tool, source, endpoint = '' }: Called, name: string): ServerMark {
   if (source === 'mcp') return { server: endpoint, prefix: '' };
   const prefix = tool.endsWith(name)
@@ -42,7 +42,7 @@ export function nameOnServer(
   const prefixes = [
     `mcp__${plain}__`,
     `mcp_${plain}_`,
-    // VS Code keeps 13 characters.
+    // VS Code keeps only 13 characters of the server's name.
     `mcp_${server
       .toLowerCase()
       .replace(/[^\w.-]+/g, '_')
@@ -53,7 +53,7 @@ export function nameOnServer(
   return prefix && tool.slice(prefix.length);
 }
 
-/** The tool that a call is to. With a server, only its calls count. */
+/** Finds the tool that a call is for. If `server` is given, only calls to that server count. */
 export function toolFor(
   call: Called,
   tools: readonly ToolDefinition[],

@@ -13,7 +13,9 @@ import * as qwenCode from './qwen-code/results';
 
 export type AgentWording = Pick<Agent, 'id' | 'readResult' | 'bareOutput'>;
 
-/** Apart from `AGENTS`, and in its order, since a hook explains a failure without reading any log. */
+/**
+ * This list has the order of `AGENTS`, but is separate so that a hook need not load log readers.
+ */
 export const AGENT_WORDINGS: readonly AgentWording[] = [
   { id: COPILOT_CHAT, readResult: copilotChat.readChatResult, bareOutput: copilotChat.bareOutput },
   { id: COPILOT_CLI, readResult: copilotCli.readRuntimeResult, bareOutput: copilotCli.bareOutput },

@@ -16,13 +16,13 @@ const MAX_OPENING_LINES = 200;
 export interface SessionLayout {
   readonly agentName: string;
   readonly root: string;
-  /** Where sessions in these working folders may be. */
+  /** Lists where the sessions for these working folders may be. */
   find(workspace: readonly string[]): Promise<LogListing>;
-  /** Left out if its logs are JSON Lines. */
+  /** The pattern for log file names. Unset if the logs are JSON Lines. */
   readonly fileName?: RegExp;
-  /** The working folder that a line names, or an empty text. */
+  /** Returns the working folder that a line names, or an empty string. */
   workingFolder?(entry: JsonObject): string;
-  /** In place of that, where no line names it. */
+  /** Returns a session's working folder, for agents whose log lines do not name it. */
   workingFolderOf?(sessionFile: string): Promise<string>;
   subagentFolder?(sessionFile: string): string | undefined;
 }

@@ -10,16 +10,16 @@ import { lazy } from '../util/lazy';
 import type { Line } from './decode';
 import { FORMAT_VERSION, idOfCallLine } from './encode';
 
-/** What stays in memory when history is off or the disk fails. */
+/** Limits on the calls kept in memory when the history is off or the disk fails. */
 const MAX_UNSAVED_CALLS = 2000;
 const MAX_UNSAVED_LENGTH = 30_000_000;
 
-/** It needs all that is known of the agents, which the editor's activation does not. */
+/** The decoder is loaded lazily, since it imports every agent and would slow the editor's start. */
 const loadDecoder = lazy(() => import('./decode'));
 
 interface KnownFile {
   readonly path: string;
-  /** How much of it has been read. */
+  /** How much of the file has been read. */
   size: number;
   version: number;
   readonly schemas: Map<string, Span>;
@@ -32,21 +32,23 @@ export interface Location extends Span {
 type Entry = Summary & {
   /** Where the record's line is, once it is on disk. */
   callAt?: Location;
-  /** The lines that add to it. */
+  /** Where the later lines that add to the record are. */
   laterAt?: readonly Location[];
 };
 
-/** Gives a result its real cause. The host loads it, since the editor's activation must not. */
+/**
+ * Works out a result's real cause. The host supplies it, to keep it out of the editor's activation.
+ */
 export type Diagnose = <T extends CallResult>(call: CallRecord | Summary, result: T) => T;
 
 export interface CatalogListener {
   readonly diagnose: Diagnose;
-  /** A record that was not known before, whether added here or found in a file. */
+  /** Called for each new record, whether it was added here or found in a file. */
   onRecord(record: CallRecord): void;
   onNewerFile(path: string): void;
 }
 
-/** Knows a summary of every record, and where the rest of it is: on disk, or until then in memory. */
+/** Holds a summary of every record, and knows where the full record is on disk or in memory. */
 export class Catalog {
   private readonly entries = new Map<string, Entry>();
   private readonly fold = new Fold<Entry>();
@@ -56,24 +58,24 @@ export class Catalog {
   private readonly unsaved = new Map<string, RecordedCall>();
   private readonly unsavedResults = new Map<string, CallResult>();
   private readonly files = new Map<string, KnownFile>();
-  /** Each with its file's path, once it is on disk. */
+  /** The notes by id, each with its file's path once it is on disk. */
   readonly notes = new Map<string, { readonly note: ChatNote; readonly path?: string }>();
 
   constructor(private readonly listener: CatalogListener) {}
 
-  /** Oldest first. */
+  /** The summaries of all calls, oldest first. */
   get calls(): readonly Summary[] {
     return (this.sorted ??= Array.from(this.fold.calls(), summaryOfCall).sort(
       (a, b) => a.time - b.time,
     ));
   }
 
-  /** What one source has recorded. */
+  /** Returns the summary of a single source's record. */
   record(id: string): Summary | undefined {
     return this.entries.get(id);
   }
 
-  /** All records of the call that this one is of. */
+  /** Returns all records of the call that this record belongs to. */
   recordsOf(id: string): Records<Summary> | undefined {
     const entry = this.entries.get(id);
     return entry && this.fold.recordsOf(entry);
@@ -102,15 +104,17 @@ export class Catalog {
     this.forget(surplus.map(({ record }) => record.id));
   }
 
-  /** Forgets those of the calls that are only in memory that pass `test`. */
+  /** Forgets the unsaved calls and notes whose ids pass `test`. */
   forgetUnsaved(test: (id: string) => boolean): void {
     this.forget([...this.unsaved.keys()].filter(test));
     for (const [id, { path }] of this.notes) if (!path && test(id)) this.notes.delete(id);
   }
 
-  /** Reads what has been added to a file since the last look. True if there was anything. */
+  /**
+   * Reads what has been appended to a file since the last read. Returns true if there was anything.
+   */
   async readFile(path: string, size = Infinity): Promise<boolean> {
-    // A hook of an earlier release names its files by the hour, so a cleared one can come back.
+    // Older hooks name their files by the hour, so a cleared file can reappear with a smaller size.
     if (size < (this.files.get(path)?.size ?? 0)) this.forgetFiles((it) => it === path);
     const file = this.files.get(path) ?? { path, size: 0, version: 1, schemas: new Map() };
     this.files.set(path, file);
@@ -131,7 +135,7 @@ export class Catalog {
     return file.size > start;
   }
 
-  /** Forgets the calls of every file that is not among `files`. True if there were any. */
+  /** Forgets the calls of every file that is not in `files`. Returns true if there were any. */
   keepOnly(files: readonly string[]): boolean {
     const paths = new Set(files);
     return this.forgetFiles((path) => !paths.has(path));
@@ -141,7 +145,7 @@ export class Catalog {
     return this.entries.get(id)?.callAt;
   }
 
-  /** One source's record, with its results and its schema. */
+  /** Reads one source's full record, with its results and its schema. */
   async read(
     id: string,
     diagnose: Diagnose = (_, result) => result,
@@ -193,7 +197,7 @@ export class Catalog {
         { callAt: location },
         line.argumentKeys,
       );
-    // Two windows may follow one log.
+    // The record may be stored twice, since two windows can follow one log.
     else this.takeResult(entry, line.record, location);
   }
 
@@ -246,7 +250,7 @@ async function callAt(location: Location | undefined): Promise<RecordedCall | un
   };
 }
 
-/** `undefined` too if the file has been deleted in the meantime. */
+/** Reads the line at a location. Returns undefined if the file has been deleted in the meantime. */
 async function lineAt(location: Location | undefined): Promise<Line | undefined> {
   if (!location) return undefined;
   const text = await readSpan(location.file.path, location).catch(() => '');

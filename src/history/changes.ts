@@ -3,10 +3,10 @@ import type { ChatNote } from '../model/note';
 
 /** A call that is stored this much later than it was made comes from a log or an export. */
 const PAST_MS = 15 * 60_000;
-/** About what a record takes beside its texts. */
+/** The approximate size of a record without its texts. */
 const LENGTH_OF_FACTS = 500;
 
-/** Roughly, as it is stored. */
+/** Estimates the stored size of a change. */
 export function lengthOf(change: Observation): number {
   if ('note' in change) return change.note.message.length + LENGTH_OF_FACTS;
   if (!('record' in change)) return (change.result.result?.length ?? 0) + LENGTH_OF_FACTS;
@@ -15,15 +15,15 @@ export function lengthOf(change: Observation): number {
 }
 
 interface PastFile {
-  /** Of its newest call. */
+  /** The time of the file's newest call. */
   time: number;
   length: number;
   readonly changes: Observation[];
 }
 
 /**
- * Old calls go into files of their own, each with its results, so that they can be deleted before
- * newer calls that were stored earlier.
+ * Puts old calls and their results in separate files, so that they can be deleted before newer
+ * calls that were stored earlier.
  */
 export function splitByAge(
   changes: readonly Observation[],

@@ -20,10 +20,8 @@ export type Line =
   | { readonly type: 'note'; readonly note: ChatNote };
 
 /**
- * A line of any release, as this one would have written it. Nothing for a line of an unknown type, or
- * without the fields that its type needs.
- *
- * @param version That of the line's file.
+ * Decodes a line from a file of any `version` into the current form. Returns undefined if its type
+ * is unknown or required fields are missing.
  */
 export function decodeLine(value: unknown, version: number): Line | undefined {
   const line = asObject(value);
@@ -49,7 +47,7 @@ export function decodeLine(value: unknown, version: number): Line | undefined {
   return own === undefined ? undefined : { type: 'header', version: own };
 }
 
-/** Its result is worked out when it is asked for, since its call may be in a file that is read later. */
+/** Decodes a late result lazily, since its call may be in a file that is read later. */
 function lateResultOf(id: string, stored: StoredResult): Line {
   return {
     type: 'ending',

@@ -5,9 +5,9 @@ import { asObject } from '../util/fields';
 import { addIfNew } from '../util/groups';
 import { hashOf } from '../util/hash';
 
-/** In a history file of version 2, several lines may be of one call. docs/formats.md describes the lines. */
+/** In version 2, several lines may describe one call. docs/formats.md describes the lines. */
 export const FORMAT_VERSION = 2;
-/** An export has each call once, so every release can read it. */
+/** Exports stay at version 1, with each call once, so that every release can read them. */
 const EXPORT_VERSION = 1;
 
 const lineOf = (content: object): string => `${JSON.stringify(content)}\n`;
@@ -37,7 +37,7 @@ export function noteLine({ type, ...note }: ChatNote): string {
   return lineOf({ type, ...note });
 }
 
-/** Most calls share their schema object with many others. */
+/** Caches schema ids, since most calls share their schema object with many others. */
 const schemaIds = new WeakMap<object, string>();
 
 function idOfSchema(schema: object): string {
@@ -47,9 +47,8 @@ function idOfSchema(schema: object): string {
 }
 
 /**
- * A call's line, after its schema's unless `isStored` says that the file has that already.
- *
- * @param argumentKeys Stored in the history, so that reading it need not parse every call's arguments.
+ * Returns a call's line, preceded by its schema's line unless `isStored` says the file has it. The
+ * history stores `argumentKeys` so that loading need not parse every call's arguments.
  */
 export function callLines(
   { record, schema }: RecordedCall,

@@ -12,13 +12,15 @@ export interface Limits {
   readonly maxDays: number;
 }
 
-/** `live` takes the calls as they happen, `past` older ones from a log or an export. */
+/**
+ * A `live` file holds calls as they happen, and a `past` file older ones from a log or an export.
+ */
 export type FileKind = 'live' | 'past';
 
 export interface HistoryFile extends FileInfo {
-  /** Its place among the files, as a time. The lowest is deleted first when room is needed. */
+  /** A time that orders the files. The lowest is deleted first when room is needed. */
   readonly rank: number;
-  /** None for a file of another version, which is never appended to. */
+  /** Undefined for a file of another version, which is never appended to. */
   readonly kind: FileKind | undefined;
 }
 
@@ -29,7 +31,10 @@ export function newFileName(rank: number, kind: FileKind): string {
   return `${stamp}-${kind}-v${FORMAT_VERSION}-${randomBytes(4).toString('hex')}.jsonl`;
 }
 
-/** Those with the newest calls first. A file's time tells only when it was written, by the clock of that moment. */
+/**
+ * Lists the files, those with the newest calls first. It prefers the rank in a file's name, since
+ * the modification time only says when it was written.
+ */
 export async function listHistory(folder: string): Promise<HistoryFile[]> {
   const files = (await listFiles(folder)).map((file) => {
     const [, stamp, kind, version] = NAME.exec(basename(file.path)) ?? [];

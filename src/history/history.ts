@@ -18,7 +18,7 @@ export interface HistoryOptions {
   readonly folder: string;
   readonly limits: () => Limits;
   readonly diagnose: Diagnose;
-  /** Called once for each kind of trouble. */
+  /** Called once for each kind of problem. */
   readonly warn: (message: string) => void;
   /** Called for each record that becomes known, whoever made it. */
   readonly onRecord?: (record: CallRecord) => void;
@@ -27,8 +27,8 @@ export interface HistoryOptions {
 }
 
 /**
- * Every recorded call of this user. Adding one never waits for the disk and never fails because of
- * it, and nothing is read until `load`.
+ * All of the user's recorded calls. Adding one never waits for the disk or fails because of it, and
+ * nothing is read until `load`.
  */
 export class History implements CallSink {
   readonly pauses: RecordingPauses;
@@ -38,11 +38,11 @@ export class History implements CallSink {
   private readonly warned = new Set<string>();
   private readonly unwritten: Observation[] = [];
   private isWriteQueued = false;
-  /** Work on the disk takes turns. */
+  /** Runs disk operations one at a time. */
   private queue: Promise<void> = Promise.resolve();
   private loading: Promise<void> | undefined;
   private stopWatching: (() => void) | undefined;
-  /** How many clearings the calls in memory have been through. */
+  /** How many times the history had been cleared when the calls in memory were last checked. */
   private clearings: number | undefined;
 
   constructor(private readonly options: HistoryOptions) {
@@ -59,12 +59,12 @@ export class History implements CallSink {
     });
   }
 
-  /** Those known so far, oldest first. */
+  /** The calls known so far, oldest first. */
   get calls(): readonly Summary[] {
     return this.catalog.calls;
   }
 
-  /** In no order. */
+  /** The errors that stopped chats, in no particular order. */
   get stops(): ChatStop[] {
     return this.notes.filter((it) => it.type === 'stop');
   }
@@ -82,7 +82,7 @@ export class History implements CallSink {
     return this.options.limits().enabled;
   }
 
-  /** A call goes by the id of any of its records. */
+  /** Returns a call's summary, given the id of any of its records. */
   summary(id: string): Summary | undefined {
     const records = this.recordsOf(id);
     return records && summaryOfCall(records);
@@ -101,7 +101,7 @@ export class History implements CallSink {
     );
   }
 
-  /** Skips the calls that have been deleted. */
+  /** Yields the calls with these ids, skipping any that have been deleted. */
   async *getAll(ids: readonly string[]): AsyncGenerator<RecordedCall> {
     for (const id of ids) {
       const call = await this.get(id);
@@ -114,22 +114,22 @@ export class History implements CallSink {
     return this.catalog.recordsOf(id);
   }
 
-  /** What one source has recorded, without what others add to it. */
+  /** Returns one source's record, without what other sources add to it. */
   record(id: string): Summary | undefined {
     return this.catalog.record(id);
   }
 
-  /** As it is stored, with no diagnosis. */
+  /** Reads a record as it is stored, with no diagnosis. */
   readRecord(id: string): Promise<RecordedCall | undefined> {
     return this.catalog.read(id);
   }
 
-  /** Those of `calls` whose tool, model, error line or raw text holds `text`. */
+  /** Returns the calls whose tool, model, error line or raw text contains `text`. */
   search(calls: readonly Summary[], text: string): Promise<Summary[]> {
     return searchText(calls, text, this.catalog);
   }
 
-  /** False if the record is known already. */
+  /** Adds a call. Returns false if its record is already known. */
   add(call: RecordedCall): boolean {
     if (this.record(call.record.id)) return false;
     this.catalog.add(call);
@@ -156,7 +156,7 @@ export class History implements CallSink {
     return (this.loading ??= this.prune().then(() => this.enqueue(() => this.readFolder())));
   }
 
-  /** Reads what other writers have added, without waiting to be told of it. */
+  /** Reads what other writers have added, without waiting for the folder watcher. */
   async catchUp(): Promise<void> {
     await this.load();
     await this.enqueue(() => this.readFolder());
@@ -169,9 +169,9 @@ export class History implements CallSink {
     });
   }
 
-  /** Throws if a file cannot be deleted. */
+  /** Deletes the whole history. Throws if a file cannot be deleted. */
   async clear(): Promise<void> {
-    // In its turn, or a read that is under way would bring calls back.
+    // Clearing waits its turn in the queue, or a read in progress would bring calls back.
     const cleared = this.queue.then(() => this.clearNow());
     this.queue = cleared.catch(() => {});
     await cleared;
@@ -197,7 +197,7 @@ export class History implements CallSink {
   }
 
   private save(change: Observation): void {
-    // Decided now, so that turning the history on a moment later does not store the call after all.
+    // This is decided now, so that turning the history on a moment later does not store the call.
     if (this.isEnabled) this.unwritten.push(change);
     if (!this.isWriteQueued) void this.enqueue(() => this.write());
     this.isWriteQueued = true;
@@ -210,7 +210,7 @@ export class History implements CallSink {
       this.isWriteQueued = false;
       const changes = this.unwritten.splice(0);
       const added = new Set(changes.filter((it) => !('result' in it)).map(idOf));
-      // A result is stored only beside its call: not if that was cleared, or never written.
+      // A result is stored only if its call is, so not if that was cleared or never written.
       const kept = changes.filter((it) => added.has(idOf(it)) || this.catalog.locationOf(idOf(it)));
       if (kept.length === 0) return;
       const paths = await this.writer.append(kept, this.options.limits());
@@ -226,21 +226,21 @@ export class History implements CallSink {
 
   private async clearNow(): Promise<void> {
     await this.forgetDeleted();
-    // First, so that no window takes the deleted calls for new ones in a log.
+    // The clearing is noted first, so that no window re-imports the deleted calls from a log.
     const isNoted = await this.pauses.noteClearing().then(
       () => true,
       () => false,
     );
     try {
       await clearFolder(this.options.folder);
-      // On a full disk, there is room only now.
+      // On a full disk, there is room for the note only after the files are deleted.
       if (!isNoted) await this.pauses.noteClearing();
     } finally {
       await this.forgetDeleted();
     }
   }
 
-  /** Forgets what any window has pruned or cleared, and gives the files that are left. */
+  /** Forgets what any window has pruned or cleared, and returns the remaining files. */
   private async forgetDeleted(): Promise<HistoryFile[]> {
     const [files] = await Promise.all([listHistory(this.options.folder), this.pauses.read()]);
     const { clearings } = this.pauses;
@@ -263,7 +263,7 @@ export class History implements CallSink {
     }
   }
 
-  /** A file that another window has deleted in the meantime is no fault. */
+  /** Reads a file, ignoring one that another window has deleted in the meantime. */
   private readFile(path: string, size: number): Promise<boolean> {
     return this.catalog.readFile(path, size).catch((error: unknown) => {
       if (asObject(error).code === 'ENOENT') return false;

@@ -11,6 +11,6 @@ export function historyFolder(): string {
   return join(toolmendHome(), 'history');
 }
 
-/** Arguments hold whatever the user works on. */
+/** Only the user may read these files, since arguments contain whatever the user works on. */
 export const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;

@@ -8,16 +8,16 @@ import { isObject, type JsonObject } from '../util/json';
 import { fitting, maybe, sparseReader } from '../util/lenient';
 import { asIsoTime } from '../util/time';
 
-// Files get edited and shared, so nothing in a line is taken on trust.
+// Files get edited and shared, so every field of a line is validated.
 
 const name = v.custom<string>((value) => typeof value === 'string' && value !== '');
 const text = maybe(name);
 const flag = maybe(v.literal(true));
 const integer = v.pipe(v.number(), v.integer());
 const count = maybe(v.pipe(v.number(), v.minValue(0)));
-/** Taken as it is, where valibot's own would copy it without keys such as `constructor`. */
+/** Accepts an object as it is. Valibot's own schema would drop keys such as `constructor`. */
 const object = v.custom<JsonObject>(isObject);
-/** Any text is kept, since a later release may have added to the list. */
+/** Accepts any string, since a later release may have added values to the list. */
 const oneOfGrowing = <T extends string>(): v.GenericSchema<unknown, T> =>
   v.custom<T>((value) => typeof value === 'string');
 

@@ -4,7 +4,7 @@ import * as v from 'valibot';
 import { parseJson } from '../util/json';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from './home';
 
-/** Not `.jsonl`, so that no release takes it for a file of calls. */
+/** The name avoids `.jsonl`, so that no release mistakes it for a file of calls. */
 const FILE_NAME = 'gaps.ndjson';
 
 /** `name` is a switch, such as `history`. A time is in milliseconds since 1970. */
@@ -15,15 +15,15 @@ const EVENT = v.variant('type', [
 type PauseEvent = v.InferOutput<typeof EVENT>;
 
 interface Pause {
-  /** The switch that was off. None for all that came before a clearing. */
+  /** The switch that was off. Undefined for the period before a clearing. */
   readonly name?: string;
   readonly from: number;
   to: number;
 }
 
 /**
- * The stretches of time whose calls the user does not want kept: all before the history was cleared,
- * and while a switch was off. Agents' logs still hold those calls, so the times have to be stored.
+ * Stores the periods whose calls the user does not want kept: before a clearing, and while a switch
+ * was off. Agents' logs still hold those calls, so they would otherwise be imported again.
  */
 export class RecordingPauses {
   private readonly file: string;
@@ -73,7 +73,7 @@ export class RecordingPauses {
   }
 
   private async append(event: PauseEvent): Promise<void> {
-    // Also in memory, so that it holds in this window if the disk fails.
+    // The event is applied in memory too, so that it holds in this window if the disk fails.
     apply(this.pauses, event);
     await mkdir(dirname(this.file), { recursive: true, mode: PRIVATE_FOLDER });
     await appendFile(this.file, `${JSON.stringify(event)}\n`, { mode: PRIVATE_FILE });

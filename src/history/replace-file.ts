@@ -20,7 +20,9 @@ export async function replaceNamedFile(path: string, texts: Texts): Promise<void
   await (isSpecial ? write(path, texts) : writeThroughDraft(realPath(path), texts));
 }
 
-/** Nobody reads half of the file, and a failure leaves the old one. */
+/**
+ * Writes to a temporary file and renames it, so no reader sees half and a failure loses nothing.
+ */
 async function writeThroughDraft(path: string, texts: Texts): Promise<void> {
   const draft = `${path}.${randomUUID()}.tmp`;
   try {

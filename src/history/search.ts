@@ -5,7 +5,10 @@ import { addTo } from '../util/groups';
 import { parseJson } from '../util/json';
 import type { Catalog, Location } from './catalog';
 
-/** The calls whose tool, model, error line or raw text holds `text`. Long texts are searched on disk. */
+/**
+ * Returns the calls whose tool, model, error line or raw text contains `text`. Long texts are
+ * searched on disk.
+ */
 export async function searchText(
   calls: readonly Summary[],
   text: string,

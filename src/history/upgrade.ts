@@ -11,10 +11,10 @@ import type { Repair, RepairAction } from '../engine/types';
 import { isLogged, type CallRecord } from '../model/call';
 import { endingOf, type CallResult, type Cause, type Fate } from '../model/result';
 
-// The first release stored neither an agent nor a cause, and took many failures for calls that ran. Only
-// the decoder knows of this file.
+// Upgrades records in the first release's format, which lack an agent and a cause, and mark many
+// failures as successes. Only the decoder imports this file.
 
-/** The agents whose logs that release could have read. */
+/** The agents whose logs such a record can come from. */
 const LOGGING_AGENTS = [copilotChat, copilotCli, claudeCode, codex, qwenCode];
 
 type StoredCall = Pick<CallRecord, 'tool' | 'source'>;
@@ -23,18 +23,18 @@ export type StoredResult = Omit<CallResult, 'fate' | 'cause'> & {
   readonly cause?: Cause | undefined;
 };
 
-/** The first release's words, which were its only sign of a call in text that was never closed. */
+/** In that format, this message is the only sign of a call in text that was never closed. */
 const UNCLOSED_LEAK = "The call was written into the reply's text, and ends before it is closed.";
 const SHORTENED_LENGTH = 3999;
 
-/** The other kinds of repair replaced a value. */
+/** The action of each kind of repair. Kinds that are not listed replace a value. */
 const ACTIONS = new Map<string, RepairAction>([
   ['key-spelling', 'rename'],
   ['null-for-optional', 'remove'],
   ['unflatten-keys', 'merge'],
 ]);
 
-/** The first release's calls that have been read, whose late results mean nothing without their tool. */
+/** The old-format calls read so far. Their late results cannot be read without knowing the tool. */
 const firstCalls = new Map<string, StoredCall>();
 let owners: LRUCache<string, readonly Agent[]> | undefined;
 
@@ -74,7 +74,7 @@ function leakIn({ repairs, problems }: CallRecord): CallRecord['leak'] {
   );
 }
 
-/** What the result's text says, if that is more than was stored. */
+/** Rereads a result from its text, if that reveals more than was stored. */
 function readAgain(call: StoredCall, stored: StoredResult): CallResult | undefined {
   const { fate, cause, agent, result: text } = stored;
   if (cause || agent || (fate !== 'ran' && fate !== 'failed' && fate !== 'rejected'))
@@ -92,7 +92,10 @@ function readAgain(call: StoredCall, stored: StoredResult): CallResult | undefin
   return better && { ...endingOf(better.fate, better.cause), wasRun: better.wasRun };
 }
 
-/** There, any text that began like a notice was taken for one, and all else for success. */
+/**
+ * Rereads a Copilot Chat result. The old format counts any text that starts like a notice as one,
+ * and everything else as a success.
+ */
 function readChatResultAgain(
   tool: string,
   { fate, result: text }: StoredResult,

@@ -16,7 +16,7 @@ import {
 import { PRIVATE_FILE, PRIVATE_FOLDER } from './home';
 
 const DAY_MS = 86_400_000;
-/** The end of a whole call line, which always follows its schema's. */
+/** Matches the end of a complete call line, which proves that its schema is in the file. */
 const SCHEMA_USE = /"schemaId":"([\da-f]+)"\}\n/g;
 
 interface OpenFile {
@@ -35,7 +35,9 @@ export class HistoryWriter {
 
   constructor(private readonly folder: string) {}
 
-  /** Gives the files that were written. Old files are deleted whenever a new one is begun. */
+  /**
+   * Appends changes and returns the files written. Old files are pruned whenever a new one starts.
+   */
   async append(changes: readonly Observation[], limits: Limits): Promise<string[]> {
     const files = await listHistory(this.folder);
     const paths: string[] = [];
@@ -53,7 +55,7 @@ export class HistoryWriter {
       paths.push(this.lastPast);
     }
     if (live.length > 0) {
-      // Above all others, even if the clock has been set back.
+      // A new live file ranks above all others, even if the clock has been set back.
       const rank = Math.max(Date.now(), (files[0]?.rank ?? 0) + 1);
       paths.push(await this.appendTo(files[0], 'live', rank, live, limits));
     }
@@ -91,18 +93,22 @@ export class HistoryWriter {
   }
 }
 
-/** Calls are deleted a file at a time, so each file is a small part of the whole. */
+/** Returns a file's size limit, which is small because calls are deleted a file at a time. */
 function maxFileSize({ maxBytes }: Limits): number {
   return Math.min(4_000_000, maxBytes / 8);
 }
 
-/** A file covers one day of UTC, so that it can be deleted by age. */
+/**
+ * Whether a file can take more calls. Each covers one UTC day, so that it can be deleted by age.
+ */
 function hasRoom({ size, modified }: HistoryFile, limits: Limits): boolean {
   const isOfToday = Math.floor(modified / DAY_MS) === Math.floor(Date.now() / DAY_MS);
   return isOfToday && size < maxFileSize(limits);
 }
 
-/** Never creates it: a file that has just been cleared must not come back without its start. */
+/**
+ * Opens a file without creating it, so that a cleared file does not come back without its header.
+ */
 function openExisting(path: string): Promise<OpenFile | undefined> {
   return open(path, constants.O_RDWR | constants.O_APPEND).then(
     (handle) => ({ path, handle }),
@@ -115,7 +121,7 @@ async function schemasIn(path: string): Promise<(schemaId: string) => boolean> {
   return trackSchemas(Array.from(text.matchAll(SCHEMA_USE), ([, id = '']) => id));
 }
 
-/** In one write, and closes the file. */
+/** Writes all changes in a single write, and closes the file. */
 async function write(
   handle: FileHandle,
   changes: readonly Observation[],
@@ -137,7 +143,7 @@ async function write(
   }
 }
 
-/** The header of a new file, or the line break that a killed process did not get to write. */
+/** Returns what a write must start with: a new file's header, or a line break after a torn line. */
 async function startOfWrite(file: FileHandle): Promise<string> {
   const { size } = await file.stat();
   if (size === 0) return historyHeader();

@@ -3,9 +3,8 @@ import { readOutput, type ToolOutput } from '../agents/results';
 import { resultOf, type CallResult } from '../model/result';
 
 /**
- * A result in a format that any agent may write.
- *
- * @param couldFlag The format has an error flag, though a program need not set it.
+ * Reads a result in a format that any agent may write. `couldFlag` means that the format has an
+ * error flag, though a program need not set it.
  */
 export function readAnyResult(
   agent: Agent | undefined,

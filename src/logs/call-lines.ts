@@ -4,23 +4,25 @@ import { isObject, type JsonObject } from '../util/json';
 
 /** Logs keep a call no deeper than this in its entry, as in `message.parts[].functionCall`. */
 const MAX_DEPTH = 4;
-/** Far more than a reader lets wait for their results. */
+/** How many call ids are remembered, which is far more than a reader keeps waiting for results. */
 const MAX_PENDING = 4000;
 const ID_LINE = /^"(?:id|toolCallId|call_id|callID|tool_call_id)": ?"([^"\\]+)"/;
 
 /**
- * Remembers the line on which a call's id first stood, since a reader gives a call only when its
- * result has come.
+ * Remembers the line on which each call's id first appeared, since a reader returns a call only
+ * after its result.
  */
 export class CallLines {
-  // With `max`, the cache would wipe that many slots whenever its last entry is taken.
+  // This uses `maxSize`, because with `max` the cache resets every slot each time it becomes empty.
   private readonly inEntries = new LRUCache<string, number>({
     maxSize: MAX_PENDING,
     sizeCalculation: () => 1,
   });
   private readonly inDocument = new Map<string, number>();
 
-  /** In every agent's log, a call is an object with a name and an id. */
+  /**
+   * Notes the calls in an entry. In every agent's log, a call is an object with a name and an id.
+   */
   note(value: object, line: number, depth = 0): void {
     if (isObject(value) && typeof value.name === 'string') {
       const id = value.call_id ?? value.toolCallId ?? value.id;
@@ -33,7 +35,7 @@ export class CallLines {
     }
   }
 
-  /** An indented document is one entry, but has each id on a line of its own. */
+  /** Notes the ids in an indented document, which is one entry but has each id on its own line. */
   noteDocument(texts: readonly string[], firstLine: number): void {
     this.inDocument.clear();
     for (const [index, text] of texts.entries()) {
@@ -42,7 +44,7 @@ export class CallLines {
     }
   }
 
-  /** Once only, since some servers give a later call the same id. */
+  /** Returns an id's line and forgets it, since some servers give a later call the same id. */
   take(id = ''): number | undefined {
     const line = this.inDocument.get(id) ?? this.inEntries.peek(id);
     this.inDocument.delete(id);

@@ -11,12 +11,14 @@ import { unlessTooDeep } from './too-deep';
 export interface LogCheckSettings {
   readonly source: 'observed' | 'imported';
   readonly options: CheckOptions;
-  /** For calls whose log has no schema. */
+  /** Finds the schema for a call whose log has none. */
   readonly findSchema: FindSchema;
   readonly isHistory?: boolean;
 }
 
-/** What is left in such a log is not what the model sent, so checking it would name false faults. */
+/**
+ * Why a call cannot be checked. The log lacks what the model sent, so any faults would be false.
+ */
 const REASONS = {
   lost: 'The log did not keep the text, so it cannot be checked.',
   partial:
@@ -42,7 +44,7 @@ export function checkLoggedCall(
   if (!('args' in item)) return item;
   const { tool: name, callId, args, schema, emptyMayMeanLost, repeat: _repeat, ...facts } = item;
   const { agent, rawKind, wasRun } = item;
-  // Another product's tool of the same name is another tool.
+  // Only this agent's schemas count, since another product's tool of the same name may differ.
   const guess = schema || rawKind || !agent ? undefined : findSchema(name, agent);
   const known = schema ? { schema, origin: 'log' as const } : guess;
   const tools = [{ name, inputSchema: known?.schema }];
@@ -64,12 +66,12 @@ export function checkLoggedCall(
   });
 }
 
-/** The same every time, so that reading a log again adds nothing. */
+/** Returns a deterministic record id, so that reading a log again adds nothing. */
 function idOf({ request, callId, tool, repeat }: LoggedCall, raw: string): string {
   return hashOf(JSON.stringify([request, callId, tool, raw, ...(repeat ? [repeat] : [])]));
 }
 
-/** Leaves out a call that is nested too deeply to be stored. */
+/** Checks logged calls, skipping any that is nested too deeply to be stored. */
 export function checkLoggedCalls(
   items: readonly LogItem[],
   settings: LogCheckSettings,

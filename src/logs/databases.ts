@@ -4,7 +4,7 @@ import { LogError, splitDatabasePath } from '../agents/log-format';
 import { readEntries, type Entry } from './entries';
 
 const SQLITE_START = 'SQLite format 3\0';
-/** Queries block, so the program gets a turn after so many entries. */
+/** Queries are synchronous, so reading yields to the event loop after this many entries. */
 const BATCH = 100;
 
 const DATABASES = AGENTS.flatMap(({ database }) => database ?? []);
@@ -34,7 +34,7 @@ export async function* entriesOfLog(
 }
 
 async function* entriesOfDatabase(file: string, chat: string | undefined): AsyncGenerator<Entry[]> {
-  // A copy may have any name.
+  // A copied database may have any name, so the first kind is the default.
   const database = DATABASES.find(({ fileName }) => fileName.test(file)) ?? DATABASES[0];
   if (!database || !existsSync(file))
     throw new LogError('It is a database, which can only be read as a file on this disk.');

@@ -10,7 +10,7 @@ const MAX_ENTRY_LENGTH = 100_000_000;
 export interface Entry {
   readonly line: number;
   readonly entry: JsonObject | undefined;
-  /** The line's bytes are not text. */
+  /** True if the line's bytes could not be decoded as text. */
   readonly isUndecoded?: true;
   /** The trimmed lines of the indented document that starts with this entry. */
   readonly document?: readonly string[] | undefined;
@@ -22,9 +22,9 @@ export interface Entry {
 const OPENING = /^(?:[[{]$|\[\s*\{)/;
 
 /**
- * Each line of JSON Lines as it is read. Also each indented document, and each item of a list,
- * which is what a formatter or `jq` makes of a log. A chunk's entries come together, since awaiting
- * each costs as much as parsing it.
+ * Yields each line of JSON Lines, each indented document and each item of a list, since a formatter
+ * or `jq` may have reshaped a log. Entries come in batches, as awaiting one costs as much as
+ * parsing it.
  */
 export async function* readEntries(
   bytes: AsyncIterable<Uint8Array>,
@@ -32,9 +32,11 @@ export async function* readEntries(
   let [line, length, depth] = [0, 0, 0];
   let document: string[] = [];
   let start = 0;
-  /** Once it is known to be `lines`, a torn line cannot pass for the start of a document. */
+  /**
+   * Once the layout is known to be `lines`, a torn line cannot be mistaken for a document's start.
+   */
   let layout: 'lines' | 'documents' | undefined;
-  /** All so far is one line that starts an object and does not end it. */
+  /** True if the input so far is one line that opens an object and does not close it. */
   let isCutLine: boolean | undefined;
 
   function* entriesIn(texts: readonly string[]): Generator<Entry> {
@@ -87,7 +89,7 @@ function entriesOf(value: unknown, line: number, document?: readonly string[]): 
   }));
 }
 
-/** How many more brackets a line opens than it closes. No string of JSON spans lines. */
+/** Returns how many more brackets a line opens than it closes. A JSON string never spans lines. */
 function depthChange(line: string): number {
   const brackets = new BracketDepth();
   brackets.read(line);

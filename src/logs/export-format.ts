@@ -5,7 +5,7 @@ import { asText } from '../util/fields';
 import { hashOf } from '../util/hash';
 import type { JsonObject } from '../util/json';
 
-/** A line that a script wrote, or cut down to the fields that it needs, may have no type or id. */
+/** Fills in the type and id, which a line written or trimmed by a script may lack. */
 function withTypeAndId(entry: JsonObject, position: number): JsonObject {
   const { type = 'call', id, tool, raw, time, model } = entry;
   if (type !== 'call' || typeof raw !== 'string') return entry;

@@ -6,7 +6,7 @@ import { atifV1 } from './traces/atif-v1';
 import { atifV2 } from './traces/atif-v2';
 import { otlp } from './traces/otlp';
 
-/** The first that recognises an entry reads the file. */
+/** All log formats. The first one that recognises an entry reads the file. */
 export const LOG_FORMATS: readonly LogFormat[] = [
   exportFormat,
   ...AGENTS.flatMap(({ logFormats }) => logFormats),

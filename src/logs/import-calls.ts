@@ -11,10 +11,10 @@ const MAX_UNWRITTEN_LENGTH = 1_000_000;
 
 /** Brings one log's records into the history, without those that it has already. */
 export class CallImport {
-  /** How many calls were new, and how many some record had told of before. */
+  /** How many calls were new, and how many were already known from some record. */
   added = 0;
   known = 0;
-  /** The id that a record of the log has in the history, if another record had its own. */
+  /** Maps a record's id in the log to its id in the history, if the original was taken. */
   private readonly renamed = new Map<string, string>();
   /** The records that were added since the last count. */
   private readonly uncounted = new Set<string>();
@@ -22,9 +22,8 @@ export class CallImport {
   constructor(private readonly history: History) {}
 
   /**
-   * No faster than the disk takes them. Can be called again as the log grows.
-   *
-   * @param sinkFor Where a call of this time goes, if anywhere.
+   * Imports changes no faster than the disk can write them, and can be called again as the log
+   * grows. `sinkFor` returns where a call of a given time goes, or undefined to skip it.
    */
   async take(
     changes: AsyncIterable<Observation> | Iterable<Observation>,
@@ -70,7 +69,7 @@ export class CallImport {
     if (known && addsTo(known, result)) sink.addResult(id, mergeResults(known, result));
   }
 
-  /** Files that scripts wrote reuse their ids. The new one is the same each time that the record is read. */
+  /** Gives a record a new, deterministic id if its own is taken, since scripted files reuse ids. */
   private withFreeId(record: CallRecord): CallRecord {
     const { id: given, time, tool, raw, model, request, retryOf } = record;
     const holder = this.history.record(given);
@@ -91,7 +90,7 @@ export class CallImport {
     return this.renamed.get(id) ?? id;
   }
 
-  /** Counts first, since writing may delete the oldest calls. */
+  /** Counts the new calls and then flushes, because writing may delete the oldest calls. */
   private flush(): Promise<void> {
     for (const id of this.uncounted) {
       const records = this.history.recordsOf(id);

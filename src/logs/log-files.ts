@@ -9,13 +9,17 @@ import { EmptyLogError, NotALogError } from './read-log';
 
 export interface LogFile {
   readonly path: string;
-  /** The user named it, so its faults end the run. Otherwise it was found in a folder. */
+  /**
+   * True if the user named the file, so its errors end the run. Otherwise it was found in a folder.
+   */
   readonly isNamed: boolean;
   readonly size?: number | undefined;
 }
 
 const JSON_NAME = /\.(?:jsonl?|ndjson)$/i;
-/** After white space, and what a byte-order mark or UTF-16 looks like when read as UTF-8. */
+/**
+ * Matches an opening bracket after any whitespace, or a byte-order mark or UTF-16 read as UTF-8.
+ */
 const JSON_START = /^[\s\0\ufffd]*[[{]/;
 
 /** The files of one run, and the count of those that were skipped. */
@@ -55,7 +59,7 @@ export class LogFiles {
     return this.files.length === 1 && this.files[0]?.isNamed === true && !this.hasFolders;
   }
 
-  /** Counts a file that could not be read. False if the error has to end the run instead. */
+  /** Counts a file that could not be read. Returns false if the error must end the run instead. */
   skip({ path, isNamed }: LogFile, error: unknown): boolean {
     if (error instanceof EmptyLogError && !this.isSingle) this.empty++;
     else if (isNamed || !isAboutFile(error)) return false;
@@ -64,7 +68,7 @@ export class LogFiles {
     return true;
   }
 
-  /** A sentence, or nothing if no file was skipped. */
+  /** A sentence about the skipped files. Empty if there are none. */
   get skipped(): string {
     const { empty, notLogs, unreadable } = this;
     const parts = [
@@ -79,11 +83,11 @@ export class LogFiles {
 }
 
 async function startsAsJson(path: string): Promise<boolean> {
-  // One that cannot be opened is tried, so that its fault is reported.
+  // A file that cannot be opened counts as JSON, so that its error is reported later.
   return JSON_START.test(await readSpan(path, { offset: 0, length: 256 }).catch(() => '{'));
 }
 
-/** As opposed to a fault of Toolmend's. */
+/** Whether an error is caused by the file rather than by a bug in Toolmend. */
 function isAboutFile(error: unknown): boolean {
   return error instanceof LogError || error instanceof DecodeError || 'syscall' in asObject(error);
 }

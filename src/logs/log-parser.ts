@@ -27,7 +27,7 @@ const MAX_MESSAGE_LENGTH = 1000;
 /** Takes a log's entries one by one, and finds out its format from them. */
 export class LogParser {
   format: LogFormat | undefined;
-  /** Entries that are JSON, but no part of the format. */
+  /** The number of entries that are valid JSON but not part of the format. */
   unknown = 0;
   private reader: LogReader | undefined;
   private agent: string | undefined;
@@ -40,7 +40,7 @@ export class LogParser {
 
   constructor(private readonly file?: string) {}
 
-  /** @param list The list that the entry starts. A later message may show whose messages they are. */
+  /** @param list The list that this entry starts, whose later items may reveal the format. */
   read(entry: JsonObject, list: readonly unknown[] = []): LogItem[] {
     if (this.reader) {
       const items = this.reader.read(entry);

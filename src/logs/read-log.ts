@@ -27,7 +27,7 @@ class SkippedLines {
     if (++this.count <= MAX_LISTED_LINES) this.first.push(line);
   }
 
-  /** Such as "2 damaged lines (1, 35)", or nothing. */
+  /** Returns a phrase such as "2 damaged lines (1, 35)", or an empty list if there are none. */
   describe(noun: string): string[] {
     const lines = this.first.join(', ') + (this.count > MAX_LISTED_LINES ? ', …' : '');
     return this.count > 0 ? [`${plural(this.count, noun)} (${lines})`] : [];
@@ -53,7 +53,9 @@ export class LogReading {
     this.parser = new LogParser(file);
   }
 
-  /** The calls, and the results that a history file has apart from them. Throws a `LogError` if it is not a log. */
+  /**
+   * Yields the calls and any separately stored results. Throws a `LogError` if this is not a log.
+   */
   async *changes(): AsyncGenerator<Observation> {
     for await (const entries of entriesOfLog(this.bytes, this.file)) {
       for (const entry of entries) {
@@ -68,7 +70,7 @@ export class LogReading {
     yield* this.checked(this.line, () => this.parser.finish());
   }
 
-  /** Of the entry that gave the last change. */
+  /** The position of the entry that produced the last change. */
   get place(): CallRecord['log'] {
     return this.file === undefined ? undefined : { file: this.file, line: this.line };
   }
@@ -77,7 +79,7 @@ export class LogReading {
     return this.parser.format?.name ?? '';
   }
 
-  /** A sentence, or nothing if nothing was skipped. */
+  /** A sentence about what was skipped. Empty if nothing was. */
   get skipped(): string {
     const parts = [
       ...this.damaged.describe('damaged line'),
@@ -115,7 +117,10 @@ export class LogReading {
     return changes;
   }
 
-  /** Two logs may tell of one call, so each record says which it is from. The history is no log. */
+  /**
+   * Whether a record needs its log position, since two logs may describe one call. History files do
+   * not count as logs.
+   */
   private needsPlace(record: CallRecord): boolean {
     return isLogged(record) && !record.log && !this.settings.isHistory;
   }

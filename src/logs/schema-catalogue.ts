@@ -4,7 +4,7 @@ import { agentOffering } from '../agents/identify';
 import { schemasOnDisk } from '../agents/known-schemas';
 import type { Tool } from '../engine/types';
 
-/** The best schema to be had for a tool's name, for replays and for logs that have none. */
+/** Finds the best available schema for a tool name, for replays and for logs that have none. */
 export class SchemaCatalogue {
   private readonly offered = new Map<string, object>();
 
@@ -19,7 +19,9 @@ export class SchemaCatalogue {
       if (inputSchema) this.offered.set(`${agent} ${name}`, inputSchema);
   }
 
-  /** Reads the disk at most once, so get a new one for each batch of calls. */
+  /**
+   * Returns a lookup that reads the disk at most once, so get a new one for each batch of calls.
+   */
   lookup(): FindSchema {
     const onDisk = schemasOnDisk();
     return (name, agent) => {

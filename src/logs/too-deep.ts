@@ -1,4 +1,7 @@
-/** JSON can be parsed at a depth at which it cannot be walked. That costs one call, not the file. */
+/**
+ * Runs `work`, and returns undefined if deeply nested JSON overflows the stack. That loses one call
+ * rather than the whole file.
+ */
 export function unlessTooDeep<T>(work: () => T, onTooDeep: () => void): T | undefined {
   try {
     return work();

@@ -11,7 +11,7 @@ export const hintHook: HintHook = {
   name: 'Claude Code',
   program: 'claude',
   settingsFile: () => join(claudeHome(), 'settings.json'),
-  // No other event follows an edit that failed.
+  // `PostToolBatch` is the only event that follows a failed edit.
   events: { PostToolBatch: undefined, SessionStart: undefined },
   projectVariable: 'CLAUDE_PROJECT_DIR',
   callsIn: (event) =>

@@ -4,7 +4,7 @@ import { readInside } from '../../util/inside';
 import { AGENTS_FILE, existingIn, type Instructions } from '../instructions';
 import { claudeHome } from './home';
 
-/** Any of these hides AGENTS.md, so Toolmend never makes one. */
+/** Any of these files makes Claude Code ignore AGENTS.md, so Toolmend never creates one. */
 const OWN_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
 
 function hasOwnFile(folder: string): boolean {

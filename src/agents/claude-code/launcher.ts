@@ -6,7 +6,7 @@ const MODEL_VARIABLES = [
   ...['HAIKU', 'SONNET', 'OPUS', 'FABLE'].map((it) => `ANTHROPIC_DEFAULT_${it}_MODEL`),
   'CLAUDE_CODE_SUBAGENT_MODEL',
 ];
-/** Each of these would take it past the gateway. */
+/** Each of these variables would make Claude Code bypass the gateway. */
 const OTHER_ROUTES = [
   ...[
     'BEDROCK',

@@ -4,10 +4,10 @@ import { readOutput, type BareOutput, type ToolOutput, type Wording } from '../r
 
 const SHELLS = ['Bash', 'PowerShell'];
 const EDITS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
-/** Their results never start with a file's text: `Read` numbers its lines. */
+/** The tools whose results never start with a file's raw text, since `Read` numbers its lines. */
 const FILE_TOOLS = [...EDITS, 'Read', 'NotebookRead', 'LS', 'Glob'];
 
-/** Only some errors are in this tag, and which has changed between versions. */
+/** Builds an error pattern. The tag is optional, since its use varies by error and version. */
 const startsWith = (...phrases: string[]): RegExp =>
   new RegExp(`^(?:<tool_use_error>)?(?:Error: )?(?:${phrases.join('|')})`);
 
@@ -51,7 +51,7 @@ const FILE_ERRORS: readonly Wording[] = [
   { pattern: startsWith(String.raw`File content \(.*\) exceeds`), means: 'too-large' },
 ];
 
-/** These come before all others, since anything may follow in a command's output. */
+/** These wordings are tried first, since the command's output after them may contain anything. */
 const EXIT_ERRORS: readonly Wording[] = [
   { pattern: /^Exit code \d+\n\[Request interrupted by user/, tools: SHELLS, means: 'declined' },
   {
@@ -62,7 +62,7 @@ const EXIT_ERRORS: readonly Wording[] = [
   { pattern: /^Exit code -?[1-9]\d*(?:\n|$)/, tools: SHELLS, means: 'command-failed' },
 ];
 
-/** For a result that is known to be an error. */
+/** The wordings for a result that is known to be an error. */
 const FLAGGED: readonly Wording[] = [
   ...EXIT_ERRORS,
   { pattern: startsWith('InputValidationError'), means: 'invalid-call' },
@@ -75,7 +75,7 @@ const FLAGGED: readonly Wording[] = [
     means: 'declined',
   },
   { pattern: /^(?:Blocked by hook|User rejected tool use)/, means: 'declined' },
-  // Where nobody can be asked, the refusal of a command is only the reason for asking.
+  // When no user can be asked, a refused command's result is only the reason for asking.
   {
     pattern:
       /^(?:Contains [a-z]+_[a-z_]+$|Unhandled node type: |Command contains |.* cannot (?:model statically|be auto-allowed))/,
@@ -95,7 +95,7 @@ const FLAGGED: readonly Wording[] = [
 const MISSING_RESULT =
   /^\[Tool (?:use interrupted|call (?:interrupted|result not in|went to|stopped|did not complete|not completed: (?!an? )))/;
 
-/** The whole of a refusal, which is how it differs from a file that quotes one. */
+/** Matches a complete refusal, which distinguishes it from a file that quotes one. */
 const WHOLE_REFUSAL =
   /^(?:The user doesn't want to .* STOP what you are doing|The user doesn't want to .* the user said:|Permission to use [^]* has been denied\.$|Claude requested permissions to .* granted it yet\.$|\[Request interrupted by user for tool use\]$|This (?:Bash )?command (?=.*$).*requires? approval|PreToolUse:\S+ hook error: )/;
 

@@ -24,7 +24,7 @@ interface PendingCall {
 
 const MAX_OPEN_REQUESTS = 200;
 
-/** Some files hold nothing but such lines. */
+/** The entry types that are not messages. Some files hold nothing else. */
 const NOTES: readonly unknown[] = [
   'summary',
   'file-history-snapshot',
@@ -39,7 +39,7 @@ const isEntry = (entry: JsonObject): boolean =>
   typeof entry.type === 'string' &&
   ('sessionId' in entry || 'leafUuid' in entry || 'messageId' in entry);
 
-/** Qwen Code's lines have the same ids, but their messages have `parts`. */
+/** Whether an entry is a Claude Code message. Qwen Code's have the same ids, but use `parts`. */
 const isMessage = (entry: JsonObject): boolean =>
   'parentUuid' in entry && ('userType' in entry || 'content' in asObject(entry.message));
 
@@ -52,15 +52,17 @@ export const sessionLog: LogFormat = {
 
 class SessionReader implements LogReader {
   private readonly calls = new PendingCalls<PendingCall>();
-  /** A tool may finish while the reply goes on, so these wait for the reply's whole cost. */
+  /** Calls with results that wait for their reply's full cost, since a tool may finish first. */
   private readonly answered: PendingCall[] = [];
   private readonly replies = new LRUCache<string, Reply>({ max: MAX_OPEN_REQUESTS });
-  /** By `uuid`. The line before this one may be a sub-agent's, so a line names its parent. */
+  /**
+   * Each line's time by `uuid`, to look up a parent, since the previous line may be a sub-agent's.
+   */
   private readonly timestamps = new LRUCache<string, string>({ max: MAX_OPEN_REQUESTS });
   /** A shape is a list of tools that the log gives once, and that requests name by its hash. */
   private readonly shapes = new Map<unknown, Schemas>();
   private readonly shapeOfRequest = new LRUCache<string, Schemas>({ max: MAX_OPEN_REQUESTS });
-  /** The newest schema of each tool, wherever the log gave it. */
+  /** The newest schema of each tool, wherever it appeared in the log. */
   private readonly latest: Schemas = new Map();
 
   read(entry: JsonObject): LogEvent[] | undefined {
@@ -105,7 +107,7 @@ class SessionReader implements LogReader {
     return [...this.answered.splice(0), ...this.calls.takeAll()].map(withCost);
   }
 
-  /** Some versions copy a sub-agent's lines into the session that started it. */
+  /** Reads a sub-agent's lines, which some versions copy into the session that started it. */
   private readProgress({ sessionId, cwd, data }: JsonObject): LogEvent[] {
     const { type, message, agentId } = asObject(data);
     return (
@@ -202,7 +204,9 @@ function withCost({ call, reply }: PendingCall): LoggedCall {
   return { ...call, cost: reply.cost };
 }
 
-/** The text of a denial may be only the user's or a hook's own words. */
+/**
+ * Detects a denial from an entry's fields, since its text may be just the user's or a hook's words.
+ */
 function isDenied({ toolDenialKind, permissionDecision, toolUseResult }: JsonObject): boolean {
   return (
     typeof toolDenialKind === 'string' ||

@@ -3,7 +3,7 @@ import { isObject } from '../../util/json';
 import { argumentsOf } from '../log-fields';
 import type { LoggedCall } from '../log-format';
 
-/** In its logs and its requests, Claude Code wraps text that did not parse, and keeps only its start. */
+/** Reads a call's input. Claude Code wraps text that did not parse, and keeps only its start. */
 export function readToolInput(input: unknown): Pick<LoggedCall, 'args' | 'rawState'> {
   const unparsed = asObject(input).__unparsedToolInput;
   if (!isObject(unparsed)) return { args: argumentsOf(input) };

@@ -6,7 +6,9 @@ import { sessionLog } from './session-log';
 import { taskLog } from './task-log';
 import tools from './tools.json';
 
-/** Roo Code and Kilo Code began as copies of its extension, and write the same task files. */
+/**
+ * This also covers Roo Code and Kilo Code, which are forks of Cline and write the same task files.
+ */
 export const cline: Agent = {
   id: 'cline',
   readResult: readClineResult,

@@ -11,7 +11,7 @@ import { foldersIn, readCompanion } from '../log-folders';
 import type { SessionLayout } from '../workspace-sessions';
 
 export const TASK_FILE = /^api_conversation_history\.json$/;
-/** Among the details that the extension adds to a task's first message. */
+/** Matches the working folder in the details that the extension adds to a task's first message. */
 export const WORKING_FOLDER = /# Current Work(?:ing|space) Directory \((.{1,1000}?)\) Files/;
 const SEARCHED_LENGTH = 500_000;
 const MAX_WATCHED_FOLDERS = 60;
@@ -22,13 +22,13 @@ const EXTENSIONS = [
   ['Kilo Code', 'kilocode.kilo-code'],
 ] as const;
 
-/** What the command notes of the session that a log, or a sub-agent's log, belongs to. */
+/** Reads the session metadata that Cline's CLI keeps beside a log or a sub-agent's log. */
 export function sessionBeside(file: string): JsonObject {
   const folder = dirname(file);
   return asObject(parseJson(readCompanion(folder, `${basename(folder)}.json`)));
 }
 
-/** Each chat has a folder, whatever its workspace. The editor watches only the newest. */
+/** Lists the chat folders of all workspaces. The editor watches only the newest. */
 async function chatFolders(root: string, isWatched: boolean): Promise<LogListing> {
   const all = await foldersIn(root);
   if (!isWatched || all.length <= MAX_WATCHED_FOLDERS) return { folders: all, watched: [] };
@@ -74,7 +74,9 @@ export function layoutsFor({ editor }: Workspace): SessionLayout[] {
   ];
 }
 
-/** No deeper than a chat's folder, which may hold a whole copy of its project. */
+/**
+ * Lists all logs, without descending below a chat's folder, which may hold a copy of its project.
+ */
 export async function allLogs(): Promise<FileInfo[]> {
   const lists = layoutsFor({ folders: [] }).map(async ({ root, fileName }) =>
     Promise.all((await foldersIn(root)).map((folder) => listFiles(folder, fileName))),

@@ -21,9 +21,9 @@ const EDITS = [
   'search_and_replace',
 ];
 const FILE_TOOLS = [...EDITS, 'read_files', 'read_file', 'list_files', 'search_files'];
-/** Another program gives these results, and may say anything. */
+/** The tools whose results come from another program, and so may say anything. */
 const FOREIGN = /^(?:use_mcp_tool|access_mcp_resource)$|mcp/;
-/** The command's tools always say whether they worked, unless a trace has kept only their text. */
+/** The CLI tools that always report whether they worked, unless a trace kept only their text. */
 const REPORTING = ['editor', 'read_files'];
 
 const FAILED = /^The tool execution failed with the following error:\s*(?:<error>\n?)?/;
@@ -31,7 +31,7 @@ const FAILED = /^The tool execution failed with the following error:\s*(?:<error
 const FAILED_FILE =
   /^(?:Unable to apply (?:all )?diff|<error_details>|File does not exist at path: |No sufficiently similar match found|(?:<files>\s*)?<file><path>.*<\/path>\s*<error>|File: .*\nError: )/;
 
-/** What stands before a command's output. */
+/** The headers that precede a command's output. */
 const HEADERS = [
   /^\[Command exited with code (-?\d+)\]\n*(?:\[stderr\]\n)?/,
   /^Command (?:failed with exit code|executed successfully \(exit code) (-?\d+)\)?\.(?:\s*Output:\n)?/,
@@ -43,7 +43,7 @@ const HEADERS = [
 const DECLINED =
   /^(?:The user denied this operation|\{"status":"denied"|Skipping tool \[|Tool \[.*\] was not executed because|Tool was interrupted and not executed|Task was interrupted before this tool call)/;
 
-/** For the words of a result that is known to be an error. */
+/** The wordings for a result that is known to be an error. */
 const ERRORS: readonly Wording[] = [
   { pattern: DECLINED, means: 'declined' },
   {
@@ -93,7 +93,7 @@ const ERRORS: readonly Wording[] = [
   },
 ];
 
-/** The error inside the extensions' words around it. */
+/** Extracts an error from the text that the extensions wrap around it. */
 function wrappedError(text: string): string | undefined {
   const start = FAILED.exec(text)?.[0];
   if (start) return text.slice(start.length).split('\n</error>', 1)[0];
@@ -117,8 +117,8 @@ export function bareOutput(output: ToolOutput): BareOutput | undefined {
 }
 
 /**
- * The command's tools catch their errors, and give one report for each file or command. Where some failed,
- * the text is theirs.
+ * Reads the reports that the CLI's tools return, one per file or command. If any failed, only their
+ * text is returned.
  */
 export function reportIn(content: unknown): Pick<ToolOutput, 'text' | 'isError'> | undefined {
   const value = typeof content === 'string' && /^[[{]/.test(content) ? parseJson(content) : content;
@@ -151,7 +151,7 @@ export function readClineResult(given: ToolOutput): CallResult {
   if (error !== undefined)
     return { ...readOutput(ERRORS, { tool, text: error, isError: true }), result: text };
   const isUnsure = hasReport || SHELLS.includes(tool) || FOREIGN.test(tool);
-  // An error in words that are not known here must not pass for a success.
+  // An error with unknown wording must not be mistaken for a success.
   const looksWrong = tool !== 'read_file' && /^(?:Error|Failed|Unable)\b/.test(text);
   return isUnsure || looksWrong ? resultNotKnown(text) : readOutput([], output);
 }

@@ -13,7 +13,7 @@ const isSession = (entry: JsonObject): boolean =>
   'version' in entry &&
   isList(entry.messages);
 
-/** One document, which the command writes anew after each step. */
+/** A session is one JSON document, which Cline's CLI rewrites after each step. */
 export const sessionLog: LogFormat = {
   id: 'cline',
   name: 'a Cline session',

@@ -8,7 +8,7 @@ import { readCompanion } from '../log-folders';
 import { TASK_FILE } from './layout';
 
 interface ReplyFacts {
-  /** In milliseconds since 1970. */
+  /** The reply's time, in milliseconds since 1970. */
   readonly time: number | undefined;
   readonly model: string;
   readonly cost: ReplyCost | undefined;
@@ -16,7 +16,7 @@ interface ReplyFacts {
 
 /** What the other files in a task's folder say of its replies. */
 export class TaskFacts {
-  /** Cline's is the time at which the task began. */
+  /** The task's id. In Cline, it is the time at which the task began. */
   readonly id: string | undefined;
   private readonly requests: JsonObject[] = [];
   private readonly byPlace = new Map<number, JsonObject>();
@@ -32,7 +32,7 @@ export class TaskFacts {
       (it) => it.say === 'api_req_started',
     );
     this.models = asObjects(asObject(read('task_metadata.json')).model_usage);
-    // A request is noted before its prompt is added, so its reply comes two places on.
+    // A request is logged before its prompt is added, so its reply is two messages later.
     for (const it of this.requests) this.byPlace.set(Number(it.conversationHistoryIndex) + 2, it);
   }
 
@@ -42,7 +42,7 @@ export class TaskFacts {
     const request = own ? lastBefore(this.requests, own) : this.byPlace.get(place);
     const time = own ?? (Number(request?.ts ?? this.id) || undefined);
     const usage = asObject(parseJson(asText(request?.text)));
-    // Roo Code, whose requests have no place, counts the cache in `tokensIn`.
+    // Roo Code, whose requests have no history index, already counts the cache in `tokensIn`.
     const cache = request && 'conversationHistoryIndex' in request ? usage : {};
     return {
       time,

@@ -9,16 +9,16 @@ import { readClineResult } from './results';
 import { TaskFacts } from './task-facts';
 import { xmlCallsIn } from './xml-calls';
 
-/** Such as `[read_file for 'a.js'] Result:`. A command in it may have many lines. */
+/** Matches a result header such as `[read_file for 'a.js'] Result:`, which may span lines. */
 const RESULT = /^\[(\w+)(?:[ :][^]*?)?\] Result:\s?/;
 const SKIPPED =
   /^(?:Skipping tool|Tool) \[(\w+)[^]*(?:due to user rejecting|was not executed because)/;
 const DETAILS = '<environment_details>';
 const MODEL = /\n<model>(.{1,200})<\/model>/;
-/** Any other element in a reply is a call only if a result says so. */
+/** The known tools. Any other element in a reply counts as a call only if a result names it. */
 const TOOLS =
   /^(?:execute_command|(?:read|write_to|replace_in)_file|(?:list|search)_files|apply_diff|use_mcp_tool)$/;
-/** A reply with more elements than this is no list of calls. */
+/** A reply with more elements than this is not treated as a list of calls. */
 const MAX_CALLS = 200;
 
 const blocksOf = ({ content }: JsonObject): JsonObject[] =>
@@ -31,7 +31,7 @@ function isFromExtension(message: JsonObject): boolean {
   );
 }
 
-/** A record that keeps a task's messages. A request that offers tools is read as any other request. */
+/** Returns a record's task messages. It returns none for an ordinary request with tools. */
 function messagesIn({ messages, tools }: JsonObject): JsonObject[] {
   const all = asObjects(messages);
   return tools || all.some((it) => it.tool_calls) ? [] : all;
@@ -93,7 +93,7 @@ class TaskReader implements LogReader {
       ...call,
       chat: this.task,
       workspace: this.workspace,
-      // Roo Code moves its messages when it sums up the earlier ones.
+      // Roo Code moves its messages when it summarizes earlier ones, so the timestamp is preferred.
       request: `${this.task} ${typeof message.ts === 'number' ? message.ts : this.place}`,
       time: timeOf(time),
       model: model || this.model,

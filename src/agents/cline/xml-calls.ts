@@ -1,8 +1,8 @@
 import type { JsonObject } from '../../util/json';
 
-/** These hold code, which may have the same tag, so they reach to their last end tag. */
+/** These elements hold code that may contain the same tag, so they extend to their last end tag. */
 const FREE_TEXT = ['content', 'diff'];
-/** These hold further tags. */
+/** These elements contain further elements. */
 const NESTED = ['args', 'file'];
 const MAX_DEPTH = 3;
 
@@ -14,7 +14,7 @@ interface Element {
 /** The outermost elements of a text. The extensions escape nothing, so this is no XML parser. */
 function elementsIn(text: string, canOpen: (name: string) => boolean): Element[] {
   const elements: Element[] = [];
-  // Where each name is last closed, so that a tag that stays open costs no search.
+  // Records where each name is last closed, so that an unclosed tag needs no search.
   const lastEnds = new Map(Array.from(text.matchAll(/<\/(\w{1,64})>/g), (it) => [it[1], it.index]));
   const starts = /<(\w{1,64})>/g;
   for (let tag = starts.exec(text); tag; tag = starts.exec(text)) {
@@ -37,7 +37,7 @@ function fieldsIn(text: string, depth: number): JsonObject {
   return Object.fromEntries(files.length > 0 ? [...fields, ['file', files]] : fields) as JsonObject;
 }
 
-/** What may be calls in a reply's text: an element with a tool's kind of name. Thinking is left out. */
+/** Returns the elements of a reply that are named like a tool, skipping those inside thinking. */
 export function xmlCallsIn(text: string): { tool: string; args: JsonObject }[] {
   return elementsIn(text, (name) => name.includes('_') || name === 'thinking' || name === 'think')
     .filter(({ name }) => name.includes('_'))

@@ -9,7 +9,7 @@ import { readOutput } from '../results';
 import { readCodexResult } from './results';
 
 const EVENT = /^(?:(?:thread|turn|item)\.\w+|error)$/;
-/** How Codex runs what the model sent. One with quotes of its own stays as it is. */
+/** Matches Codex's shell wrapper around a command. A command with its own quotes stays wrapped. */
 const IN_SHELL = /^\S*sh -l?c (?:'([^']*)'|([^\s'"]+))$/;
 
 /** What `codex exec --json` prints. It has no times, no model, and none of the model's ids. */
@@ -25,7 +25,7 @@ export const execEvents: LogFormat = {
 class EventReader implements LogReader {
   private readonly calls = new PendingCalls<LoggedCall>();
   private chat: string | undefined;
-  /** A thread that is resumed numbers its items from the start. */
+  /** Counts turns, because a resumed thread numbers its items from the start again. */
   private turn = 0;
 
   read({ type, thread_id: thread, item: given, error }: JsonObject): LogEvent[] | undefined {

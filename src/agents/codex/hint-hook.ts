@@ -45,7 +45,7 @@ export const hintHook: HintHook = {
   answer: nestedAnswer,
 };
 
-/** The hook is told neither a command's exit code nor its folder, but the log has both by then. */
+/** Finds a command in the log, which has the exit code and folder that the hook is not told. */
 function completedItem(log: string, id: string): JsonObject {
   const items = tailOf(log)
     .split('\n')

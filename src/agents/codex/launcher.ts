@@ -1,6 +1,6 @@
 import type { Launcher } from '../launcher';
 
-/** In single quotes where it can be, since Windows PowerShell drops the double ones in an argument. */
+/** Quotes a TOML string, preferring single quotes since Windows PowerShell drops double ones. */
 function tomlString(text: string): string {
   return /['\p{Cc}]/u.test(text) ? JSON.stringify(text) : `'${text}'`;
 }

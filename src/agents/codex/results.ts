@@ -22,18 +22,20 @@ const RUNNERS = [...SHELLS, 'apply_patch'];
 /** Some models call all other tools from a script. */
 const SCRIPTS = ['exec', 'wait'];
 
-/** What a command printed always follows one of these, so it cannot pass for Codex's own words. */
+/**
+ * The headers that always precede a command's output, so it cannot be mistaken for Codex's words.
+ */
 const EXIT_CODES = [
   /^(?:Chunk ID: .*\n)?Wall time: .*\nProcess exited with code (-?\d+)/,
   /^Exit code: (-?\d+)\nWall time/,
   /^\{"output":"[^]*","metadata":\{"exit_code":(-?\d+)[^{]*$/,
 ];
 
-/** A patch can also be sent as a command. */
+/** Builds the pattern for a patch error, including that of a patch sent as a command. */
 const patchError = (rest: string): RegExp =>
   new RegExp(String.raw`^(?:apply_patch verification failed: |\{"output":"(?=Failed to ))${rest}`);
 
-/** Among the lines before a command's output. */
+/** Matches the header line that says a command is still running. */
 const STILL_RUNNING = /^(?:(?!Output:).*\n){0,4}Process running with session ID (\d+)/;
 
 const WORDINGS: readonly Wording[] = [
@@ -96,7 +98,7 @@ function exitCodeIn(text: string): number | undefined {
   return written === undefined ? undefined : Number(written);
 }
 
-/** Keeps only the error at the end, which is a tool's own if a tool stopped the script. */
+/** Reads only a failed script's final error, which is a tool's own if a tool stopped the script. */
 function readFailedScript(text: string): CallResult {
   const error = text.split('\nScript error:\n').at(-1) ?? '';
   return readOutput(WORDINGS, { tool: 'exec_command', text: error, isError: true });

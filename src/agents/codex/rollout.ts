@@ -16,7 +16,7 @@ const LINE_TYPES: readonly unknown[] = [
   'event_msg',
 ];
 
-/** The oldest logs start with this, and their items have no envelope and no time. */
+/** Whether an entry is the header of the oldest logs, whose items have no envelope and no time. */
 const isBareHeader = (entry: JsonObject): boolean =>
   'id' in entry && 'timestamp' in entry && 'instructions' in entry && !('model' in entry);
 
@@ -49,7 +49,7 @@ interface Reply {
 interface PendingCall {
   readonly call: LoggedCall;
   readonly reply: Reply;
-  /** From an event, which tells what the result's text may not. */
+  /** The status from an event, which may say more than the result's text. */
   status?: unknown;
 }
 
@@ -72,7 +72,8 @@ class RolloutReader implements LogReader {
     this.workspace ||= workingFolderIn(entry);
     switch (entry.type) {
       case 'session_meta':
-        // A forked session goes on with a copy of its parent's lines.
+        // Only the first header counts, since a forked session continues with a copy of its
+        // parent's.
         this.session ??= payload;
         return [];
       case 'turn_context':
@@ -167,7 +168,7 @@ class RolloutReader implements LogReader {
     const [inner, time] = [callOfScript(ended), timeOf(timestamp)];
     if (inner) return [{ ...inner, ...this.origin(), request: asText(inner.callId), time }];
     if (typeof ended.exit_code !== 'number') return [];
-    // A command that outlived its call.
+    // This is the end of a command that outlived its call.
     const ids = [asText(ended.process_id), asText(ended.call_id ?? ended.id)];
     const output = {
       tool: 'exec_command',

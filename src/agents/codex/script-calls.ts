@@ -9,8 +9,8 @@ import { readCodexResult } from './results';
 type ScriptCall = CallResult & Pick<LoggedCall, 'callId' | 'tool' | 'args' | 'rawKind'>;
 
 /**
- * A command or an MCP call that a script made. The script goes on when one of these fails, so only
- * its event tells. One that gave no result is left out, since it is the script's own error.
+ * Reads a command or MCP call that a script made. Only its event shows a failure, since the script
+ * carries on. A call without a result is skipped, as it is the script's own error.
  */
 export function callOfScript(item: JsonObject): ScriptCall | undefined {
   const callId = asText(item.id);

@@ -1,6 +1,6 @@
 import { asText } from '../../util/fields';
 
-/** Copilot Chat makes a model's ids unique with a suffix. */
+/** Removes the suffix that Copilot Chat adds to make a model's call ids unique. */
 export function withoutSuffix(id: unknown): string {
   return asText(id).replace(/__vscode-\d+$/, '');
 }

@@ -4,10 +4,15 @@ import type { LogEvent, LogFormat, LogReader } from '../log-format';
 import { readInvocation } from './invocations';
 import { callsOfRequest, stopsOfRequest } from './request-calls';
 
-/** Of a request, only these are followed, and `result` and `response` only for the newest few. */
+/**
+ * The request fields that are tracked. `result` and `response` are kept only for the newest few.
+ */
 const KEPT_KEYS = ['requestId', 'modelId', 'timestamp', 'result', 'response'];
 const KEPT_RESULTS = 3;
-/** The `kind` of a line. `k` is the path that it changes, `v` the value, and `i` the length that a list keeps. */
+/**
+ * The values of a line's `kind`. In a line, `k` is the changed path, `v` the value, and `i` the
+ * length to which a list is cut.
+ */
 const [STATE, SET, APPEND, DELETE] = [0, 1, 2, 3];
 
 const isState = (value: unknown): boolean =>
@@ -27,11 +32,11 @@ class SessionReader implements LogReader {
   private chat: string | undefined;
   private readonly requests: JsonObject[] = [];
   private readonly withResult = new Set<JsonObject>();
-  /** Requests whose result has been dropped. A later change to their response would pass for new calls. */
+  /** Requests whose result was dropped. Later changes to them would be mistaken for new calls. */
   private readonly closed = new WeakSet<JsonObject>();
-  /** The request that has no result yet. Until it has, its calls are only displayed. */
+  /** The request that has no result yet. Until then, its calls exist only in displayed form. */
   private running: JsonObject | undefined;
-  /** The fate of each call that has been given, since a request can be written more than once. */
+  /** The fate of each call already reported, since a request can be written more than once. */
   private readonly reported = new Map<string, string>();
 
   read(entry: JsonObject): LogEvent[] | undefined {
@@ -48,7 +53,9 @@ class SessionReader implements LogReader {
     });
   }
 
-  /** Gives only the requests that the entry changed, so that a long session takes linear time. */
+  /**
+   * Applies an entry and returns only the requests it changed, so a long session takes linear time.
+   */
   private apply(entry: JsonObject): JsonObject[] | undefined {
     const { kind, k: path, v: value, i: length } = entry;
     const state = isState(entry) ? entry : kind === STATE ? asObject(value) : undefined;
@@ -65,7 +72,7 @@ class SessionReader implements LogReader {
       return this.splice(kind === APPEND ? kept : 0, value);
     }
     const index = Number(position);
-    // A damaged line must not be able to make a list of any length it likes.
+    // A damaged index must not be able to create an arbitrarily long list.
     if (!Number.isInteger(index) || index < 0 || index > this.requests.length) return [];
     if (path.length === 2) return [(this.requests[index] = essentialsOf(value))];
     const request = this.requests[index];

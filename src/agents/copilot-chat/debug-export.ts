@@ -32,7 +32,7 @@ function callsOf({ logs }: JsonObject): LoggedCall[] {
   let request: Request | undefined;
   return asObjects(logs).flatMap((log): LoggedCall[] => {
     const { model, tools, usage, duration } = asObject(log.metadata);
-    // A request without tools, such as one for the chat's title, made none of the calls.
+    // A request without tools, such as one for the chat's title, cannot have made any calls.
     if (log.kind === 'request' && asObjects(tools).length > 0) {
       const {
         prompt_tokens: inputTokens,

@@ -1,2 +1,2 @@
-/** In a file of its own, so that naming the agent does not load all that is known of it. */
+/** This id has its own file, so that importing it does not load the whole agent. */
 export const COPILOT_CHAT = 'copilot-chat';

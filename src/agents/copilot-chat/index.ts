@@ -16,7 +16,7 @@ export const copilotChat: Agent = {
   id: COPILOT_CHAT,
   readResult: readChatResult,
   bareOutput,
-  // A new chat opens in the Copilot runtime.
+  // These are the Copilot runtime's instructions, since a new chat opens in that runtime.
   instructions,
   logFormats: [transcript, chatSession, chatDebugExport],
   logLocations: chatLogLocations,

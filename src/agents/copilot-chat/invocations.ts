@@ -14,7 +14,9 @@ import { modelFacingName } from './tool-names';
 const INNER_TOOL = /^vscode_(?:get_terminal_confirmation|(?:editFile|fetchWebPage)_internal)$/;
 const [DENIED, SKIPPED] = [0, 5];
 
-/** A call as the chat displays it. Only this has its flags, but it seldom has the arguments. */
+/**
+ * A call as the chat displays it. Only this form has its flags, but it seldom has the arguments.
+ */
 export interface Invocation {
   readonly id: string;
   readonly tool: string;
@@ -29,7 +31,7 @@ export interface Invocation {
   readonly exitCode: number | undefined;
 }
 
-/** Nothing for a part of a response that is not a call. */
+/** Reads a displayed call. Returns undefined if this part of the response is not a call. */
 export function readInvocation(value: unknown): Invocation | undefined {
   const part = asObject(value);
   const toolId = asText(part.toolId);
@@ -60,7 +62,7 @@ export function readInvocation(value: unknown): Invocation | undefined {
   };
 }
 
-/** For a call of which the log has nothing else. */
+/** Returns the displayed arguments, for a call of which the log has no other record. */
 export function argumentsShown({
   input,
   command,
@@ -81,7 +83,7 @@ export function resultShown(invocation: Invocation): CallResult {
   return { ...endingOf(fate, cause), result: text, exitCode: exitCode || undefined };
 }
 
-/** A chat does not say whether the Local or the Copilot harness ran a call. */
+/** Tries the wordings of both harnesses, since a chat does not say which one ran a call. */
 function readEitherHarness(output: ToolOutput): CallResult {
   const result = readChatResult(output);
   return result.cause === 'other' ? readRuntimeResult(output) : result;
@@ -90,7 +92,10 @@ function readEitherHarness(output: ToolOutput): CallResult {
 /** Finds how a response displays each call of its rounds. */
 export class InvocationFinder {
   private readonly byId = new Map<string, Invocation[]>();
-  /** Newest first. Older editors give an invocation an id of its own, and servers reuse theirs. */
+  /**
+   * Invocations by arguments, newest first. Ids are unreliable: older editors assign their own, and
+   * servers reuse theirs.
+   */
   private readonly byArguments = new Map<string, Invocation[]>();
 
   constructor(invocations: readonly Invocation[]) {
@@ -102,7 +107,7 @@ export class InvocationFinder {
     }
   }
 
-  /** To be asked in the order of the calls. */
+  /** Returns a call's invocation. Call this in the order in which the calls were made. */
   take(id: string, tool: string, args: string): Invocation | undefined {
     const withId = this.byId.get(`${tool} ${id}`);
     if (withId?.length === 1) return withId.pop();

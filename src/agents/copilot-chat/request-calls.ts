@@ -9,7 +9,7 @@ import { argumentsShown, InvocationFinder, resultShown, type Invocation } from '
 import { textOfElement } from './prompt-tree';
 import { readChatResult } from './results';
 
-/** A call, and what tells it from the others of its chat. */
+/** A call with a key that distinguishes it from the others in its chat. */
 export type KeyedCall = readonly [key: string, call: LoggedCall];
 
 /** The calls of one request of a chat: those of its rounds, and those that it only displays. */
@@ -19,7 +19,7 @@ export function callsOfRequest(
   sessionId: string | undefined,
 ): KeyedCall[] {
   const metadata = asObject(asObject(result).metadata);
-  // Copilot's own id, which a fork keeps, as does its transcript.
+  // Copilot's own id is preferred, since a fork and the transcript both keep it.
   const chat = asText(metadata.sessionId) || sessionId;
   const rounds = asObjects(metadata.toolCallRounds);
   const finder = new InvocationFinder(invocations.filter((it) => !it.isOfSubagent));

@@ -10,7 +10,7 @@ import { modelFacingName } from './tool-names';
 
 const EDITS = ['replace_string_in_file', 'multi_replace_string_in_file', 'apply_patch'];
 const COMMANDS = ['run_in_terminal'];
-/** Their results are someone else's text, which may itself be an error message. */
+/** The tools whose results are outside text, which may itself read like an error message. */
 export const QUOTING = ['read_file', 'get_terminal_output', ...COMMANDS];
 /** Tools that answer a failure with nothing but a sentence. */
 const OWN_FAILURES: readonly Wording[] = [
@@ -21,7 +21,7 @@ const OWN_FAILURES: readonly Wording[] = [
     means: 'other',
   },
   {
-    // Every page failed.
+    // This matches only if every page failed.
     pattern:
       /^\s*(?:(?:Here is some relevant context from the web page \S+\s+)?An error occurred retrieving the fetch result: .*(?:\n\s*|$))+$/,
     tools: ['fetch_webpage'],
@@ -37,10 +37,10 @@ const QUIETLY_FAILING = [
   ...OWN_FAILURES.flatMap(({ tools = [] }) => tools),
 ];
 
-/** Copilot's own word on a call, in place of the tool's result. */
+/** Matches a notice that Copilot puts in place of a tool's result. */
 export const NOTICE =
   /^(?:ERROR(?: while calling tool)?: |The user (?:cancelled|chose to skip) the tool call|Tool execution denied: |Tool \S+ is currently disabled)/;
-/** A file can begin like a notice, but is unlikely to be one from its first word to its last. */
+/** Matches a complete notice. A file can begin like one, but is unlikely to match to its end. */
 const WHOLE_NOTICE =
   /^(?:ERROR[^]*\sPlease check your input and try again\.|The user cancelled the tool call\.|The user chose to skip the tool call, they want to proceed without running it|Tool execution denied: .*|Tool \S+ is currently disabled by the user, and cannot be called\.)$/;
 
@@ -119,7 +119,9 @@ const MCP_FAILURES: readonly Wording[] = [
   },
 ];
 
-/** A tool's exception comes with a prefix in a chat, and bare through the API. */
+/**
+ * Makes wordings match a tool's exception, which has a prefix in a chat but not through the API.
+ */
 function thrown(wordings: readonly Wording[]): Wording[] {
   return wordings.map(({ pattern, means }) => ({
     pattern: new RegExp(`^(?:ERROR while calling tool: )?${pattern.source}`),
@@ -129,7 +131,7 @@ function thrown(wordings: readonly Wording[]): Wording[] {
 
 const isMcp = (tool: string): boolean => tool.startsWith('mcp_');
 
-/** A tool's result has no error flag, unless a chat's log adds one, so the wording has to tell. */
+/** Reads a result by its wording, since it has no error flag unless a chat's log adds one. */
 export function readChatResult(output: ToolOutput): CallResult {
   const { text, isError, exitCode } = output;
   const tool = modelFacingName(output.tool);
@@ -147,7 +149,7 @@ export function readChatResult(output: ToolOutput): CallResult {
     return isOpen ? resultNotKnown(text) : result;
   }
   if (hasFlag || !isMcp(tool)) return readOutput(isError ? NOTICES : OWN_FAILURES, output);
-  // The editor keeps a server's `isError` from the model, and any text may be an error's.
+  // The editor hides a server's `isError` from the model, so any text may be an error.
   const result = readOutput(MCP_FAILURES, output);
   return result.fate === 'ran' ? resultNotKnown(text) : result;
 }
@@ -167,7 +169,7 @@ export function bareOutput({ tool, text }: ToolOutput): BareOutput | undefined {
   };
 }
 
-/** What is known of a call that returned, by a log that does not say what. */
+/** Returns the result for a call that is known to have returned, when the log omits its output. */
 export function readReturn(tool: string): CallResult {
   const mayHaveFailed =
     isMcp(tool) || [EDITS, COMMANDS, QUIETLY_FAILING].some((tools) => tools.includes(tool));

@@ -32,7 +32,7 @@ export const transcript: LogFormat = {
         const result = success === true ? readReturn(call.tool) : FAILED;
         return [{ ...call, ...result, ...endTime(entry.timestamp) }];
       },
-      // A transcript says nothing more of a call that was rejected.
+      // A transcript has no further event for a rejected call, so pending calls are reported too.
       pending: () => pending.all,
       finish: () => pending.takeAll(),
     };

@@ -9,10 +9,12 @@ import type { LogLocation } from '../agent';
 import { editorUserFolders } from '../editor-folders';
 import { chatLogLocations } from './log-locations';
 
-/** So much of the start of a workspace's newest logs is searched for a folder's path. */
+/**
+ * How many of a workspace's newest logs, and how much of each, are searched for a folder's path.
+ */
 const SEARCHED = { files: 10, length: 500_000 };
 
-/** The logs in the editor's storage of each workspace that is in a folder, for a program outside the editor. */
+/** Finds, from outside the editor, the logs in its storage for each workspace within a folder. */
 export async function findEditorLogs(folder: string): Promise<LogLocation[]> {
   const found: LogLocation[] = [];
   for (const user of editorUserFolders()) {
@@ -27,8 +29,8 @@ export async function findEditorLogs(folder: string): Promise<LogLocation[]> {
 }
 
 /**
- * `workspace.json` names the window's folder, or the file that lists its folders. A server has only
- * `meta.json`, with that file or the folder's last name, which other folders may share.
+ * Whether a workspace's storage belongs to a folder. `workspace.json` names the window's folder or
+ * workspace file. A server has only `meta.json`, with that file or an ambiguous folder name.
  */
 async function belongsTo(folder: string, storage: string): Promise<boolean> {
   const desktop = await readObject(join(storage, 'workspace.json'));
@@ -45,7 +47,7 @@ async function logsMention(folder: string, storage: string): Promise<boolean> {
     editor: { storage, globalStorage: storage, isRemote: false },
   });
   const listed = await Promise.all(locations.map((location) => location.list()));
-  // As it stands in JSON: whole, or at the start of a longer path.
+  // The path is searched for as it appears in JSON, either whole or as the start of a longer path.
   const path = JSON.stringify(folder).slice(1, -1);
   const forms = ['/', '\\', '"'].flatMap((end) => ['"', ' ', '//'].map((it) => it + path + end));
   for (const logs of listed.flatMap(({ folders }) => folders)) {
@@ -67,7 +69,7 @@ async function readObject(file: string): Promise<Record<string, unknown>> {
   return asObject(parse(await readFile(file, 'utf8').catch(() => '')));
 }
 
-/** The path in a file's or a remote window's address. None for any other. */
+/** Returns the path in a file or remote-window URI, or an empty list for any other URI. */
 function pathsOf(uri: unknown): string[] {
   try {
     return [fileURLToPath(asText(uri).replace(/^vscode-remote:\/\/[^/]*/, 'file://'))];

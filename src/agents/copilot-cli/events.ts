@@ -17,7 +17,7 @@ export const runtimeEvents: LogFormat = {
 class EventsReader implements LogReader {
   private readonly session = new EventSession();
   private readonly calls = new PendingCalls<LoggedCall>();
-  /** What replies cost, which is logged just before each. Sub-agents' may come in between. */
+  /** The cost of each reply, logged just before it. Sub-agents' events may come in between. */
   private readonly usage = new PendingCalls<JsonObject>();
 
   read(entry: JsonObject): LogEvent[] | undefined {
@@ -67,7 +67,9 @@ class EventsReader implements LogReader {
     return withRepeats(calls).flatMap((call) => this.calls.add(call.callId, call));
   }
 
-  /** Gives each call the chat that the hook was told, so that the hook's record is found in a fork too. */
+  /**
+   * Gives each call the chat id that the hook saw, so that the hook's record matches in a fork too.
+   */
   private readHookStart(entry: JsonObject, { sessionId, toolCalls }: JsonObject): LoggedCall[] {
     return asObjects(toolCalls).flatMap(({ id, name, args }) => {
       const toolCallId = asText(id);

@@ -14,7 +14,7 @@ export const hintHook: HintHook = {
     if (typeof tool !== 'string') return [];
     const isError = typeof error === 'string';
     const text = asText(error ?? asObject(toolResult).textResultForLlm);
-    // A command is a success to the runtime, whatever its exit code.
+    // The runtime reports a command as a success whatever its exit code.
     return [
       {
         tool,

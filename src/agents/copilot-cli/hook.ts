@@ -8,8 +8,8 @@ export interface HookEvent extends Pick<CallRecord, 'tool' | 'chat' | 'workspace
 }
 
 /**
- * Reads the runtime's `preToolUse` event. Nothing for a free-form call, nor for the other shape
- * that VS Code's Local harness sends, which comes after its own validation.
+ * Reads the runtime's `preToolUse` event. Returns undefined for a free-form call, and for the Local
+ * harness's different event, which is sent only after its own validation.
  */
 export function readHookEvent(event: unknown): HookEvent | undefined {
   const { toolName, toolArgs, sessionId, cwd } = asObject(event);
@@ -27,7 +27,7 @@ export function isEditorHarness(env: NodeJS.ProcessEnv): boolean {
   return env.AI_AGENT === 'github_copilot_vscode_agent';
 }
 
-/** Never `allow`, which would skip the user's permission prompt. */
+/** Builds the hook's answer. It is never `allow`, which would skip the user's permission prompt. */
 export function hookAnswer(verdict: Verdict): JsonObject | undefined {
   if (verdict.outcome === 'repaired') return { modifiedArgs: verdict.input };
   if (verdict.outcome !== 'refused') return undefined;

@@ -1,2 +1,2 @@
-/** Apart from the agent, so that the hook need not load all of that. */
+/** This id has its own file, so that the hook need not load the whole agent. */
 export const COPILOT_CLI = 'copilot-cli';

@@ -6,7 +6,8 @@ export const launcher: Launcher = {
   launch: ({ url, key, model, limits, env }) => ({
     env: {
       COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
-      // What is removed here was meant for another server, and would override what is set.
+      // These variables are unset because they were meant for another server and would override
+      // ours.
       COPILOT_PROVIDER_TYPE: undefined,
       COPILOT_PROVIDER_TRANSPORT: undefined,
       ...(key && {

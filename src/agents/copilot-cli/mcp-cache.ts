@@ -12,7 +12,7 @@ export function readMcpCache(): Map<string, object> {
     .filter((name) => name.endsWith('.json'))
     .map((name) => asObject(attempt(() => parseJson(readFileSync(join(folder, name), 'utf8')))))
     .toSorted((a, b) => updated(a) - updated(b));
-  // A server can have several files, of which the newest holds.
+  // A server can have several files, and the newest one wins.
   const servers = new Map(files.map((file) => [asText(file.serverName), asObjects(file.tools)]));
   return new Map(
     [...servers].flatMap(([server, tools]) =>
@@ -23,7 +23,7 @@ export function readMcpCache(): Map<string, object> {
   );
 }
 
-/** The cache is another program's, and may be absent or change at any moment. */
+/** Returns undefined on any error, since another program owns the cache and may change it. */
 function attempt<T>(read: () => T): T | undefined {
   try {
     return read();

@@ -18,7 +18,9 @@ const NOTIFICATION =
 const EDITS = ['edit', 'str_replace_editor'];
 const PATCH = ['apply_patch'];
 
-/** What the model is sent has no flag, so these are matched from their start. */
+/**
+ * The wordings sent to the model. They have no error flag, so they are matched from their start.
+ */
 const SENT_TO_MODEL: readonly Wording[] = [
   {
     pattern:
@@ -54,7 +56,7 @@ const SENT_TO_MODEL: readonly Wording[] = [
   { pattern: /^Failed to execute .*due to error: /, means: 'other' },
 ];
 
-/** The runtime flags these as successes. */
+/** Failures that the runtime flags as successes. */
 const UNFLAGGED: readonly Wording[] = [
   {
     pattern: /^File too large to read at once \(.*\)\. Consider using .*$/,
@@ -68,7 +70,7 @@ const UNFLAGGED: readonly Wording[] = [
   },
 ];
 
-/** The log has a flag, and a shorter message. */
+/** The wordings in the log, which has an error flag and shorter messages. */
 const LOGGED: readonly Wording[] = [
   { pattern: /^"[^"\n]*": (?:Required|Expected|Invalid)/, means: 'invalid-call' },
   ...SENT_TO_MODEL,
@@ -86,7 +88,7 @@ export function readRuntimeResult(output: ToolOutput): CallResult {
   const exitCode = output.exitCode ?? (stated === undefined ? undefined : Number(stated));
   if (exitCode !== undefined) return readOutput([], { tool, text, exitCode });
   if (STILL_RUNNING.test(end)) return resultNotKnown(text);
-  // A file can begin like an error, but those of `view` are one line.
+  // A file can begin like an error, but the errors of `view` are a single line.
   const isFile = tool === 'view' && text.includes('\n') && !text.startsWith('Multiple validation');
   const result = readOutput(isFile ? [] : SENT_TO_MODEL, output);
   // An MCP tool is named `<server>-<tool>`, and its server's flag is only in the log.

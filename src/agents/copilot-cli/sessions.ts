@@ -27,7 +27,7 @@ export class RuntimeSessions implements LogLocation {
     return `Copilot runtime sessions in this workspace: ${state}.`;
   }
 
-  /** The newest of this workspace's. Those too new to tell are watched. */
+  /** Lists the workspace's newest sessions, and watches those that are too new to identify. */
   async list(): Promise<LogListing> {
     const folders = (await readdir(this.root).catch(() => []))
       .map((name) => join(this.root, name))
@@ -54,7 +54,7 @@ export class RuntimeSessions implements LogLocation {
     return { folders: ours.slice(0, MAX_SESSIONS), watched: [this.root, ...undecided] };
   }
 
-  /** `undefined` until the first line, which names the working folder, is whole. */
+  /** Whether a session belongs to the workspace. Undefined until its first line is complete. */
   private async examine(path: string): Promise<boolean | undefined> {
     const start = await readSpan(path, { offset: 0, length: 16_384 }).catch(() => '');
     const [first = '', second] = start.split('\n');

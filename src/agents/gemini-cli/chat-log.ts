@@ -24,8 +24,8 @@ export const chatLog: LogFormat = {
 };
 
 /**
- * A message is written again whenever it changes, and old results are later shortened. So a call is given
- * once, with its first result. A call that a rewind takes out of the chat was made all the same.
+ * Reads a chat in which messages are rewritten and old results shortened. Each call is reported
+ * once, with its first result. Calls that a rewind removes still count, since they were made.
  */
 class ChatReader implements LogReader {
   private readonly calls = new PendingCalls<LoggedCall>();
@@ -55,7 +55,7 @@ class ChatReader implements LogReader {
     return this.calls.takeAll();
   }
 
-  /** In the older form, it is the whole document. */
+  /** Reads the header, which in the older form is the whole document. */
   private readHeader(header: JsonObject): LogEvent[] {
     const [id, isSubagent] = [asText(header.sessionId), header.kind === 'subagent'];
     this.origin = {
@@ -122,8 +122,8 @@ class ChatReader implements LogReader {
 }
 
 /**
- * Older versions add the calls of later replies to the last message, and note the calls of one reply at once.
- * For each call of such a reply, this gives the reply's time.
+ * Returns the reply time for each call that belongs to a later reply. Older versions append such
+ * calls to the last message, and log the calls of one reply together.
  */
 function laterRepliesIn(calls: readonly JsonObject[]): (string | undefined)[] {
   let reply: string | undefined;
@@ -146,7 +146,8 @@ function resultIn(tool: string, { status, result, resultDisplay }: JsonObject): 
   if (status === 'cancelled') return resultOf('declined', text);
   const isError = status === 'error' || Boolean(error);
   const read = readGeminiResult({ tool, text, isError });
-  // The user is shown only the output, so this line was the command's own. Gemini CLI's would follow it.
+  // The user sees only the output, so this line came from the command. Gemini CLI's own would
+  // follow.
   const line = `Exit Code: ${read.exitCode}`;
   if (!read.exitCode || !shown.trimEnd().endsWith(line) || text.includes(`${line}\n${line}`))
     return read;

@@ -6,12 +6,14 @@ import type { SessionLayout } from '../workspace-sessions';
 import { geminiHome } from './home';
 
 const CHATS = 'chats';
-/** So much of a session's id ends the name of its file. */
+/** How many characters of a session's id appear at the end of its file name. */
 const SHORT_ID = 8;
 
 const rootOf = (project: string): string => readCompanion(project, '.project_root');
 
-/** What only a log's place tells. A sub-agent's log is in `chats/<the id of its chat>/`. */
+/**
+ * Derives the workspace and parent chat from a log's path. A sub-agent's is in `chats/<chat id>/`.
+ */
 export function placeOf(file: string): { workspace: string; parent: string } {
   const [folder, above] = [dirname(file), dirname(dirname(file))];
   if (basename(folder) === CHATS) return { workspace: rootOf(above), parent: '' };

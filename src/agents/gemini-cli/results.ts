@@ -10,7 +10,7 @@ import {
 const SHELL = 'run_shell_command';
 const EDITS = ['replace', 'write_file'];
 
-/** Follows a command's own output. Newer versions give the exit code only if it is not 0. */
+/** Matches the report after a command's output. Newer versions omit an exit code of 0. */
 const REPORT_END =
   /(?:\nExit Code: (-?\d+|\(none\)))?(?:\nSignal: (.*))?(?:\nBackground PIDs: .*)?\nProcess Group PGID: .*$/;
 const REPORT_START = /^(?:Command: [^]*?\nDirectory: .*\n)?(?:Output|Stdout): /;
@@ -59,7 +59,7 @@ const WORDINGS: readonly Wording[] = [
   { pattern: /^MCP tool '.*' reported tool error/, means: 'other' },
 ];
 
-/** Newer versions put what a tool has fetched or printed into this tag. */
+/** Removes the tag that newer versions put around what a tool fetched or printed. */
 function untagged(text: string): string {
   return /^<untrusted_context>\n([^]*)\n<\/untrusted_context>$/.exec(text)?.[1] ?? text;
 }
@@ -86,7 +86,7 @@ export function bareOutput({
 export function readGeminiResult(output: ToolOutput): CallResult {
   const { tool, text, isError } = output;
   if (tool === SHELL && !isError) {
-    // A command that failed, timed out or was stopped is still a success of the tool.
+    // The tool reports success even if its command failed, timed out or was stopped.
     const report = bareOutput(output);
     if (report?.wasKilled) return readOutput([], { tool, text, isError: true });
     const exitCode = output.exitCode ?? report?.exitCode;
@@ -94,7 +94,7 @@ export function readGeminiResult(output: ToolOutput): CallResult {
     const worded = readOutput(WORDINGS, { tool, text: untagged(text) });
     return worded.fate === 'ran' ? resultNotKnown(text) : worded;
   }
-  // A file is given as it is, so only a single line without a line break can be told to be an error.
+  // A file's content is returned raw, so only a single-line result can be recognized as an error.
   const isFileText = isError === undefined && tool === 'read_file' && text.includes('\n');
   const result = readOutput(WORDINGS, { ...output, isError: isFileText ? false : isError });
   const isSure = isError !== undefined || isFileText || text.startsWith('Successfully ');

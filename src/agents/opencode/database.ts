@@ -5,7 +5,7 @@ import { ReadOnlyDatabase } from './sqlite';
 
 const SESSIONS = 'SELECT id, parent_id AS parentID, directory, version FROM session';
 const MESSAGE_IDS = 'SELECT id FROM message WHERE session_id = ? ORDER BY time_created, id';
-/** A user's message may hold the changes of a whole turn, and a part a whole picture. */
+/** These queries skip user messages and other parts, which may hold large diffs or pictures. */
 const REPLY = `SELECT data FROM message WHERE id = ? AND instr(data, '"assistant"')`;
 const TOOL_PARTS = `SELECT id, data FROM part WHERE message_id = ? AND instr(data, '"callID"') ORDER BY id`;
 
@@ -28,7 +28,7 @@ export const database: LogDatabase = {
   },
 };
 
-/** As an export has it. Only one is in memory at a time. */
+/** Reads one reply in the form that an export uses, so that only one is in memory at a time. */
 function replyWith(opened: ReadOnlyDatabase, id: string): JsonObject[] {
   const parsed = ({ data }: JsonObject): JsonObject => asObject(parseJson(asText(data)));
   return opened.rows(REPLY, id).map((message) => ({

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { AGENTS_FILE, existingIn, type Instructions } from '../instructions';
 
-/** It falls back on Claude Code's files, which a new AGENTS.md would hide. */
+/** opencode falls back on Claude Code's files, which a new AGENTS.md would hide. */
 export const instructions: Instructions = {
   inProject: (project) => [
     existingIn(project, AGENTS_FILE, 'CLAUDE.md')[0] ?? join(project, AGENTS_FILE),

@@ -20,7 +20,7 @@ export const launcher: Launcher = {
     const config = {
       ...own,
       provider: { ...asObject(own.provider), toolmend },
-      // Or it would take its default model, and go past the gateway.
+      // Without this, opencode would use its default model and bypass the gateway.
       enabled_providers: ['toolmend'],
       ...(ids[0] && { model: `toolmend/${ids[0]}` }),
     };

@@ -61,7 +61,9 @@ const WORDINGS: readonly Wording[] = [
   },
 ];
 
-/** In a request, an error is bare text and a command's exit code is not given, so only these say that a call worked. */
+/**
+ * The only signs of success in a request, where errors are bare text and exit codes are missing.
+ */
 const SUCCESSES = new Map([
   ['edit', 'Edit applied successfully.'],
   ['write', 'Wrote file successfully.'],
@@ -74,7 +76,7 @@ export function bareOutput({ tool, text }: ToolOutput): BareOutput | undefined {
 
 export function readOpencodeResult(output: ToolOutput): CallResult {
   const { tool, isError, exitCode } = output;
-  // Older versions begin every error so.
+  // Older versions start every error with this prefix.
   const text = isError ? output.text.replace(/^Error: /, '') : output.text;
   const result = { ...readOutput(WORDINGS, { ...output, text }), result: output.text };
   const success = SUCCESSES.get(tool);

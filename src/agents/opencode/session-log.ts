@@ -7,7 +7,7 @@ import { readOpencodeResult } from './results';
 
 type Origin = Pick<LoggedCall, 'chat' | 'subagent' | 'workspace' | 'agentVersion'>;
 
-/** An id holds the milliseconds at which it was made, up to this number. */
+/** An id contains its creation time in milliseconds, modulo this number. */
 const ID_PERIOD = 2 ** 36;
 const MAX_REPLY_MS = 86_400_000;
 const UNPARSED = /JSON parsing failed: Text: ([^]*)\.\nError message: /;
@@ -53,7 +53,8 @@ function eventsIn(message: JsonObject, origin: Origin): LogEvent[] {
     inputTokens: sumOf(tokens.input, cache.read, cache.write),
     cachedTokens: cache.read,
     outputTokens: sumOf(tokens.output, tokens.reasoning),
-    // The message is completed only when its tools are.
+    // The reply is timed by its last call's start, since a message completes only when its tools
+    // do.
     milliseconds: Number(asObject(asObject(parts.at(-1)?.state).time).start) - asked,
     dollars: info.cost,
   });
@@ -74,14 +75,14 @@ function eventsIn(message: JsonObject, origin: Origin): LogEvent[] {
   return [...withRepeats(calls), ...stopIn(info, origin)];
 }
 
-/** By its id, since a call's start is written anew while it runs, and a record's time must stay. */
+/** Derives a call's time from its id, because its start time is rewritten while it runs. */
 function madeAt({ id }: JsonObject, asked: number): number {
   const inId = Number.parseInt(/^prt_([\da-f]{9})/.exec(asText(id))?.[1] ?? '', 16);
   const delay = (inId - (asked % ID_PERIOD) + ID_PERIOD) % ID_PERIOD;
   return asked > 0 && delay < MAX_REPLY_MS ? asked + delay : asked;
 }
 
-/** A call that did not parse, or that names no tool, is turned into one to `invalid`. */
+/** Recovers the original call, since opencode turns a malformed one into a call to `invalid`. */
 function sentIn(
   tool: string,
   { input = {} }: JsonObject,

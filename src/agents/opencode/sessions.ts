@@ -10,7 +10,10 @@ import { database } from './database';
 import { hasSqlite, NEEDS_SQLITE, ReadOnlyDatabase } from './sqlite';
 
 const SESSIONS = 'SELECT id, directory, time_updated FROM session ORDER BY time_updated DESC';
-/** The session's own time does not move while a call runs, and a reply's text changes nothing here. */
+/**
+ * Finds when the last reply or its calls changed. The session's own time stands still during a
+ * call.
+ */
 const LAST_REPLY = `
   SELECT time_updated AS message,
     (SELECT max(time_updated) FROM part WHERE message_id = message.id AND instr(data, '"callID"')) AS call
@@ -19,7 +22,7 @@ const LAST_REPLY = `
 const PARTS = 'SELECT count(*) AS count FROM part WHERE session_id = ?';
 const USUAL_PART_SIZE = 2000;
 
-/** It keeps to the folders of Linux on every system. */
+/** opencode uses the Linux folders on every system. */
 const dataHome = (): string => join(dataFolder('linux'), 'opencode');
 
 function chosenFile(): string | undefined {
@@ -32,7 +35,10 @@ async function databases(): Promise<FileInfo[]> {
   return [(await describeFile(chosen)) ?? []].flat();
 }
 
-/** Each session as a log of its own. A database that cannot be listed stands for itself, so that reading it says why. */
+/**
+ * Lists each session as a separate log. If listing fails, the database itself is returned, so that
+ * reading it reports the error.
+ */
 function sessionsIn(
   file: FileInfo,
   isWanted: (folder: string) => boolean,
@@ -78,7 +84,7 @@ export class DatabaseSessions implements LogLocation {
     const { folders, editor } = this.workspace;
     if (folders.length === 0 || (editor && !hasSqlite())) return { folders: [], watched: [] };
     const found = await databases();
-    // Opening a database touches its folder, which must not lead to opening it again.
+    // Opening a database touches its folder, which must not trigger opening it again.
     const journals = await Promise.all(found.map(({ path }) => describeFile(`${path}-wal`)));
     const state = JSON.stringify([found, journals.filter((it) => it?.size)]);
     if (state !== this.last?.state) {

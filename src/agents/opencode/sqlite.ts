@@ -2,7 +2,7 @@ import { messageOf } from '../../util/text';
 import type { JsonObject } from '../../util/json';
 import { LogError } from '../log-format';
 
-/** The little of `node:sqlite` that is used. Node 20 has neither the module nor its types. */
+/** The part of `node:sqlite` that is used here. Node 20 has neither the module nor its types. */
 interface Sqlite {
   DatabaseSync: new (file: string, options: { readOnly: true }) => Connection;
 }
@@ -26,7 +26,9 @@ export function hasSqlite(): boolean {
   return sqlite() !== undefined;
 }
 
-/** Each query ends before it returns, so the program that writes the file is never held up. */
+/**
+ * A read-only connection. Each query finishes before it returns, so the writer is never blocked.
+ */
 export class ReadOnlyDatabase {
   private readonly connection: Connection;
 

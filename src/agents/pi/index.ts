@@ -5,7 +5,10 @@ import { sessionLayout } from './layout';
 import { bareOutput, readPiResult } from './results';
 import { sessionLog } from './session-log';
 
-/** It has no snapshot: its log has the schemas, and any program may have a `read`, a `write` and a `bash`. */
+/**
+ * pi has no snapshot, since its log has the schemas and its tool names are too common to identify
+ * it.
+ */
 export const pi: Agent = {
   id: 'pi',
   readResult: readPiResult,

@@ -31,7 +31,9 @@ export const sessionLog: LogFormat = {
 class SessionReader implements LogReader {
   private readonly calls = new PendingCalls<LoggedCall>();
   private readonly schemas = schemasByName([]);
-  /** Each try is logged, so the last has stopped the chat only if no reply follows it. */
+  /**
+   * The last failed request. Every try is logged, so it stopped the chat only if no reply follows.
+   */
   private failedRequest: LoggedStop[] = [];
 
   constructor(private origin: Pick<LoggedCall, 'chat' | 'subagent' | 'workspace'>) {}
@@ -96,7 +98,7 @@ class SessionReader implements LogReader {
       .filter(({ type }) => type === 'toolCall')
       .map(({ id, name, arguments: args = {} }) => ({
         ...this.origin,
-        // Without the chat, since a fork copies its entries.
+        // The request id leaves out the chat, since a fork copies its entries.
         request: `${asText(entry.id) || subagent} ${time}`,
         time,
         model,

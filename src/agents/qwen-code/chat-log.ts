@@ -29,7 +29,9 @@ export const chatLog: LogFormat = {
 class ChatReader implements LogReader {
   private readonly calls = new PendingCalls<LoggedCall>();
   private askedAt = NaN;
-  /** Each try is logged, so the last has stopped the chat only if no reply follows it. */
+  /**
+   * The last failed request. Every try is logged, so it stopped the chat only if no reply follows.
+   */
   private failedRequest: LoggedStop[] = [];
   /** A sub-agent's log has a reply's usage on one line, and each of its calls on another. */
   private reply: { request: string; cost: ReplyCost | undefined } | undefined;
@@ -115,7 +117,7 @@ class ChatReader implements LogReader {
   }
 }
 
-/** A tool that is loaded on demand is called through `tool_call`. */
+/** Unwraps a call to a tool that is loaded on demand, which is made through `tool_call`. */
 function unwrapped({ name, args = {} }: JsonObject): Pick<LoggedCall, 'tool' | 'args'> {
   const inner = asObject(args);
   return name === 'tool_call' && typeof inner.name === 'string' && isObject(inner.arguments)

@@ -54,7 +54,7 @@ export function readQwenResult(output: ToolOutput): CallResult {
   const isReport = tool === SHELL && text.startsWith('Command: ');
   const written = isReport ? [...text.matchAll(EXIT_CODE)].at(-1)?.[1] : undefined;
   const exitCode = output.exitCode ?? (written === undefined ? undefined : Number(written));
-  // A file is given as it is, so only a single line without a line break can be told to be an error.
+  // A file's content is returned raw, so only a single-line result can be recognized as an error.
   const isFileText = isError === undefined && tool === 'read_file' && text.includes('\n');
   const result = readOutput(WORDINGS, {
     ...output,
@@ -65,7 +65,9 @@ export function readQwenResult(output: ToolOutput): CallResult {
   return isUnsure ? resultNotKnown(text) : result;
 }
 
-/** An error is bare text, and an MCP server's may say anything. */
+/**
+ * Whether a result could be an error. Errors are bare text, and an MCP server's may say anything.
+ */
 function mayBeError({ tool, text }: ToolOutput): boolean {
   if (EDITS.includes(tool)) return !/^(?:The file: |Created new file|Successfully )/.test(text);
   return tool === 'tool_call' || tool.startsWith('mcp__');

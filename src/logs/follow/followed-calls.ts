@@ -14,8 +14,8 @@ export interface Switches {
 }
 
 /**
- * The one way from a followed log into the history. A log keeps calls that the user has cleared, or
- * made while recording was off, and gives them again whenever it is copied or rewritten.
+ * The only path from a followed log into the history. It filters out calls that the user cleared or
+ * made while recording was off, which a log repeats whenever it is copied or rewritten.
  */
 export class FollowedCalls {
   private readonly imports = new Map<string, CallImport>();
@@ -25,7 +25,7 @@ export class FollowedCalls {
   /** Since when this window has known the history to be off. */
   private offSince = Infinity;
 
-  /** @param live Takes the calls that were made since this began. Earlier ones are added quietly. */
+  /** @param live Receives the calls made since following began. Earlier ones are added quietly. */
   constructor(
     private readonly history: History,
     private readonly live: CallSink,
@@ -34,7 +34,7 @@ export class FollowedCalls {
     this.logsHere = `${LOGS} in ${workspace ?? ''}`;
   }
 
-  /** To be called at the start, and when a setting changes. */
+  /** Records the switches' states. Call it at the start and whenever a setting changes. */
   noteSwitches(switches: Switches): void {
     const now = Date.now();
     const isFirst = !this.switches;

@@ -73,7 +73,7 @@ export class Follower {
     this.progress = progress;
   }
 
-  /** Gives how much of the file is now reported. */
+  /** Reports a file's new calls, and returns how much of it has now been reported. */
   private async read({ path, size, modified }: FileInfo): Promise<number> {
     const [Reader, end] = isRewritten(path) ? [LogSnapshot, modified] : [LogTail, size];
     const reported = this.progress[path] ?? (Date.now() - modified > RECENT_MS ? end : 0);
@@ -89,7 +89,7 @@ export class Follower {
     return tail.offset;
   }
 
-  /** True if a folder is new. */
+  /** Watches exactly these folders. Returns true if any of them is new. */
   private watch(folders: readonly string[]): boolean {
     for (const [folder, stop] of this.watchers) {
       if (folders.includes(folder)) continue;

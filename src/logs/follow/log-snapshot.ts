@@ -17,21 +17,23 @@ async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
   yield* createReadStream(path, { highWaterMark: 2 ** 19 });
 }
 
-/** Reads a log that is written anew, and gives what has changed since the last time. */
+/** Reads a log that is rewritten in place, and returns what has changed since the last read. */
 export class LogSnapshot {
-  /** The time of change of what has been read, which stands for how much that is. */
+  /** The modification time of the version last read, which serves as the progress marker. */
   offset = 0;
   private given = new Set<string>();
   private readonly times = new Map<string, string>();
 
-  /** @param reported When the log had last changed as an earlier run reported it. */
+  /** @param reported The log's modification time when an earlier run last reported it. */
   constructor(
     private readonly path: string,
     private readonly reported: number,
     private readonly onError: (error: unknown) => void,
   ) {}
 
-  /** Throws if it meets the file half written. The rest of the writing is then another change. */
+  /**
+   * Returns what changed. Throws on a half-written file, whose completion triggers another read.
+   */
   async read(modified: number): Promise<LogItem[]> {
     const [parser, lines] = [new LogParser(this.path), new CallLines()];
     const [seen, changed] = [new Set<string>(), [] as LogItem[]];
@@ -61,7 +63,10 @@ export class LogSnapshot {
     return changed;
   }
 
-  /** A time may come from a file beside the log that is half written. With another time, it would be another call. */
+  /**
+   * Keeps the first time seen for a call. Its source may be a half-written file, and a different
+   * time would make it another call.
+   */
   private withFirstTime(item: LogItem): LogItem {
     if (!('args' in item)) return item;
     const key = `${item.request} ${item.callId}`;
@@ -70,7 +75,7 @@ export class LogSnapshot {
     return { ...item, time };
   }
 
-  /** A call that ended shortly before may not have been written yet. */
+  /** Whether an item was reported earlier. There is a margin, as a call may be written late. */
   private isOld(item: LogItem): boolean {
     const time = 'note' in item ? item.note.time : 'args' in item && (item.ended ?? item.time);
     return Boolean(time && knownTime(time) && Date.parse(time) < this.reported - MAX_GAP_MS);

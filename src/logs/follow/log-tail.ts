@@ -15,10 +15,12 @@ export class LogTail {
   private line = 0;
   private callLines = new CallLines();
   private parser: LogParser;
-  /** The bytes before `offset`, by which a log that has been written anew is noticed. */
+  /** The bytes just before `offset`, used to detect that the log has been rewritten. */
   private lastBytes = '';
 
-  /** @param reported How much of the file an earlier run has reported. It is only read for its context. */
+  /**
+   * @param reported How much of the file was reported before. That part is read only for context.
+   */
   constructor(
     private readonly path: string,
     private reported: number,
@@ -35,7 +37,8 @@ export class LogTail {
     const items: LogItem[] = [];
     for await (const lines of linesFrom(this.path, this.offset)) {
       for (const { text, offset, length } of lines) {
-        // A line that reaches past what was reported is the snapshot of a log that was written anew.
+        // A line that extends past the reported part is new, such as the snapshot in a rewritten
+        // log.
         const isNew = offset + length >= this.reported;
         if (text === undefined && isNew)
           this.onError(new DecodeError(`${this.path} has a line whose bytes are not UTF-8.`));

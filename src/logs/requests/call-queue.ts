@@ -4,7 +4,7 @@ import type { CallResult } from '../../model/result';
 /** A call whose result has not come within this many calls gets none. */
 const MAX_WAITING = 1000;
 
-/** Gives calls in the order in which they were made, whatever the order of their results. */
+/** Returns calls in the order in which they were made, whatever the order of their results. */
 export class CallQueue {
   private readonly seen = new Set<string>();
   private readonly waiting = new Map<string, { call: LoggedCall; result?: CallResult }>();
@@ -18,7 +18,7 @@ export class CallQueue {
     this.waiting.set(key, { call });
   }
 
-  /** The first result counts, since an agent may shorten it in later requests. */
+  /** Sets a call's result. The first one wins, since an agent may shorten it in later requests. */
   answer(key: string, read: (call: LoggedCall) => CallResult): void {
     const entry = this.waiting.get(key);
     if (entry) entry.result ??= read(entry.call);

@@ -11,10 +11,10 @@ import { callsIn, isMessage, resultsIn, type RequestCall } from './messages';
 import { hasCalls, requestsWithin } from './nested-messages';
 import { offerOf } from './offer';
 
-/** Unlike `call_0`, which some servers give to the first call of every reply. */
+/** Matches a random id, unlike `call_0`, which some servers use in every reply. */
 const RANDOM_ID = /[a-z0-9]{12}/i;
 
-/** A request may be kept under one of these names, as in a batch file. */
+/** Returns the request in an entry, which may be nested, as in a batch file. */
 const bodyIn = (entry: JsonObject): JsonObject =>
   [entry.body, entry.request].find(isObject) ?? entry;
 const messagesIn = ({ messages, input }: JsonObject): JsonObject[] => asObjects(messages ?? input);
@@ -37,9 +37,9 @@ class RequestReader implements LogReader {
   private timestamp: unknown;
   /** A hash of the user's last message. */
   private prompt = '';
-  /** How often each call has stood in this copy of the conversation. */
+  /** How often each call has appeared in this copy of the conversation. */
   private readonly repeats = new Map<string, number>();
-  /** The keys of the last reply's calls by their ids, less those that have been answered. */
+  /** The keys of the last reply's unanswered calls, by call id. */
   private readonly unanswered = new Map<string, string[]>();
   private request: string | undefined;
 

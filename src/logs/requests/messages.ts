@@ -5,7 +5,7 @@ import { callInItem, isOutputItem, type ItemCall } from '../../agents/response-i
 import { asFlag, asObject, asObjects, asText } from '../../util/fields';
 import { isObject, type JsonObject } from '../../util/json';
 
-// One reading of a message in any of three forms: Chat Completions, Responses and Anthropic's.
+// Reads a message in any of three forms: Chat Completions, Responses and Anthropic's Messages.
 
 const ROLES: readonly unknown[] = ['system', 'developer', 'user', 'assistant', 'tool', 'function'];
 const FIELDS = ['content', 'tool_calls', 'function_call'];
@@ -13,11 +13,11 @@ const FIELDS = ['content', 'tool_calls', 'function_call'];
 export type RequestCall = ItemCall & Pick<LoggedCall, 'rawState'>;
 
 export interface RequestResult {
-  /** Empty where the form has none, and results are in the order of their calls. */
+  /** The call's id. Empty if the form has none, in which case results are in call order. */
   readonly callId: string;
   readonly text: string;
   readonly isError: boolean | undefined;
-  /** The form has an error flag, though a program need not set it. */
+  /** True if the form has an error flag, though a program need not set it. */
   readonly couldFlag?: true;
 }
 

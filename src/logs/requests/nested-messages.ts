@@ -4,10 +4,12 @@ import { callsIn, isMessage } from './messages';
 
 const MAX_DEPTH = 3;
 
-/** Every list of messages in a record, as a request with whatever stands beside it, such as its tools. */
+/**
+ * Finds every list of messages in a record, and returns each as a request with its sibling fields.
+ */
 export function requestsWithin(record: JsonObject, depth = 0): JsonObject[] {
   return Object.values(record).flatMap((field): JsonObject[] => {
-    // A table's export keeps a list as text.
+    // A table export stores a list as a JSON string.
     const value = typeof field === 'string' && /^\[\s*\{/.test(field) ? parseJson(field) : field;
     const items = isObject(value) ? [value] : asObjects(value);
     if (isList(value) && items.length > 1 && items.some(isMessage))

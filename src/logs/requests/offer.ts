@@ -5,7 +5,7 @@ import { fullName } from '../../tools/prefixed-names';
 import { asObjects } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 
-/** The tools of a request, and the agent that they show to have sent it. */
+/** The tools of a request, and the agent that they identify as its sender. */
 export interface Offer {
   readonly schemas: ReturnType<typeof schemasByName>;
   readonly agent: Agent | undefined;

@@ -78,7 +78,7 @@ function callsIn(trajectory: JsonObject, parent: string | undefined): LoggedCall
   return [...own, ...subagents.flatMap((it) => callsIn(it, parent ?? id))];
 }
 
-/** Results that name no call are in the order of the calls, but only if there is one for each. */
+/** Pairs results with calls by id, or by order if they have no ids and the counts match. */
 function resultsFor(calls: JsonObject[], results: JsonObject[]): (JsonObject | undefined)[] {
   if (results.length === calls.length && results.every((it) => !it.source_call_id)) return results;
   const byId = new Map<unknown, JsonObject[]>();
@@ -86,7 +86,7 @@ function resultsFor(calls: JsonObject[], results: JsonObject[]): (JsonObject | u
   return calls.map((it) => byId.get(it.tool_call_id)?.shift());
 }
 
-/** The format has no error flag, but converters keep the agent's among the extra fields. */
+/** Reads a result. The format has no error flag, but converters keep one in the extra fields. */
 function resultIn(
   tool: string,
   result: JsonObject | undefined,

@@ -15,7 +15,7 @@ import { isObject, type JsonObject } from '../../util/json';
 import { readAnyResult } from '../any-result';
 import { agentNamed } from './agent-names';
 
-/** The draft has a line for each step, or events that add to steps and actions as they happen. */
+/** Reads the draft format, which has a line per step, or events that add to steps and actions. */
 export const atifV2: LogFormat = {
   id: 'atif-2',
   name: 'an ATIF trajectory',

@@ -29,7 +29,9 @@ type Reply = Pick<LoggedCall, 'request' | 'model' | 'cost'> & {
 };
 
 class TraceReader implements LogReader {
-  /** The last span of a model, by its own id and by its parent's: a tool's span is its child or its sibling. */
+  /**
+   * The latest model span, by its own id and its parent's. A tool's span is its child or sibling.
+   */
   private readonly replies = new LRUCache<string, Reply>({ max: MAX_OPEN_REPLIES });
 
   read(entry: JsonObject): LoggedCall[] | undefined {
@@ -96,7 +98,8 @@ function callOf(span: Span, reply: Reply | undefined): LoggedCall {
     chat: parent || own || span.trace,
     subagent: parent ? own : undefined,
     request: reply?.request ?? `${span.trace} ${span.id}`,
-    // Spans of one reply may have the same arguments and no call's id.
+    // Spans of one reply may have the same arguments and no call id, so the span's id separates
+    // them.
     repeat: Number.parseInt(span.id.slice(-8), 16) || span.start,
     time: timeOf(span.start),
     model: text('gen_ai.request.model') || (reply?.model ?? ''),
@@ -110,7 +113,9 @@ function callOf(span: Span, reply: Reply | undefined): LoggedCall {
   };
 }
 
-/** A span has the arguments only if asked to, cuts long ones, and may have them as a language prints them. */
+/**
+ * Reads a span's arguments, which may be missing, truncated or printed in a language's own syntax.
+ */
 function sentIn(span: Span): Pick<LoggedCall, 'args' | 'rawKind' | 'rawState'> {
   const given = firstOf(span, 'gen_ai.tool.call.arguments', 'tool_arguments', 'input.value');
   const args = parseIfText(given);
@@ -144,7 +149,7 @@ function resultIn(span: Span, tool: string, agent: Agent | undefined): CallResul
   return tree ? agent.readResult({ tool, text: textOfElement(tree) }) : resultNotKnown(output);
 }
 
-/** Toolmend's own spans say what became of the call. */
+/** Reads the result from a span that Toolmend exported, which states what became of the call. */
 function exportedResult(attributes: JsonObject, text: string): CallResult {
   const word = attributes['toolmend.result'];
   const cause = CAUSES.find((it) => it === attributes['error.type']);

@@ -2,7 +2,7 @@ import { asObject, asObjects, asText } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 
 const MAX_DEPTH = 32;
-/** Some writers give the number, and some its name. */
+/** Maps a status code, which some writers give as a number and some as a name. */
 const STATUSES = new Map([
   ['1', 'ok'],
   ['STATUS_CODE_OK', 'ok'],
@@ -17,16 +17,16 @@ export interface Span {
   readonly parent: string;
   readonly name: string;
   readonly service: string;
-  /** In milliseconds since 1970, or 0. */
+  /** The start and end times in milliseconds since 1970, or 0 if unknown. */
   readonly start: number;
   readonly end: number;
   readonly attributes: JsonObject;
-  /** Left out while the status is unset. */
+  /** Undefined if the span's status is unset. */
   readonly isError: boolean | undefined;
   readonly error: string;
 }
 
-/** Oldest first. */
+/** Returns the spans of an OTLP document, oldest first. */
 export function spansIn({ resourceSpans }: JsonObject): Span[] {
   return asObjects(resourceSpans)
     .flatMap(({ resource, scopeSpans }) => {
