@@ -4,7 +4,9 @@ import type { CallRecord } from '../model/call';
 
 export type Called = Pick<CallRecord, 'tool' | 'agent'>;
 
-/** A call's own agent first. Logs of requests do not always show which that is. */
+/**
+ * Returns every agent's wording, the call's own first. Request logs do not always show the agent.
+ */
 export function agentsFor(id: string | undefined): readonly AgentWording[] {
   const own = AGENT_WORDINGS.filter((it) => it.id === id);
   return own.length > 0 ? [...own, ...AGENT_WORDINGS.filter((it) => it.id !== id)] : AGENT_WORDINGS;

@@ -3,16 +3,16 @@ import type { ReplyCost } from '../model/result';
 import type { Summary } from '../model/summary';
 import { addTo } from '../util/groups';
 
-/** A result that takes longer has more likely waited for the user. */
+/** A longer wait for a result is more likely time spent waiting for the user. */
 const MAX_TOOL_MS = 30 * 60_000;
 const USUAL_WEIGHT = 5000;
 const MAX_NEIGHBOURS = 50;
-/** For the order of problems only: a cached token costs about a tenth of a fresh one, and a second is set at 100. */
+/** Weights used only to rank problems. A cached token counts as 0.1 tokens, and a second as 100. */
 const WEIGHTS = { cached: 0.1, millisecond: 0.1 };
 
-/** Each is `undefined` if no source gave it. */
+/** What calls cost. A figure is undefined if no source reported it. */
 export interface Cost {
-  /** Of the model's replies that made the calls, with those read from a cache. */
+  /** The tokens of the replies that made the calls, including cached ones. */
   readonly tokens: number | undefined;
   readonly cachedTokens: number | undefined;
   /** How many of the calls the tokens cover. */
@@ -25,10 +25,10 @@ export interface Cost {
 
 const replyOf = ({ request, retry }: Summary): string => `${retry} ${request}`;
 
-/** What some of the calls cost. A reply's cost is shared among all of its calls. */
+/** Adds up the cost of calls. A reply's cost is shared among all of its calls. */
 export class Costs {
   private readonly replies = new Map<string, Summary[]>();
-  /** Stands in, for the order only, where a call's tokens are not known. */
+  /** The weight used for ranking when a call's tokens are not known. */
   private readonly averageWeight: number;
 
   constructor(calls: readonly Summary[]) {
@@ -91,7 +91,9 @@ export class Costs {
     );
   }
 
-  /** The calls of one reply are made together, and one may have waited for the others. */
+  /**
+   * Returns a call's tool time, allowing for its having waited for other calls of the same reply.
+   */
   toolTimeOf(call: Summary): number | undefined {
     const { duration, time, ended } = call;
     if (duration !== undefined || !ended || !knownTime(time) || call.fate === 'withheld')

@@ -11,16 +11,19 @@ import { explainToolError, firstLineOf, runsCode } from './explain-tool';
 import { readsLikeError } from './likely-failure';
 import { Output } from './output';
 
-/** Most output has none of these, and then needs no closer look. */
+/** A quick filter: output that matches none of these words needs no closer look. */
 const MAY_HAVE_FAILED =
   /err|fail|fatal|not? |n't|denied|unable|unknown|unrecog|invalid|illegal|expect|log(?:in|ged)|missing|panic|exception|conflict|reject|exists|usage|bad |curl: |\*\*\*|^\S+: |\.go:\d|\.py:\d|reformat|\[warn|Diff in|[✖×✘]|Segm|TypeScript Compiler|[\u4e00-\u9fff]/im;
-/** Without one of these, a command's exit code is its only program's. */
+/** Matches shell syntax that can hide a failure. Without it, the exit code is reliable. */
 const MAY_MASK = /[|;\n]|[^&>]&(?![&>])|\$\(/;
 const MAY_BE_ERROR = /error|exception|traceback/i;
-/** For a command, only the agent can tell of these. */
+/** The causes that, for a command, only the agent can report. */
 const AGENTS_OWN = new Set<Cause | undefined>(['timeout', 'edit-not-found', 'edit-not-unique']);
 
-/** The result with its real cause, and the line that gives it. The stored cause counts only where the text says nothing. */
+/**
+ * Returns the result with its real cause and error line. The stored cause is kept only if the text
+ * reveals none.
+ */
 export function diagnose<T extends CallResult>(of: CallRecord | Summary, result: T): T {
   const call = { tool: of.tool, agent: result.agent ?? of.agent };
   const commandOfCall = (): string | undefined =>
@@ -59,7 +62,7 @@ export function diagnose<T extends CallResult>(of: CallRecord | Summary, result:
   return { ...result, ...endingOf(fate, cause), errorLine };
 }
 
-/** The fate stays unknown, so any source that has a flag overrules this. */
+/** Adds a likely cause. The fate stays unknown, so any source with an error flag overrules it. */
 function withLikelyCause<T extends CallResult>(
   of: CallRecord | Summary,
   call: Called,
@@ -74,12 +77,12 @@ function withLikelyCause<T extends CallResult>(
   return isFailure(failed.cause) ? { ...failed, fate: 'unknown' } : result;
 }
 
-/** What Toolmend had against a call that it held back. */
+/** Returns Toolmend's reason for holding a call back. */
 function complaintOf(of: CallRecord | Summary, { result }: CallResult): string {
   return result ?? ('raw' in of ? of.problems?.[0]?.message : undefined) ?? '';
 }
 
-/** What today's knowledge of the agents makes of the text. */
+/** Reads the cause from the text, using the agents' current wordings. */
 function wordedCause({ tool, agent }: Called, fate: Fate, text: string): Cause | undefined {
   for (const { readResult } of agentsFor(agent)) {
     const read = readResult({ tool, text, isError: true });
@@ -88,7 +91,9 @@ function wordedCause({ tool, agent }: Called, fate: Fate, text: string): Cause |
   return undefined;
 }
 
-/** An edit's report may have several lines, of which one has the agent's words for this cause. */
+/**
+ * Finds the line that has the agent's words for this cause, as an edit's report may have several.
+ */
 function wordedLine(
   { tool, agent }: Called,
   text: string,

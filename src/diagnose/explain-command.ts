@@ -17,12 +17,15 @@ const ERROR_LINE = {
   test: (line: string): boolean => ERROR_WORDS.test(line) && !COUNT_OF_NONE.test(line),
 };
 const OF_SHELL = new RegExp(`^${SHELL_PREFIX}`, 'm');
-/** `timeout` ends a program with this. */
+/** The exit code with which `timeout` reports that it ended a program. */
 const TIMED_OUT = 124;
-/** `xargs` has its own code for a program that gave 1, and `systemctl` for a service that is not running. */
+/**
+ * Exit codes that can just mean "no". `xargs` gives 123 for 1, and `systemctl` 3 for a stopped
+ * service.
+ */
 const ANSWERS = new Set<number | undefined>([undefined, 1, 3, 123]);
 
-/** Why a command ended with an error. */
+/** Explains why a command ended with an error. */
 export function explainFailure(
   command: string,
   { text, exitCode, mayNotHaveRun }: BareOutput,
@@ -49,7 +52,7 @@ export function explainFailure(
   const found = (readsOnly ? ofReaders : withoutPassed(all, own, output)).filter(
     (it) => !isAnswer || it.rank < RANKS.vague,
   );
-  // What the command was ready for is less likely to have ended it.
+  // An error that the command checks for is less likely to have ended it.
   const untested = found.filter((it) => !speakerOf(it, output, steps)?.isTested);
   const best = bestOf(untested.length > 0 || isAnswer ? untested : found, output, command);
   if (best && best.cause !== 'command-failed') return explanationOf(best, output, command);
@@ -65,12 +68,12 @@ export function explainFailure(
   }
   if (isAnswer) return { cause: 'no-match' };
   if (mayNotHaveRun && !best) return { cause: 'other', errorLine };
-  // A program that was killed has found no fault.
+  // A program that was killed did not report a fault itself.
   const hasSpoken = output.text.trim() !== '' && (exitCode ?? 1) < 128;
   return { cause: hasSpoken ? causeByRole(workers, errorLine) : 'command-failed', errorLine };
 }
 
-/** A failure that the command's exit code does not show, as in `npm test | tail`. */
+/** Finds a failure that the command's exit code does not show, as in `npm test | tail`. */
 export function findHiddenFailure(command: string, text: string): Explanation | undefined {
   const steps = stepsOf(command);
   const masked = steps.filter((it) => it.isMasked && !isQuestion(it));
@@ -81,7 +84,7 @@ export function findHiddenFailure(command: string, text: string): Explanation | 
   if (speaking.length > 0 && !speaking.includes(usage)) speaking.push(usage);
   const isNamed =
     masked.some(({ program }) => text.includes(`${program}: `)) || OF_SHELL.test(text);
-  // Beside a file's text, only what runs the project's code is taken to have printed an error.
+  // If the command also prints a file, only checks and scripts are assumed to print errors.
   const showsFiles = steps.some(printsFile);
   const mayHavePrinted = workers.some(
     (it) => !showsFiles || hasRole(it, 'checks') || hasRole(it, 'scripts'),
@@ -100,7 +103,7 @@ export function findHiddenFailure(command: string, text: string): Explanation | 
     );
   });
   const others = all.filter((it) => own.includes(it) || !namesItsSpeaker(it, output, steps));
-  // After a check that passed, an error is more likely the file's.
+  // If a check passed, an error more likely comes from the printed file.
   const found =
     mayHavePrinted && !(showsFiles && lastPassIn(output) >= 0)
       ? withoutPassed(others, own, output)
@@ -114,7 +117,7 @@ export function findHiddenFailure(command: string, text: string): Explanation | 
   return { cause: causeByRole(workers, errorLine), errorLine };
 }
 
-/** Such as `ls dist || echo none`, or `go version || echo missing`. */
+/** Whether a step only asks a question, as in `ls dist || echo none` or `go version || echo no`. */
 function isQuestion(step: Step): boolean {
   return (
     step.isTested && (hasRole(step, 'readers') || /^\S+ -{0,2}(?:v|V|version)$/.test(step.line))
@@ -130,7 +133,10 @@ function printsFile({ line, isFilter }: Step): boolean {
   );
 }
 
-/** A search goes on past a folder that it may not read, and a file may quote another command's error. */
+/**
+ * Whether an error is about something that the step asked for. A search skips folders that it may
+ * not read, and a file may quote another command's error.
+ */
 function isAskedFor(
   { subject, cause }: Finding,
   { program, words }: Step,
@@ -145,7 +151,7 @@ function isAskedFor(
   );
 }
 
-/** The step whose own message this is: by the name before it, by what the shell says it is about, by its family or by a flag. */
+/** Finds the step that printed a message, by its prefix, its subject, its family or a flag. */
 function speakerOf(finding: Finding, output: Output, steps: readonly Step[]): Step | undefined {
   const speakers = finding.rank === RANKS.vague ? undefined : finding.family.speakers;
   const flag =
@@ -173,7 +179,7 @@ function namesItsSpeaker(
   );
 }
 
-/** Errors before the verdict of a check that passed were part of it. */
+/** Drops errors printed before a check reported success, since they were part of that check. */
 function withoutPassed(
   all: readonly Finding[],
   own: readonly Finding[],
@@ -184,7 +190,7 @@ function withoutPassed(
 }
 
 function causeByRole(workers: readonly Step[], errorLine: string | undefined): FailureCause {
-  // The last that can have failed is the likeliest, since what it printed is there.
+  // The last step that could have failed is the likeliest, since its output is present.
   const last = workers.at(-1);
   if (last && hasRole(last, 'checks')) return 'check-failed';
   const isOwnProgram = last && (hasRole(last, 'scripts') || last.words[0]?.startsWith('./'));
@@ -193,7 +199,10 @@ function causeByRole(workers: readonly Step[], errorLine: string | undefined): F
     : 'command-failed';
 }
 
-/** Where no sign gives the cause. A line without an error's words is shown only if one program printed nothing else. */
+/**
+ * Picks an error line when no sign gives the cause. A line without error words is used only if it
+ * is a single program's whole output.
+ */
 function errorLineOf(
   output: Output,
   marker: Finding | undefined,

@@ -6,13 +6,13 @@ import { Output } from './output';
 
 const MAX_DEPTH = 4;
 const RUNS_CODE = /run|exec|eval|test|build|query|sql|code|script/i;
-/** A line that only announces the next. */
+/** Matches a line that only introduces the next one. */
 const HEADING = /^#+ \w+$|(?:issues?|errors?|following|failed):$/i;
 
-/** Why a tool failed whose error is in no agent's known wording. */
+/** Explains a tool failure whose error matches no agent's known wording. */
 export function explainToolError(tool: string, text: string): Explanation {
   const output = new Output(messageIn(text, 0) || text);
-  // A server's own stack trace is no failure of the agent's script.
+  // A server's own stack trace is not a failure of the agent's script.
   const found = findSigns(output, '').filter(
     ({ cause }) =>
       cause !== 'command-failed' &&
@@ -33,7 +33,9 @@ export function firstLineOf(output: Output): string | undefined {
   );
 }
 
-/** Many servers give their error as JSON, and some agents wrap that in more. */
+/**
+ * Extracts the message from an error, which servers often send as JSON and agents may wrap again.
+ */
 function messageIn(value: unknown, depth: number): string {
   if (depth > MAX_DEPTH) return '';
   if (typeof value === 'string')

@@ -8,8 +8,8 @@ import { recoveryOf, threadsOf } from './recovery/recovery';
 type Test = (call: Summary) => boolean;
 
 /**
- * @param calls All calls, since a recovery may be another tool's.
- * @param isChosen Which failures to give.
+ * Returns the failures that pass `isChosen`. `calls` must hold all calls, since a recovery may use
+ * another tool.
  */
 export function failuresIn(calls: readonly Summary[], isChosen: Test = () => true): Failure[] {
   const failures: Failure[] = [];

@@ -5,18 +5,21 @@ import { Output } from './output';
 import type { Family, Sign, Topic } from './sign';
 import { candidatesIn } from './sign-patterns';
 
-/** A sign, where an output has it. */
+/** A sign that was found in an output. */
 export interface Finding {
   readonly cause: FailureCause;
   readonly topic?: Topic | undefined;
   readonly subject: string | undefined;
-  /** Of the decisive line, from 0. */
+  /** The zero-based number of the decisive line. */
   readonly line: number;
   readonly rank: number;
   readonly family: Family;
 }
 
-/** A failed test may print any error, so a check's verdict comes before a crash, and that before a mere message. */
+/**
+ * A failed test may print any error, so a check's verdict outranks a crash, which outranks a
+ * message.
+ */
 export const RANKS = {
   overriding: 0,
   check: 1,
@@ -43,7 +46,7 @@ const passLines = lazy(
   () => new RegExp(FAMILIES.flatMap(({ passed }) => passed?.source ?? []).join('|'), 'gm'),
 );
 
-/** The first place of each sign, the most telling first. */
+/** Returns the first match of each sign, the most informative first. */
 export function findSigns(output: Output, command: string, families = FAMILIES): Finding[] {
   const found: Finding[] = [];
   for (const family of families) {
@@ -83,7 +86,9 @@ export function lastPassIn(output: Output): number {
   return last ? output.lineNumberAt(last.index) : -1;
 }
 
-/** The first of `found`. Of a crash, what the error itself is about, such as a missing module. */
+/**
+ * Returns the best finding. For a crash, it prefers the underlying cause, such as a missing module.
+ */
 export function bestOf(
   found: readonly Finding[],
   output: Output,

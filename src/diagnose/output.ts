@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { GAP } from '../model/excerpt';
 import { copyOf, countOf, shorten } from '../util/text';
 
-/** No program's error is longer, and the patterns need not be linear within a line. */
+/** Lines are cut to this length, which fits any error and bounds the cost of slow patterns. */
 const MAX_LINE_LENGTH = 500;
 /** What Docker, Compose, Turborepo, pnpm and concurrently put before each line of the programs that they run. */
 const RUNNER_PREFIX =
@@ -10,7 +10,7 @@ const RUNNER_PREFIX =
 
 /** A program's output as a terminal shows it. */
 export class Output {
-  /** What signs are looked for in. */
+  /** The text in which signs are searched for. */
   readonly text: string;
   readonly lines: readonly string[];
 
@@ -19,7 +19,7 @@ export class Output {
     this.lines = plain
       .split(/\r*\n|\r/)
       .map((line) => shorten(line, MAX_LINE_LENGTH).trimEnd())
-      // Half a line may say something else than the whole.
+      // A truncated line is dropped, since half a line may mean something different.
       .map((line, at, all) => (all[at + 1] === GAP && at > 0 ? GAP : line));
     this.text = this.lines.map((line) => line.replace(RUNNER_PREFIX, '')).join('\n');
   }
@@ -28,7 +28,7 @@ export class Output {
     return countOf(this.text.slice(0, offset), '\n');
   }
 
-  /** A copy, since it outlives the output. */
+  /** Returns a copy of a line, so that keeping it does not keep the whole output in memory. */
   line(number: number): string | undefined {
     return copyOf(this.lines[number]?.trim() ?? '') || undefined;
   }

@@ -4,9 +4,9 @@ import { hashOf } from '../util/hash';
 import { culpritsOf } from './recovery/culprits';
 
 const ID_LENGTH = 10;
-/** What these name is the mistake itself, in whatever words. For any other cause it is a path, which varies. */
+/** The reasons whose subject identifies the problem. For the others it is a path, which varies. */
 const NAMED = new Set<Reason>(['program-missing', 'script-missing', 'wrong-usage', 'service']);
-/** These say all that there is to say, however a tool words them. */
+/** The reasons that identify a problem by themselves, however a tool words them. */
 const OF_EDITS = new Set<Reason>([
   'edit-not-found',
   'edit-not-unique',
@@ -20,12 +20,12 @@ const OF_PATHS = new Set<Reason>([
   'is-directory',
   'too-large',
 ]);
-/** These are about one tool, and quote the names of its fields. */
+/** The reasons that are specific to one tool, whose errors quote the names of its fields. */
 const OF_TOOL = new Set<Reason>(['invalid-call', 'unknown-tool', 'refused', 'other']);
 
 const VARIABLE_PARTS: readonly (readonly [RegExp, string])[] = [
   [/(\w+:\/\/[^\s/'"]+)[^\s'"]*/g, '$1'],
-  // A host and its port, a status and an error's code all name the problem.
+  // Hosts, ports, statuses and error codes are kept, since they identify the problem.
   [/(?<![\w:/.-])(?:[A-Za-z]:)?[^\s'"`():,]*[\\/](?!\/)[^\s'"`():,]*(?::\d+)*/g, '…'],
   [/(?<![\w/.-])[\w-]+(?:\.[\w-]+)*\.[a-z]{1,4}(?::\d+)*(?![\w.])/g, '…'],
   [/\b(?=[\w-]*\d)(?:[\da-f]{7,}|[\w-]{16,})\b/gi, '…'],
@@ -38,7 +38,9 @@ const VARIABLE_PARTS: readonly (readonly [RegExp, string])[] = [
 const QUOTED = /(?<!\w)(?:'[^']*'|"[^"]*"|`[^`]*`|‘[^’]*’)/g;
 const SHELL = /^\S*sh(?::(?: (?:eval|-c|line \d+|\d+)|\d+))*: /;
 
-/** The same for all failures that one change would cure. Nothing for a call that did not fail. */
+/**
+ * Returns an id shared by all failures that one change would fix, or undefined for a non-failure.
+ */
 export function problemIdOf(call: Summary): string | undefined {
   const reason = reasonOf(call);
   return isFailure(reason)
@@ -71,7 +73,7 @@ function namesOf(call: Summary, reason: Reason): unknown[] {
   ];
 }
 
-/** An error line without what differs from one time to the next. */
+/** Returns an error line without the parts that vary between occurrences. */
 function fixedPartOf(errorLine: string, { preview, subject }: Summary, reason: Reason): string {
   const values = [
     subject,
@@ -85,7 +87,7 @@ function fixedPartOf(errorLine: string, { preview, subject }: Summary, reason: R
     reason === 'invalid-call' || reason === 'program-missing'
       ? echoless
       : echoless.replace(QUOTED, '…');
-  // What follows a known error is a hint, which a tool gives only at times.
+  // Text after a known error is a hint that a tool gives only sometimes, so it is dropped.
   const [error = line] =
     OF_TOOL.has(reason) || reason === 'command-failed'
       ? []

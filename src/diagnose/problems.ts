@@ -11,7 +11,7 @@ const PLACE_OF_KIND: Record<Kind, number> = { mistake: 0, environment: 0, unknow
 export interface Failure {
   readonly call: Summary;
   readonly reason: Reason;
-  /** The id of its problem. */
+  /** The id of the failure's problem. */
   readonly problem: string;
   readonly recovery: Recovery | undefined;
 }
@@ -21,30 +21,33 @@ export interface CallProblem extends Cost {
   readonly id: string;
   readonly reason: Reason;
   readonly kind: Kind;
-  /** The one that most of them were made with. */
+  /** The tool that most of the failed calls used. */
   readonly tool: string;
-  /** Oldest first. */
+  /** The failures, oldest first. */
   readonly failures: readonly Failure[];
   readonly latest: Summary;
   readonly count: number;
   readonly chats: number;
   /** How many ended without an error, and are known only from their output. */
   readonly hidden: number;
-  /** How many have no error flag, and only read like errors. */
+  /** How many have no error flag, and are only inferred from how their results read. */
   readonly likely: number;
-  /** In milliseconds since 1970. */
+  /** The first and last times, in milliseconds since 1970. */
   readonly firstSeen: number | undefined;
   readonly lastSeen: number | undefined;
   readonly recovered: number;
-  /** The calls that worked between a failure and its recovery. */
+  /** The number of successful calls between the failures and their recoveries. */
   readonly recoveryCalls: number;
-  /** All of its cost as one number, for putting problems in order. */
+  /** The problem's whole cost as one number, for ranking. */
   readonly weight: number;
   /** The failure with the most common fix, if any had one. */
   readonly fixed: Failure | undefined;
 }
 
-/** Mistakes and the environment first, ordinary work last, and within each the most expensive first. */
+/**
+ * Groups failures into problems. Mistakes and environment problems come first and ordinary work
+ * last, each sorted with the most expensive first.
+ */
 export function groupFailures(failures: readonly Failure[], costs: Costs): CallProblem[] {
   const groups = new Map<string, Failure[]>();
   for (const failure of failures) addTo(groups, failure.problem, failure);
@@ -53,7 +56,10 @@ export function groupFailures(failures: readonly Failure[], costs: Costs): CallP
   );
 }
 
-/** The calls that worked on the way from failures to their recoveries. Another failure counts with its own problem. */
+/**
+ * Returns the successful calls between failures and their recoveries. A failed one counts with its
+ * own problem.
+ */
 export function spentOnRecovering(failures: readonly Failure[]): Summary[] {
   return [...new Set(failures.flatMap(({ recovery }) => recovery?.between ?? []))].filter(
     (it) => !isFailure(reasonOf(it)),
@@ -87,7 +93,10 @@ function problemOf(id: string, failures: Failure[], costs: Costs): CallProblem {
   };
 }
 
-/** `python a.py` to `python3 a.py` is the same fix as `python b.py` to `python3 b.py`. */
+/**
+ * Returns the words that a fix added, so `python a.py` and `python b.py` can share the fix
+ * `python3`.
+ */
 function changeIn({ recovery }: Failure): string {
   const { failed = '', worked = '' } = recovery?.fix ?? {};
   const before = new Set(failed.split(/\s+/));

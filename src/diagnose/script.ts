@@ -2,9 +2,9 @@ import { forEachChild, parse, type Command, type SyntaxNode } from 'unbash';
 import { FAMILIES } from './families';
 import type { Family } from './sign';
 
-/** A shell in a shell in a container is as deep as real commands go. */
+/** The deepest nesting that real commands use is a shell in a shell in a container. */
 const MAX_NESTING = 3;
-/** Of brackets. The parser's time grows steeply with those that are never closed. */
+/** The deepest bracket nesting to parse. The parser slows down steeply on unclosed brackets. */
 const MAX_DEPTH = 16;
 const INNER_SHELL =
   /^(?:(?:ba|z|da)?sh(?: -\S+)*? -\w*c|(?:powershell|pwsh)(?: -(?:ExecutionPolicy|ep) \S+| -\S+)*? -c(?:ommand)?|cmd(?: \/+[ds])* \/+[ck]|wsl(?: -d \S+)?(?: --)?|ssh(?: -[piolFJ] \S+| -\S+)* \S+) (?=\S)/i;
@@ -15,22 +15,22 @@ type Role = 'readers' | 'probes' | 'checks' | 'scripts';
 
 /** One program that a command line starts. */
 export interface Step {
-  /** As the shell passes them on. */
+  /** The words as the shell passes them to the program. */
   readonly words: readonly string[];
   /** The program that does the work, without its folder and whatever only launches it, and then its arguments. */
   readonly line: string;
   readonly program: string;
-  /** The files that it reads or writes with `<` and `>`. */
+  /** The files that the step reads or writes with `<` and `>`. */
   readonly redirects: readonly string[];
-  /** Its exit code may be that of the whole command. */
+  /** True if the step's exit code may be that of the whole command. */
   readonly decides: boolean;
-  /** It may have failed although the whole command did not. */
+  /** True if the step may have failed although the whole command did not. */
   readonly isMasked: boolean;
-  /** The command tests it, or has something else to do if it fails. */
+  /** True if the command tests the step, or has a fallback for its failure. */
   readonly isTested: boolean;
-  /** It reads what the step before it prints. */
+  /** True if the step reads the previous step's output. */
   readonly isFilter: boolean;
-  /** Its errors are thrown away. */
+  /** True if the step's errors are discarded. */
   readonly isQuiet: boolean;
 }
 
@@ -45,7 +45,7 @@ const ALONE: Place = {
 };
 const PASSED_OVER = { decides: false, isMasked: true };
 
-/** The programs of a command line, in order. PowerShell and cmd are near enough to bash for that. */
+/** Returns the programs of a command line in order. PowerShell and cmd are parsed as bash. */
 export function stepsOf(command: string, place = ALONE, nesting = 0): Step[] {
   const steps: Step[] = [];
   const visit = (node: SyntaxNode, at: Place): void => {
@@ -59,7 +59,7 @@ export function stepsOf(command: string, place = ALONE, nesting = 0): Step[] {
   try {
     visit(parse(command), place);
   } catch (error) {
-    // It is nested too deeply to be read to its end.
+    // The command is nested too deeply to be read to its end.
     if (!(error instanceof RangeError)) throw error;
   }
   return steps;
@@ -120,7 +120,7 @@ function stepsIn({ name, args, redirects }: Command, at: Place, nesting: number)
           it.operator === '&>' ||
           (it.descriptor?.type === 'FileDescriptor' && it.descriptor.value === 2),
       ));
-  // On Windows the backslashes of a program's path are no escapes.
+  // On Windows, the backslashes in a program's path are not escapes.
   const line = withoutLaunchers([
     /^[^'"]*\\/.test(name.text) ? name.text : name.value,
     ...words.slice(1),

@@ -1,7 +1,7 @@
 import { lazy } from '../util/lazy';
 import type { Family, Sign } from './sign';
 
-/** A hook looks at one or two texts, and the filter takes longer to make than it would save. */
+/** The filter is built only after this many uses, since a hook reads too few texts to benefit. */
 const USES_WITHOUT_FILTER = 5;
 
 export interface SignPattern {
@@ -10,7 +10,9 @@ export interface SignPattern {
 }
 
 interface Filter {
-  /** Matches wherever an anchored pattern does. One pass with it costs far less than a pass with each. */
+  /**
+   * Matches if any anchored pattern does. One pass with it is much faster than a pass with each.
+   */
   readonly anyAnchored: RegExp;
   readonly unanchored: readonly SignPattern[];
 }
@@ -20,7 +22,7 @@ const compiled = new Map<
   { all: readonly SignPattern[]; filter: () => Filter; uses: number }
 >();
 
-/** The signs of a family that a text may have. */
+/** Returns the signs of a family that could match a text. */
 export function candidatesIn(text: string, family: Family): readonly SignPattern[] {
   let patterns = compiled.get(family);
   if (!patterns) {

@@ -1,6 +1,6 @@
 import type { FailureCause } from '../model/result';
 
-/** Failures of one cause that need other advice. */
+/** Distinguishes failures that share a cause but need different advice. */
 export type Topic =
   | 'module'
   | 'repository'
@@ -25,31 +25,31 @@ export type Topic =
 export interface Sign {
   readonly cause: FailureCause;
   /**
-   * Looked for in the whole output, with `^` and `$` at each line. The group `name` is what the error names,
-   * and the group `line` lies in the decisive line, if that is not where the match starts.
+   * This is matched against the whole output in multiline mode. The group `name` captures what the
+   * error names. The group `line` marks the decisive line, if the match does not start there.
    */
   readonly pattern: RegExp;
   readonly topic?: Topic;
   /**
-   * - `overriding`: it explains a failed check too, such as a linker that is missing.
-   * - `summary`: it says that a check failed, but another line may say how.
-   * - `vague`: a program that works may print it too, so it only explains a failure that is known.
+   * An `overriding` sign explains even a failed check, as a missing linker does. A `summary` says
+   * that a check failed, while another line may say how. A `vague` sign may also be printed on
+   * success, so it only explains a known failure.
    */
   readonly rank?: 'overriding' | 'summary' | 'vague';
-  /** For a message that has this cause only with some commands. */
+  /** Restricts the sign to the commands for which the message has this cause. */
   when?(name: string, command: string): boolean;
 }
 
 /** What is known of a family of programs. The patterns for commands are matched against one program with its arguments. */
 export interface Family {
   readonly signs: readonly Sign[];
-  /** The line with which a check says that it passed. Errors before it were part of the test. */
+  /** Matches the line on which a check reports success. Errors before it were part of the test. */
   readonly passed?: RegExp;
   /** The start of a command that only runs the rest of it. */
   readonly launchers?: RegExp;
   /** Commands that run nothing else, so that errors in their output may be a file's text. */
   readonly readers?: RegExp;
-  /** Readers whose own errors do not start with their name. */
+  /** Readers whose own errors do not start with the program's name. */
   readonly speakers?: RegExp;
   /** Commands whose exit code is the answer to a question. */
   readonly probes?: RegExp;
@@ -57,13 +57,13 @@ export interface Family {
   readonly checks?: RegExp;
   /** Commands that run the agent's or the project's own code. */
   readonly scripts?: RegExp;
-  /** Each matches programs that can stand in for one another. */
+  /** Each pattern matches programs that can stand in for one another. */
   readonly alternatives?: readonly RegExp[];
-  /** Each matches the usual names of a script, and the programs that such a script runs. */
+  /** Each pattern matches the usual names of a script, and the programs that such a script runs. */
   readonly tasks?: readonly RegExp[];
   /** The file or folder that a command needs in its directory. */
   readonly manifests?: readonly (readonly [command: RegExp, name: RegExp])[];
-  /** For a command that says nothing, or has been told not to. */
+  /** What exit codes mean, for a command that prints nothing or has been silenced. */
   readonly exitCodes?: readonly {
     readonly command: RegExp;
     readonly codes: readonly number[];
@@ -79,7 +79,10 @@ export function signs(cause: FailureCause, details: Details, ...patterns: RegExp
   return patterns.map((pattern) => ({ cause, pattern, ...details }));
 }
 
-/** A pattern for commands that start with one of these, which are apart by spaces. In one, `_` is a space. */
+/**
+ * Builds a pattern for commands that start with one of these space-separated names. Within a name,
+ * `_` stands for a space.
+ */
 export function startingWith(names: string): RegExp {
   return new RegExp(`^(?:${names.trim().split(/\s+/).join('|').replaceAll('_', ' ')})(?= |$)`, 'i');
 }

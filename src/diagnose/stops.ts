@@ -1,7 +1,7 @@
 import type { ChatStop } from '../model/note';
 import { addTo } from '../util/groups';
 
-/** The first that fits counts, since a full context is also a rejected request. */
+/** The first matching sign wins, since a full context is also a rejected request. */
 const SIGNS = [
   {
     reason: 'context-full',
@@ -48,7 +48,7 @@ export function stopReasonOf({ message, code = '', status }: ChatStop): StopReas
   return sign?.reason ?? 'other';
 }
 
-/** The most common first. */
+/** Groups stops by reason, the most common first. */
 export function groupStops(stops: readonly ChatStop[]): StopGroup[] {
   const groups = new Map<StopReason, ChatStop[]>();
   for (const stop of stops) addTo(groups, stopReasonOf(stop), stop);

@@ -2,10 +2,10 @@ import type { Topic } from '../diagnose/sign';
 import type { Reason } from '../model/reason';
 import type { Diagnosis } from '../model/result';
 
-/** What an error names is the tool's word, so only a plain name becomes part of Toolmend's sentence. */
+/** An error's subject is untrusted text, so only a plain name may enter Toolmend's advice. */
 const PLAIN_NAME = /^[\w@./:+-]{1,60}$/;
 
-/** Gets the name in backticks, if there is one. */
+/** Advice text, or a function that builds it from the subject's name in backticks, if any. */
 type Advice = string | ((name: string | undefined) => string);
 
 const BY_TOPIC: Partial<Record<`${Reason} ${Topic}`, Advice>> = {
@@ -101,7 +101,7 @@ const BY_REASON: Record<Reason, Advice> = {
 export type Advised = Pick<Diagnosis, 'subject' | 'topic'> & {
   /** Why Toolmend refused the call. */
   readonly refusal?: string | undefined;
-  /** The call before the failed edit was a read of its file. */
+  /** True if the call before the failed edit read the same file. */
   readonly wasJustRead?: boolean | undefined;
 };
 

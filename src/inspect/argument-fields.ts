@@ -8,10 +8,10 @@ const MAX_DEPTH = 8;
 const MAX_LINE_LENGTH = 120;
 
 export interface ArgumentField {
-  /** Such as `edits[0].oldText`. */
+  /** The field's path, such as `edits[0].oldText`. */
   readonly name: string;
   readonly value: readonly Piece[];
-  /** Too long to stand beside its name. */
+  /** True if the value is too long to show beside its name. */
   readonly isBlock: boolean;
 }
 
@@ -21,7 +21,7 @@ export interface ArgumentFields {
   readonly isRepaired: boolean;
 }
 
-/** What the tool was given or would have been, a field at a time. Nothing if that is no object. */
+/** Lists the arguments that the tool got or would have got. Returns undefined for a non-object. */
 export function argumentFieldsOf(record: CallRecord): ArgumentFields | undefined {
   const input = argumentsOf(record);
   if (!isObject(input) || !isReplayable(record)) return undefined;
@@ -35,7 +35,7 @@ export function argumentFieldsOf(record: CallRecord): ArgumentFields | undefined
   return { fields, hasMore: false, isRepaired };
 }
 
-/** A call that Toolmend only watched went to its tool as it was sent. */
+/** Returns the arguments as they ran. If Toolmend only watched, those are the original ones. */
 function argumentsOf(record: CallRecord): unknown {
   return wasRepaired(record) ? inputOf(record) : parseJson(record.raw);
 }
@@ -60,7 +60,9 @@ function isShort(value: unknown): boolean {
   return typeof value !== 'object' || value === null;
 }
 
-/** Without its quotes, such a string would pass for a number or a list, or hide its spaces. */
+/**
+ * Whether a string needs quotes, as it would otherwise look like another type or hide its spaces.
+ */
 function isMistakable(text: string): boolean {
   if (text.trim() === '') return true;
   if (text.length > MAX_LINE_LENGTH || text.includes('\n')) return false;

@@ -10,8 +10,8 @@ import { shorten } from '../util/text';
 import { skippedPatternProblems } from './skipped-patterns';
 
 /**
- * What a new schema does to a call that the engine still accepts: a server that enforces the whole
- * schema rejects it, or ignores one of its values. Only what the call's own schema did not do counts.
+ * Finds how a new schema breaks a call that the engine still accepts: a strict server would reject
+ * it or ignore one of its values. Faults that the call's own schema also had do not count.
  */
 export function breaksOf(
   { record, schema: recorded }: RecordedCall,
@@ -51,7 +51,7 @@ export function breaksOf(
       message: `"${shorten(path, 200)}" is no longer in the schema, so its value is lost.`,
     }));
   const rejected = problems.filter(({ path }) => !known.has(path)).map(asBreak);
-  // The outcome does not tell this of a call that needed a repair elsewhere.
+  // Repairs are compared by path, since the outcome is the same if the call needed another repair.
   const repairedBefore = new Set(was.repairs.map(({ path }) => path));
   const repaired = now.repairs
     .filter(({ path }) => path !== '' && !repairedBefore.has(path))

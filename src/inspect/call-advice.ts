@@ -8,9 +8,9 @@ import type { Finding } from '../tools/lint/finding';
 import { typeOf } from '../util/json';
 import { foldName, formatCount, plural, shorten } from '../util/text';
 
-/** A slip that is rarer than this says little about the schema. */
+/** A mistake in a smaller share of the calls than this says little about the schema. */
 const MIN_SHARE = 0.05;
-/** With fewer calls, a field may only not have been needed yet. */
+/** With fewer calls than this, an unused field may simply not have been needed yet. */
 const MIN_CALLS_FOR_UNUSED = 10;
 const TYPE_WORDS = {
   string: 'a string',
@@ -23,7 +23,7 @@ const TYPE_WORDS = {
 };
 
 interface Habit extends Pick<Finding, 'rule' | 'path' | 'fix'> {
-  /** Follows "3 of 40 calls". */
+  /** What the calls did, worded to follow "3 of 40 calls". */
   readonly deed: string;
 }
 

@@ -2,7 +2,7 @@ import type { StopReason } from '../diagnose/stops';
 import type { Kind, Reason } from '../model/reason';
 
 interface Words {
-  /** Fits a narrow row. */
+  /** A name short enough for a narrow row. */
   readonly name: string;
   /** What happened. */
   readonly sentence: string;

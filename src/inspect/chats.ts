@@ -8,7 +8,7 @@ const CHANGES_FILE = /edit|write|replace|patch|create/i;
 export interface ChatGroup {
   /** Empty for the calls whose chat is not known. */
   readonly chat: string;
-  /** Oldest first. */
+  /** The chat's calls, oldest first. */
   readonly calls: readonly Summary[];
 }
 
@@ -19,7 +19,9 @@ export function chatsOf(calls: readonly Summary[]): ChatGroup[] {
   return [...byChat].map(([chat, members]) => ({ chat, calls: members.toReversed() }));
 }
 
-/** The files that it changed most, or else what it began with. No prompt is stored. */
+/**
+ * Describes a chat by its most changed files, or else by how it began, since no prompt is stored.
+ */
 export function topicOf(calls: readonly Summary[]): string | undefined {
   const changes = calls.filter(({ tool }) => CHANGES_FILE.test(tool)).slice(0, MAX_TOPIC_CALLS);
   const names = changes.flatMap(

@@ -15,18 +15,18 @@ export interface Figure {
 export interface Checks {
   /** Calls that ran after Toolmend had repaired them, or had asked the model again. */
   readonly saved: Figure;
-  /** A repaired call counts once for each kind that it needed. */
+  /** The repairs by kind. A call counts once for each kind that it needed. */
   readonly repairs: readonly Figure[];
-  /** A refused call counts once. */
+  /** The refusals by reason. Each call counts once. */
   readonly refusals: readonly Figure[];
-  /** A call counts once for each kind of warning that it has. */
+  /** The warnings by kind. A call counts once for each kind that it has. */
   readonly warnings: readonly Figure[];
   readonly fields: readonly Figure[];
   /** Calls sent in place of a refused one, and how many of those were accepted. */
   readonly retries: Figure & { readonly succeeded: number; readonly succeededFilter: Filter };
 }
 
-/** Of the calls that pass a filter. */
+/** Returns the check figures for the calls that pass a filter. */
 export function checksOf(all: readonly Summary[], base: Filter): Checks {
   const calls = filterCalls(all, base);
   const kindsOf = (status: 'repaired' | 'refused'): Figure[] =>

@@ -43,9 +43,9 @@ export interface CallDetail {
   readonly error: readonly Piece[] | undefined;
   /** The line of a longer error that gives the cause. */
   readonly errorLine: string | undefined;
-  /** What Toolmend's hook gave the model after it. */
+  /** The hint that Toolmend's hook gave the model after the call. */
   readonly hint?: string | undefined;
-  /** It is in no history that a command could act on. */
+  /** True if the call is not in a history that commands could act on. */
   readonly isReadOnly?: boolean;
   readonly next: NextView | undefined;
   readonly reason: Reason | undefined;
@@ -61,7 +61,7 @@ export interface CallDetail {
   readonly verdict: VerdictView;
   readonly raw: readonly Piece[];
   readonly input: readonly Piece[] | undefined;
-  /** Any result but an error. */
+  /** The result, unless it is an error. */
   readonly result: readonly Piece[] | undefined;
 }
 
@@ -140,7 +140,7 @@ function repeatSentence({ failedBefore, ranBefore }: CallRecord): string | undef
 function factsOf(record: CallRecord): [string, string][] {
   const { model, source, agent, endpoint, workspace, cost = {}, duration, log, subagent } = record;
   const { time, ended } = record;
-  // It may also have waited for the user, or for other calls.
+  // This time may include waiting for the user or for other calls.
   const waited = knownTime(time) && ended && Date.parse(ended) - Date.parse(time);
   const costs = [
     cost.inputTokens && `${plural(cost.inputTokens, 'token')} in`,
@@ -150,7 +150,7 @@ function factsOf(record: CallRecord): [string, string][] {
   ];
   return Object.entries({
     Model: model,
-    // The demo only borrows an agent's wording.
+    // No agent is shown for the demo, which only borrows an agent's wording.
     Agent: source === 'demo' ? undefined : agent,
     'Sub-agent': subagent,
     Source: SOURCE_NAMES[source],

@@ -3,7 +3,7 @@ import type { Lesson } from '../learn/lessons';
 import type { Rate } from '../learn/rates';
 import { formatCount, plural } from '../util/text';
 
-// These say what happened since a change, and never that the change was the reason.
+// These texts say what happened since a change, and never claim that the change caused it.
 
 const VERDICTS: Record<Evidence['verdict'], string> = {
   fell: 'It fell since.',

@@ -17,12 +17,15 @@ export interface FilterChoices {
   readonly model: readonly Figure[];
 }
 
-/** A repaired call is among the results. */
+/** `repaired` is missing here because it is offered among the results. */
 const SCHEMA_STATUSES = ['valid', 'refused', 'unchecked', 'suspect'] as const;
 
 type NamedPart = Exclude<keyof FilterChoices, 'status' | 'result'>;
 
-/** What each part of a filter can be set to, and how many calls that leaves with the other parts. */
+/**
+ * Lists the values for each part of a filter, with how many calls each leaves given the other
+ * parts.
+ */
 export async function filterChoices(
   history: History,
   { problem: _problem, ...current }: Filter,
@@ -33,7 +36,7 @@ export async function filterChoices(
     filterCalls(all, { ...current, [part]: undefined }).filter((it) => found?.has(it) ?? true);
   const choicesFor = (part: NamedPart): Figure[] => {
     const groups = new Map(tally(without(part), (call) => valuesOf(call, part)));
-    // What is set stays in the list without any calls, so that it can be unset.
+    // The current value stays in the list even without calls, so that it can be unset.
     const set = current[part];
     if (set !== undefined && !groups.has(set)) groups.set(set, []);
     return [...groups].map(([name, { length }]) => ({

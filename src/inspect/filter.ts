@@ -6,16 +6,16 @@ import { resultWordOf, type ResultWord } from './results';
 import { hasStatus, type Status } from './status';
 import { SOURCE_NAMES, statusName } from './wording';
 
-/** Every part that is set must match. */
+/** A filter on calls. Every part that is set must match. */
 export interface Filter {
   readonly result?: ResultWord | undefined;
   /** The kind of a failure. */
   readonly failure?: Kind | undefined;
-  /** Only the inspector knows a call's project. */
+  /** The call's project, which only the inspector can filter on. */
   readonly project?: string | undefined;
   readonly chat?: string | undefined;
   readonly agent?: string | undefined;
-  /** From and before these times, in milliseconds since 1970. */
+  /** The time range in milliseconds since 1970. `from` is inclusive and `to` is exclusive. */
   readonly from?: number | undefined;
   readonly to?: number | undefined;
   readonly status?: Status | undefined;
@@ -29,19 +29,24 @@ export interface Filter {
   readonly kind?: string | undefined;
   readonly warning?: string | undefined;
   readonly field?: string | undefined;
-  /** Sent in place of a refused call. One that was only held back and sent again is no retry. */
+  /**
+   * Matches calls sent in place of a refused one. Resending a call that was only held is no retry.
+   */
   readonly isRetry?: boolean | undefined;
-  /** Any outcome but `refused`. */
+  /** Matches any outcome except `refused`. */
   readonly isAccepted?: boolean | undefined;
-  /** It ran after Toolmend had repaired it, or had refused an attempt and asked again. */
+  /** Matches calls that ran after Toolmend repaired them, or refused an attempt and asked again. */
   readonly isSaved?: boolean | undefined;
   /** `false` leaves out the doctor's calls too. */
   readonly isDemo?: boolean | undefined;
-  /** Looked for in the tool's name, the model's, the error line and the raw arguments, in any letter case. */
+  /** Text to find in the tool name, model name, error line or raw arguments, ignoring case. */
   readonly text?: string | undefined;
 }
 
-/** Applies all of the filter but its text, its problem and its project. `all` must be every call, to tell which are retries. */
+/**
+ * Applies a filter, except for its text, problem and project. `all` must hold every call, so that
+ * retries can be identified.
+ */
 export function filterCalls(all: readonly Summary[], filter: Filter): Summary[] {
   const { status, tool, model, kind, field, isRetry, isAccepted, isDemo } = filter;
   const { reason, source, endpoint, warning, isSaved, result, failure, chat, agent, from, to } =
@@ -82,7 +87,7 @@ function kindOfFailure(call: Summary): Kind | undefined {
   return isFailure(reason) ? kindOf(reason) : undefined;
 }
 
-/** Empty for a call whose chat is not known. */
+/** Returns a call's chat id, or an empty string if its chat is not known. */
 export function chatIdOf({ chat, log }: Summary): string {
   return chat ?? log?.file ?? '';
 }
@@ -98,14 +103,14 @@ const NAMED_PARTS = [
   'field',
 ] as const;
 
-/** A call's tool or model may be empty, and a filter on that still needs words. */
+/** Returns the display name for a filter's value, even if that is an empty tool or model name. */
 export function nameOf(part: (typeof NAMED_PARTS)[number], name: string): string {
   if (part === 'reason') return name === 'other' ? 'other failure' : REASONS[name as Reason].name;
   if (part === 'source') return SOURCE_NAMES[name as Source];
   return name.trim() === '' ? `unknown ${part}` : name;
 }
 
-/** Empty only when nothing is filtered. */
+/** Describes a filter in words. The text is empty only if nothing is filtered. */
 export function describeFilter(filter: Filter): string {
   const { status, isRetry, isAccepted, isSaved, isDemo, text } = filter;
   const parts = [

@@ -2,11 +2,12 @@ import type { History } from '../history/history';
 import type { Summary } from '../model/summary';
 import { filterCalls, type Filter } from './filter';
 
-/** Oldest first. */
+/** Returns the calls that match a filter, oldest first. */
 export async function findCalls(history: History, filter: Filter): Promise<Summary[]> {
   let calls = filterCalls(history.calls, filter);
   if (filter.problem !== undefined) {
-    // It needs all that is known of programs, which the editor's activation does not.
+    // This is imported lazily, since it loads every program family and would slow the editor's
+    // start.
     const { problemIdOf } = await import('../diagnose/problem-id');
     calls = calls.filter((it) => problemIdOf(it) === filter.problem);
   }

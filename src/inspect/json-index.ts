@@ -9,7 +9,9 @@ export function endOf(node: Node): number {
   return node.offset + node.length;
 }
 
-/** Where each value of a JSON text stands, by the paths that repairs and problems use. */
+/**
+ * Indexes the position of each value in a JSON text, by the paths that repairs and problems use.
+ */
 export function indexJson(json: string): Map<string, Node> {
   const index = new Map<string, Node>();
   const visit = (node: Node | undefined, path: string): void => {

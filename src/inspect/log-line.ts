@@ -4,7 +4,7 @@ import { failingPaths, refusalReason } from '../model/summary';
 
 const MAX_ENTRIES = 20;
 
-/** Names come from the model, and must not be able to forge a line or a link. */
+/** Sanitizes a name. Names come from the model, and must not be able to forge a line or a link. */
 function word(text: string): string {
   return shorten(text, 100).replace(/[^\p{L}\d_$.:/@[\]…-]|(?<=:)\/(?=\/)/gu, '_');
 }

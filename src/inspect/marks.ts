@@ -14,7 +14,7 @@ interface Mark {
   readonly problem: number;
 }
 
-/** The raw text with each failing place marked. An empty mark is where something is lacking. */
+/** Returns the raw text with each failing place marked. An empty mark shows something missing. */
 export function markArguments(raw: string, problems: readonly Problem[]): Piece[] {
   const isIndexable =
     raw.length < MAX_INDEXED_LENGTH &&
@@ -25,7 +25,7 @@ export function markArguments(raw: string, problems: readonly Problem[]): Piece[
       const width = /^\\?./su.exec(raw.slice(offset, offset + 3))?.[0].length ?? 0;
       return [{ start: offset, end: offset + width, problem }];
     }
-    // A place inside a stringified or renamed value has no position, so its holder is marked.
+    // A place inside a stringified or renamed value has no position, so its parent is marked.
     const keys = keysOf(path);
     for (let depth = keys.length; depth >= 0; depth--) {
       const node = index.get(keys.slice(0, depth).reduce(childPath, ''));
@@ -56,7 +56,7 @@ export function markSchema(schema: object, problems: readonly Problem[]): Piece[
   return split(text, marks);
 }
 
-/** The path, inside the schema, of what declares the value at `keys`. */
+/** Returns the path, within the schema, of the declaration for the value at `keys`. */
 function locate(
   root: object,
   schema: unknown,

@@ -13,7 +13,10 @@ export interface NextView {
   readonly fix?: Record<'failed' | 'worked', readonly Piece[]> | undefined;
 }
 
-/** Nothing for a call that did not fail, or that is the last of its chat. `all` is oldest first. */
+/**
+ * Describes what followed a failure. Returns undefined if the call did not fail or is the last of
+ * its chat. `all` must be sorted oldest first.
+ */
 export function nextViewOf(id: string, all: readonly Summary[]): NextView | undefined {
   const call = all.find((it) => it.id === id);
   if (!call || !isFailure(reasonOf(call))) return undefined;

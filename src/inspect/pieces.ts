@@ -3,9 +3,9 @@ import type { Segment } from './diff/segments';
 
 /** A run of text to show, which may be a change, a failing place, or a gap. */
 export interface Piece extends Segment {
-  /** The index of the problem that it marks. */
+  /** The index of the problem that this piece marks. */
   readonly problem?: number;
-  /** It is the text that an edit looked for. */
+  /** True if this is the text that an edit looked for. */
   readonly isMatch?: boolean;
   /** How many characters were left out here. */
   readonly skipped?: number;
@@ -15,7 +15,7 @@ const WHOLE_LENGTH = 6000;
 const CONTEXT_LENGTH = 240;
 const MAX_PIECES = 900;
 
-/** Keeps a page small however large the text: long runs lose their middle, and many their end. */
+/** Keeps a page small by cutting the middle out of long pieces and dropping surplus ones. */
 export function abridge(pieces: readonly Piece[]): Piece[] {
   const lengthOf = (list: readonly Piece[]): number =>
     list.reduce((sum, it) => sum + it.text.length, 0);

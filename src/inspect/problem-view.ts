@@ -15,7 +15,7 @@ export interface ProblemView extends Omit<CallProblem, 'failures' | 'latest' | '
   readonly targets: readonly { readonly text: string; readonly count: number }[];
   readonly otherTargets: number;
   readonly fix: Fix | undefined;
-  /** How many calls after the failure the recovery came, in the middle case. 1 is the next call. */
+  /** The median number of calls from a failure to its recovery, where 1 is the next call. */
   readonly recoveredAfter: number | undefined;
   readonly advice: string;
 }

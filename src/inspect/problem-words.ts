@@ -14,7 +14,7 @@ type Counted = Pick<
   'count' | 'withTokens' | 'recovered' | 'recoveryCalls' | 'chats' | 'hidden' | 'likely'
 >;
 
-/** Empty if nothing is known. */
+/** Describes a problem's cost. Returns an empty string if none is known. */
 export function costText(problem: Nullable<Cost> & Counted): string {
   const {
     tokens,
@@ -71,7 +71,7 @@ export function causeNameOf({
   return (likely === count ? 'likely ' : '') + REASONS[reason].name;
 }
 
-/** Says which of a problem's failures are only read from their text. */
+/** Says which of a problem's failures are only inferred from their text. */
 export function hiddenText(problem: Pick<Counted, 'count' | 'hidden' | 'likely'>): string {
   return `${maskedExitText(problem)} ${likelyText(problem)}`.trim();
 }
@@ -95,7 +95,7 @@ function maskedExitText({ count, hidden }: Pick<Counted, 'count' | 'hidden'>): s
     : '';
 }
 
-/** Such as "check failed (120) and script crashed (1)". */
+/** Lists counts by reason, such as "check failed (120) and script crashed (1)". */
 export function workText(
   problems: readonly { readonly reason: Reason; readonly count: number }[],
 ): string {

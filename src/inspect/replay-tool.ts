@@ -7,16 +7,15 @@ import { replay, type Replayed } from './replay';
 
 /** What a schema file now has for a call's tool. */
 export interface NextTool {
-  /** Nothing if it has been removed. */
+  /** The tool, or undefined if it has been removed. */
   readonly tool: ToolDefinition | undefined;
-  /** Its schema is under another API's key, where an MCP client would not find it. */
+  /** True if its schema is under another API's key, where an MCP client would not find it. */
   readonly isOddlyKeyed?: boolean | undefined;
 }
 
 /**
- * Replays a call against a file's tool, which may be gone or have lost its schema.
- *
- * @param isChosen The schema is not the call's own, so it counts even against a call that ran.
+ * Replays a call against a file's tool, which may be gone or have lost its schema. `isChosen` means
+ * that the schema is not the call's own, so it counts even against a call that ran.
  */
 export function replayTool(
   call: RecordedCall,

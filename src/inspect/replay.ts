@@ -49,7 +49,7 @@ export function replay(
 ): Replayed {
   const { record } = call;
   const { tool, raw, outcome } = record;
-  // Nothing is left to check, or still no tool of that name to check against.
+  // The call cannot be checked: its text is lost, or there is still no tool of that name.
   if (!isReplayable(record) || (!schema && record.problems?.[0]?.kind === 'unknown-tool')) {
     const { repairs, problems, retryMessage, reason } = record;
     return {
@@ -107,7 +107,7 @@ function changeOf(was: CallRecord, now: CheckedArguments): ReplayChange {
     : 'unchanged';
 }
 
-/** Such as "31 unchanged, 7 now valid, 2 now refused". */
+/** Counts the changes, as in "31 unchanged, 7 now valid, 2 now refused". */
 export function describeChanges(changes: readonly ReplayChange[]): string {
   return REPLAY_CHANGES.toReversed()
     .map((change) => ({ change, count: changes.filter((it) => it === change).length }))

@@ -9,7 +9,7 @@ import { formatCount, plural, shorten } from '../util/text';
 
 const MIN_REJECTIONS = 3;
 const MIN_REJECTED_SHARE = 0.1;
-/** About 10,000 tokens, from which Claude Code warns of a result. */
+/** The length of about 10,000 tokens, at which Claude Code warns about a result. */
 const LARGE_LENGTH = 40_000;
 
 interface Uses {
@@ -98,7 +98,10 @@ export class ResultAdvice {
     }
   }
 
-  /** Only the proxy sees the structured result. A log has the text, which mostly repeats it. */
+  /**
+   * Finds a result's schema fault. Only the proxy sees the structured result, so for a log the text
+   * is checked, which usually repeats it.
+   */
   private outputFaultOf({ outputFault, source, result = '' }: CallRecord): string | undefined {
     const value = source === 'mcp' ? undefined : parseJson(result);
     return outputFault ?? (isObject(value) ? findOutputFault(this.outputSchema, value) : undefined);

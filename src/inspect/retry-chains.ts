@@ -2,7 +2,7 @@ import type { CallRecord } from '../model/call';
 
 type Linked = Pick<CallRecord, 'id' | 'retryOf'>;
 
-/** Groups calls, given oldest first, so that each stands with the retries that replaced it. */
+/** Groups each call with the retries that replaced it. The calls must be given oldest first. */
 export function retryChainsOf<T extends Linked>(calls: readonly T[]): T[][] {
   const retryChains: T[][] = [];
   const retryChainOf = new Map<string, T[]>();

@@ -11,10 +11,10 @@ const MAX_ERROR_LENGTH = 100;
 const MAX_TOOL_LENGTH = 9;
 const VERB =
   /^(?:read|write|create|edit|replace|insert|patch|delete|move|run|exec|list|grep|search|find|fetch|get|update)$/i;
-/** What agents put before nearly every command, and so tells none from another. */
+/** Matches the prefix that agents put before nearly every command, which adds no information. */
 const COMMAND_PREFIX = /^(?:(?:\S*\/)?(?:ba|z)?sh -l?c )?(?:cd (?:"[^"]*"|\S+) *(?:&&|;) *)?/;
 
-/** Shorter than a cause's own name, or more telling than "refused". */
+/** Labels that are shorter than a cause's own name, or more informative than "refused". */
 const BRIEF_CAUSES = new Map([
   ['edit-not-found', 'not found'],
   ['command-failed', 'failed'],
@@ -30,9 +30,9 @@ const BRIEF_CAUSES = new Map([
   ['unknown-tool', 'no such tool'],
 ]);
 
-/** A narrow row loses its end, so the cause and the target come first. */
+/** The text of a row. A narrow row is cut at its end, so the cause and the target come first. */
 export interface RowText {
-  /** One word of the tool's name, where the label names a target in its place. */
+  /** One word of the tool's name, for when the label shows a target instead of the tool. */
   readonly briefTool?: string | undefined;
   readonly label: string;
   readonly details: readonly string[];
@@ -80,7 +80,7 @@ function causeWord(call: Summary): string {
   );
 }
 
-/** Of a long path, only the end. */
+/** Returns a target's text, keeping only the end of a long path. */
 export function shortTargetText(target: Target): string {
   return target.kind === 'path' ? endOf(targetText(target), 50) : targetText(target);
 }

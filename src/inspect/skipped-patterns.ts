@@ -9,7 +9,7 @@ const TIMEOUT_MS = 100;
 
 let sandbox: { script: Script; context: Context } | undefined;
 
-/** The values that miss a pattern with a lookaround or a backreference, which the engine does not check. */
+/** Finds values that fail a pattern with a lookaround or backreference, which the engine skips. */
 export function skippedPatternProblems(schema: object, input: object): Problem[] {
   return sentFields(schema, input, true).flatMap(({ path, value, shapes }): Problem[] => {
     const missed = isList(value)
@@ -28,7 +28,7 @@ export function skippedPatternProblems(schema: object, input: object): Problem[]
   });
 }
 
-/** Nothing if any alternative takes the value. */
+/** Returns the pattern that a value fails, or undefined if any alternative accepts it. */
 function missedBy(value: unknown, shapes: readonly Shape[]): string | undefined {
   if (typeof value !== 'string') return undefined;
   const missed = shapes
@@ -41,7 +41,9 @@ function missedBy(value: unknown, shapes: readonly Shape[]): string | undefined 
   return missed.includes(undefined) ? undefined : missed[0];
 }
 
-/** Such a pattern can backtrack without end, so it runs under a time limit. In doubt, it matches. */
+/**
+ * Tests a pattern under a time limit, as it may backtrack forever. If in doubt, it returns true.
+ */
 function matches(pattern: string, text: string): boolean {
   sandbox ??= {
     script: new Script('new RegExp(pattern, flags).test(text)'),

@@ -23,7 +23,7 @@ export interface Statistics extends Checks {
   readonly tools: readonly Breakdown[];
 }
 
-/** Of the demo's calls or of the real ones, never of both. */
+/** Returns the statistics for either the demo's calls or the real ones, never both. */
 export function statisticsOf(
   all: readonly Summary[],
   isDemo: boolean,

@@ -28,7 +28,7 @@ export function hasStatus(call: CallState, status: Status): boolean {
   return outcome === status || fate === status || (status === 'unknown' && isOpen(fate));
 }
 
-/** What the cause says of a command, where its exit code says otherwise. */
+/** Returns the fate to display, which follows the cause when a command's exit code disagrees. */
 function shownFateOf({ fate, cause }: CallState): Fate {
   if (cause === 'no-match') return 'ran';
   return fate === 'ran' && cause ? 'failed' : fate;
@@ -48,7 +48,7 @@ export function statusOf(call: CallState): Status {
   return outcome === 'refused' ? 'unchecked' : outcome;
 }
 
-/** A call that was only not checked is no problem, and a valid one that the agent rejected is. */
+/** Whether a call is a problem. An unchecked call is not, but a valid one that was rejected is. */
 export function isProblem(call: CallState): boolean {
   const [outcome, fate] = [call.outcome, shownFateOf(call)];
   if (fate === 'declined') return false;
@@ -63,8 +63,8 @@ export function isProblem(call: CallState): boolean {
 }
 
 /**
- * What the badge counts. A failed build is everyday work, and a call that ran raises
- * no alarm, whatever a guessed schema says.
+ * Whether the badge counts a call. A failed build is everyday work, and a call that ran does not
+ * count, whatever a guessed schema says.
  */
 export function isAlarming(call: CallState): boolean {
   const status = statusOf(call);
@@ -73,7 +73,9 @@ export function isAlarming(call: CallState): boolean {
     : status === 'rejected' || status === 'refused';
 }
 
-/** What the side bar opens on. Ordinary work, such as a failed test, is left out. */
+/**
+ * Whether the side bar shows a call by default. Ordinary work, such as a failed test, is left out.
+ */
 export function needsAttention(call: CallState): boolean {
   return isProblem(call) && call.source !== 'doctor' && kindOf(call.cause ?? 'other') !== 'work';
 }

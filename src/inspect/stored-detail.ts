@@ -33,7 +33,7 @@ export async function detailInHistory(
   };
 }
 
-/** Without the call's id, the first hint after it for the same arguments. */
+/** Finds the first hint given after a call, matching by arguments if the hint has no call id. */
 function hintAfter(record: CallRecord, hints: readonly GivenHint[]): string | undefined {
   const keys = argumentKeysOf(record);
   const isOwn = ({ chat, callId, argumentKey, time }: GivenHint): boolean =>

@@ -55,7 +55,9 @@ export function verdictViewOf(call: CheckedArguments, schema: object | undefined
   };
 }
 
-/** An edited record's repairs and paths may not fit its text. It is then shown without marks. */
+/**
+ * Lays out a record, or falls back to plain text if an edited record's repairs do not fit its text.
+ */
 function orElse<T>(layOut: () => T, plain: T): T {
   try {
     return layOut();
@@ -79,7 +81,7 @@ function numberedDiff({ raw, repairs }: CheckedArguments): { pieces: Piece[]; re
   };
 }
 
-/** An agent that enforces the whole schema rejects a call for these. */
+/** Returns the errors for which an agent that enforces the whole schema would reject a call. */
 export function strictErrors(call: CheckedArguments, schema: object | undefined): string[] {
   const input = inputOf(call);
   if (call.options?.strict || !schema || typeof input !== 'object' || input === null) return [];

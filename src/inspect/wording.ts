@@ -33,13 +33,13 @@ export const SOURCE_NAMES: Record<Source, string> = {
   doctor: 'endpoint test',
 };
 
-/** A call that Toolmend only watched was never repaired or refused. */
+/** Words an outcome. If Toolmend only watched, it says what would have happened. */
 export function outcomeWord({ outcome, watched }: Pick<CallState, 'outcome' | 'watched'>): string {
   if (watched && outcome === 'repaired') return 'could be repaired';
   return watched && outcome === 'refused' ? 'would be refused' : outcome;
 }
 
-/** What became of a call, or else its cause. */
+/** Returns the name of a call's cause if it has one, and otherwise what became of the call. */
 export function resultWord(call: CallState): string {
   const reason = reasonOf(call);
   if (reason && isLikely(call)) return `likely ${REASONS[reason].name}`;
@@ -77,7 +77,9 @@ export function resultSentence(record: CallRecord): string {
     : 'The call was held back, because another call in the same reply was not passed on.';
 }
 
-/** How the call met its schema. Nothing where that is what happened to it. */
+/**
+ * Says how the call fared against its schema, or returns undefined if the result already says so.
+ */
 export function schemaSentence(record: CallRecord): string | undefined {
   const { outcome, watched, repairs } = record;
   if (record.cause === 'lost') return undefined;
@@ -109,7 +111,7 @@ function refusalCause({ defect, problems = [] }: Pick<CallRecord, 'defect' | 'pr
   return `"${first.path}" ${first.kind === 'missing' ? 'is missing' : 'does not fit the schema'}`;
 }
 
-/** Of those that a filter can have. */
+/** Returns the name of a status as a filter shows it. */
 export function statusName(status: Status): string {
   const names: Partial<Record<Status, string>> = {
     valid: 'fit the schema',

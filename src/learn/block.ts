@@ -1,6 +1,6 @@
 import { asBytes, fromBytes, lineEndOf, UserFileError } from '../util/user-file';
 
-// These work on a file's bytes, as `readUserFile` gives them.
+// These functions work on a file's bytes, as `readUserFile` returns them.
 
 const MAX_LESSONS = 12;
 const [START, END] = ['<!-- toolmend:start -->', '<!-- toolmend:end -->'];
@@ -18,7 +18,7 @@ export interface WrittenLesson {
 interface Parts {
   readonly before: string;
   readonly start: string;
-  /** Each with its line end. */
+  /** The block's lines, each with its line ending. */
   readonly lines: readonly string[];
   readonly end: string;
   readonly after: string;
@@ -59,7 +59,7 @@ export function lessonsIn(file: string): WrittenLesson[] {
   });
 }
 
-/** @param file Nothing if it does not exist yet. */
+/** @param file The file's contents, or undefined if it does not exist yet. */
 export function withLesson(
   file: string | undefined,
   { problem, text, time }: WrittenLesson,
@@ -69,7 +69,7 @@ export function withLesson(
   const block = START + lineEnd + line + END;
   if (file === undefined) return block + lineEnd;
   const parts = partsOf(file);
-  // A file that ends without a line break still does, which tells `withoutLesson` how it was.
+  // A missing final line break is preserved, so that `withoutLesson` can restore the file exactly.
   if (!parts)
     return file === '' || file.endsWith('\n')
       ? file + lineEnd + block + lineEnd
@@ -83,7 +83,9 @@ export function withLesson(
   return joined({ ...parts, lines: [...parts.lines, line] });
 }
 
-/** The block goes with its last line. Nothing if the file was made for the block. */
+/**
+ * Removes a lesson, and its block if that is then empty. Returns undefined if nothing else remains.
+ */
 export function withoutLesson(file: string, problem: string): string | undefined {
   const parts = partsOf(file);
   const lines = parts?.lines.filter((it) => TAG.exec(it)?.[1] !== problem);

@@ -4,18 +4,18 @@ import { areAlternatives, replacementFor } from '../diagnose/recovery/same-comma
 import { commandOf, type Summary } from '../model/summary';
 import type { Chat } from './project';
 
-/** A word where a program or a script would stand. Parsing every command of every chat would take too long. */
+/** Matches a word in a program's or script's position. Parsing every command would be too slow. */
 const HEAD =
   /(?<=(?:^|[|;&(\n']|\b(?:npx|bunx|npm|pnpm|yarn|bun|make|run|exec|sudo|-m) )[ \t]{0,8}(?:[\w./-]{0,80}\/)?)[A-Za-z][\w.:+-]*/g;
-/** Enough of a problem's calls to know what it is about. */
+/** How many of a problem's calls are sampled to learn what it is about. */
 const MAX_SAMPLES = 20;
-/** Any command can have these. */
+/** The reasons that any command can have. */
 const OF_ANY_COMMAND = /^(?:shell-syntax|path-|is-directory|already-exists|too-large)/;
 
-/** A chat that had the chance to have a problem. */
+/** A chat in which a problem could have occurred. */
 export interface Chance {
   readonly chat: Chat;
-  /** How often it had the problem. */
+  /** How often the chat had the problem. */
   readonly failures: number;
 }
 
@@ -40,7 +40,7 @@ export function chancesOf(problem: CallProblem, chats: readonly Chat[]): Chance[
 }
 
 function chanceTest({ failures, reason, latest }: CallProblem): (chat: Chat) => boolean {
-  // Nothing shows that a chat wanted a tool which it did not call.
+  // Every chat counts, since nothing shows whether it wanted a tool that it did not call.
   if (reason === 'unknown-tool') return () => true;
   const tools = [...new Set(failures.map(({ call }) => call.tool))];
   if (commandOf(latest) === undefined || OF_ANY_COMMAND.test(reason))

@@ -3,12 +3,14 @@ import type { Chance } from './chances';
 import type { Chat } from './project';
 import { chanceOfGap, rateOf, type Rate, type Trials } from './rates';
 
-/** Strict, since a user looks at the evidence again and again as chats come in. */
+/** The significance level. It is strict, since a user rechecks the evidence as chats come in. */
 const LEVEL = 0.01;
-/** So many chats without a fall, at no less than this share of the earlier rate, are no change. */
+/**
+ * The thresholds for "no change": this many chats, at no less than this share of the earlier rate.
+ */
 const UNCHANGED = { chats: 10, affected: 3, share: 0.75 };
 
-/** A problem's rate on each side of some change. It never says why the rate moved. */
+/** A problem's rate before and after some change. It says nothing about why the rate moved. */
 export interface Evidence {
   readonly before: Rate;
   readonly since: Rate;
@@ -27,7 +29,7 @@ const hadProblem = (chances: readonly Chance[]): Trials =>
 
 export function evidenceOf(before: Trials, since: Trials): Evidence {
   const rates = { before: rateOf(before), since: rateOf(since) };
-  // A user acts just after a failure, so the last one would make any rate seem to fall.
+  // The last failure is left out. Users act just after one, which would make any rate seem to fall.
   const fair = before.toSpliced(before.lastIndexOf(true), Number(before.includes(true)));
   if (chanceOfGap(fair, since) < LEVEL) return { ...rates, verdict: 'fell' };
   if (chanceOfGap(since, before) < LEVEL) return { ...rates, verdict: 'rose' };
@@ -39,7 +41,9 @@ export function evidenceOf(before: Trials, since: Trials): Evidence {
   return { ...rates, verdict: isUnchanged ? 'unchanged' : 'too-early' };
 }
 
-/** An agent reads its instructions when a chat starts. */
+/**
+ * Compares chats started before and after a lesson, since agents read instructions at the start.
+ */
 export function lessonEvidence(chances: readonly Chance[], applied: number): Evidence {
   const isSince = ({ chat }: Chance): boolean => chat[0].time >= applied;
   return evidenceOf(
@@ -48,7 +52,9 @@ export function lessonEvidence(chances: readonly Chance[], applied: number): Evi
   );
 }
 
-/** A hint comes after the first failure, so it can only keep a chat from failing in that way again. */
+/**
+ * Measures repeated failures, since a hint comes after the first and can only prevent later ones.
+ */
 export function hintEvidence(
   chances: readonly Chance[],
   hinted: ReadonlySet<string | undefined>,
@@ -102,7 +108,10 @@ function changesIn(chances: readonly Chance[]): Change[] {
   });
 }
 
-/** For each of some problems, the change after which it rose most clearly. The more there are to test, the clearer it must be. */
+/**
+ * Finds, for each problem, the change after which it rose most clearly. The threshold gets stricter
+ * with the number of changes tested.
+ */
 export function risesIn(problems: readonly (readonly Chance[])[]): (Rise | undefined)[] {
   const changes = problems.map(changesIn);
   const level = LEVEL / changes.flat().length;

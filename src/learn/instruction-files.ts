@@ -29,7 +29,10 @@ const FORMER_FILES = [
 export const isOnThisMachine = (project: string): boolean =>
   isAbsolute(project) && existsSync(project);
 
-/** As few files as reach all of these agents. None for a project that is not on this machine. */
+/**
+ * Returns the fewest files that reach all these agents, or none if the project is not on this
+ * machine.
+ */
 export function filesFor(
   scope: Scope,
   project: string,
@@ -76,7 +79,7 @@ export interface Placed {
   readonly files: readonly string[];
 }
 
-/** Checks every file before it writes any. Gives the files that changed. */
+/** Writes lessons, checking every file before writing any. Returns the files that changed. */
 export function applyLessons(lessons: readonly Placed[], time: number): string[] {
   return change(lessons, (file, lesson) => withLesson(file, { ...lesson, time }));
 }
@@ -108,13 +111,13 @@ function change(
   return changed.map(([file]) => file);
 }
 
-/** A cloned repository may have a link under any name. */
+/** Whether a path leads outside the project. A cloned repository may have a link under any name. */
 function leadsOutside(path: string, project: string): boolean {
   if (!lstatSync(path, { throwIfNoEntry: false })) return leadsOutside(dirname(path), project);
   return !existsSync(path) || !isWithin(realPath(path), [realPath(project)]);
 }
 
-/** Of the folders, only those that Toolmend may have made, and only if they are empty. */
+/** Removes a file, and any empty parent folders that Toolmend may have created. */
 function removeWithFolders(file: string): void {
   rmSync(file);
   try {
@@ -125,7 +128,7 @@ function removeWithFolders(file: string): void {
     )
       rmdirSync(folder);
   } catch {
-    // It holds something else.
+    // The folder is not empty.
   }
 }
 

@@ -26,7 +26,7 @@ const MIN_FIX_CHATS = 2;
 export interface LessonText {
   readonly text: string;
   readonly scope: Scope;
-  /** What it says is missing, and what it recommends, so that both can be checked later. */
+  /** What the lesson says is missing, and what it recommends, so that both can be checked later. */
   readonly missing?:
     | {
         readonly type: 'program' | 'script' | 'path';
@@ -37,7 +37,7 @@ export interface LessonText {
   readonly remedy?: Remedy | undefined;
 }
 
-/** The names that a sentence may have. Each is of a checked shape, or left out. */
+/** The names that a lesson may contain. Each has passed a check of its shape, or is undefined. */
 interface Names {
   readonly subject: string | undefined;
   readonly program: string | undefined;
@@ -120,7 +120,7 @@ const WRITERS: Partial<Record<Reason | `${Reason} ${Topic}`, Writer>> = {
     };
   },
   'script-missing'({ subject, program, folder, remedy }) {
-    // Where it was missing from several packages, no one of them can be named.
+    // If the script was missing from several packages, no single one can be named.
     if (!isName(subject) || folder === undefined) return undefined;
     const where =
       folder === '' && remedy?.type !== 'folder'
@@ -293,7 +293,9 @@ const WRITERS: Partial<Record<Reason | `${Reason} ${Topic}`, Writer>> = {
   refused: REJECTED,
 };
 
-/** One line for a problem of a project. Nothing if it cannot be said safely. */
+/**
+ * Returns a one-line lesson for a project's problem, or undefined if it cannot be worded safely.
+ */
 export function lessonTextFor(
   { reason, latest, failures, tool }: CallProblem,
   project: string,
@@ -322,12 +324,12 @@ export function lessonTextFor(
   return lesson && lesson.text.length <= MAX_LENGTH && !hasSecret(lesson.text) ? lesson : undefined;
 }
 
-/** Whether the bare fact would lead the model astray, when what worked cannot be given with it. */
+/** Whether stating the problem without its fix would mislead the model. */
 function misleadsAlone(failures: readonly Failure[]): boolean {
   return failures.some((failure) => {
     const { call, reason, recovery } = failure;
     if (reason === 'program-missing') return wasFoundLater(failure);
-    // To say that a flag such as `--dry-run` is not accepted is to suggest leaving it out.
+    // Saying that a flag such as `--dry-run` is not accepted would suggest leaving it out.
     return (
       reason === 'wrong-usage' &&
       !call.topic &&
@@ -337,7 +339,7 @@ function misleadsAlone(failures: readonly Failure[]): boolean {
   });
 }
 
-/** Some programs name a flag without its dashes. */
+/** Returns what the error names, restoring the dashes that some programs drop from a flag. */
 function subjectOf(call: Summary): string | undefined {
   const { subject, cause, topic } = call;
   const flags =
@@ -362,7 +364,7 @@ function taskOf({ call }: Failure): string | undefined {
   return isName(program) && words.every(isName) ? [program, ...words].join(' ') : undefined;
 }
 
-/** An error may name a word that only its command shows to be a secret. */
+/** Whether the word that an error names is a secret, which only its command may reveal. */
 function isSecretOf(call: Summary): boolean {
   const [command = '', { subject = '' }] = [commandOf(call), call];
   return command.includes(subject) && !maskText(command).includes(subject);
@@ -373,7 +375,7 @@ function sureRemedy(failures: readonly Failure[], project: string): Remedy | und
   return found && found.chats >= MIN_FIX_CHATS ? found.remedy : undefined;
 }
 
-/** What nearly all of the failures have in common. */
+/** Returns the value that nearly all of the failures share, if there is one. */
 function agreedOn(
   failures: readonly Failure[],
   valueOf: (failure: Failure) => string | undefined,
@@ -384,7 +386,7 @@ function agreedOn(
     : undefined;
 }
 
-/** For one path that the model keeps expecting. */
+/** Returns the lesson for a missing path that the model keeps expecting. */
 function pathLesson(failures: readonly Failure[], project: string): LessonText | undefined {
   const addsSpaces = ({ recovery }: Failure): boolean =>
     recovery?.fix !== undefined &&

@@ -18,19 +18,19 @@ import { isInstalled, scriptsFor, stillHolds } from './on-disk';
 import type { Chat } from './project';
 
 const ID_LENGTH = 10;
-/** After so many chats that had the chance and did not fail, a problem may be over. */
+/** A problem may be over once this many chats could have had it and did not. */
 const QUIET_CHATS = 3;
 
 export interface Lesson extends Placed {
   readonly id: string;
-  /** Left out for a lesson in a file whose problem the logs no longer have. */
+  /** The problem, or undefined if the lesson is in a file but the logs no longer show it. */
   readonly found: CallProblem | undefined;
-  /** When it was written into its files, if it has been. */
+  /** When the lesson was written into its files, if it has been. */
   readonly applied: number | undefined;
   readonly evidence: Evidence | undefined;
-  /** For one that is not applied: so many of the latest chats had the chance to repeat the problem, and none did. */
+  /** For an unapplied lesson, how many recent chats could have repeated the problem and did not. */
   readonly quietChats: number | undefined;
-  /** What it says no longer agrees with the disk. */
+  /** True if the lesson no longer agrees with what is on disk. */
   readonly isOutdated: boolean;
 }
 
@@ -114,7 +114,7 @@ export function learnFrom(
   };
 }
 
-/** The most expensive first, and those that seem to be over last. */
+/** Sorts lessons with the most expensive first, and those that seem to be over last. */
 export function byUrgency(a: Lesson, b: Lesson): number {
   const isOver = (it: Lesson): number =>
     Number(it.applied === undefined && (it.isOutdated || it.quietChats !== undefined));

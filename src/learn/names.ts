@@ -1,16 +1,17 @@
 import { maskText } from '../redact/mask-text';
 
-// An instruction file is obeyed for ever, and a hint is believed. So of all that a tool or a model has
-// written, only names of these shapes enter either: too short to be an instruction, and no secret.
+// An instruction file is obeyed indefinitely, and a hint is trusted. So the only text from a tool
+// or a model that enters either is a name of these shapes: too short to be an instruction, and not
+// a secret.
 
 const NAME = /^[A-Za-z_][\w.:+-]*$/;
 const FLAG = /^--?[A-Za-z][A-Za-z\d-]*$/;
 const SEGMENT = /^[\p{L}\p{N}_.@[\]()+-]+(?: [\p{L}\p{N}_.-]+)?$/u;
-/** What is generated mixes letters and digits. */
+/** Matches a generated token, which mixes letters and digits. */
 const GENERATED = /(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{10,}/i;
 const LIMITS = { length: 24, name: 3, segment: 4, path: 9, pathLength: 80 };
 
-/** Where words are not set apart, two characters make about one. */
+/** Estimates a text's words. In scripts without spaces, two characters count as one word. */
 function wordsIn(text: string): number {
   return text.match(/[A-Z]{2,12}(?![a-z])|[A-Z]?[a-z]{1,14}|[^\P{L}a-zA-Z]{1,2}/gu)?.length ?? 0;
 }
@@ -18,7 +19,7 @@ function wordsIn(text: string): number {
 const isPlain = (text: string, words: number): boolean =>
   text.length <= LIMITS.length && wordsIn(text) <= words && !GENERATED.test(text);
 
-/** A program, a script, a file type or a tool's field. */
+/** Whether a text is safe to use as the name of a program, script, file type or tool field. */
 export function isName(text: string | undefined): text is string {
   return text !== undefined && NAME.test(text) && isPlain(text, LIMITS.name) && !hasSecret(text);
 }
@@ -38,9 +39,8 @@ export function isFlag(text: string | undefined): text is string {
 }
 
 /**
- * A relative path with forward slashes.
- *
- * @param known Names that the model has written itself, and that need no checking.
+ * Whether a text is a safe relative path with forward slashes. Segments that pass `known` were
+ * written by the model itself, and need no check.
  */
 export function isPath(
   path: string | undefined,

@@ -18,13 +18,13 @@ export function isInstalled(program: string): boolean {
     );
 }
 
-/** The file in which a runner looks for scripts. Nothing for a runner whose scripts cannot be listed. */
+/** Returns the file in which a runner looks for scripts, or undefined if they cannot be listed. */
 export function manifestOf(runner: string): string | undefined {
   if (!SCRIPT_RUNNER.test(runner)) return undefined;
   return runner.endsWith('make') ? 'Makefile' : 'package.json';
 }
 
-/** Nothing if there is no such file in the workspace. */
+/** Lists a manifest's scripts. Returns undefined if the workspace has no such file. */
 export function scriptsIn(manifest: string, root: string): string[] | undefined {
   const text = readWorkspaceFile(manifest, root, [root]);
   if (typeof text !== 'string') return undefined;
@@ -33,7 +33,9 @@ export function scriptsIn(manifest: string, root: string): string[] | undefined 
   return [...new Set(rules.flatMap((it) => it.trim().split(/ +/)))];
 }
 
-/** The scripts that a runner finds from a folder. Only make does not look in the folders above. */
+/**
+ * Returns the scripts that a runner finds from a folder. All but make also search parent folders.
+ */
 export function scriptsFor(
   runner: string,
   folder: string,

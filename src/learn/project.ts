@@ -7,24 +7,27 @@ import { addTo } from '../util/groups';
 /** The calls of one chat, with those of its sub-agents, oldest first. */
 export type Chat = readonly [Summary, ...Summary[]];
 
-/** The root of the repository that a folder is in, or else the folder. Agents look for instructions up to there. */
+/**
+ * Returns the root of a folder's repository, or else the folder. Agents look for instructions up to
+ * there.
+ */
 export function projectOf(given: string): string {
   const folder = spelledAlike(given);
   if (!isAbsolute(folder) || !existsSync(folder)) return folder;
-  // A home folder may be a repository of settings.
+  // The search stops before the home folder, which may be a repository of dotfiles.
   for (let above = folder; above !== dirname(above) && above !== homedir(); above = dirname(above))
     if (existsSync(join(above, '.git'))) return above;
   return folder;
 }
 
-/** Logs spell one folder of Windows in several ways. */
+/** Normalizes a Windows folder, which logs spell in several ways. */
 function spelledAlike(folder: string): string {
   const [, drive, rest = ''] =
     /^([a-z]):([\\/].*)/i.exec(folder) ?? /^\/([a-z])(\/Users\/.*)/.exec(folder) ?? [];
   return drive === undefined ? folder : `${drive.toUpperCase()}:${rest.replaceAll('/', '\\')}`;
 }
 
-/** Oldest first. A call whose chat is not known is in none. */
+/** Groups calls into chats, oldest first. A call whose chat is unknown is left out. */
 function chatsIn(calls: readonly Summary[]): Chat[] {
   const chats = new Map<string, Summary[]>();
   for (const call of calls) {
@@ -38,7 +41,10 @@ function chatsIn(calls: readonly Summary[]): Chat[] {
   return sorted.sort(([a], [b]) => a.time - b.time);
 }
 
-/** A chat belongs where it started, since its folder may follow the shell's. Without a folder, its project is ''. */
+/**
+ * Groups chats by the project in which they started, since a chat's folder may follow the shell's.
+ * A chat without a folder has the project ''.
+ */
 export function chatsByProject(calls: readonly Summary[]): Map<string, Chat[]> {
   const [roots, projects] = [new Map<string, string>(), new Map<string, Chat[]>()];
   for (const chat of chatsIn(calls)) {
@@ -50,14 +56,18 @@ export function chatsByProject(calls: readonly Summary[]): Map<string, Chat[]> {
   return projects;
 }
 
-/** As Git Bash spells a path of Windows, so that a log of any system can be read on any other. */
+/**
+ * Converts a Windows path to Git Bash's form, so that any system's log can be read on any other.
+ */
 function portable(path: string): string {
   return path
     .replaceAll('\\', '/')
     .replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`);
 }
 
-/** Where a path leads within a project, which is '' for its root. Nothing if it leads outside. */
+/**
+ * Resolves a path within a project, where '' is the root. Returns undefined if it leads outside.
+ */
 export function pathInProject(project: string, ...steps: string[]): string | undefined {
   if (steps.some((it) => /^[~$%-]/.test(it) || (project === '' && portable(it).startsWith('/'))))
     return undefined;

@@ -1,7 +1,7 @@
-/** For a 95% interval. */
+/** The z-score for a 95% interval. */
 const Z = 1.96;
 
-/** Of the chats that had the chance, how many had the problem. */
+/** How many chats could have had a problem, and how many did. */
 export interface Rate {
   readonly chats: number;
   readonly affected: number;
@@ -10,7 +10,7 @@ export interface Rate {
   readonly high: number;
 }
 
-/** Whether each chat that had the chance had the problem, oldest first. */
+/** For each chat that could have had a problem, whether it did, oldest first. */
 export type Trials = readonly boolean[];
 
 const countIn = (trials: Trials): number => trials.filter(Boolean).length;
@@ -29,10 +29,10 @@ export function intervalOf(hits: number, trials: number): Pick<Rate, 'low' | 'hi
   return { low: Math.max(0, centre - margin), high: Math.min(1, centre + margin) };
 }
 
-/** How likely chance alone is to make the rate of `lower` as far below that of `higher` as it is. */
+/** Returns the probability that chance alone puts the rate of `lower` this far below `higher`. */
 export function chanceOfGap(higher: Trials, lower: Trials): number {
   const weight = independenceOf([higher, lower]);
-  // Rounded against the claim.
+  // The counts are rounded in the direction that weakens the claim.
   const [hits, misses] = [
     Math.floor(countIn(higher) * weight),
     Math.ceil((higher.length - countIn(higher)) * weight),
@@ -44,7 +44,7 @@ export function chanceOfGap(higher: Trials, lower: Trials): number {
   return fisherTest(hits, misses, lowerHits, lowerMisses);
 }
 
-/** Where chats with the problem come in runs, each chat counts for less than one trial. */
+/** Returns the weight of each chat, which is less than one trial if affected chats come in runs. */
 function independenceOf(periods: readonly Trials[]): number {
   let [together, spread] = [0, 0];
   for (const trials of periods) {
@@ -59,7 +59,9 @@ function independenceOf(periods: readonly Trials[]): number {
   return (1 - correlation) / (1 + correlation);
 }
 
-/** Fisher's exact test, on one side: the first row has this many hits or more. */
+/**
+ * Fisher's one-sided exact test: the probability that the first row has at least this many hits.
+ */
 function fisherTest(hits: number, misses: number, otherHits: number, otherMisses: number): number {
   const [row, allHits, total] = [
     hits + misses,

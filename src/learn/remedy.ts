@@ -8,11 +8,16 @@ import { mostCommon } from '../util/groups';
 import { isFlag, isName, isPath } from './names';
 import { pathInProject } from './project';
 
-/** All that may stand before a program. Anything else, such as `sudo` or `npx -p`, makes a fix unusable. */
+/**
+ * The launchers allowed before a program. Any other, like `sudo` or `npx -p`, makes a fix unusable.
+ */
 const LAUNCHER =
   /^(?:npx|bunx|(?:pnpm|npm|yarn) exec|(?:uv|poetry|pdm|pipenv) run|bundle exec|(?:python3?|py) -m|bash|sh)?$/;
 const PROGRAM_FOLDER = /^(?:\.\/)?(?:\.?venv\/(?:bin|Scripts)\/|node_modules\/\.bin\/)?$/;
-/** Only these get a flag recommended, since none of their flags can do harm but those in `RISKY`. */
+/**
+ * The only programs for which a flag is recommended. Their flags are harmless, except those in
+ * `RISKY`.
+ */
 export const TAKES_ADVICE =
   /^(?:rg|[ef]?grep|ls|head|tail|wc|sort|cut|du|stat|date|git (?:log|diff|show|status|grep|blame))(?= |$)/;
 const PREFIX =
@@ -20,15 +25,17 @@ const PREFIX =
 /** The flags by which a script of another package is run. */
 const SELECTS_PACKAGE = /^(?:-w|--workspace|--filter|-F|workspace)(?:=(.+))?$/;
 const FLAG_VALUE = /^(?:\*\.(?:[a-z]{1,6}|\{[a-z,]{3,20}\})|[a-z]{1,10})$/;
-/** A fix that adds one of these takes away a safeguard. This list only ever stops advice. */
+/**
+ * A fix that adds one of these words removes a safeguard. The list is only used to suppress advice.
+ */
 const RISKY =
   /^(?:sudo|doas|su|runas|rm|rmdir|chmod|chown|kill|pkill|killall|eval|reset|clean|-[a-z]*f[a-z]*|-[kyuD]|--(?:force|no-verify|no-gpg|no-check|no-sandbox|no-strict|hard|yes|insecure|privileged|break-|unsafe|danger|allow|ignore-(?:scripts|engines|errors)|skip|legacy-peer|trust|pre$|output|ext-diff|compress-program|open-files|set|fix|write|update|passWithNoTests).*)$/;
 
-/** What to do instead, in names of a checked shape. */
+/** What to do instead, using only names whose shape has been checked. */
 export type Remedy =
   /** The start of a command, what to put before it, or the flags to give it. */
   | { readonly type: 'command' | 'prefix' | 'flags'; readonly text: string }
-  /** Within the project. For the root of the project, the folder is ''. */
+  /** A path within the project. The project's root folder is ''. */
   | { readonly type: 'folder' | 'path'; readonly text: string };
 
 /** The remedy that most of the recoveries agree on, and in how many chats it worked. */
@@ -98,7 +105,7 @@ function commandRemedy(
   return step.line === culprit.line ? folderRemedy(call, by, project) : undefined;
 }
 
-/** A command up to its program, or with its script and plain flags. */
+/** Returns a command up to its program, optionally with its script and plain flags. */
 function startOf(step: Step, withScript: boolean): string | undefined {
   const args = argumentsOfStep(step);
   const [program = '', ...launcher] = step.words
@@ -126,7 +133,7 @@ function flagsRemedy(culprit: Step, step: Step): Remedy | undefined {
   const [before, after] = [culprit, step].map((it) =>
     argumentsOfStep(it).flatMap((word) => (word.startsWith('--') ? word.split('=') : word)),
   ) as [string[], string[]];
-  // A new value is given with its flag.
+  // A flag whose value changed counts as added too.
   const added = after.filter(
     (it, at) =>
       !before.includes(it) ||
@@ -176,7 +183,7 @@ export function packageOf(call: Summary): string | undefined {
   return at < 0 ? undefined : (SELECTS_PACKAGE.exec(words[at] ?? '')?.[1] ?? words[at + 1] ?? '');
 }
 
-/** Whether the very program that was missing ran later after all. */
+/** Whether the program that was reported missing ran later after all. */
 export function wasFoundLater({ call, recovery }: Failure): boolean {
   return (
     recovery !== undefined &&
@@ -184,7 +191,7 @@ export function wasFoundLater({ call, recovery }: Failure): boolean {
   );
 }
 
-/** As the call gave it. */
+/** Returns the missing path or name as the call gave it. */
 export function missingNameOf(call: Summary): string | undefined {
   const target = targetOf(call);
   return target?.kind === 'path' ? target.text : call.subject;

@@ -10,7 +10,7 @@ const MAX_KEPT = 5;
 const MAX_PLACES = 10;
 /** How much is kept on each side of a match. */
 const MATCH_CONTEXT = 200;
-/** A file's text is followed through no more than its last uses, so that a long chat costs linear time. */
+/** Only this many of a file's latest uses are replayed, so that a long chat takes linear time. */
 const MAX_USES = 100;
 
 const usesByCall = new WeakMap<MadeCall, readonly FileUse[]>();
@@ -21,7 +21,7 @@ function usesOf(call: MadeCall): readonly FileUse[] {
   return uses;
 }
 
-/** A path stays relative where the log does not name its working folder. */
+/** Whether two paths name the same file. One may be relative if the log has no working folder. */
 function isSameFile(a: string, b: string): boolean {
   const [short, long] = a.length <= b.length ? [a, b] : [b, a];
   return a === b || (/^(?:[a-z]:)?\//i.test(long) && long.endsWith(`/${short}`));
@@ -32,9 +32,8 @@ export function isFailedEdit({ cause }: Pick<CallResult, 'cause'>): boolean {
 }
 
 /**
- * What a chat had seen of the texts that a failed edit looked for. Of several, those that explain the failure.
- *
- * @param earlier The chat's calls before it, oldest first.
+ * Returns what a chat had seen of the texts that a failed edit looked for, preferring those that
+ * explain the failure. `earlier` holds the chat's previous calls, oldest first.
  */
 export function editEvidenceOf(edit: MadeCall, earlier: readonly MadeCall[]): EditEvidence[] {
   const worked = earlier.filter(({ fate }) => fate === 'ran');
@@ -56,7 +55,7 @@ export function editEvidenceOf(edit: MadeCall, earlier: readonly MadeCall[]): Ed
     files.set(search.path, file);
     const found = examine(search.text, file.texts);
     const seen = file.isWhole ? 'whole' : file.texts.length > 0 ? 'parts' : 'nothing';
-    // The next of the call's edits meets the file as this one leaves it.
+    // The call's next edit sees the file as this one leaves it.
     if (found.matches === 1) file.apply(search, { tool: edit.tool, callId: edit.callId });
     const last = uses.at(-1);
     return {
@@ -83,7 +82,7 @@ function hasReplaced(use: FileUse, wanted: string, { texts }: SeenFile): boolean
   );
 }
 
-/** What came before such a use no longer matters. */
+/** Whether a use reveals the whole file, which makes earlier uses irrelevant. */
 function showsAll({ use }: { use: FileUse }): boolean {
   return use.type === 'write' || (use.type === 'read' && use.passages().some(isWhole));
 }
@@ -95,7 +94,7 @@ export function explains(
   return cause === 'edit-not-unique' ? matches > 1 : matches === 0;
 }
 
-/** The places that have a text, or else the passage that is most like it. */
+/** Finds the places that contain a text, or else the passage that is most like it. */
 export function examine(
   wanted: string,
   texts: readonly SeenText[],
@@ -138,7 +137,7 @@ function placesIn(seen: SeenText, wanted: string): SeenText[] {
   return places;
 }
 
-/** A stretch of a text, with some lines on each side. */
+/** Returns part of a text with some lines of context on each side. */
 function around(
   seen: SeenText,
   start: number,
@@ -148,7 +147,7 @@ function around(
   const { text, line } = seen;
   const before = text.slice(Math.max(0, start - room.length), start).split('\n');
   const after = text.slice(end, end + room.length).split('\n');
-  // Half a line would show as a difference, and half a secret would not be masked.
+  // Partial lines are dropped, since they would show as differences and could leak half a secret.
   if (start > room.length && before.length > 1) before.shift();
   if (end + room.length < text.length && after.length > 1) after.pop();
   const [above, below] = [

@@ -11,11 +11,11 @@ import { hunksIn } from './patch';
 import { passagesIn, type Passage } from './read-passages';
 import { blocksIn } from './search-blocks';
 
-/** A command that only prints one file, which is how some agents read. */
+/** Matches a command that only prints one file, which is how some agents read files. */
 const PRINTS_FILE =
   /^(?:\S*sh -l?c ')?(?:cat(?: -n)?|nl -ba|(?<range>sed -n \S+|head -n? ?\d+)) (?<path>[^\s'|]+)(?<filter> \| (?:sed -n \S+|head -n? ?\d+))?'?$/;
 
-/** A call, with its whole result where that is at hand. */
+/** A call, with its whole result if that is available. */
 export type MadeCall = Pick<CallResult, 'fate' | 'cause' | 'result' | 'agent'> & {
   readonly tool: string;
   readonly args: string | object;
@@ -28,11 +28,11 @@ export type FileUse = { readonly path: string } & (
   | { readonly type: 'read'; readonly passages: () => Passage[] }
   | { readonly type: 'write'; readonly text: string }
   | { readonly type: 'replace'; readonly text: string; readonly replacement: string }
-  /** Such as an insertion, which may have gone anywhere. */
+  /** Text added at an unknown position, such as by an insertion. */
   | { readonly type: 'add'; readonly text: string }
 );
 
-/** A call that Toolmend only watched went to its tool as it was sent. */
+/** Returns the call as it ran. If Toolmend only watched, that is with its original arguments. */
 export function madeCallOf(record: CallRecord): MadeCall & Pick<CallRecord, 'chat'> {
   const { tool, callId, chat, workspace, agent, fate, cause, result, input, raw, watched } = record;
   return {
@@ -48,12 +48,12 @@ export function madeCallOf(record: CallRecord): MadeCall & Pick<CallRecord, 'cha
   };
 }
 
-/** What a call looks for, as a replacement or as a patch. */
+/** Returns the texts that a replacement or a patch searches for. */
 export function searchesIn(args: string | object): TextSearch[] {
   return changesIn(parseIfText(args) ?? args).filter(({ text }) => text !== '');
 }
 
-/** A patch may be all of a call's text. */
+/** Returns a call's changes. Its whole input may be a patch. */
 function changesIn(input: unknown): TextSearch[] {
   const searches = searchesOf(input);
   if (searches.length > 0) return searches;
@@ -62,7 +62,7 @@ function changesIn(input: unknown): TextSearch[] {
   return [input, ...Object.values(asObject(input)).flat()].map(asText).flatMap(hunksIn);
 }
 
-/** In one spelling, so that a relative path and an absolute one can be compared. */
+/** Normalizes a path, so that a relative and an absolute one can be compared. */
 function fullPath(path: string, folder: string | undefined): string {
   const isAbsolute = /^(?:[a-z]:)?[\\/]/i.test(path);
   return (isAbsolute || !folder ? path : `${folder}/${path}`)

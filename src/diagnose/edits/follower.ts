@@ -4,24 +4,27 @@ import { editEvidenceOf, isFailedEdit } from './evidence';
 import type { MadeCall } from './file-use';
 
 const MAX_CALLS = 1000;
-/** In characters of results and of arguments. */
+/** The most characters of results and arguments to keep. */
 const MAX_LENGTH = 8_000_000;
 
 type ChatCall = MadeCall & { readonly chat?: string | undefined };
 
 /** Keeps a log's latest calls with their whole results, of which the history has only excerpts. */
 export class EditFollower {
-  /** Oldest first. */
+  /** The retained calls, oldest first. */
   private readonly calls = new Map<string | object, ChatCall>();
   private length = 0;
 
-  /** Gives the evidence if the call is an edit that failed. `key` names it for a late result. */
+  /**
+   * Adds a call, and returns evidence if it is a failed edit. `key` identifies it for a late
+   * result.
+   */
   add(key: string | object, call: ChatCall): EditEvidence[] | undefined {
     const evidence = isFailedEdit(call) ? editEvidenceOf(call, this.before(key, call)) : undefined;
     this.forget(key);
     this.calls.set(key, call);
     this.length += lengthOf(call);
-    // Some at once, since finding a map's first key is slow after many deletions.
+    // Calls are evicted in bulk, since finding a map's first key is slow after many deletions.
     if (this.length > MAX_LENGTH)
       for (const it of this.calls.keys()) if (this.length > MAX_LENGTH / 2) this.forget(it);
     return evidence;

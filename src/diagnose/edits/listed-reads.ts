@@ -6,13 +6,13 @@ const MAX_FILES = 50;
 
 export interface ListedRead {
   readonly path: string;
-  /** The call gives more than the path, such as a range of lines. */
+  /** True if the call gives more than the path, such as a range of lines. */
   readonly isPart: boolean;
-  /** The file's share of the result. */
+  /** Returns this file's part of the result. */
   text(): string;
 }
 
-/** Cline and Roo Code read a list of files in one call, and put each one's name before its text. */
+/** Splits a multi-file read from Cline or Roo Code, which put each file's name before its text. */
 export function listedReads({ files, args }: JsonObject, result: string): ListedRead[] {
   const listed = asList(files ?? asObject(args).file).slice(0, MAX_FILES);
   const paths = listed.map((it) => pathOf(it) ?? asText(it));

@@ -22,7 +22,10 @@ export function hunksIn(patch: string): TextSearch[] {
     }));
 }
 
-/** A patch is matched whatever the white space around its lines, and whichever quotes and dashes they have. */
+/**
+ * Whether a file contains a hunk, ignoring the spaces around lines and the style of quotes and
+ * dashes.
+ */
 export function isInFile(hunk: string, file: string): boolean {
   const plain = (text: string): string =>
     text

@@ -1,16 +1,16 @@
 import type { SeenText } from '../../model/edit-evidence';
 import { withoutLineNumbers } from '../../util/nearest-text';
 
-/** Agents stop a read here unless they are told otherwise, and not all of them say so. */
+/** The number of lines at which agents stop a read by default, sometimes without saying so. */
 const USUAL_LIMIT = 2000;
 const MAX_RUNS = 10;
-/** Where Toolmend or an agent left text out. The lines beside it may have been cut. */
+/** Matches a place where text was left out, with the adjacent lines, which may be incomplete. */
 const GAP =
   /\n[^\n]*(?:\n…\n|…$|…\d+ \w+ truncated…|\n{1,3}(?:\.{3} \[|\[\.{3} )[^\n]*(?:truncated|omitted|TRUNCATED)[^\n]*\n+)[^\n]*\n?/;
-/** Qwen Code's, Copilot Chat's and Gemini CLI's words before a part of a file. */
+/** Matches the heading that Qwen Code, Copilot Chat or Gemini CLI puts before part of a file. */
 const HEADING =
   /^(?:(?:\[File content truncated: s|S)howing lines (\d+)-\d+ of [^\n]*\n+(?:---\n\n)?|File: `[^\n]*`\. Lines (\d+) to \d+[^\n]*\n+`{3,}\w*\n|\s*IMPORTANT: The file content has been truncated\.\nStatus: Showing lines (\d+)-[^]{0,600}?--- FILE CONTENT \(truncated\) ---\n)/;
-/** pi's words after one. */
+/** Matches the note that pi puts after part of a file. */
 const MORE = /\n\n\[(?:Showing lines |\d+ more lines in file)[^\n]*\]$/;
 const AROUND =
   /^<path>[^]{0,500}?<content>\n|^(?:<files>\n<file><path>.*\n)?<content lines=.*\n|\n?<\/content>\n<\/file>(?:\n<\/files>)?\s*$|^<file>\n|\n{0,3}<system-reminder>[^]*$|\n{1,3}\([^\n]*\)\n<\/(?:content|file)>\s*$/g;

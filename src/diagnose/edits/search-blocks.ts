@@ -3,7 +3,7 @@ import type { TextSearch } from '../../tools/edits';
 const START = /^[-<]{3,} SEARCH>?$/;
 const MIDDLE = /^={3,}$/;
 const END = /^[+>]{3,} REPLACE>?$/;
-/** Roo Code says where a block starts, before its text. */
+/** Matches the position that Roo Code puts before a block's text. */
 const PLACE = /^(?::(?:start|end)_line:.*\n)*(?:-{7}(?:\n|$))?/;
 
 /** The SEARCH and REPLACE blocks in which Cline and Roo Code write an edit. */

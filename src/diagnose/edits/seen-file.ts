@@ -9,7 +9,7 @@ const UNPLACED = { isOpenAbove: true, isOpenBelow: true };
 
 /** What a chat knows of one file from its own reads, writes and edits. */
 export class SeenFile {
-  /** Newest first. */
+  /** The known parts of the file, newest first. */
   texts: SeenText[] = [];
 
   get isWhole(): boolean {
@@ -37,7 +37,7 @@ export class SeenFile {
     this.texts = [joined, ...apart];
   }
 
-  /** An edit that worked had one match, or was meant for all of them. */
+  /** Applies a successful edit, which either had one match or was meant for all of them. */
   private replace(text: string, replacement: string, author: Author): void {
     const added = countOf(replacement, '\n') - countOf(text, '\n');
     const holders = this.texts.filter((it) => it.text.includes(text));
@@ -52,7 +52,10 @@ export class SeenFile {
     });
   }
 
-  /** The file is no longer known whole, and its lines may have moved. */
+  /**
+   * Records a change at an unknown place. The file is no longer fully known, and lines may have
+   * moved.
+   */
   private changeElsewhere(text: string, author: Author, movesLines: boolean): void {
     const older = this.texts.map((it) => ({
       ...it,
@@ -72,12 +75,12 @@ function linesOf({ text }: SeenText): string[] {
   return text.replace(/\n$/, '').split('\n');
 }
 
-/** The number of the line after it. */
+/** Returns the number of the line after a text. */
 function endOf(seen: SeenText): number {
   return (seen.line ?? 0) + linesOf(seen).length;
 }
 
-/** Two numbered texts that touch or overlap. Nothing if they disagree, since the file has then changed. */
+/** Joins two numbered texts that touch or overlap. Returns undefined if they disagree. */
 function join(newer: SeenText, older: SeenText): SeenText | undefined {
   const [upper, lower] = (newer.line ?? 0) <= (older.line ?? 0) ? [newer, older] : [older, newer];
   const [above, below] = [linesOf(upper), linesOf(lower)];

@@ -4,7 +4,7 @@ const CLIENTS = startingWith(
   'psql mysql mariadb sqlite3 duckdb redis-cli mongosh pg\\Sisready jq yq',
 );
 
-/** Databases' clients, and `jq`. A query that fails is the agent's own script. */
+/** Database clients and `jq`. A failed query counts as an error in the agent's own script. */
 export const databases: Family = {
   readers: CLIENTS,
   speakers: CLIENTS,

@@ -2,7 +2,7 @@ import type { FailureCause } from '../../model/result';
 import { signs, startingWith, type Family, type Sign } from '../sign';
 import { SHELL_PREFIX } from './shell';
 
-/** The system's own words for an error: after a program's name, as Unix tools give them, and anywhere else. */
+/** Builds the signs for a system error, both after a program's name and, less surely, anywhere. */
 function systemError(cause: FailureCause, words: string, others: RegExp): Sign[] {
   const ofProgram = String.raw`^(?:(?:[\w./-]*/)?(?!warning)[a-z][\w.+-]*: (?:.*[:(] ?)?(?:${words})[.)]?(?: \(os error \d+\))?$|${SHELL_PREFIX}(?:${words.toLowerCase()}): )`;
   return [

@@ -1,6 +1,6 @@
 import { signs, startingWith, type Family } from '../sign';
 
-/** git cannot tell a file's name from a branch's, but a file's has an extension or ends in a slash. */
+/** Whether a name looks like a path rather than a branch, which git's errors do not distinguish. */
 const isPath = (name: string): boolean =>
   /\.[a-z]\w{0,5}$|\/$|^(?:\.\/|\/|src\/)/i.test(name) && !name.includes('..');
 const PATH_OR_REVISION = [
@@ -10,7 +10,7 @@ const PATH_OR_REVISION = [
 
 /** git, and GitHub's `gh`. */
 export const git: Family = {
-  // Hooks and `bisect run` start other programs.
+  // Commands that run hooks, and `bisect`, are not readers because they start other programs.
   readers: /^(?:git(?!.* (?:commit|push|merge|rebase|bisect)(?= |$))|gh|glab)(?= |$)/,
   speakers: startingWith('git gh glab'),
   probes:
@@ -68,7 +68,7 @@ export const git: Family = {
       /^(?:There is no tracking information|No stash entries found|The following paths are ignored by|Author identity unknown|merge: .* - not something we can merge)/,
       /^(?:no (?:open )?pull requests found for branch|a pull request for branch .* already exists|pull request create failed: GraphQL: (?:No commits|Head sha)|aborted: you must first push|no git remotes found|none of the git remotes|.*Pull request .* is not mergeable)/,
     ),
-    // `git status` says these too.
+    // `git status` prints these too, so they only count for a commit.
     ...signs(
       'git-state',
       { rank: 'vague', when: (_, command) => /\bcommit\b/.test(command) },

@@ -17,7 +17,7 @@ import { shell } from './shell';
 import { usage } from './usage';
 import { windows } from './windows';
 
-/** Where two signs of one rank are on one line, the earlier family's counts. So the general ones come last. */
+/** All families, the general ones last. The earlier family wins a tie between signs on one line. */
 export const FAMILIES: readonly Family[] = [
   windows,
   git,

@@ -32,7 +32,7 @@ export const javascriptChecks: Family = {
       /^error TS(?:5058|5083|6053|6231): /,
       /^(?:\[error\] )?No files matching the pattern /,
     ),
-    // A filter that names no test's file.
+    // These mean that a filter matched no test file.
     ...signs(
       'path-not-found',
       { when: (_, command) => /\.(?:test|spec)\b| \S*(?:tests?|src)\/\S*/.test(command) },

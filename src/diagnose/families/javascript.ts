@@ -96,7 +96,7 @@ export const javascript: Family = {
     ...signs(
       'script-error',
       {},
-      // Node and Bun point at the place before they give an error that nothing caught.
+      // Node and Bun print a caret under the source line before an uncaught error.
       /^ *\^+ *\n+(?<line>(?:Uncaught )?[\w$.]*(?:Error|Exception|error)(?: \[\w+\])?(?::|$))/,
       /^(?<line>[\w$.]*(?:Error|Exception)\b).*\n(?:.*\n)*?(?:Node\.js|Bun) v\d/,
       /^error: Uncaught /,

@@ -4,7 +4,9 @@ const CLIENTS = startingWith(
   'curl wget http ping nc dig nslookup scp Invoke-(?:WebRequest|RestMethod) iwr irm',
 );
 
-/** A status is a bare number only after a word that announces one. */
+/**
+ * Builds the signs for an HTTP status. A bare number counts only after a word that announces it.
+ */
 function status(topic: Topic, codes: string, words: RegExp): Sign[] {
   const announced = String.raw`(?:\b(?:HTTP(?:/[\d.]+)?|[Ss]tatus|[Ee]rror|ERROR|[Cc]ode|returned|failed|with|Error\b.{0,20}?)[ _]?(?:[Cc]ode|[Ee]rror)?["']?[:= ]+[([]?|^)`;
   return [

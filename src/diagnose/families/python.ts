@@ -20,7 +20,7 @@ export const python: Family = {
     ...signs(
       'program-missing',
       { rank: 'overriding', topic: 'module' },
-      // No test has run.
+      // This error occurs while tests are collected, so no test has run.
       /^(?:_+ ERROR collecting |ImportError while (?:loading conftest|importing test))(?:.*\n)+?(?<line>E) +ModuleNotFoundError: No module named '(?<name>[^'.]+)/,
     ),
     ...signs(
@@ -77,7 +77,7 @@ export const python: Family = {
     ...signs(
       'script-error',
       {},
-      // The last one, since those before it were handled.
+      // Only the last traceback counts, since the earlier ones were handled.
       /^ {2}File ".*", line \d+.*\n(?:(?: .*|…)\n)*(?<line>[A-Za-z_][\w.]*)(?::.*)?$(?![^]*\nTraceback \(most)/,
       /^Expecting (?:value|property name.*|',' delimiter): line \d+ column/,
     ),

@@ -25,7 +25,7 @@ export const shell: Family = {
   signs: [
     ...signs(
       'path-not-found',
-      // What follows it ran in the wrong folder.
+      // After a failed `cd`, the rest of the command ran in the wrong folder.
       { rank: 'overriding', topic: 'folder', when: isInCommand },
       said(/(?:cd|pushd): (?<name>.+): (?:No such file or directory|没有那个文件或目录)/),
       said(/cd: can't cd to (?<name>.+)/),
@@ -58,7 +58,7 @@ export const shell: Family = {
     ),
     ...signs(
       'path-not-found',
-      // Without zsh, the program would have been told of a file that is not there.
+      // In another shell, the program would have received the pattern and reported a missing file.
       { when: (name, command) => /^[^-[?][^[?]*\*[^[?]*$/.test(name) && !/-i?name /.test(command) },
       said(/no matches found: (?<name>.+)/),
     ),

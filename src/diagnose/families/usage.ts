@@ -1,10 +1,10 @@
 import { signs, startingWith, type Family } from '../sign';
 
-/** Such as `grep: `, `pytest: error: ` or `ERROR: `. */
+/** Matches a message's prefix, such as `grep: `, `pytest: error: ` or `ERROR: `. */
 const SPEAKER = String.raw`^ *(?:● |✖ |\[error\] )?(?:[\w./-]+(?: [a-z-]+)?: ){0,2}`;
 const said = (rest: RegExp): RegExp => new RegExp(`${SPEAKER}(?:${rest.source})`);
 
-/** What the common parsers of arguments say, and the words of any program for a task or a failure. */
+/** The errors of common argument parsers, and generic words for tasks and failures. */
 export const usage: Family = {
   speakers: startingWith('git gh glab'),
   checks:

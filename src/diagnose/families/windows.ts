@@ -6,7 +6,7 @@ const NOT_RECOGNISED =
   /^(?:(?<name>[^:\s]+) ?: )?\s*(?:\| )?(?:The term '(?<name2>[^']+)' is not|无法将“.*”项识别为)/;
 const NOT_A_COMMAND =
   /^'(?<name>[^']+)' (?:is not recognized as an internal or external|不是内部或外部命令)/;
-/** Words of bash, and what is left of `$_.Name` when bash has read it first. */
+/** Matches bash keywords, and what is left of `$_.Name` after bash has expanded it. */
 const OF_BASH =
   /^(?:export|source|unset|then|fi|done|\w+=.*|=|(?:extglob|.*\/bash|\\)?\.[A-Z]\w+)$/;
 

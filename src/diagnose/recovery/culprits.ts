@@ -2,17 +2,17 @@ import { LRUCache } from 'lru-cache';
 import { commandOf, type Summary } from '../../model/summary';
 import { hasRole, stepsOf, type Step } from '../script';
 
-/** These only prepare for the next program, or dress its output. */
+/** Programs that only prepare for the next one or format its output. */
 const INCIDENTAL =
   /^(?:cd|pushd|popd|pwd|echo|printf|true|:|export|set|source|\.|sleep|Set-Location)$/;
 
-/** Each failure is compared with the calls after it, which are the same for its neighbours. */
+/** Caches parsed commands, since neighbouring failures are compared with the same later calls. */
 const parsed = new LRUCache<string, readonly Step[]>({
   max: 200,
   memoMethod: (command) => stepsOf(command),
 });
 
-/** The programs that do a command's work. Empty for a call that is no command. */
+/** Returns the programs that do a command's work, or none if the call is not a command. */
 export function mainStepsOf(call: Summary): Step[] {
   return allStepsOf(call).filter(({ program }) => !INCIDENTAL.test(program));
 }
@@ -39,7 +39,7 @@ export function culpritsOf(call: Summary): readonly Step[] {
   return candidates.find((it) => it.length > 0) ?? allStepsOf(call);
 }
 
-/** For such a program, a path with the same name in another folder is no substitute. */
+/** Whether a step is destructive, so that a similar path must not be suggested for it. */
 export function destroys({ line }: Step): boolean {
   return /^(?:rm|rmdir|mv|unlink|shred|truncate|del|rd|(?:Remove|Move)-Item|git (?:rm|mv|restore|checkout|clean))(?= |$)/i.test(
     line,

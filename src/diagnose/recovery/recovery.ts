@@ -4,10 +4,10 @@ import { addTo } from '../../util/groups';
 import { doesSameWork } from './same-command';
 import { isMeantPath, isSamePath } from './same-file';
 
-/** How many calls later a recovery is still looked for. Mending a failed build takes more. */
+/** How many later calls are searched for a recovery. Fixing a failed build takes more calls. */
 const REACH = { work: 40, others: 12 };
 const CHANGES_FILE = /edit|write|replace|patch|create|insert/i;
-/** What is added to a command only to shorten or merge its output. */
+/** Matches what is added to a command only to shorten or merge its output. */
 const DRESSING = / *2>&1| *\| *(?:head|tail)(?: -n)? -?\d+/g;
 
 export interface Fix {
@@ -20,11 +20,14 @@ export interface Recovery {
   readonly by: Summary;
   /** The calls between the two. */
   readonly between: readonly Summary[];
-  /** Left out where the command or the path stayed the same. */
+  /** The change that made it work. Undefined if the command or the path stayed the same. */
   readonly fix: Fix | undefined;
 }
 
-/** Each agent's calls in each chat, oldest first. A call of no known chat has only its retries around it. */
+/**
+ * Groups calls by agent and chat, oldest first. A call with no chat is grouped only with its
+ * retries.
+ */
 export function threadsOf(calls: readonly Summary[]): Summary[][] {
   const threads = new Map<string, Summary[]>();
   for (const call of calls) addTo(threads, threadOf(call), call);
@@ -35,7 +38,7 @@ export function threadOf({ chat, subagent, log, request }: Summary): string {
   return `${chat ?? log?.file ?? request} ${subagent}`;
 }
 
-/** Nothing where no later call is clearly the same work. */
+/** Finds a failure's recovery. Returns undefined if no later call clearly does the same work. */
 export function recoveryOf(thread: readonly Summary[], at: number): Recovery | undefined {
   const failed = thread[at];
   const reason = failed && reasonOf(failed);
@@ -47,7 +50,7 @@ export function recoveryOf(thread: readonly Summary[], at: number): Recovery | u
     .filter((it) => it.request !== failed.request || it.retry !== failed.retry);
   const by = later.find((it) => hasWorked(it, reason) && isSameWork(failed, it, reason));
   if (!by) return undefined;
-  // A failed check is cured by the edits before it, however it is started the next time.
+  // A failed check is fixed by edits, so a change in its command does not count as the fix.
   const fix = reason === 'check-failed' ? undefined : fixOf(failed, by);
   return { by, between: later.slice(0, later.indexOf(by)), fix };
 }
@@ -83,7 +86,7 @@ function isSameWork(failed: Summary, later: Summary, reason: Reason): boolean {
   if (before.kind !== 'path') return lettersOf(before.text) === lettersOf(after.text);
   if (reason === 'path-not-found' || reason === 'path-not-absolute')
     return isMeantPath(before.text, after.text);
-  // Another edit of the same file may be another change.
+  // Another edit of the same file may be an unrelated change.
   const isEdit =
     isSameTool && reason !== 'already-exists' && /edit|replace|patch/i.test(failed.tool);
   return (
@@ -93,12 +96,12 @@ function isSameWork(failed: Summary, later: Summary, reason: Reason): boolean {
 
 const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
 
-/** One tool may both show a file and change it. */
+/** Returns a call's subcommand, since one tool may both show a file and change it. */
 function verbOf({ preview }: Summary): string | undefined {
   return /"command": ?"(\w+)"/.exec(preview)?.[1];
 }
 
-/** Whether this share of a call's words, apart from its path, is in the later one. */
+/** Whether the later call has at least `share` of the failed call's words, ignoring its path. */
 function keepsValues(failed: Summary, later: Summary, share: number, path = ''): boolean {
   const wordsOf = ({ preview }: Summary): string[] =>
     preview.replace(/"\w+" ?:|\\[nrt]/g, ' ').match(/[\p{L}\p{N}]+/gu) ?? [];

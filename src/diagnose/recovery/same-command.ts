@@ -7,7 +7,7 @@ import { isMeantPath } from './same-file';
 const ASKS_FOR_HELP = /^(?:--help|-h|--version|help)$/;
 /** Words that only say how a script is started. */
 const FILLER = /^(?:run|runscript|compose|\d*)$/;
-/** Of the words of a script that was given inline. */
+/** The share of words that two inline scripts must have in common to count as alike. */
 const MIN_LIKENESS = 0.7;
 
 /** Whether a command that worked does what a failed one was meant to do. */
@@ -51,7 +51,7 @@ function replaces(step: Step, culprit: Step, { cause, subject }: Summary): boole
       : undefined;
     return kept.every((it) => has(after, it) || (it === value && kept.length > 1));
   }
-  // Fewer tests may pass where all did not, and a bare `ls` is no other `ls`.
+  // A narrower command is no recovery: fewer tests may pass where all of them did not.
   const isNarrower = after.some((it) => !has(kept, it));
   if (
     isNarrower &&
@@ -64,7 +64,7 @@ function replaces(step: Step, culprit: Step, { cause, subject }: Summary): boole
   return kept.every((it) => has(after, it) || (cause === 'check-failed' && /[./]/.test(it)));
 }
 
-/** After the program, with a quoted text as one. */
+/** Returns the arguments after the program, with each quoted text as one argument. */
 export function argumentsOfStep({ words, program }: Step): readonly string[] {
   return words.slice(words.findIndex((it) => it.includes(program)) + 1);
 }
@@ -75,7 +75,7 @@ function operandsOf(step: Step): string[] {
 
 const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
 
-/** The same but for quoting, or a script with a few words changed. */
+/** Whether two texts differ only in quoting, or are scripts with a few words changed. */
 function isAlike(a: string, b: string): boolean {
   if (lettersOf(a) === lettersOf(b)) return true;
   const [ours, theirs] = [new Set(a.match(/\w+/g)), new Set(b.match(/\w+/g))];
@@ -89,9 +89,11 @@ export function areAlternatives(a: string, b: string): boolean {
   return bare(a) === bare(b) || groups.some((it) => it.test(bare(a)) && it.test(bare(b)));
 }
 
-/** Another spelling of a script's name, the same script in another package, or the program that it would have run. */
+/**
+ * Whether a step runs the missing script under another spelling, in another package or directly.
+ */
 function runsScript(step: Step, culprit: Step, script: string): boolean {
-  // A longer name is another script, as `migrate:down` is.
+  // A longer name, such as `migrate:down`, is a different script.
   const bare = (name: string): string => lettersOf(name).replace(/s$/, '');
   const isNear = (it: string): boolean => bare(it) === bare(script);
   const isRunner = areAlternatives(step.program, culprit.program);

@@ -25,7 +25,7 @@ export function align(before: string, after: string, { keepSpacing = false } = {
   return edits;
 }
 
-/** How many characters to take from each side. */
+/** Returns how many characters to take from each side if they differ only in escaping. */
 function escapingStep(before: string, after: string): [number, number] | undefined {
   const [old, next] = [before.charAt(0), after.charAt(0)];
   const escapeOf = (char: string): string => JSON.stringify(char).slice(1, -1);

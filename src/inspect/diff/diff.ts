@@ -9,7 +9,7 @@ import { ValueEditor } from './value-edits';
 /** Each pass parses the whole text again. Real calls need three or four. */
 const MAX_PASSES = 24;
 
-/** From the raw text to what ran, character by character, with each change tied to its repair. */
+/** Diffs the raw text against what ran, character by character, tying each change to its repair. */
 export function diffOf(raw: string, repairs: readonly Repair[]): Segment[] {
   const indexes = new Map(repairs.map((repair, index) => [repair, index]));
   const tie = (edit: TextEdit, repair: Repair): Edit => ({
@@ -60,13 +60,15 @@ function textEdits(
   });
 }
 
-/** A text repair that it took to decode a string follows that decoding, and has no edit. */
+/**
+ * Returns the text repair that decoding a string needed. It follows that decoding and has no edit.
+ */
 function innerRepairOf(repairs: readonly Repair[], index: number): Repair | undefined {
   const next = repairs[index + 1];
   return next && !next.edit && !next.action ? next : undefined;
 }
 
-/** A repair has to wait for earlier ones at its own path or above it, which change where it is. */
+/** Defers each repair that must wait for an earlier one at or above its path, which may move it. */
 function splitByReadiness(repairs: readonly Repair[]): { ready: Repair[]; deferred: Repair[] } {
   const [ready, deferred]: [Repair[], Repair[]] = [[], []];
   const taken = new Set<string>();

@@ -1,6 +1,8 @@
 import type { TextEdit } from '../../engine/types';
 
-/** A run of the diff. Without the added runs it is the raw text; without the removed, what ran. */
+/**
+ * A run of the diff. Omitting added runs gives the raw text, and omitting removed ones what ran.
+ */
 export interface Segment {
   readonly text: string;
   readonly change?: 'removed' | 'added';
@@ -16,7 +18,7 @@ export function textAfter(segments: readonly Segment[]): string {
   return segments.map(({ text, change }) => (change === 'removed' ? '' : text)).join('');
 }
 
-/** Lays edits of `textAfter(segments)`, which must not overlap, over the segments. */
+/** Applies edits to the segments. The edits refer to `textAfter(segments)` and must not overlap. */
 export function compose(segments: readonly Segment[], unsorted: readonly Edit[]): Segment[] {
   const result: Segment[] = [];
   let [index, used, position] = [0, 0, 0];
@@ -26,7 +28,7 @@ export function compose(segments: readonly Segment[], unsorted: readonly Edit[])
       const isGone = segment.change === 'removed';
       const text = isGone ? segment.text : segment.text.slice(used, used + end - position);
       if (isGone || removedBy === undefined) push(result, { ...segment, text });
-      // What one repair added and a later one removed was never there.
+      // Text that one repair added and a later one removed is left out of the diff.
       else if (!segment.change) push(result, { text, change: 'removed', repair: removedBy });
       if (!isGone) position += text.length;
       used += text.length;

@@ -30,7 +30,9 @@ export class ValueEditor {
     return indexedToList(node, after) ?? this.rewrap(node, after) ?? this.replace(node, after);
   }
 
-  /** Asked last, since which comma goes with a member depends on which others are dropped. */
+  /**
+   * Returns the removals. Call it last, since which comma to drop depends on the other removals.
+   */
   removals(): { edit: TextEdit; repair: Repair }[] {
     const objects = new Set([...this.dropped.keys()].map((member) => member.parent));
     return [...objects].flatMap((object) => {
@@ -50,7 +52,7 @@ export class ValueEditor {
 
   /** The member named `key`, in the object that holds the repaired `field`. */
   private sibling({ path }: Repair, field: string, key: unknown): Node | undefined {
-    // How `field` is written at the end of a path: without a dot at the root.
+    // This is how `field` appears at the end of a path. At the root it has no dot.
     const suffix = path === childPath('', field) ? path : childPath('x', field).slice(1);
     return this.index.get(childPath(path.slice(0, -suffix.length), String(key)))?.parent;
   }
@@ -71,7 +73,7 @@ export class ValueEditor {
     return first ? [splice(first.offset, endOf(first), member)] : [];
   }
 
-  /** For a value that was only wrapped in a list, taken out of an envelope, or both. */
+  /** Returns the edits for a value that was only wrapped in a list, unwrapped, or both. */
   private rewrap(node: Node, after: unknown): TextEdit[] | undefined {
     const members = node.type === 'object' ? (node.children ?? []) : [];
     for (const core of [node, ...members.flatMap((member) => member.children?.[1] ?? [])]) {
@@ -100,7 +102,7 @@ export class ValueEditor {
   }
 }
 
-/** For an object with the keys 0, 1, … that became the list of its values. */
+/** Returns the edits for an object with the keys 0, 1, … that became a list of its values. */
 function indexedToList(object: Node, after: unknown): TextEdit[] | undefined {
   const members = object.type === 'object' ? (object.children ?? []) : [];
   const isIndexed = members.length > 0 && members.every((it, at) => keyOf(it) === String(at));

@@ -11,11 +11,11 @@ export type Difference = 'line endings' | 'white space' | 'words';
 export interface Comparison {
   readonly wanted: readonly Piece[];
   readonly nearest: readonly Piece[];
-  /** Of the nearest text's first line, where that is known. */
+  /** The number of the nearest text's first line, if known. */
   readonly line: number | undefined;
   readonly differences: readonly Difference[];
   readonly hasTooMany: boolean;
-  /** Some of the wanted text lies beyond what was seen, and is not marked. */
+  /** True if part of the wanted text lies beyond what was seen, and so is not marked. */
   readonly reachesUnseen: boolean;
 }
 
@@ -23,7 +23,7 @@ type Part = Piece & { readonly only?: 'wanted' | 'nearest' };
 
 const tokensOf = (text: string): string[] => text.match(/[\p{L}\p{N}_]+|[ \t]+|[^]/gu) ?? [];
 
-/** `wanted` beside the passage at `seen.offset`, with what differs marked in each. */
+/** Compares `wanted` with the passage at `seen.offset`, marking the differences in each. */
 export function compareWithNearest(wanted: string, seen: SeenText): Comparison {
   const [ours, theirs] = [wanted.split('\n'), seen.text.split('\n')];
   // The search leaves out blank lines around the text, which an edit has to match as well.
@@ -62,14 +62,17 @@ export function compareWithNearest(wanted: string, seen: SeenText): Comparison {
   };
 }
 
-/** The lines of `theirs` that `ours` stands for, by those that the two share. They may lie outside it. */
+/**
+ * Finds the range of `theirs` that corresponds to `ours`, by shared lines. It may be out of bounds.
+ */
 function align(
   ours: readonly string[],
   theirs: readonly string[],
 ): { start: number; end: number } | undefined {
   const trimmed = (lines: readonly string[]): string[] => lines.map((it) => it.trim());
   const [wanted, seen] = [trimmed(ours), trimmed(theirs)];
-  // A line that is there twice, such as a closing brace, may be the wrong one.
+  // Only unique lines are used, since a repeated one such as a closing brace may be the wrong
+  // match.
   const unique = (lines: readonly string[]): Map<string, number> => {
     const places = new Map<string, number>();
     for (const [at, line] of lines.entries()) places.set(line, places.has(line) ? -1 : at);
@@ -105,7 +108,7 @@ function diffOf(
       return (isFirst && isLooseAbove) || (isLast && isLooseBelow)
         ? { text, only: 'wanted' }
         : { text, change: 'removed' };
-    // An edit may name part of a line, and the rest of that line is no difference.
+    // An edit may match part of a line, so the rest of that line is not a difference.
     return (isFirst || isLast) && !text.includes('\n')
       ? { text, only: 'nearest' }
       : { text, change: 'added' };

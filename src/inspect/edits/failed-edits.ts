@@ -8,9 +8,9 @@ import { abridge, type Piece } from '../pieces';
 import { compareWithNearest, type Comparison } from './compare';
 
 export interface Origin {
-  /** Words that follow "From". */
+  /** Where the text came from, worded to follow "From". */
   readonly origin: string;
-  /** The call that read or wrote it, where that can be shown. */
+  /** The id of the call that read or wrote the text, if that call can be shown. */
   readonly id?: string | undefined;
 }
 
@@ -20,9 +20,11 @@ export interface Match {
   readonly text: readonly Piece[];
 }
 
-/** One text that a failed edit looked for, and what is known of its file. It is only ever shown. */
+/**
+ * One text that a failed edit looked for, and what is known of its file. It is for display only.
+ */
 export interface FailedEdit {
-  /** Says which one it is, in a call with several. */
+  /** A title that identifies the edit, if the call has several. */
   readonly title: string | undefined;
   readonly wanted: readonly Piece[];
   readonly nearest?: Origin &
@@ -36,9 +38,9 @@ const ON_DISK = 'the file as it is on disk now, which may have changed since the
 const SEEN_NOTHING = 'No read or write of this file is known in this chat.';
 
 export interface Surroundings {
-  /** By path. It is used where what the chat had seen does not explain the failure. */
+  /** The files on disk by path, used when what the chat had seen does not explain the failure. */
   readonly disk?: ReadonlyMap<string | undefined, DiskText>;
-  /** Toolmend's id for an earlier call of the chat, by the model's. */
+  /** Maps the model's id for an earlier call of the chat to Toolmend's. */
   readonly idOf?: (callId: string) => string | undefined;
 }
 
@@ -116,7 +118,7 @@ function matchIn({ text, line, offset = 0 }: SeenText, wanted: string): Match {
   return { line: line && line + countOf(before, '\n'), text: abridge(pieces) };
 }
 
-/** Says nothing of the parts that were not seen. */
+/** Returns a note on the evidence, which makes no claim about the parts that were not seen. */
 function noteOn(
   { seen, matches, texts, wasReplaced }: EditEvidence,
   { cause }: CallRecord,

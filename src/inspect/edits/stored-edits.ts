@@ -7,13 +7,13 @@ import { readWorkspaceFile, type DiskText } from '../../util/workspace-file';
 
 const MAX_EARLIER_CALLS = 30;
 
-/** A failed edit that was stored without evidence gets that from the excerpts in the history. */
+/** Adds evidence to a failed edit that was stored without any, from the excerpts in the history. */
 export async function withEvidence(record: CallRecord, history: History): Promise<CallRecord> {
   if (record.evidence || !isFailedEdit(record)) return record;
   const edit = madeCallOf(record);
   const names = searchesIn(edit.args).flatMap(({ path }) => path?.split(/[\\/]/).at(-1) ?? []);
   const before = callsBefore(record, history.calls);
-  // The last of any kind, since it matters whether that was a read.
+  // The last call is always included, since it matters whether that was a read.
   const relevant = before.filter(
     (it) => it === before.at(-1) || names.some((name) => targetOf(it)?.text.includes(name)),
   );
@@ -34,9 +34,9 @@ function callsBefore({ id, chat }: CallRecord, all: readonly Summary[]): Summary
   );
 }
 
-/** The files of a failed edit, by path, as far as they are inside `folders`. */
+/** Reads a failed edit's files by path, but only those inside `folders`. */
 export function filesOnDisk(record: CallRecord, folders: readonly string[]): Map<string, DiskText> {
-  // The demo's files are made up, whatever the workspace has under their names.
+  // The demo's files are made up, so real files with the same names are not read.
   const searches = record.evidence && isReal(record) ? searchesIn(madeCallOf(record).args) : [];
   const paths = record.evidence?.flatMap(({ search }) => searches[search]?.path ?? []) ?? [];
   return new Map(paths.map((path) => [path, readWorkspaceFile(path, record.workspace, folders)]));

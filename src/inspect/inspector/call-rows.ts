@@ -18,11 +18,11 @@ export interface CallRow {
   readonly tool: string;
   readonly text: string | undefined;
   readonly result: ResultWord;
-  /** In a few words. Left out where the result says it all. */
+  /** The cause in a few words. Undefined if the result already says it. */
   readonly cause: string | undefined;
   readonly kind: Kind | undefined;
   readonly errorLine: string | undefined;
-  /** In milliseconds. The model's time is its whole reply's. */
+  /** Times in milliseconds. The model's time covers its whole reply. */
   readonly modelTime: number | undefined;
   readonly toolTime: number | undefined;
   /** For a failure: how many calls later the agent recovered. */
@@ -32,7 +32,7 @@ export interface CallRow {
 const brief = (text: string | undefined): string | undefined =>
   text && shorten(text.slice(0, 1000).replace(/\s+/g, ' '), MAX_TEXT_LENGTH);
 
-/** Agents put the workspace before nearly every path and command, where it tells none from another. */
+/** Strips the workspace prefix, which agents put before nearly every path and command. */
 function withoutFolder(text: string | undefined, folder = ''): string | undefined {
   const start = [`${folder}/`, `${folder}\\`, `cd ${folder} && `].find(
     (it) => folder !== '' && text?.startsWith(it),

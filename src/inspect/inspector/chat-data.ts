@@ -29,7 +29,7 @@ export class ChatCache {
   }
 }
 
-/** Changes whenever a call is added or removed, or gets a result. */
+/** Returns a checksum that changes whenever a call is added or removed, or gets a result. */
 function stateOf(calls: readonly Summary[]): number {
   let state = 0;
   for (const { time, fate, cause, ended, cost } of calls)
@@ -58,7 +58,7 @@ function chatOf(id: string, calls: readonly Summary[], projects: Map<string, str
   };
 }
 
-/** A project's lessons are worked out when the first is asked for. */
+/** Returns a lookup that computes a project's lessons the first time one is asked for. */
 export function lessonFinder(
   chats: readonly ChatData[],
   hints: readonly GivenHint[],

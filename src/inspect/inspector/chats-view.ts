@@ -26,7 +26,7 @@ export interface ChatRow extends Totals {
 export interface ChatsView {
   readonly page: 'chats';
   readonly rows: readonly ChatRow[];
-  /** Those that lost the most time first. */
+  /** The projects, those that lost the most time first. */
   readonly projects: readonly (Totals & {
     readonly id: string;
     readonly name: string;

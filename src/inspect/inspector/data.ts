@@ -5,8 +5,8 @@ import type { CallDetail } from '../detail';
 import type { Filter } from '../filter';
 import type { LessonView } from '../lesson-view';
 
-// The inspector's pages are worked out from this, in the editor and in a report's browser alike. So
-// nothing in this folder may need Node, apart from `chat-data.ts`.
+// The inspector's pages are computed from this data, both in the editor and in a report's browser.
+// So nothing in this folder may depend on Node, except `chat-data.ts`.
 
 export const PAGES = ['problems', 'chats', 'trends', 'calls'] as const;
 export const CHAT_ORDERS = [
@@ -19,7 +19,7 @@ export const CHAT_ORDERS = [
   'lost',
 ] as const;
 
-/** All that a user has chosen. It is kept over a reload, so it has no text of a call. */
+/** Everything that the user has selected. It is saved across reloads, so it holds no call text. */
 export interface InspectorState {
   readonly page: (typeof PAGES)[number];
   readonly filter: Filter;
@@ -37,12 +37,12 @@ export interface InspectorState {
 export const FIRST_STATE: InspectorState = { page: 'problems', filter: {} };
 
 export interface ChatData {
-  /** Empty for the calls whose chat is not known. */
+  /** The chat's id, which is empty for the calls whose chat is not known. */
   readonly id: string;
   readonly project: string;
-  /** A few words on what it worked on, where the calls show that. */
+  /** A few words on what the chat worked on, if its calls show that. */
   readonly topic: string | undefined;
-  /** Oldest first. */
+  /** The chat's calls, oldest first. */
   readonly calls: readonly Summary[];
   readonly failures: readonly Failure[];
   readonly stops: readonly ChatStop[];
@@ -50,7 +50,7 @@ export interface ChatData {
 
 export interface InspectorData {
   readonly chats: readonly ChatData[];
-  /** What "the last week" is counted from. */
+  /** The current time, from which ranges such as "the last week" are counted. */
   readonly now: number;
   /** A call's command, path or query. */
   textOf(this: void, call: Summary): string | undefined;

@@ -6,7 +6,7 @@ import type { CallDetail } from '../detail';
 import type { LessonView } from '../lesson-view';
 import type { ChatData, InspectorData } from './data';
 
-/** What many calls have in common, and a report therefore holds once. */
+/** The fields that many calls share, which a report therefore stores once. */
 export type Profile = Pick<
   Summary,
   | 'tool'
@@ -25,7 +25,7 @@ export type Profile = Pick<
   | 'warnings'
 >;
 
-/** Numbers only. `null` is not known. */
+/** A call packed as numbers. `null` means unknown. */
 export type PackedCall = readonly [
   profile: number,
   time: number,
@@ -37,13 +37,13 @@ export type PackedCall = readonly [
   outputTokens: number | null,
 ];
 
-/** Only a failure, its fix and a retry have this. */
+/** The texts of a call, which are stored only for failures, their fixes and retries. */
 export interface CallTexts extends Pick<Summary, 'errorLine' | 'subject' | 'topic' | 'retryOf'> {
   readonly wasJustRead?: true | undefined;
   readonly dollars?: number | undefined;
   readonly text?: string | undefined;
   readonly problem?: string | undefined;
-  /** By their places in the chat. */
+  /** The recovery, with calls given by their index in the chat. */
   readonly recovery?:
     | { readonly by: number; readonly between: readonly number[]; readonly hasFix: boolean }
     | undefined;
@@ -52,7 +52,7 @@ export interface CallTexts extends Pick<Summary, 'errorLine' | 'subject' | 'topi
 
 export interface PackedChat extends Pick<ChatData, 'id' | 'project' | 'stops'> {
   readonly calls: readonly PackedCall[];
-  /** By the call's place. */
+  /** The calls' texts, by the call's index in the chat. */
   readonly texts: Readonly<Record<number, CallTexts>>;
 }
 
@@ -64,7 +64,7 @@ export interface Packed {
   readonly lessons: readonly LessonView[];
 }
 
-/** A call's id in a report, which keeps none of the history's. */
+/** Builds a call's id in a report, which does not keep the history's ids. */
 export const packedId = (chat: number, call: number): string => `${chat}.${call}`;
 
 export function unpack({ created, profiles, chats, lessons }: Packed): InspectorData {

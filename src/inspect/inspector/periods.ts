@@ -3,12 +3,12 @@ const DAY = 24 * HOUR;
 
 export interface Periods {
   readonly unit: 'hour' | 'day' | 'week' | 'month';
-  /** The start of each, and then the end of the last, in local time. */
+  /** The start of each period, followed by the end of the last, in local time. */
   readonly edges: readonly number[];
   indexOf(time: number): number;
 }
 
-/** Between a dozen and some sixty periods that cover these times. */
+/** Divides a time range into hours, days, weeks or months, depending on its length. */
 function periodsBetween(first: number, last: number): Periods {
   const span = last - first;
   const unit =
@@ -28,7 +28,7 @@ function periodsBetween(first: number, last: number): Periods {
   return { unit, edges, indexOf: (time) => edges.findLastIndex((it) => it <= time) };
 }
 
-/** Nothing if no call has a known time. */
+/** Returns the periods that cover these chats, or undefined if no call has a known time. */
 export function periodsOf(
   chats: readonly { readonly base: readonly { readonly time: number }[] }[],
 ): Periods | undefined {

@@ -25,15 +25,15 @@ export type ProblemRow = Pick<
 > & {
   readonly errorLine: string | undefined;
   readonly freshTokens: number | undefined;
-  /** The model's and the tool's. */
+  /** The time that the model and the tool took together. */
   readonly milliseconds: number;
-  /** Its failures over the time that all calls span. */
+  /** The problem's failures per period, over the time that all calls span. */
   readonly trend: readonly number[];
 };
 
 export interface ProblemDetail extends Omit<ProblemView, 'fix'> {
   readonly fix: NextView['fix'];
-  /** The newest. */
+  /** The problem's newest calls. */
   readonly calls: readonly CallRow[];
   readonly lessons: readonly (LessonView & { readonly projectName: string })[];
 }

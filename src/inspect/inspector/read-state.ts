@@ -11,7 +11,7 @@ const fieldsOf = (value: unknown): Fields =>
 const textOf = (value: unknown): string | undefined =>
   typeof value === 'string' ? value : undefined;
 
-/** A state from a page, an earlier release or a report's address, without anything that is not one. */
+/** Reads a state from a page, an earlier release or a report's URL, dropping anything invalid. */
 export function readState(value: unknown): InspectorState {
   const { page, filter, problem, chat, call, row, order, isDemo } = fieldsOf(value);
   const isSound = ([key, part]: [string, unknown]): boolean => {

@@ -4,10 +4,10 @@ import type { Summary } from '../../model/summary';
 import { filterCalls, type Filter } from '../filter';
 import type { ChatData, InspectorData } from './data';
 
-/** One chat, as far as it passes the filter. */
+/** The part of one chat that passes the filter. */
 export interface ChosenChat {
   readonly chat: ChatData;
-  /** The calls that a share is taken of. A filter on failures or on text does not make these fewer. */
+  /** The calls that percentages are based on. Filters on failures or text do not reduce them. */
   readonly base: readonly Summary[];
   readonly calls: readonly Summary[];
   readonly failures: readonly Failure[];
@@ -54,7 +54,7 @@ export function costsOf(data: Chats): Costs {
   return costs;
 }
 
-/** A folder's last name, with the one before it where two projects have the same. */
+/** Returns a function that names a project by its folder, adding the parent if two names clash. */
 export function projectNamer({ chats }: Chats): (project: string) => string {
   const endOf = (path: string, count: number): string =>
     path.split(/[\\/]/).filter(Boolean).slice(-count).join('/');

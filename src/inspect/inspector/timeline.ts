@@ -7,7 +7,9 @@ import { chatRowOf, type ChatRow } from './chats-view';
 import type { ChatData, InspectorData } from './data';
 import { costsOf, projectNamer } from './selection';
 
-/** A longer pause is the user's, and would leave no room for the bars. */
+/**
+ * Pauses are capped at this length, since a longer one is the user's and would squeeze the bars.
+ */
 const MAX_PAUSE_MS = 2000;
 
 export type TimelineRow = Placed &
@@ -16,11 +18,11 @@ export type TimelineRow = Placed &
         readonly type: 'call';
         /** When the call was made, in milliseconds from the chat's start, without its pauses. */
         readonly at: number;
-        /** It is the first call of its reply, and so shows the model's time. */
+        /** True for the first call of a reply, which shows the model's time. */
         readonly startsReply: boolean;
-        /** It is the retry or the recovery of an earlier call. */
+        /** Set if the call is the retry or the recovery of an earlier call. */
         readonly follows: 'retry' | 'recovery' | undefined;
-        /** It does not pass the filter. */
+        /** True if the call does not pass the filter. */
         readonly isDimmed: boolean;
       } & CallRow)
     | { readonly type: 'subagent'; readonly number: number; readonly calls: number }
@@ -30,7 +32,7 @@ export type TimelineRow = Placed &
 interface Placed {
   readonly id: string;
   readonly isNested: boolean;
-  /** A line joins it to the row above, or to the row below, from a failure to what cured it. */
+  /** Whether a line joins this row to the one above or below, leading from a failure to its fix. */
   joinsUp?: boolean;
   joinsDown?: boolean;
 }
@@ -66,7 +68,7 @@ export function timelineOf(
     };
   };
 
-  // A sub-agent's calls stand together, where the first of them was made.
+  // A sub-agent's calls are grouped together at the position of the first one.
   const blocks = new Map<string, Summary[]>();
   for (const call of chat.calls)
     addTo(blocks, call.subagent === undefined ? `call ${call.id}` : `agent ${call.subagent}`, call);

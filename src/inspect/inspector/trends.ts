@@ -10,7 +10,7 @@ const MAX_MODELS = 12;
 
 /** The failures among some calls. */
 export interface FailureRate {
-  /** The filter that leaves those calls. */
+  /** The filter that selects those calls. */
   readonly filter: Filter;
   readonly calls: number;
   readonly chats: number;
@@ -24,7 +24,7 @@ export interface TrendsView {
   readonly page: 'trends';
   readonly unit: Periods['unit'] | undefined;
   readonly periods: readonly FailureRate[];
-  /** Those with the most calls. */
+  /** The rates of the models with the most calls. */
   readonly models: readonly FailureRate[];
   readonly checks: Checks;
 }
@@ -84,7 +84,10 @@ function ratesBy<K>(
   }));
 }
 
-/** The calls of one chat tend to fail together, so the interval is as wide as the chats differ. */
+/**
+ * Computes a failure rate. A chat's calls tend to fail together, so the interval widens with the
+ * differences between chats.
+ */
 function rateOf(shares: readonly Share[]): Omit<FailureRate, 'filter'> {
   const calls = shares.reduce((sum, it) => sum + it.calls, 0);
   const kinds = shares.flatMap((it) => it.kinds);

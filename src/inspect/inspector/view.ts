@@ -17,7 +17,7 @@ const MAX_CHOICES = 100;
 
 export interface CallsView {
   readonly page: 'calls';
-  /** The newest first. */
+  /** The rows, newest first. */
   readonly rows: readonly CallRow[];
   readonly total: number;
 }
@@ -25,10 +25,10 @@ export interface CallsView {
 export interface CallView {
   readonly page: 'call';
   readonly row: CallRow;
-  /** Left out where the text of the call is not at hand. */
+  /** Undefined if the call's text is not available. */
   readonly detail: CallDetail | undefined;
   readonly problem: string | undefined;
-  /** The failures of its chat before it and after it. */
+  /** The previous and the next failure in the call's chat. */
   readonly previous: string | undefined;
   readonly next: string | undefined;
 }
@@ -50,11 +50,11 @@ export interface Choices {
 export interface InspectorView {
   readonly now: number;
   readonly choices: Choices;
-  /** Of the calls that a share is taken of. */
+  /** The totals for the calls that percentages are based on. */
   readonly calls: number;
   readonly chats: number;
   readonly results: Partial<Record<ResultWord, number>>;
-  /** Of the failures that pass all of the filter. */
+  /** The number of failures of each kind that pass the whole filter. */
   readonly kinds: Partial<Record<Kind, number>>;
   readonly content: ProblemsView | ChatsView | TimelineView | TrendsView | CallsView | CallView;
 }
@@ -104,7 +104,7 @@ function callsViewOf(data: InspectorData, chats: readonly ChosenChat[]): CallsVi
   return { page: 'calls', rows, total: calls.length };
 }
 
-/** Nothing if the call has been deleted. */
+/** Returns the view of one call, or undefined if it has been deleted. */
 async function callViewOf(
   data: InspectorData,
   id: string | undefined,

@@ -12,12 +12,12 @@ const MAX_SEARCHES = 20;
 const MAX_LINES = 24;
 const MAX_LENGTH = 2000;
 const MAX_PLACES = 4;
-/** A secret's name may stand this many lines before it, as the start of a private key does. */
+/** How many earlier lines are checked for the start of a secret, such as a private key's header. */
 const SECRET_REACH = 60;
-/** What could end the block that an agent puts a hint in, or hide text. */
+/** Matches anything that could close the block that an agent puts a hint in, or hide text. */
 const UNQUOTABLE = /<\/?(?:system|function|tool|hook|user|assistant)|<\||[^\P{C}\t\n]/iu;
 
-/** The nearest text in the file as it is now, or the places that match. */
+/** Returns a hint with the most similar text in the current file, or the places that match. */
 export function editHint({ call, args, root, folder }: Scene): string | undefined {
   const searches = searchesIn(args).slice(0, MAX_SEARCHES);
   const files = new Map<string, string | undefined>();
@@ -55,7 +55,7 @@ function nearestText(wanted: string, seen: SeenText, file: string): string {
   const [first, height] = [lineOf(seen), countOf(wanted.trim(), '\n') + 1];
   const lines = file.split('\n');
   const last = Math.min(lines.length, first + height - 1);
-  // Of a long text, the part from its first difference on.
+  // A long text is shown from its first difference on.
   const same = wanted
     .replace(/^\s*\n/, '')
     .split('\n')
@@ -94,7 +94,9 @@ function placesText(
     : sentence;
 }
 
-/** Nothing where the lines cannot be given exactly, since the model would copy whatever stood in their place. */
+/**
+ * Quotes lines, or returns undefined if they cannot be shown exactly, as the model will copy them.
+ */
 function quoted(lines: readonly string[], first: number, last: number): string | undefined {
   const shown = lines.slice(first - 1, Math.min(last, lines.length - Number(lines.at(-1) === '')));
   const text = shown.join('\n');

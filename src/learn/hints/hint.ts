@@ -24,14 +24,14 @@ export interface PastFix {
   readonly project: string;
 }
 
-/** The causes whose fix holds for the next time too. A missing path is another one each time. */
+/** Whether a fix for this reason also applies next time. A missing path differs every time. */
 export function hasLastingFix(reason: Reason | undefined): boolean {
   return /^(?:program-missing|script-missing|wrong-(?:usage|directory)|permission|timeout)$/.test(
     reason ?? '',
   );
 }
 
-/** Nothing if Toolmend knows no more than the error says. */
+/** Returns a hint for a failure, or undefined if Toolmend knows no more than the error says. */
 export function hintFor(scene: Scene, past: PastFix | undefined): string | undefined {
   if (isRemote(scene.call)) return undefined;
   const { cause } = scene.call;

@@ -17,7 +17,7 @@ const folded = (name: string): string =>
     .replace(/[\s_-]/g, '');
 const stemOf = (name: string): string => folded(name).replace(/(?<=.)\.[^.]*$/, '');
 
-/** The one or two paths that a missing one nearly names. */
+/** Returns a hint with the one or two existing paths that are closest to a missing one. */
 export function pathHint({ call, root, folder, error }: Scene): string | undefined {
   const given = missingNameOf(call);
   if (given === undefined || /[*?$~]/.test(given) || realPathInside(given, folder, [root]))
@@ -46,7 +46,7 @@ export function pathHint({ call, root, folder, error }: Scene): string | undefin
   return `${paths.length === 1 ? 'This path exists' : 'These paths exist'}: ${listOf(shown.map(code), 'and')}.`;
 }
 
-/** Relative to the root. None if more than two are equally near. */
+/** Returns the closest paths relative to the root, or none if more than two are equally close. */
 function nearest(wanted: string, root: string): string[] {
   const [name, stem] = [folded(basename(wanted)), stemOf(basename(wanted))];
   if (stem === '') return [];
@@ -65,7 +65,7 @@ function nearest(wanted: string, root: string): string[] {
     const segments = path.split('/').map(folded);
     const isSameName = segments.pop() === name;
     const shared = segments.filter((it) => folders.has(it)).length;
-    // Another extension in an unrelated folder is another file.
+    // A file with another extension in an unrelated folder is a different file.
     return isSameName
       ? 2 * shared + 3
       : beside.length > 0 || shared === segments.length

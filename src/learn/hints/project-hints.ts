@@ -13,11 +13,11 @@ import { findNamed } from './walk';
 
 const MAX_SCRIPTS = 20;
 const MAX_FOLDERS = 3;
-/** A project's packages lie near its root. */
+/** The search is shallow, since a project's packages lie near its root. */
 const MAX_DEPTH = 3;
 const MAX_MANIFESTS = 100;
 
-/** The scripts that there are, and the packages that have the missing one. */
+/** Returns a hint that lists the available scripts, and the packages that have the missing one. */
 export function scriptHint({ call, root, folder }: Scene): string | undefined {
   const { subject: wanted = '' } = call;
   const runner = culpritsOf(call)[0]?.program ?? '';
@@ -59,7 +59,7 @@ function folderOfPackage(
   return file && join(root, posix.dirname(file));
 }
 
-/** Where the repository or the manifest is. */
+/** Returns a hint that says where the repository or the manifest is. */
 export function directoryHint({ call, root, folder }: Scene): string | undefined {
   const commands = culpritsOf(call).flatMap(({ line, words }) => [line, words.join(' ')]);
   const [, name] =
@@ -67,7 +67,7 @@ export function directoryHint({ call, root, folder }: Scene): string | undefined
       commands.some((it) => command.test(it)),
     ) ?? [];
   const found = name ? findNamed(root, (it) => name.test(it), MAX_DEPTH) : [];
-  // One that is there already is not what was missing.
+  // If the current folder already has one, it is not what was missing.
   if (found.some((it) => join(root, posix.dirname(it)) === folder)) return undefined;
   const depthOf = (path: string): number => path.split('/').length;
   const [first = ''] = found;
@@ -82,7 +82,7 @@ export function directoryHint({ call, root, folder }: Scene): string | undefined
     : `There is ${isName(what) ? `a ${code(what)}` : 'a project file'} in ${folders}.`;
 }
 
-/** Absolute, since the shell may be anywhere. */
+/** Lists the files' folders as absolute paths, since the shell may be anywhere. */
 function foldersText(files: readonly string[], root: string): string | undefined {
   const folders = new Set(
     files.filter((it) => realPathInside(it, root, [root])).map((it) => posix.dirname(it)),

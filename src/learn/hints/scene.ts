@@ -7,13 +7,13 @@ export interface Scene {
   readonly args: string | object;
   /** What the tool itself has told the model. */
   readonly error: string;
-  /** The workspace. Nothing outside it is looked at. */
+  /** The workspace root. Nothing outside it is read. */
   readonly root: string;
-  /** What the call's relative paths start from. */
+  /** The folder that the call's relative paths start from. */
   readonly folder: string;
 }
 
-/** With forward slashes. */
+/** Returns a path relative to `folder`, with forward slashes. */
 export function pathFrom(folder: string, path: string): string {
   return (isAbsolute(path) ? relative(folder, path) : path).replaceAll(sep, '/');
 }

@@ -2,7 +2,7 @@ import { readdirSync, type Dirent } from 'node:fs';
 
 /** A hook must not keep the model waiting, however large the workspace is. */
 const MAX_ENTRIES = 100_000;
-/** What tools have put there, and no call means. */
+/** Matches generated and hidden folders, which a call is unlikely to mean. */
 const SKIPPED =
   /^(?:node_modules|__pycache__|venv|vendor|target|dist|build|coverage|\.(?!github$|vscode$|claude$).*)$/;
 
