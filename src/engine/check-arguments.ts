@@ -25,7 +25,7 @@ export function checkArguments(
     typeof args === 'string' ? readArguments(args, toolName, expected, options) : undefined;
   const sent = text ? text.value : args;
 
-  // Also proves that the value is shallow enough for everything below to recurse into it.
+  // This walk also proves that the value is shallow enough for later code to recurse into it.
   const pathRepairs: Repair[] = [];
   const isPlain = text !== undefined && !mayNeedPathRepair(text.json);
   const withPaths = isPlain ? sent : repairPaths(sent, options, pathRepairs);
@@ -84,12 +84,12 @@ function spellingsIn(text: ParsedText | undefined, options: CheckOptions): Numbe
   return numbers;
 }
 
-/** The path rules' result is taken only where there is a schema and it still agrees. */
+/** Whether the path rules' result can be used, which needs a schema that still accepts it. */
 function fits(value: unknown, expected: SchemaNode | undefined): value is JsonObject {
   return isObject(value) && expected !== undefined && expected.accepts(value);
 }
 
-/** Parsing keeps only a key's last value, so a repair would drop the others. */
+/** Refuses a repeated key. Parsing keeps only its last value, so a repair would drop the others. */
 function rejectRepeatedKey(json: string, parsed: unknown): void {
   const path = findRepeatedKey(json, parsed);
   if (path === undefined) return;

@@ -11,7 +11,9 @@ import { SchemaLimit } from './work';
 
 const NO_OPTIONS: CheckOptions = {};
 
-/** Never throws, and never changes what it is given. Absent arguments are `{}`. */
+/**
+ * Checks and repairs a call. It never throws or mutates its input. Absent arguments count as `{}`.
+ */
 export function checkToolCall(
   tool: Tool,
   args: string | object = '',
@@ -70,7 +72,7 @@ function checkAgainst(
   }
 }
 
-/** What `strict` would refuse in input that is accepted as it stands. */
+/** Returns the problems that `strict` would find in input that is otherwise accepted. */
 export function strictProblems(tool: Tool, input: object): readonly Problem[] {
   const verdict = checkToolCall(tool, input, { strict: true, disabledRepairs: REPAIR_KINDS });
   return verdict.outcome === 'refused' ? verdict.problems : [];
@@ -86,7 +88,9 @@ function refused({ problems, defect }: Refusal, message: string): Refused {
   };
 }
 
-/** When the engine itself fails, a call that parses fares as it would without Toolmend. */
+/**
+ * Returns the verdict when the engine itself fails. A call that parses is let through unchecked.
+ */
 function afterFailure(args: unknown, error: unknown): Verdict {
   const json = typeof args === 'string' ? args : tryStringify(args);
   const input = parseIfText(args);

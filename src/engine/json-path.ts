@@ -44,12 +44,12 @@ export class JsonPath {
   }
 }
 
-/** With `[]` for any index, so that the items of a list count as one place. */
+/** Replaces every index with `[]`, so that the items of a list count as one place. */
 export function generalPath(path: string): string {
   return path.replace(/\[\d+\]/g, '[]');
 }
 
-/** The keys that `childPath` made a path of. */
+/** Splits a path that `childPath` built back into its keys. */
 export function keysOf(path: string): Key[] {
   return [...path.matchAll(/\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\]|([^.[]+)/g)].map(
     ([, index, quoted, plain = '']) =>

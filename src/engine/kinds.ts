@@ -27,7 +27,7 @@ export const REPAIR_KINDS = [
   'enum-spelling',
   'windows-path-escape',
   'markdown-autolink-path',
-  // Made by the guard, which sees the whole reply.
+  // The guard makes these repairs, since it sees the whole reply.
   'tool-name',
   'leaked-call',
 ] as const;

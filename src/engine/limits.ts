@@ -4,7 +4,7 @@ import { SchemaLimit } from './work';
 
 const MAX_BYTES = 16 * 1024 * 1024;
 export const MAX_DEPTH = 200;
-/** Each repair is reported, so their number has to be bounded for memory to be. */
+/** Each repair is reported, so their number is limited to bound memory use. */
 const MAX_REPAIRS = 500_000;
 
 function exceeded(message: string): Refusal {
@@ -31,7 +31,7 @@ export function enforceRepairCount(count: number): void {
   }
 }
 
-/** Compiling takes time, and stack, for each of these. */
+/** Limits on the features of a schema that cost time and stack to compile. */
 const SCHEMA_LIMITS = [
   ['subschemas', 10_000, 'subschemas'],
   ['depth', 100, 'levels'],

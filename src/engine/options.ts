@@ -22,7 +22,10 @@ const OPTIONS = v.object({
 });
 const DEFAULTS: JsonObject = v.parse(OPTIONS, {});
 
-/** Only the options that differ from the defaults, since each record keeps a copy. */
+/**
+ * Reads the options, keeping only those that differ from the defaults, since each record has a
+ * copy.
+ */
 export function readCheckOptions(values: object): CheckOptions {
   const options = Object.entries(v.parse(OPTIONS, values));
   return Object.fromEntries(options.filter(([name, value]) => !jsonEqual(value, DEFAULTS[name])));

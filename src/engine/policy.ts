@@ -22,7 +22,7 @@ export function isPathField(name: string, options: CheckOptions): boolean {
   return PATH_FIELDS.has(name) || (options.pathFields?.includes(name) ?? false);
 }
 
-/** A wider net than `isPathField`, for deciding how to read text that is already broken. */
+/** A looser test than `isPathField`, for deciding how to read text that is already broken. */
 export function soundsLikePath(name: string, options: CheckOptions): boolean {
   return isPathField(name, options) || /(?:path|file|filename|dir|folder|cwd)s?$/i.test(name);
 }
@@ -35,12 +35,12 @@ export function holdsCommand(name: string): boolean {
   return /command|cmd/i.test(name);
 }
 
-/** The text that an edit looks for. */
+/** Whether a field's name suggests that it holds the text that an edit looks for. */
 export function holdsOldText(name: string): boolean {
   return /^(?:old|search|find|original)/i.test(name);
 }
 
-/** The text that is written to a file. */
+/** Whether a field's name suggests that it holds text to be written to a file. */
 export function holdsNewText(name: string): boolean {
   return /^(?:new|replace|insert|content|file_?text|text$|code)/i.test(name);
 }

@@ -3,18 +3,18 @@ import type { RepairKind, WarningKind } from './kinds';
 
 export interface Tool {
   readonly name: string;
-  /** Only read for whether the tool asks for comments in place of unchanged code. */
+  /** This is only read to see whether the tool asks for comments in place of unchanged code. */
   readonly description?: string | undefined;
-  /** Read once. To change a schema, pass a new object. */
+  /** The schema is read once and cached. To change it, pass a new object. */
   readonly inputSchema?: object | undefined;
 }
 
 export const TRUNCATION_MODES = ['refuse', 'close-braces', 'complete'] as const;
 
 export interface CheckOptions {
-  /** Every schema keyword blocks, not only `type`, `required`, `enum`, `const` and `minItems`. */
+  /** Enforces every schema keyword, not only `type`, `required`, `enum`, `const` and `minItems`. */
   readonly strict?: boolean;
-  /** The provider stopped at its token limit while it wrote this call. */
+  /** True if the provider stopped at its token limit while writing this call. */
   readonly cutOff?: boolean;
   /** What to do with text that ends early. The default is `close-braces`. */
   readonly truncation?: (typeof TRUNCATION_MODES)[number];
@@ -23,7 +23,10 @@ export interface CheckOptions {
   readonly pathFields?: readonly string[];
   /** More names of list fields that replace the tool's whole state. */
   readonly stateReplacingFields?: readonly string[];
-  /** The caller runs `input`, not `json`, so a repair that would round an integer in it is refused. */
+  /**
+   * Set this if you run `input` rather than `json`. A repair that would round an integer is
+   * refused.
+   */
   readonly exactInput?: boolean;
   /** Adds `warnings` to a verdict that lets the call run. */
   readonly warnings?: boolean;
@@ -41,10 +44,10 @@ export type RepairAction = (typeof REPAIR_ACTIONS)[number];
 
 export interface Repair {
   readonly kind: RepairKind;
-  /** Such as `edits[0].oldText`. Empty for the arguments as a whole. */
+  /** The repaired path, such as `edits[0].oldText`. Empty for the arguments as a whole. */
   readonly path: string;
   readonly reason: string;
-  /** For a repair of the raw text. Repairs of the same string share one edit. */
+  /** The edit, if this repairs the raw text. Repairs of the same string share one edit. */
   readonly edit?: TextEdit;
   /**
    * For a repair of a value, what was done at `path`. `replace`: `before` became `after`. `remove`:
@@ -75,7 +78,7 @@ export interface Problem {
 
 export type Defect = 'truncated' | 'illegal-characters' | 'truncated-and-illegal' | 'malformed';
 
-/** Something that looks damaged in a call that may run. Nothing is changed for it. */
+/** Something that looks damaged in a call that may run. A warning never changes the call. */
 export interface Warning {
   readonly kind: WarningKind;
   readonly path: string;
@@ -83,13 +86,15 @@ export interface Warning {
   readonly message: string;
 }
 
-/** What every verdict has that lets the call run. */
+/** The fields of every verdict that lets the call run. */
 export interface Accepted {
   readonly input: JsonObject;
-  /** `input` as JSON text: the model's own if it needed no repair, and with every digit kept. */
+  /**
+   * `input` as JSON text with every digit kept. It is the model's own text if nothing was repaired.
+   */
   readonly json: string;
   readonly repairs: readonly Repair[];
-  /** Only with the option of that name. */
+  /** Present only if the `warnings` option is set. */
   readonly warnings?: readonly Warning[];
 }
 
@@ -111,7 +116,9 @@ export interface Refused {
   readonly repairs: readonly Repair[];
 }
 
-/** Its `repairs` are what it took to read the text as an object. */
+/**
+ * The verdict on an unchecked call. Its `repairs` are those needed to read the text as an object.
+ */
 export interface Unchecked extends Accepted {
   readonly outcome: 'unchecked';
   readonly reason: string;

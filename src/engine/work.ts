@@ -1,4 +1,6 @@
-/** A schema, or the work of checking a call against it, is past a limit. The call is then unchecked. */
+/**
+ * Thrown when a schema, or checking a call against it, exceeds a limit. The call is then unchecked.
+ */
 export class SchemaLimit extends Error {}
 
 const BASE_STEPS = 500_000;
@@ -8,7 +10,7 @@ const STEPS_PER_CHARACTER = 20;
 let stepsLeft = BASE_STEPS;
 let results: Map<object, WeakMap<object, unknown>> | undefined;
 
-/** Begins one check, or one compilation, of text of this length. */
+/** Resets the work budget for one check or compilation of a text of this length. */
 export function startWork(length: number): void {
   stepsLeft = BASE_STEPS + STEPS_PER_CHARACTER * length;
   results = undefined;
@@ -19,7 +21,9 @@ export function spend(steps: number): void {
   if (stepsLeft < 0) throw new SchemaLimit('it takes more work than the limit allows');
 }
 
-/** What `owner` has found out about objects in this check. The caller may change them before the next. */
+/**
+ * Returns `owner`'s cache of results. It lasts one check, since the caller may then change objects.
+ */
 export function resultsOf<T>(owner: object): WeakMap<object, T> {
   let known = (results ??= new Map()).get(owner) as WeakMap<object, T> | undefined;
   if (!known) results.set(owner, (known = new WeakMap()));

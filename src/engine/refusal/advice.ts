@@ -12,7 +12,7 @@ function wants(shapes: readonly Shape[], type: JsonType): boolean {
   return shapes.some((shape) => shape.wants(type) && !shape.choices);
 }
 
-/** How to write the value, where naming its type may not be enough. */
+/** Returns advice on how to write the value, for when naming its type may not be enough. */
 export function notationAdvice(value: unknown, shapes: readonly Shape[]): string {
   if (wants(shapes, 'boolean')) return ' Write true or false, without quotes.';
   if (wants(shapes, 'string') && (isObject(value) || isList(value))) {
@@ -65,7 +65,7 @@ export function stateAdvice(
     : '';
 }
 
-/** For an optional field. */
+/** Advises leaving out an optional field that was sent empty. */
 export function omissionAdvice(value: unknown): string {
   const isEmpty = isObject(value) ? Object.keys(value).length === 0 : isBlank(value);
   return isEmpty ? ' If you have no value for it, leave the field out.' : '';

@@ -2,7 +2,7 @@ import type { ValidationError } from '../schema/shape';
 
 type Params = Record<string, string | undefined>;
 
-/** Each completes a sentence that starts with the field's name. */
+/** Each message completes a sentence that starts with the field's name. */
 const DEMANDS: Record<string, ((params: Params) => string) | undefined> = {
   minimum: ({ limit }) => `must be at least ${limit}`,
   maximum: ({ limit }) => `must be at most ${limit}`,
@@ -29,7 +29,7 @@ const DEMANDS: Record<string, ((params: Params) => string) | undefined> = {
   not: () => 'must not be given like this',
 };
 
-/** Words for a keyword that blocks only with `strict`. */
+/** Describes the demand of a keyword that is only enforced with `strict`. */
 export function describeDemand(error: ValidationError | undefined): string {
   const entries = Object.entries(error?.params ?? {});
   const params = Object.fromEntries(entries.map(([name, value]) => [name, String(value)]));

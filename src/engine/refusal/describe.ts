@@ -4,7 +4,7 @@ import { listOf, plural, shorten } from '../../util/text';
 
 const MAX_CHOICES = 30;
 const MAX_ALTERNATIVES = 8;
-/** More than a retry message could hold. */
+/** The most fields to describe, which is more than a retry message could hold. */
 const MAX_FIELDS = 60;
 const NOUNS: Record<JsonType, string> = {
   string: 'a string',
@@ -67,7 +67,7 @@ function phrasesOf(shape: Shape, depth: number): string[] {
     });
 }
 
-/** Without quotes, which weak models would copy into the value. */
+/** Lists choices without quotes, which weak models would copy into the value. */
 function describeChoices(choices: readonly unknown[]): string {
   const names = choices
     .slice(0, MAX_CHOICES)
@@ -79,7 +79,7 @@ function describeChoices(choices: readonly unknown[]): string {
 function describeList(shape: Shape, depth: number): string {
   const size = shape.minItems > 0 ? ` with at least ${plural(shape.minItems, 'item')}` : '';
   if (depth < 0) return `a list${size}`;
-  // Half a step, so that a list of objects shows their fields but a list of itself ends.
+  // A list costs half a level, so its objects show their fields but a recursive list still ends.
   const describeItem = (index: number): string =>
     describeShapes(shape.item(index).shapes, depth - 0.5);
   if (shape.tupleLength > 0) {

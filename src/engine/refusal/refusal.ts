@@ -1,8 +1,8 @@
 import type { Defect, Problem } from '../types';
 
 /**
- * Ends a check from any depth. `checkToolCall` turns it into a verdict. It is no `Error`, whose stack
- * trace would take a third of a refused call's time.
+ * Thrown to end a check from any depth, and turned into a verdict by `checkToolCall`. It does not
+ * extend `Error`, whose stack trace would take a third of a refused call's time.
  */
 export class Refusal {
   constructor(

@@ -45,7 +45,7 @@ function cause(call: RefusedCall, problems: readonly Problem[], defect?: Defect)
 
 function problemLines(problems: readonly Problem[], room: number): string[] {
   const lines: string[] = [];
-  // Held back for the names of the problems that do not fit.
+  // This space is reserved for the names of the problems that do not fit.
   const reserve = Math.min(300, Math.floor(room / 3));
   let left = room;
   for (const [index, { message }] of problems.entries()) {

@@ -11,7 +11,7 @@ const SYNONYMS = [
   ['limit', 'maxresults', 'count', 'max'],
 ];
 
-/** The field that an unknown key most likely stands for. Only ever a hint, never a repair. */
+/** Returns the field that an unknown key most likely means. It is only a hint, never a repair. */
 export function suggestField(key: string, absent: readonly string[]): string | undefined {
   const scored = absent.map((field) => {
     const names = [foldName(key), foldName(field)];

@@ -13,7 +13,7 @@ import { repairsOf, ValueRepairer } from './repair-value';
 
 const MAX_WRAPPERS = 5;
 
-/** Makes parsed arguments fit, adding to `repairs` what it took, or throws a `Refusal`. */
+/** Repairs parsed arguments to fit the schema, appending to `repairs`, or throws a `Refusal`. */
 export function repairCall(
   sent: unknown,
   expected: SchemaNode | undefined,

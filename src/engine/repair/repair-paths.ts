@@ -8,7 +8,9 @@ import type { CheckOptions, Repair } from '../types';
 /** No file system takes a longer path. */
 const MAX_PATH_LENGTH = 32_767;
 
-/** False for most short calls, which can neither hold what a path rule looks for, nor be nested too deeply. */
+/**
+ * A quick check that is false for most short calls, which need no path repair and no depth check.
+ */
 export function mayNeedPathRepair(json: string): boolean {
   if (json.length > 2 * MAX_DEPTH) return true;
   for (const { sign } of PATH_RULES) if (json.includes(sign)) return true;
@@ -16,8 +18,8 @@ export function mayNeedPathRepair(json: string): boolean {
 }
 
 /**
- * Runs the path rules and adds their repairs to `repairs`. Gives back the very same object if none
- * applies. This is the one walk that a valid call gets, so it enforces the depth limit too.
+ * Runs the path rules and appends to `repairs`. Returns the same object if none applies. This is
+ * the only walk over a valid call, so it also enforces the depth limit.
  */
 export function repairPaths(input: unknown, options: CheckOptions, repairs: Repair[]): unknown {
   return typeof input === 'object' && input !== null ? walk(input, [], options, repairs) : input;
@@ -57,7 +59,7 @@ function walk(container: object, trail: Key[], options: CheckOptions, repairs: R
   return object;
 }
 
-/** Goes on until no rule applies, so that a second check finds nothing to do. */
+/** Applies path rules until none matches, so that a second check finds nothing to repair. */
 function repairPath(
   before: string,
   trail: Key[],

@@ -12,27 +12,27 @@ import { spend } from '../work';
 import type { Fault } from './fault';
 import { candidatesFor, closestShape, unknownTagFault } from './unions';
 
-/** More than a retry message could hold. */
+/** The most faults to collect, which is more than a retry message could hold. */
 const MAX_FAULTS = 100;
 
-/** The value is usable only if there are no faults. */
+/** The result of trying to repair a value. The value is usable only if there are no faults. */
 export interface Attempt {
   value: unknown;
   readonly repairs: Repair[];
   readonly faults: Fault[];
 }
 
-/** By path. */
+/** Earlier attempts, by path. */
 type Attempts = Map<string, { value: unknown; repaired: Attempt }>;
 
 /** Walks down to the values that fail their schema and tries the rules on them. */
 export class ValueRepairer {
-  /** Without this, each level of a recursive union would try all the levels below it again. */
+  /** Caches attempts, or each level of a recursive union would retry all the levels below it. */
   private unions: Map<SchemaNode, Attempts> | undefined;
 
   constructor(private readonly call: RuleContext) {}
 
-  /** For a value that `expected` does not accept. */
+  /** Tries to repair a value that `expected` does not accept. */
   repair(value: unknown, expected: SchemaNode, path: JsonPath): Attempt {
     if (expected.shapes.length < 2 || typeof value !== 'object')
       return this.chooseReading(value, expected, path);
@@ -55,7 +55,7 @@ export class ValueRepairer {
       return first;
     const faultless = attempts.filter((attempt) => attempt.faults.length === 0);
     const readings = faultless.filter((attempt) => expected.accepts(attempt.value));
-    // 5 and [5] say the same. Any other pair of readings is a choice that only the model can make.
+    // 5 and [5] mean the same. Any other pair of readings is a choice that only the model can make.
     const reading = readings.find((it) =>
       readings.every(
         (other) =>
@@ -154,7 +154,7 @@ export class ValueRepairer {
         markOptional(result.faults, path, key);
     }
     result.value = repaired;
-    // Unknown fields do not block, but beside a fault they are often its cause.
+    // Unknown fields do not block a call, but they are often the cause of a nearby fault.
     if (shape.isClosed || (result.faults.length > 0 && !shape.isMap)) {
       const absent = [...shape.fields].filter(isAbsent);
       for (const key of keys.filter((it) => !shape.fields.has(it)).slice(0, MAX_FAULTS)) {

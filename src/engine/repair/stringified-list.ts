@@ -9,8 +9,8 @@ import type { Accepted } from '../types';
 import { repairsOf } from './repair-value';
 
 /**
- * A short cut for the commonest fault: one list of the top level was sent as a string, and nothing
- * else is wrong. It gives what the general search would, and only cuts the quotes out of the text.
+ * A fast path for the commonest fault, where one top-level list was sent as a string. It gives the
+ * same result as the general search, but only removes the quotes from the text.
  */
 export function repairStringifiedList(
   json: string,

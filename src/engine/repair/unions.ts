@@ -4,7 +4,10 @@ import type { Shape } from '../schema/shape';
 import { narrowByRequired, narrowByTags } from '../schema/tags';
 import type { Fault } from './fault';
 
-/** The alternatives that are worth trying, by the tags of an object, even one that was sent as a string. */
+/**
+ * Returns the alternatives worth trying, judged by the object's tags even if it was sent as a
+ * string.
+ */
 export function candidatesFor(value: unknown, shapes: readonly Shape[]): readonly Shape[] {
   if (shapes.length < 2) return shapes;
   const object = typeof value === 'string' && value.startsWith('{') ? parseJson(value) : value;
@@ -33,7 +36,7 @@ function carriesTagOf(object: JsonObject, shape: Shape): boolean {
   );
 }
 
-/** A tag that every alternative needs, sent as a word that is like none of their choices. */
+/** Returns a fault if a tag that every alternative needs resembles none of their choices. */
 export function unknownTagFault(
   value: unknown,
   shapes: readonly Shape[],

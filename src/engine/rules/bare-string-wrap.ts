@@ -3,7 +3,7 @@ import type { FieldRule } from './rule';
 import { scalarFromString } from './scalar-from-string';
 
 const NOTHING = /^(?:null|none|nil|undefined|n\/a|false)?$/i;
-/** The start or end of a list, object, tuple, tag, fence or bullet that could not be read. */
+/** Matches the start or end of a list, object, tuple, tag, fence or bullet that failed to parse. */
 const NOTATION = /^(?:[[<`]|\{\s*(?:["'}]|\w+\s*:|$)|\(\s*["')]|["'].*["']$|[-*] )|["']\s*\]$/s;
 const ARGUMENT_VECTOR = /^(?:exec|entrypoint|options)$|(?:command|cmd|args|argv|arguments|flags)$/;
 /** Lists of names, in which a space more likely stands between two items than inside one. */
@@ -20,7 +20,7 @@ export const bareStringWrap: FieldRule = {
     // In a list of lists, ["a", "b"] could be one row or two.
     if (typeof value !== 'string' || !shape.wants('array') || path.isListItem) return undefined;
     const items = shape.item(0).shapes;
-    // Where a number or a list of numbers will do, "3" is 3.
+    // If the field takes a number or a list of numbers, "3" means 3.
     if (!items.some((it) => it.wants('string')) && scalarFromString.repair(site)) return undefined;
     const text = value.trim();
     const isChoice = items.some((item) => item.choices && item.admits(value));
@@ -43,7 +43,7 @@ function mayHoldSeveral(text: string, field: string): boolean {
   const named = words.filter((word) => !/^(?:and|or|&|\+|\|)$/.test(word));
   if (named.length > 1 && named.every((word) => /[./\\*@#]/.test(word)) && !isOnePath(words))
     return true;
-  // `README and LICENSE`, `src lib`: a relative path has a space only where it names a folder too.
+  // `src lib` is two paths. A relative path with a space counts as one only if it names a folder.
   if (
     words.length > 1 &&
     /(?:paths|files|dirs|directories|folders)$/.test(field) &&
@@ -55,7 +55,7 @@ function mayHoldSeveral(text: string, field: string): boolean {
   return !isOneUrl && /[,;，；、]/.test(text.replace(/\{[^{}\s]{0,200}\}/g, ''));
 }
 
-/** `/home/me/My Docs/a.txt`: only the first word starts at the root, and it names no file. */
+/** Whether words form one path with spaces, such as `/home/me/My Docs/a.txt`. */
 function isOnePath([first = '', ...rest]: readonly string[]): boolean {
   if (!ABSOLUTE_PATH.test(first) || /\.\w{1,5}$|[/\\*]$/.test(first)) return false;
   return rest.every((word) => /^\p{Lu}/u.test(word) && !ABSOLUTE_PATH.test(word));

@@ -10,11 +10,11 @@ import { parseEmbedded } from '../syntax/parse';
 import { outlineOf } from '../syntax/outline';
 import { findRepeatedKey } from '../syntax/repeated-keys';
 
-/** What is left of a bare backslash that the outer string has already decoded. */
+/** Matches what remains of a bare backslash after the outer string has been decoded. */
 const EATEN_ESCAPE = /[\b\f]|\r\w|\w\t[\w.\t-]+\.[a-z]{1,4}\b/;
 const MAX_QUOTINGS = 3;
 
-/** The list or object, by its `opener`, that a string holds. One that was cut is never completed. */
+/** Reads the list or object, chosen by `opener`, inside a string. It never completes a cut one. */
 export function readEmbeddedJson(
   source: unknown,
   opener: '[' | '{',
@@ -25,7 +25,7 @@ export function readEmbeddedJson(
   if (!text?.startsWith(opener) || EATEN_ESCAPE.test(text)) return undefined;
   if (path.depth + text.length / 2 > MAX_DEPTH) enforceDepth(path.depth + outlineOf(text).depth);
   let json = text;
-  // An escape may be the text's own, if the inner text was escaped only once. The parser weighs that.
+  // A backslash may be literal if the inner text was escaped only once, so the parser decides.
   let value = text.includes('\\') ? undefined : parseJson(text);
   let repairs: readonly Repair[] = [];
   if (value === undefined) {
@@ -40,11 +40,11 @@ export function readEmbeddedJson(
   }
   if (findRepeatedKey(json, value) !== undefined) return undefined;
   call.numbers.add(json, value, true);
-  // Their offsets count in the inner text, so they are no edits of the raw one.
+  // The edits are dropped, since their offsets refer to the inner text and not the raw one.
   return { value, reason, inner: repairs.map(({ edit: _edit, ...repair }) => repair) };
 }
 
-/** Gateways that each encode the arguments leave several layers of quotes. */
+/** Removes the layers of quotes that result when several gateways each encode the arguments. */
 function unquote(source: unknown): string | undefined {
   let value = source;
   for (let layer = 0; layer <= MAX_QUOTINGS && typeof value === 'string'; layer++) {

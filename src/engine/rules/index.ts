@@ -18,10 +18,10 @@ import { windowsPathEscape } from './windows-path-escape';
 
 export const ROOT_RULES = [nullArguments, doubleEncoded, unwrapEnvelope] as const;
 
-/** All of these run, in this order. */
+/** The object rules, all of which run in this order. */
 export const OBJECT_RULES = [unflattenKeys, keySpelling, nullForOptional] as const;
 
-/** The first whose result can be made valid wins. */
+/** The field rules. The first whose result can be made valid wins. */
 export const FIELD_RULES = [
   jsonArrayParse,
   emptyPlaceholder,

@@ -2,7 +2,7 @@ import { getOwn, isList, isObject, type JsonObject } from '../../util/json';
 import type { Shape } from '../schema/shape';
 import type { FieldRule } from './rule';
 
-/** Makes a list of what PHP, a spread or an XML converter made of one. */
+/** Restores a list that PHP, a spread or an XML converter turned into an object. */
 export const indexedObject: FieldRule = {
   kind: 'indexed-object',
   decodes: true,

@@ -15,7 +15,7 @@ export const keySpelling: ObjectRule = {
     const claimedBy = new Map<string, string>();
     for (const key of Object.keys(object)) {
       if (shape.fields.has(key)) continue;
-      // In a map any key may be data, so only a field that has to be there can claim one.
+      // In a map any key may be data, so a key is only renamed to a required field.
       const name = WRAPPED_NAME.exec(key)?.[1] ?? key;
       const candidates = shape
         .fieldsSpelledLike(name)
@@ -26,7 +26,7 @@ export const keySpelling: ObjectRule = {
       const [field] = candidates;
       if (field === undefined) continue;
       const sent = getOwn(object, field);
-      // Beside the real key it is just an unknown field, as it would be in a valid call.
+      // If the real key is present too, this is just an unknown field, as in a valid call.
       if (candidates.length === 1 && sent !== undefined && (sent !== null || object[key] === null))
         continue;
       const rival = sent === undefined ? claimedBy.get(field) : field;

@@ -2,7 +2,7 @@ import type { PathRule } from './rule';
 
 const LINK = /\[([^[\]]+)\]\(https?:\/\/\1\)/g;
 
-/** Chat training teaches models to link whatever looks like a domain, such as `notes.md`. */
+/** Unwraps file names such as `notes.md`, which models turn into links as if they were domains. */
 export const markdownAutolinkPath: PathRule = {
   kind: 'markdown-autolink-path',
   reason: 'Removed a Markdown link that only repeats the file name.',

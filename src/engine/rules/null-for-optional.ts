@@ -31,7 +31,7 @@ export const nullForOptional: ObjectRule = {
   },
 };
 
-/** "None" could be a value where the field takes any text, or has a choice like it. */
+/** Whether a word such as "None" could be a real value, as free text or as a listed choice. */
 function couldBeText(word: string, { shapes }: SchemaNode): boolean {
   return shapes.some((shape) =>
     shape.choices

@@ -1,6 +1,6 @@
 import type { FieldRule } from './rule';
 
-/** Copies the digits as the model wrote them: a trip through a double would turn 1.10 into 1.1. */
+/** Quotes a number with its digits as written, since parsing it would turn 1.10 into 1.1. */
 export const numberToString: FieldRule = {
   kind: 'number-to-string',
   repair({ value, shape, path, call }) {

@@ -15,11 +15,11 @@ export interface RuleContext {
 export interface Change {
   readonly value: unknown;
   readonly reason: string;
-  /** What it took to read JSON that a string held. */
+  /** The repairs that were needed to read JSON inside a string. */
   readonly inner?: readonly Repair[];
 }
 
-/** Is tried on the arguments as a whole. */
+/** A rule that is tried on the arguments as a whole. */
 export interface RootRule {
   readonly kind: RepairKind;
   repair(site: { value: unknown; shapes: readonly Shape[]; call: RuleContext }): Change | undefined;
@@ -32,10 +32,10 @@ export interface FieldSite {
   readonly call: RuleContext;
 }
 
-/** Sees a value whose type or choice is wrong for `shape`. Its result is checked again. */
+/** A rule for a value whose type or choice is wrong for `shape`. Its result is checked again. */
 export interface FieldRule {
   readonly kind: RepairKind;
-  /** The result is the same data in another notation, so its faults are worth reporting. */
+  /** True if the result is the same data in another notation, so its faults are worth reporting. */
   readonly decodes?: true;
   repair(site: FieldSite): Change | undefined;
 }
@@ -48,7 +48,7 @@ export interface ObjectSite {
 
 export type ObjectChange =
   | { readonly object: JsonObject; readonly repairs: readonly Omit<Repair, 'kind' | 'action'>[] }
-  /** The rule applies in two ways, so the object must not run. */
+  /** The rule could apply in two ways, so the call must not run. */
   | { readonly conflict: Conflict };
 
 export interface Conflict {
@@ -57,18 +57,18 @@ export interface Conflict {
   readonly keys: readonly string[];
 }
 
-/** Sees an object that failed, before its fields are looked at, and changes which keys it has. */
+/** A rule that changes the keys of a failed object before its fields are examined. */
 export interface ObjectRule {
   readonly kind: RepairKind;
   readonly action: RepairAction;
   repair(site: ObjectSite): ObjectChange | undefined;
 }
 
-/** Sees the string of a path field, in valid calls too. */
+/** A rule for the string in a path field, which also runs on valid calls. */
 export interface PathRule {
   readonly kind: RepairKind;
   readonly reason: string;
-  /** What the JSON text of any path that it repairs holds. */
+  /** A substring that occurs in the JSON text of every path that this rule repairs. */
   readonly sign: string;
   repair(path: string): string | undefined;
 }

@@ -1,7 +1,9 @@
 import { JSON_NUMBER, keepsDigits } from '../syntax/numbers';
 import type { FieldRule } from './rule';
 
-/** Not "none", which may be a setting of its own, as in a timeout of none. */
+/**
+ * Whether a string spells null. "none" does not, since it may be a real setting, as for a timeout.
+ */
 export function spellsNull(value: unknown): boolean {
   return value === 'null' || value === 'Null' || value === 'NULL' || value === 'None';
 }
@@ -22,7 +24,7 @@ function scalarOf(text: string): number | boolean | null | undefined {
   if (/^(?:true|false)$/i.test(text)) return text.length === 'true'.length;
   if (spellsNull(text)) return null;
   if (!JSON_NUMBER.test(text) || !keepsDigits(text)) return undefined;
-  // "1.000" is a thousand in half of the world.
+  // In many locales, "1.000" means one thousand.
   if (/^-?[1-9]\d{0,2}\.000$/.test(text)) return undefined;
   return Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER ? Number(text) : undefined;
 }

@@ -16,13 +16,15 @@ export const singleItemWrap: FieldRule = {
 function isOneItem({ value, shape, path, call }: FieldSite): boolean {
   const items = shape.item(0).shapes;
   if (isObject(value)) return !looksLikeList(value, shape) && items.some((it) => fits(value, it));
-  // `false` more often means "none" than a list of one flag.
+  // `false` more often means "none" than a list with one flag.
   if (typeof value === 'boolean') return items.some((item) => item.wants(typeOf(value)));
   if (typeof value !== 'number') return false;
   return Number.isSafeInteger(value) || !isRounded(value, call.numbers.of(value, path));
 }
 
-/** An item whose fields are all optional would accept any object, a wrapper around the list too. */
+/**
+ * Whether an object looks like an item. An all-optional schema alone would accept even a wrapper.
+ */
 function fits(object: JsonObject, item: Shape): boolean {
   const keys = Object.keys(object);
   if (item.fields.size > 0) return keys.some((key) => item.fieldsSpelledLike(key).length > 0);

@@ -46,7 +46,7 @@ function segmentsOf(key: string): string[] {
   return key.replaceAll(']', '').split(/[.[]/);
 }
 
-/** `undefined` if the keys clash, leave a gap in a list or go where the schema does not. */
+/** Nests flat keys. Returns undefined if they clash, leave a gap in a list or miss the schema. */
 function nest(object: JsonObject, keys: readonly string[], shapes: readonly Shape[]): unknown {
   const root = new Map<Key, Tree>();
   for (const key of keys) {

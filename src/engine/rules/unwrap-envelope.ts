@@ -51,7 +51,7 @@ function wrapperOfCall(
       (/^(?:call_|toolu_|chatcmpl-tool-)/.test(envelope.id) ||
         (isLabel('type') && !declares(shapes, 'id'))));
   if (!keys.every((key) => key === wrapper || namesTool(key) || isLabel(key))) return undefined;
-  // A tool may itself take a field called "arguments". Only a name that it cannot take settles that.
+  // A tool may have its own "arguments" field, so only an undeclared name key proves an envelope.
   const isSettled = keys.some((key) => namesTool(key) && !declares(shapes, key));
   return isSettled || !declares(shapes, wrapper) ? wrapper : undefined;
 }
@@ -66,7 +66,9 @@ function wrapperOfSkeleton(envelope: JsonObject, shapes: readonly Shape[]): stri
   return Object.values(filled).some(isUnfilled) ? undefined : 'properties';
 }
 
-/** The name in a call's envelope, if it is another tool's. Such fields could fit this tool by chance. */
+/**
+ * Returns the name in a call's envelope if it is another tool's, whose fields could fit by chance.
+ */
 export function findOtherTool(
   value: JsonObject,
   shapes: readonly Shape[],

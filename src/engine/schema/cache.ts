@@ -23,7 +23,7 @@ const byContent = new LRUCache<string, Entry>({ max: MAX_ENTRIES });
 const byIdentity = new WeakMap<object, Entry>();
 
 export function compiledSchema(schema: unknown, strict: boolean): Compiled {
-  // Looking up a value that is no object finds nothing.
+  // A `WeakMap` lookup of a non-object safely returns undefined.
   let entry = byIdentity.get(schema as object);
   if (!entry) {
     const source = jsonSchemaIn(schema);
@@ -60,7 +60,7 @@ function failure(error: unknown): string {
   return `The input schema cannot be compiled: ${messageOf(error).split('\n')[0]}.`;
 }
 
-/** For use outside a check. None if the schema cannot be compiled. */
+/** Returns a schema's shapes for use outside a check, or none if it cannot be compiled. */
 export function shapesOf(schema: unknown, strict = false): readonly Shape[] {
   const compiled = compiledSchema(schema, strict);
   startWork(0);

@@ -24,7 +24,7 @@ export function compileSchema(source: JsonObject, strict: boolean): SchemaNode {
     return id;
   }
 
-  /** So that every reference to one definition leads to the same node, and to what is known of it. */
+  /** Resolves a reference, so that all references to a definition share one node and its caches. */
   function resolve(schema: Schema): Schema {
     const isReference = schema.$ref !== undefined && Object.keys(schema).length === 1;
     return (isReference && definitions.get(schema.$ref ?? '')) || schema;
@@ -81,7 +81,7 @@ function merge(schemas: readonly Schema[]): Schema {
   return schemas.length > 1 ? { allOf: [...schemas] } : (schemas[0] ?? {});
 }
 
-/** Telling an own `constructor` from the inherited one is slow, so only such schemas pay for it. */
+/** Whether a schema names a field like `constructor`, which needs the slower own-property check. */
 function namesInheritedField(source: JsonObject): boolean {
   const text = JSON.stringify(source);
   return Object.getOwnPropertyNames(Object.prototype).some((name) => text.includes(`"${name}"`));

@@ -8,10 +8,10 @@ interface Standard {
 
 const isText = (value: unknown): boolean => typeof value === 'string';
 const isSchemaLike = (value: unknown): boolean => isObject(value) || typeof value === 'boolean';
-/** In a bare list of properties, one that is named `properties` has a `type` of its own. */
+/** Whether a value is a map of schemas, rather than the schema of a field named `properties`. */
 const isSchemaMap = (value: unknown): boolean => isObject(value) && !isText(value.type);
 
-/** What a schema for an object can demand, each with the form that it has as a keyword. */
+/** The keywords of an object schema, each with a test for the form of its value. */
 const KEYWORDS = Object.entries({
   type: (value: unknown) => isText(value) || isList(value),
   properties: isSchemaMap,
@@ -43,7 +43,9 @@ export function hasSchemaKeyword(value: JsonObject): boolean {
   );
 }
 
-/** An instance of a class, such as a `Map`, may have no keys to tell by. */
+/**
+ * Whether a value is a plain object. A class instance such as a `Map` may have no keys to check.
+ */
 function isPlainObject(value: object): boolean {
   return Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
 }
@@ -53,8 +55,8 @@ function isRemark([key, value]: [string, unknown]): boolean {
 }
 
 /**
- * The JSON Schema in whatever was given as one, or why there is none. Any object would compile, since
- * JSON Schema ignores what it does not know, and every call would then pass for valid.
+ * Returns the JSON Schema in the given value, or the reason why there is none. Any object would
+ * compile, since JSON Schema ignores unknown keywords, and every call would then pass as valid.
  */
 export function jsonSchemaIn(given: unknown): JsonObject | string {
   if (given === undefined || given === null) return 'The tool has no input schema.';
@@ -76,7 +78,7 @@ function unwrap(given: NonNullable<unknown>): unknown {
   if (typeof given === 'string') return false;
   // An ArkType schema is a function.
   const { '~standard': standard } = given as { '~standard'?: Standard };
-  // For its input, so that a field with a default is optional. Without the option, zod throws at a date.
+  // The input schema makes fields with defaults optional. Without the option, zod throws on a date.
   if (standard?.jsonSchema)
     return standard.jsonSchema.input({
       target: 'draft-2020-12',
@@ -85,7 +87,7 @@ function unwrap(given: NonNullable<unknown>): unknown {
   if (standard && !('properties' in given))
     return `The input schema is a ${String(standard.vendor)} schema that cannot give its JSON Schema. Convert it first.`;
   if (!isObject(given) || hasSchemaKeyword(given)) return given;
-  // The wrappers of the `ai` package and of Bedrock, whose speech API has the schema as text.
+  // Unwraps the `ai` package's and Bedrock's wrappers. Bedrock's speech API has the schema as text.
   const inner = given.jsonSchema ?? (Object.keys(given).length === 1 ? given.json : undefined);
   const schema = parseIfText(inner);
   return isObject(schema) && !isOneField(schema) ? schema : given;

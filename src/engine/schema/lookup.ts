@@ -1,7 +1,7 @@
 import type { JsonPath } from '../json-path';
 import { declares, type Shape } from './shape';
 
-/** The schema's view of text that is still being read, which starts at `origin`. */
+/** Looks up the schema for text that is still being parsed, which starts at `origin`. */
 export class SchemaLookup {
   constructor(
     private readonly origin: JsonPath,
@@ -21,7 +21,7 @@ export class SchemaLookup {
     return declares(this.shapesAt(path), key);
   }
 
-  /** Whether only a list or an object will do at `path`, null aside. */
+  /** Whether the schema requires a list or an object at `path`, ignoring null. */
   wantsContainer({ parent, key }: JsonPath): boolean {
     const shapes = parent ? this.below(parent, key) : [];
     return shapes.length > 0 && shapes.every((shape) => shape.types && !shape.wants('string'));

@@ -2,16 +2,14 @@ import { isObject } from '../../util/json';
 import type { Schema } from './schema';
 
 /**
- * A schema that lost a keyword accepts more than it should. That is harmless, except under the
- * keywords that refuse a value for fitting. So this loosens those, wherever they rest on such a schema.
- *
- * @param parentsOf The schemas that hold or refer to each one.
+ * Loosens the keywords that refuse a value for matching a subschema, wherever that subschema has
+ * lost a keyword and so matches too much. `parentsOf` gives the schemas that hold or refer to each.
  */
 export function loosenAbove(
   incomplete: Set<Schema>,
   parentsOf: ReadonlyMap<Schema, readonly Schema[]>,
 ): void {
-  // A set's iteration takes in what is added to it.
+  // Iterating over a set also visits the items that are added along the way.
   for (const schema of incomplete) for (const it of parentsOf.get(schema) ?? []) incomplete.add(it);
   const isIncomplete = (child: unknown): boolean => isObject(child) && incomplete.has(child);
   for (const schema of incomplete) {

@@ -41,7 +41,7 @@ export function normalize(root: JsonObject, strict: boolean): NormalizedSchema {
   const names = new Map<unknown, string>();
   const incomplete = new Set<Schema>();
   const parentsOf = new Map<Schema, Schema[]>();
-  /** Converted in turn, since a chain of references can be longer than the stack is deep. */
+  /** Targets are queued, since a chain of references can be longer than the stack is deep. */
   const pending: { name: string; target: unknown; base: JsonObject }[] = [];
   const references: Schema[] = [];
   let count = 0;
@@ -147,7 +147,7 @@ function objectKeywords(
   if (required.size > 0) schema.required = [...required];
 
   const patterns = entriesOf(source.patternProperties);
-  // Ajv passes over a property of this name, but not over a pattern for it.
+  // Ajv ignores a property named `__proto__`, but not a pattern that matches it.
   for (const [key, child] of properties)
     if (key === '__proto__') patterns.push([`^${key}$`, child]);
   const checkable = patterns.filter(([pattern]) => isCheckablePattern(pattern));

@@ -1,18 +1,20 @@
 export interface Pattern {
   test(text: string): boolean;
-  /** Ajv tells patterns apart by this. */
+  /** Ajv uses this string to tell patterns apart. */
   toString(): string;
 }
 
 /** Compiles for a linear-time engine, so no schema can stall the editor. Throws if it cannot. */
 export function compilePattern(source: string): Pattern {
-  // It is large, and few schemas have a pattern.
+  // The library is loaded lazily, since it is large and few schemas have a pattern.
   const { RE2JS } = require('re2js') as typeof import('re2js');
   const compiled = RE2JS.compile(RE2JS.translateRegExp(source));
   return { test: (text) => compiled.matcher(text).find(), toString: () => source };
 }
 
-/** Lookarounds and backreferences have no linear-time form. */
+/**
+ * Whether a pattern can be checked in linear time, which rules out lookarounds and backreferences.
+ */
 export function isCheckablePattern(source: string): boolean {
   try {
     compilePattern(source);

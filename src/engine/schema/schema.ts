@@ -7,7 +7,7 @@ export interface Schema {
   enum?: readonly unknown[];
   required?: string[];
   minItems?: number;
-  /** Its description speaks of `null`, which may so mean more than "not given". */
+  /** True if the description mentions `null`, which may then mean more than "not given". */
   describesNull?: true;
   properties?: Record<string, Schema>;
   patternProperties?: Record<string, Schema>;
@@ -24,6 +24,6 @@ export interface Schema {
 export interface NormalizedSchema {
   readonly root: Schema;
   readonly definitions: ReadonlyMap<string, Schema>;
-  /** It has `unevaluatedProperties` or `unevaluatedItems` somewhere. */
+  /** True if the schema uses `unevaluatedProperties` or `unevaluatedItems` anywhere. */
   readonly readsAnnotations: boolean;
 }

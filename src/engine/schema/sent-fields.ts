@@ -4,16 +4,16 @@ import { SchemaLimit, startWork } from '../work';
 import { shapesOf } from './cache';
 import { shapesBelow, type Shape } from './shape';
 
-/** One field of a call, beside what a schema says of it. */
+/** One field of a call, with what a schema says about it. */
 export interface SentField {
-  /** With `[]` for any index. */
+  /** The field's path, with `[]` for any index. */
   readonly path: string;
   readonly key: string;
   readonly value: unknown;
   readonly object: JsonObject;
-  /** The alternatives that the object around it can be. */
+  /** The schema alternatives that the enclosing object can match. */
   readonly owners: readonly Shape[];
-  /** `data` is a key of a map, which a schema need not name. */
+  /** How the schema treats the key. `data` means a key of a map, which a schema need not name. */
   readonly standing: 'declared' | 'data' | 'unknown';
   readonly shapes: readonly Shape[];
 }
@@ -62,7 +62,9 @@ export function sentFields(schema: unknown, input: unknown, strict = false): Sen
   return fields;
 }
 
-/** A tag tells the alternatives of a union apart. */
+/**
+ * Whether a value agrees with a shape's tags, the fields that tell a union's alternatives apart.
+ */
 function fitsTags(shape: Shape, value: unknown): boolean {
   return (
     !isObject(value) ||
@@ -70,7 +72,9 @@ function fitsTags(shape: Shape, value: unknown): boolean {
   );
 }
 
-/** A map or a free-form object. One that names some fields and tolerates others is neither. */
+/**
+ * Whether a shape is a map or a free-form object, rather than one that just tolerates extra keys.
+ */
 export function takesAnyKey({ parts, fields }: Shape, isRoot: boolean): boolean {
   if (parts.some((it) => it.patternProperties)) return true;
   const rest = parts.map((it) => it.additionalProperties).filter(isObject);

@@ -21,15 +21,15 @@ export interface ValidationError {
 
 /** One alternative of a schema: all of its `parts` apply at once. */
 export class Shape {
-  /** `undefined` when any type will do. */
+  /** The allowed types, or undefined if any type is allowed. */
   readonly types: readonly JsonType[] | undefined;
   readonly choices: readonly unknown[] | undefined;
   readonly required: readonly string[];
   readonly minItems: number;
   readonly fields: ReadonlySet<string>;
-  /** Undeclared keys are data here, not mistakes. */
+  /** True if undeclared keys are data rather than mistakes. */
   readonly isMap: boolean;
-  /** Undeclared keys block, which only `strict` asks for. */
+  /** True if undeclared keys are refused, which happens only with `strict`. */
   readonly isClosed: boolean;
   readonly tupleLength: number;
 
@@ -64,7 +64,7 @@ export class Shape {
     }
   }
 
-  /** Whether the schema names this type, as opposed to not caring. */
+  /** Whether the schema explicitly names this type, as opposed to allowing any. */
   wants(type: JsonType): boolean {
     return this.types?.includes(type) ?? false;
   }

@@ -1,4 +1,6 @@
-/** `1M` and `1m`, `MB` and `Mb`, `-c` and `-C`: where letter case tells two things apart. */
+/**
+ * Matches values whose letter case matters, such as `1M` and `1m`, `MB` and `Mb`, or `-c` and `-C`.
+ */
 const CASE_SENSITIVE = /^(?:[-%\\][a-z]|m|[\d.]+ ?[a-z]{1,2}|[kmgtp]i?(?:b|bps|b\/s|bit|wh?|hz))$/i;
 
 /** Whether two names that are spelled alike could still mean different things. */
@@ -7,7 +9,7 @@ export function differsInMeaning(sent: string, declared: string): boolean {
   return CASE_SENSITIVE.test(declared) && letters(sent) !== letters(declared);
 }
 
-/** Separators carry meaning at either end ("-created", "-1") and between digits ("1-2"). */
+/** Normalizes a choice, keeping separators at either end ("-1") and between digits ("1-2"). */
 export function foldChoice(text: string): string {
   return text
     .trim()

@@ -56,7 +56,7 @@ export function strictKeywords(source: JsonObject, convert: (child: unknown) => 
   if (typeof additional === 'boolean' && patterns.every(isCheckablePattern)) {
     schema.additionalProperties = additional && {};
   }
-  // Ajv passes over `skippedPattern`, which is kept so that two schemas can be compared.
+  // Ajv ignores `skippedPattern`, which is kept so that two schemas can be compared.
   if (typeof source.pattern === 'string')
     schema[isCheckablePattern(source.pattern) ? 'pattern' : 'skippedPattern'] = source.pattern;
   if (typeof source.format === 'string') schema.format = source.format;

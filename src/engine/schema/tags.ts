@@ -3,7 +3,9 @@ import { foldName } from '../../util/text';
 import { spend } from '../work';
 import type { Shape } from './shape';
 
-/** The alternatives of a union that the object's tags do not rule out. All of them if that leaves none. */
+/**
+ * Returns the alternatives that the object's tags allow, or all of them if that would leave none.
+ */
 export function narrowByTags(object: JsonObject, shapes: readonly Shape[]): readonly Shape[] {
   if (shapes.length < 2) return shapes;
   spend(shapes.length / 10);
@@ -17,7 +19,7 @@ export function narrowByTags(object: JsonObject, shapes: readonly Shape[]): read
   const exact = agreeing((tag, sent) => tag.admits(sent));
   if (exact.some(({ tags }) => tags.some(([key]) => getOwn(object, key) !== undefined)))
     return exact;
-  // A tag may yet be repaired, unless it is a word that is like none of its choices.
+  // A tag may still be repaired, unless it is a word that resembles none of its choices.
   const near = agreeing(
     (tag, sent) =>
       typeof sent !== 'string' ||
@@ -28,10 +30,13 @@ export function narrowByTags(object: JsonObject, shapes: readonly Shape[]): read
   return near.length > 0 ? near : shapes;
 }
 
-/** The alternatives that lack none of their required fields, under any spelling. All, if no object's does. */
+/**
+ * Returns the alternatives whose required fields are present in any spelling, or all if no object's
+ * are.
+ */
 export function narrowByRequired(object: JsonObject, shapes: readonly Shape[]): readonly Shape[] {
   if (shapes.length < 2) return shapes;
-  // A flattened key gives the field that it starts with.
+  // A flattened key counts as supplying the field that it starts with.
   const given = new Set(
     Object.keys(object)
       .flatMap((key) => [key, key.split(/[.[]/)[0] ?? ''])

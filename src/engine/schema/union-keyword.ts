@@ -9,7 +9,7 @@ export interface Validator {
   errors?: readonly Partial<ErrorObject>[] | null | undefined;
 }
 
-/** Empty if the value fits. Their paths start at the value. */
+/** Validation errors, with paths relative to the value. Empty if the value fits. */
 type Errors = readonly Partial<ErrorObject>[];
 
 /**
@@ -61,7 +61,7 @@ export function unionKeyword(
   };
 }
 
-/** The tag is the field that the most branches restrict to a few values. */
+/** Indexes branches by their tag, which is the field that most of them restrict to a few values. */
 function indexByTag(
   branches: readonly Schema[],
   definitions: ReadonlyMap<string, Schema>,

@@ -8,8 +8,8 @@ import type { NormalizedSchema, Schema } from './schema';
 import { unionKeyword, type Validator } from './union-keyword';
 
 /**
- * Gives the validator of any part of one tool's schema, compiled on first need. Each tool has its own
- * Ajv, so that dropping the schema from the cache frees all of its code.
+ * Returns a function that lazily compiles the validator for any part of one tool's schema. Each
+ * tool has its own Ajv, so that dropping the schema from the cache frees all of its code.
  */
 export function createValidators(
   { definitions, readsAnnotations }: NormalizedSchema,
@@ -30,14 +30,15 @@ export function createValidators(
       regExp: Object.assign((source: string) => compilePattern(source), { code: 're2' }),
     },
   });
-  // Ajv's own takes quadratic time on a list of objects.
+  // Ajv's own `uniqueItems` takes quadratic time on a list of objects.
   ajv.removeKeyword('uniqueItems').addKeyword({
     keyword: 'uniqueItems',
     type: 'array',
     validate: (_: unknown, items: unknown[]) =>
       new Set(items.map(canonicalJson)).size === items.length,
   });
-  // Ajv's own takes linear time, and calls a `valueOf` or `toString` that the data may have replaced.
+  // Ajv's own `enum` takes linear time, and calls a `valueOf` or `toString` that the data may
+  // replace.
   ajv.removeKeyword('enum').addKeyword({
     keyword: 'enum',
     errors: false,
@@ -68,7 +69,7 @@ export function createValidators(
     validators.set(schema, validate);
     return validate;
   }
-  // `unevaluatedProperties` needs to know what each branch has seen, which only Ajv's own unions tell.
+  // `unevaluatedProperties` needs to know what each branch saw, which only Ajv's own unions report.
   for (const keyword of readsAnnotations ? [] : (['anyOf', 'oneOf'] as const))
     ajv.removeKeyword(keyword).addKeyword(unionKeyword(keyword, definitions, validatorOf));
   for (const [name, schema] of definitions) ajv.addSchema({ ...schema, countsAsWork: true }, name);

@@ -5,8 +5,8 @@ const START = /^\s*\*\*\* Begin Patch\r?\n/;
 const END = '\n*** End Patch';
 
 /**
- * Reads a whole `apply_patch` patch that came without JSON around it, as that tool's description asks
- * even where it is offered as a function. The tool must have one field, so that the patch has one place.
+ * Reads an `apply_patch` patch sent without JSON around it, as that tool's description asks even
+ * when it is offered as a function. The tool must have exactly one field to hold the patch.
  */
 export function readBarePatch(raw: string, shapes: readonly Shape[]): ParsedText | undefined {
   const [shape, otherShape] = shapes;

@@ -8,7 +8,7 @@ import { applyEdits, editsOf } from './edits';
 
 const STARTS_WITH_KEY = /\s*"[^"\\\n{}]{1,200}"\s*:/y;
 
-/** jsonrepair is not linear, so it sees only a call's punctuation, and only this much of it. */
+/** jsonrepair is not linear, so it is given only a call's punctuation, up to this length. */
 const MAX_SKELETON = 20_000;
 
 export function lacksOpeningBrace(cursor: Cursor): boolean {

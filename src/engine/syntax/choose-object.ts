@@ -16,7 +16,10 @@ export interface Reading {
 const isPlaceholder = ({ value }: Reading): boolean =>
   isObject(value) && Object.keys(value).length === 0;
 
-/** Streams glue a placeholder `{}` or a second copy to a call. Two different objects are two calls. */
+/**
+ * Picks the real object, since streams may add a `{}` or a copy. Different objects are separate
+ * calls.
+ */
 export function chooseObject(
   cursor: Cursor,
   path: JsonPath,

@@ -9,7 +9,7 @@ import type { CheckOptions, Defect, Repair, TextEdit } from '../types';
 import { hasControlCharacter, hasInvalidEscape } from './escapes';
 import type { SentString } from './sent-string';
 
-/** Looking further back, for each quote, would take quadratic time. */
+/** How many keys to look back through. Without a limit, the search would take quadratic time. */
 const MAX_KEYS = 100;
 
 export interface TextContext {
@@ -24,7 +24,7 @@ export class Cursor {
   readonly repairs: Repair[] = [];
   /** The closing bracket of each container that is open, innermost last. */
   readonly closers: string[] = [];
-  /** Where closing brackets that close nothing were dropped. */
+  /** The offsets at which unmatched closing brackets were dropped. */
   readonly strays: number[] = [];
   /** The string values whose repair waits for the end of the object. */
   readonly strings: SentString[] = [];
@@ -37,12 +37,12 @@ export class Cursor {
     readonly context: TextContext,
   ) {}
 
-  /** Empty at the end of the text. */
+  /** The current character, or an empty string at the end of the text. */
   get char(): string {
     return this.text.charAt(this.at);
   }
 
-  /** Half a file must not be written, unless the caller has accepted that risk. */
+  /** True only if the caller allows completing cut text, which risks writing half a file. */
   get mayComplete(): boolean {
     return this.context.options.truncation === 'complete';
   }
@@ -92,7 +92,7 @@ export class Cursor {
     return this.refusal('illegal-characters', path, complaint, offset);
   }
 
-  /** `where` completes "The text ends …". */
+  /** Builds the refusal for truncated text. `where` completes "The text ends …". */
   truncated(path: JsonPath, where: string, alsoIllegal = false): Refusal {
     const illegal =
       alsoIllegal ||
@@ -103,7 +103,7 @@ export class Cursor {
     return this.refusal(defect, path, `The text ends ${where}`, this.text.length);
   }
 
-  /** For a place with two readings. */
+  /** Builds the refusal for a place that can be read in two ways. */
   ambiguous(
     defect: Defect,
     path: JsonPath,

@@ -26,7 +26,7 @@ export function looksCut(cursor: Cursor, path: JsonPath): boolean {
   );
 }
 
-/** The last quote may be the text's own. */
+/** Whether the last quote may be part of the string rather than its end. */
 function mayEndInsideString({ text }: Cursor): boolean {
   const end = text.slice(-3);
   // The backslash of `\\"` may be a bare one, before an escaped quote.
@@ -35,7 +35,7 @@ function mayEndInsideString({ text }: Cursor): boolean {
   return /["'] $/.test(end) && !/^\s*\{\s/.test(text);
 }
 
-/** An absent `new_str` would delete the `old_str`. Other optional fields may simply not be needed. */
+/** Whether one of a pair of fields is missing. An absent `new_str` would delete the `old_str`. */
 function lacksCounterpart(cursor: Cursor, path: JsonPath): boolean {
   const given = (cursor.keys[path.depth] ?? []).map(foldName);
   const last = given.at(-1) ?? '';
@@ -55,7 +55,9 @@ function lacksCounterpart(cursor: Cursor, path: JsonPath): boolean {
   });
 }
 
-/** A choice such as `str_replace` names the pair that it works on, `old_str` and `new_str`. */
+/**
+ * Whether a choice such as `str_replace` lacks the fields that it implies, `old_str` and `new_str`.
+ */
 function lacksChosenPair({ context, strings, keys }: Cursor, path: JsonPath): boolean {
   const { lookup } = context;
   const given = new Set((keys[path.depth] ?? []).map(foldName));

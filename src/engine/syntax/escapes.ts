@@ -18,8 +18,8 @@ export function hasInvalidEscape(body: string, quote: string): boolean {
 }
 
 /**
- * `verbatim`: every backslash stands for itself. `escaped`: only those that start no JSON escape.
- * `over-escaped`: those are surplus.
+ * How to read backslashes. With `verbatim`, all are literal. With `escaped`, only those that start
+ * no JSON escape are literal, and with `over-escaped` those are dropped.
  */
 export type BackslashReading = 'verbatim' | 'escaped' | 'over-escaped';
 
@@ -57,7 +57,7 @@ export function toJsonString(body: string, reading: BackslashReading, quote: str
 // oxlint-disable-next-line no-control-regex -- these are what JSON forbids in a string
 const CONTROL_CHARACTER = /[\0-\x1f]/;
 
-/** A real line break or tab inside a string was meant as it stands. */
+/** Whether a text contains a raw control character, such as a real line break or tab. */
 export function hasControlCharacter(text: string): boolean {
   return CONTROL_CHARACTER.test(text);
 }

@@ -19,7 +19,7 @@ function significand(spelling: string): string {
   return digits.slice(0, end).replace(/^0+/, '');
 }
 
-/** Rounding a long fraction is what every JSON reader does. Rounding an id changes its meaning. */
+/** Whether parsing rounded a large integer, which changes an id. Rounding a fraction is normal. */
 export function isRounded(value: number, spelling: string | null | undefined): boolean {
   if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return false;
   return typeof spelling !== 'string' || !keepsDigits(spelling);
@@ -30,15 +30,17 @@ function holdsNumber(value: unknown): boolean {
   return (isList(value) ? value : Object.values(value)).some(holdsNumber);
 }
 
-/** How the model wrote its numbers, which parsing forgets. The texts are read on first need. */
+/** Remembers how the model wrote its numbers, which parsing loses. Texts are scanned lazily. */
 export class NumberSpellings {
   private readonly unread: string[] = [];
-  /** By value, by value and key, and by value and path. `null` where several spellings compete. */
+  /**
+   * Spellings by value, by value and key, and by value and path. `null` means that several compete.
+   */
   private spellings: Map<string, string | null> | undefined;
 
   /** Whether some number may be written in a way that parsing and printing it would change. */
   hasUnusual = false;
-  /** Whether rounding such a number would be a repair's doing, and reach the tool. */
+  /** True if a repair would be to blame for rounding such a number, and the tool would see that. */
   mustNotRound = false;
 
   /** @param runsInput Whether the tool is given the parsed input, as opposed to the text. */
@@ -52,7 +54,7 @@ export class NumberSpellings {
     this.mustNotRound ||= isParsedByRepair && this.runsInput;
   }
 
-  /** `undefined` if the number came without text, `null` if its spelling is in doubt. */
+  /** Returns a number's spelling, undefined if it came without text, or null if it is ambiguous. */
   of(value: number, path: JsonPath): string | null | undefined {
     for (const json of this.unread.splice(0)) this.read(json);
     const { spellings } = this;

@@ -4,7 +4,7 @@ import type { Cursor } from './cursor';
 
 const CONTROL_TOKEN = String.raw`<[|｜][^<>\n]{0,60}>|<[\w]{1,30}\|>|<\/[^<>\n]{1,60}>|\[\/?(?:(?:END_)?TOOL_(?:CALLS?|REQUEST)|ARGS|INST)\]|\x60{1,4}`;
 const LAST_TOKEN = new RegExp(`(?:${CONTROL_TOKEN})$`);
-/** Harmony's tokens come with a word that is no more data than they are. */
+/** Matches a Harmony token together with the label after it, which is markup too. */
 const LABELLED_TOKEN = String.raw`<\|(?:start|channel|constrain)\|> ?(?:assistant|analysis|commentary|final|json)`;
 /** Opening tags are markup only when they hold no data, as `<timeout>5` would. */
 const MARKUP = new RegExp(
@@ -15,7 +15,9 @@ const OPENING_BRACES = /\{(?:\s*\{){0,3}/y;
 /** The ways in which chat templates say whom a call is for. The group is the name. */
 const ADDRESS =
   /(?:<function=|<invoke name="|(?:to=|\.)?\bfunctions\.|\bAction: ?)([\w.-]{1,80})(?:"?>|:\d+|\()?/g;
-/** What is left of a call's header without its tokens and the tool's name, as of `call:read_file(`. */
+/**
+ * Matches what is left of a header like `call:read_file(` without its tokens and the tool's name.
+ */
 const HEADER_REST =
   /^(?:\s|[.:=(]|\d{1,9}\b|(?:to|call|function|tool_call|json|arguments|args|parameters|params|input|Action Input)\b){0,20}$/i;
 const THOUGHT = /^\s*<think>[^]*?<\/think>/;
@@ -38,7 +40,7 @@ export function dropText(cursor: Cursor, path: JsonPath, start: number, end: num
   cursor.record('surrounding-text', path, reason, { start, end, text: '' });
 }
 
-/** Drops the text up to the next object, if it is only markup. False when there are no more. */
+/** Drops the markup before the next object. Returns false if there are no more objects. */
 export function findObjectStart(cursor: Cursor, path: JsonPath, followsObject: boolean): boolean {
   const { text, at } = cursor;
   const brace = text.indexOf('{', at);
@@ -66,7 +68,9 @@ function isMarkupBefore({ text, context: { toolName } }: Cursor, gap: string): b
   return HEADER_REST.test(rest) || HEADER_REST.test(rest.replace(toolName, ' '));
 }
 
-/** Words may take the call back, or say that something was left out, in any language. */
+/**
+ * Whether only markup follows the call. Words could retract it or say that something is missing.
+ */
 function isMarkupAfter(cursor: Cursor, gap: string): boolean {
   const rest = gap.replace(MARKUP, ' ').trim();
   // With its opening brace lost, a surplus closer shows that more than the brace was lost.

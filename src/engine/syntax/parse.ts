@@ -20,7 +20,7 @@ export interface ParsedText {
   readonly repairs: Repair[];
 }
 
-/** Reads arguments that `JSON.parse` rejected as one object, or throws a `Refusal`. */
+/** Parses arguments that `JSON.parse` rejected into one object, or throws a `Refusal`. */
 export function parseArguments(raw: string, path: JsonPath, context: TextContext): ParsedText {
   const cursor = new Cursor(withoutClosingTokens(raw), context);
   const readings: Reading[] = [];

@@ -48,7 +48,7 @@ export function readColon(cursor: Cursor, path: JsonPath): void {
   skipGap(cursor, path);
 }
 
-/** A bare word is a string only where the schema lists it. */
+/** Reads an unquoted word, which counts as a string only if the schema lists it as a choice. */
 export function readBareWord(cursor: Cursor, path: JsonPath, word: string): void {
   const shapes = cursor.context.lookup.shapesAt(path);
   const literal = PYTHON_LITERALS.get(word);
@@ -64,7 +64,7 @@ export function readBareWord(cursor: Cursor, path: JsonPath, word: string): void
   }
 }
 
-/** Reads what follows a member or item. True if another comes, false at `closer` or the end. */
+/** Reads what follows a member or item. Returns true if another one comes. */
 export function readSeparator(cursor: Cursor, path: JsonPath, closer: string): boolean {
   const afterValue = cursor.at;
   skipGap(cursor, path);
@@ -97,7 +97,7 @@ export function readSeparator(cursor: Cursor, path: JsonPath, closer: string): b
   return !isTrailing;
 }
 
-/** `["a" "b"]` is one string in Python and `[1 000]` one number in French, so those get none. */
+/** Adds a missing comma, except in `["a" "b"]` or `[1 000]`, which could each be a single value. */
 function addComma(cursor: Cursor, path: JsonPath, closer: string, afterValue: number): true {
   const startsEntry =
     closer === '}'

@@ -11,9 +11,9 @@ import { parseArguments, type ParsedText } from './parse';
 import { outlineOf } from './outline';
 import type { CheckOptions } from '../types';
 
-/** From this size on, parsing deep nesting is slow enough to be worth a look beforehand. */
+/** Texts of this size are checked for deep nesting first, since parsing that would be slow. */
 const LARGE_TEXT = 500_000;
-/** Any but a quote, and a line break or tab before ordinary text. */
+/** Matches any escape other than a quote, or a line break or tab before ordinary text. */
 const UNUSUAL_ESCAPE = /\\(?:[^"nt]|n(?:\\"|['/\]|*+?])|t[a-z]|n[\w-]{1,40}[.\\])/y;
 
 /** Parses the raw text, with the text rules if it is not JSON, or throws a `Refusal`. */
@@ -42,8 +42,8 @@ export function readArguments(
 }
 
 /**
- * A call that is JSON but needs other repairs was written carelessly, so its escapes are weighed like
- * those of any broken call. Gives the text as the parser reads it, if that could differ.
+ * Reparses valid JSON that needed other repairs, since its escapes may be careless too. Returns
+ * undefined if the parser could not read it differently.
  */
 export function rereadArguments(
   raw: string,

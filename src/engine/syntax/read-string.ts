@@ -14,7 +14,7 @@ import { endsString, findRealEnd } from './string-end';
 
 export const REQUOTED = 'Replaced the quotes with the double quotes that JSON uses.';
 
-/** Reads a key, which must be sound but for its quotes. */
+/** Reads a key, which must be valid apart from the style of its quotes. */
 export function readQuotedKey(cursor: Cursor, parent: JsonPath, style: QuoteStyle): string {
   const start = cursor.at;
   const { body, close } = firstReading(cursor, style);
@@ -32,7 +32,7 @@ export function readQuotedKey(cursor: Cursor, parent: JsonPath, style: QuoteStyl
   return key;
 }
 
-/** Finds the end of a string value. What it says is decided when the whole call has been seen. */
+/** Finds the end of a string value. Its contents are decoded once the whole call has been read. */
 export function readString(cursor: Cursor, path: JsonPath, style: QuoteStyle): void {
   const start = cursor.at;
   let { body, close } = firstReading(cursor, style);

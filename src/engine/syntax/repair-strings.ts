@@ -15,7 +15,7 @@ import { chooseReadings } from './backslashes/writers';
 // oxlint-disable-next-line no-control-regex -- these are what JSON forbids in a string
 const MAY_BE_UNSOUND = /[\0-\x1f"]|\\(?![nt])/;
 
-/** Makes JSON of the strings that have been read, each with one edit however many faults it has. */
+/** Converts the strings read so far to JSON, with one edit each however many faults they have. */
 export function repairStrings(cursor: Cursor): void {
   const strings = cursor.strings.splice(0);
   rejectSplitItem(cursor, strings);
@@ -38,7 +38,7 @@ export function repairStrings(cursor: Cursor): void {
   }
 }
 
-/** Among bare quotes, the `","` of `split(",")` cannot be told from the end of a list's item. */
+/** Refuses a list whose item boundary could be code, like the `","` in `split(",")`. */
 function rejectSplitItem(cursor: Cursor, strings: readonly SentString[]): void {
   const hasBareQuotes = strings.some((it) => it.hasBareQuotes);
   for (const [index, { path, body, end }] of strings.entries()) {
@@ -52,20 +52,20 @@ function rejectSplitItem(cursor: Cursor, strings: readonly SentString[]): void {
   }
 }
 
-/** A list in quotes whose own quotes are bare may have been escaped once or twice. */
+/** Refuses a quoted list with bare inner quotes, which may have been escaped once or twice. */
 function rejectUnclearLayers(cursor: Cursor, string: SentString): void {
   const at = string.hasBareQuotes ? string.body.indexOf('\\\\') : -1;
   if (at < 0 || !cursor.context.lookup.wantsContainer(string.path)) return;
   throw cursor.ambiguous('malformed', string.path, string.offset + at, QUOTED_CONTAINER);
 }
 
-/** A list or object in a sound string is read, and its escapes weighed, by the rule that decodes it. */
+/** Whether a string holds a list or object, whose escapes are left to the rule that decodes it. */
 function isDecodedLater({ context }: Cursor, { body, path, style }: SentString): boolean {
   if ((body[0] !== '[' && body[0] !== '{') || hasInvalidEscape(body, style.open)) return false;
   return context.lookup.wantsContainer(path);
 }
 
-/** `"C:\temp"` is sound JSON, and left to the path rule that restores it in valid calls too. */
+/** Whether a string such as `"C:\temp"` is valid JSON that the path rule will restore later. */
 function isRestoredLater({ context }: Cursor, { body, path, style }: SentString): boolean {
   const isListed = typeof path.key === 'string' && isPathField(path.key, context.options);
   return (

@@ -7,7 +7,7 @@ import { outlineOf } from './outline';
 /** A list or object that has not ended yet. */
 interface Container {
   readonly start: number;
-  /** Of the value that is being read. */
+  /** The key of the value that is being read. */
   key: Key;
   /** The text of each key's value so far. */
   readonly values: Map<Key, string>;
@@ -16,7 +16,7 @@ interface Container {
 /** The path of a key that `json` gives different values, of which parsing kept only the last. */
 export function findRepeatedKey(json: string, parsed: unknown): string | undefined {
   const members = countMembers(parsed);
-  // Each key has a colon, and most texts have no others.
+  // Each key has a colon, so counting colons rules out a repeat in most texts.
   if (countOf(json, ':') === members || outlineOf(json).members === members) return undefined;
   const open: Container[] = [];
   let found: string | undefined;
@@ -42,7 +42,9 @@ export function findRepeatedKey(json: string, parsed: unknown): string | undefin
   return found;
 }
 
-/** Long numbers that differ can parse to the same one. */
+/**
+ * Whether two JSON texts are equal, comparing long numbers by digits since parsing may merge them.
+ */
 export function isSameJson(a: string, b: string): boolean {
   const digits = (text: string): string | undefined => text.match(/\d{16,}/g)?.join();
   return a === b || (digits(a) === digits(b) && jsonEqual(parseJson(a), parseJson(b)));

@@ -4,7 +4,7 @@ import type { QuoteStyle } from './quotes';
 /** A string value as the model wrote it, before anything is decided about its backslashes. */
 export interface SentString {
   readonly path: JsonPath;
-  /** In the text, with the delimiters. */
+  /** The string's range in the text, including its delimiters. */
   readonly start: number;
   readonly end: number;
   /** Where `body` starts in the text. */

@@ -1,7 +1,7 @@
 import type { RepairKind } from '../kinds';
 import type { TextEdit } from '../types';
 
-/** A string's repairs share one edit. This says which of them made one small part of it. */
+/** Returns which kind of repair made one part of a string's edit, which all its repairs share. */
 export function kindOfStringEdit(raw: string, { start, end, text }: TextEdit): RepairKind {
   if (start === raw.length) return 'completed-truncation';
   if (end > start && raw.charAt(start) < ' ') return 'control-character';

@@ -9,7 +9,9 @@ import { structureAfter } from './structure';
 const SPACE_OR_ESCAPED_SPACE = /(?:\s|\\[nrt]){0,2000}/y;
 const COMMENT = /(?:\/\/|#)[^"\n]*(?:\n|$)|\/\*[^"]{0,2000}?\*\//y;
 const QUOTED_KEY_AND_COLON = /["'“][^"'”\n]{1,200}["'”]\s*[:：]/y;
-/** What a comma leads to in JSON and its dialects, or the start of it where the text is cut. */
+/**
+ * Matches a comma and the next key, in JSON or a dialect, even if the text is cut inside the key.
+ */
 const NEXT_MEMBER =
   /[,，](?:\s|\\[nrt])*(?:\\?["'“”‘＂][^"'“”‘’＂\n]{0,200}(?:["'“”’＂]\s*(?:[:：]|$)|$)|[\p{L}_$][\p{L}\d_$.-]*\s*(?:[:：]|$))/uy;
 /** A comma before a bracket, another comma, a comment or the end of the text. */
@@ -38,11 +40,11 @@ export function endsString(cursor: Cursor, path: JsonPath, at: number, style: Qu
   if (char !== ',' && char !== '，') {
     if (gap !== '' && cursor.peek(COMMENT, next) !== '') return true;
     if (isInList || cursor.peek(QUOTED_KEY_AND_COLON, next) === '') return false;
-    // With neither comma nor space, as in `f"'{key}': "`, only a field that is awaited is no text.
+    // With no comma or space, as in `f"'{key}': "`, only an expected field ends the string.
     return gap !== '' || startsAbsentField(cursor, path, at);
   }
   if (isInList) return true;
-  // An undeclared field may as well be the rest of the text, given one more sign of that.
+  // An undeclared field may really be more of the string, if another sign suggests that.
   const member = cursor.peek(NEXT_MEMBER, next);
   if (
     member !== '' &&
@@ -53,13 +55,15 @@ export function endsString(cursor: Cursor, path: JsonPath, at: number, style: Qu
   return cursor.peek(NO_MEMBER, next) !== '' || structureAfter(cursor, path, at + 1) === 'declared';
 }
 
-/** After a bracket that closes nothing, such a field is the rest of a text that is JSON itself. */
+/**
+ * Whether an undeclared field follows. After a stray bracket, that suggests JSON inside the string.
+ */
 function leadsToUndeclaredField(cursor: Cursor, path: JsonPath, from: number): boolean {
   const next = from + cursor.peek(SPACE_OR_ESCAPED_SPACE, from).length;
   return cursor.peek(NEXT_MEMBER, next) !== '' && structureAfter(cursor, path, next) !== 'declared';
 }
 
-/** As in `"code": "out << ", size: " << n"`, where the key before the string has quotes. */
+/** Whether an unquoted key follows a quoted one, as in `"code": "out << ", size: " << n"`. */
 function stopsQuotingKeys({ text, at }: Cursor, member: string): boolean {
   return /\w\s*:$/.test(member) && /["']\s*:\s*$/.test(text.slice(Math.max(0, at - 20), at));
 }
@@ -72,9 +76,9 @@ function hasOpenQuotation(text: string, from: number, to: number, style: QuoteSt
 }
 
 /**
- * Finds the end of the string at the cursor, given that the quote at `first` is not it. Inner quotes
- * come in pairs, and a quote ends the string only before a declared field or the end of the call.
- * Where the two signs disagree, the text was cut or misquoted, and has no one reading.
+ * Finds the end of the string at the cursor, given that the quote at `first` is not it. Inner
+ * quotes come in pairs, and a string can only end before a declared field or the end of the call.
+ * If these two signs disagree, the text is cut or ambiguous.
  */
 export function findRealEnd(
   cursor: Cursor,
@@ -110,7 +114,7 @@ export function findRealEnd(
   throw looksWhole ? refusal(first) : cursor.truncated(path, 'inside a string');
 }
 
-/** In `{a:'x'*3, b:'y'}` the quotes at `open` and `close` are no pair: one ends a value, one starts the next. */
+/** Whether two quotes end one value and start the next, as in `{a:'x'*3, b:'y'}`. */
 function opensNextValue(cursor: Cursor, path: JsonPath, open: number, close: number): boolean {
   const { text } = cursor;
   if (isEscaped(text, open) || isEscaped(text, close)) return false;
@@ -124,7 +128,9 @@ function opensNextValue(cursor: Cursor, path: JsonPath, open: number, close: num
   return comma === undefined ? isAwaited && mayEnd : isAwaited || mayEnd;
 }
 
-/** An inch mark, an apostrophe, a quote that the code quotes, or the end of a curly quotation. */
+/**
+ * Whether a quote is unpaired: an inch mark, an apostrophe, a quoted quote or a curly quote's end.
+ */
 function standsAlone(text: string, previous: number, at: number): boolean {
   if (text[at] !== '"') return execAt(LONE_SINGLE_QUOTE, text, at - 1) !== undefined;
   if (execAt(LONE_DOUBLE_QUOTE, text, at - 1)) return true;
@@ -134,7 +140,7 @@ function standsAlone(text: string, previous: number, at: number): boolean {
   return !before.includes('”', opened) && !/„.*“/.test(before);
 }
 
-/** Not so in `"a".upper()` or `"a""b"`, where the string really did end. */
+/** Whether a quote could open an inner pair. In `"a".upper()` or `"a""b"`, it ends the string. */
 function couldOpenPair(text: string, at: number, isFirst: boolean): boolean {
   const end = isEscaped(text, at) ? at - 1 : at;
   const before = text.slice(Math.max(0, end - 2), end);
@@ -149,7 +155,7 @@ function couldOpenPair(text: string, at: number, isFirst: boolean): boolean {
   return !looksClosing || (isFirst ? /[([=,:] ?$/ : /[^\p{L}\d]$|\\[nt]$|\W[rbfu]$/u).test(before);
 }
 
-/** `""text""` and `"""text"""` may be doubled delimiters. */
+/** Whether a string's delimiters may have been doubled, as in `""text""` or `"""text"""`. */
 function isDoublyQuoted(body: string, style: QuoteStyle): boolean {
   if (style !== DOUBLE) return body.startsWith(style.open) && body.endsWith(style.open);
   return (
@@ -158,7 +164,7 @@ function isDoublyQuoted(body: string, style: QuoteStyle): boolean {
   );
 }
 
-/** As in `"x", b="y"` or `"x" "b":"y"`: the string ended, and the punctuation after it is broken. */
+/** Whether an expected field follows broken punctuation, as in `"x", b="y"` or `"x" "b":"y"`. */
 function startsAbsentField(cursor: Cursor, path: JsonPath, at: number): boolean {
   const key = execAt(KEY_AFTER_QUOTE, cursor.text, at)?.[1];
   return key !== undefined && cursor.awaits(path.parent ?? path, key);

@@ -19,7 +19,7 @@ function write(value: unknown, path: JsonPath, numbers: NumberSpellings): string
   }
   if (typeof value !== 'number') return JSON.stringify(value);
   const spelling = numbers.of(value, path);
-  // A repair must not add a loss of digits, nor guess which of two long numbers this was.
+  // A repair must not lose digits, or guess which of two long numbers this was.
   if (isRounded(value, spelling) && (numbers.mustNotRound || typeof spelling !== 'string')) {
     const message = `"${path.text}" has more digits than a number can keep. Send the call as strict JSON, with each field in its own type.`;
     throw new Refusal([{ kind: 'ambiguous', path: path.text, message }]);

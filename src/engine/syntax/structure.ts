@@ -6,8 +6,8 @@ import { KEY_AND_COLON } from './quotes';
 const ITEM_START = /["'“[]/y;
 
 /**
- * What the text from `from` on would be, if the value at `path` ended there. `declared`: a field
- * that the schema has and the call has not yet given, the next item of a list, or the end of the call.
+ * Classifies the text after `from`, supposing that the value at `path` ends there. `declared` means
+ * a schema field that has not been given yet, the next list item, or the end of the call.
  */
 export function structureAfter(
   cursor: Cursor,

@@ -2,7 +2,7 @@ import { holdsOldText, holdsPattern } from '../policy';
 import type { StringCheck } from './warning';
 
 const REPLACEMENT = '\uFFFD';
-/** Code that is about the character has it alone, in quotes or brackets. */
+/** Matches U+FFFD alone in quotes or brackets, as in code that is about the character. */
 const NAMED = /["'`/[(]\uFFFD+[+*]?["'`/\])]/g;
 
 /** A server that splits a character between two tokens sends U+FFFD for each half. */

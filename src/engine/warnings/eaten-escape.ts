@@ -1,10 +1,12 @@
 import { soundsLikePath } from '../policy';
 import type { StringCheck } from './warning';
 
-/** A backspace, or a page break or carriage return that a word is glued to. */
+/** Matches a backspace, or a form feed or carriage return directly before a word. */
 const EATEN =
   /[\b](?![^][\b])(?<![\b][^]{1,2}[\b])|\f[a-z]{2}|(?<!\n)\r[a-z]{2}|\text(?:bf|it|tt|rm|sc)?\{/;
-/** Tabs and line breaks are common, so only the rest of a command of LaTeX's, in a formula, tells. */
+/**
+ * Tabs and line breaks are common, so they count only as the start of a LaTeX command in a formula.
+ */
 const IN_FORMULA =
   /\$(?:[^$\n]{0,80}[ {(^_=])?(?:\t(?:heta|imes|ext[a-z]*|au|an|ilde|o)|\n(?:abla|eq|otin))(?![a-z])[^$\n]{0,80}\$/;
 const IN_PATH = /^[^\t\n ]+[\t\n][\w.-][^ ]*$/;

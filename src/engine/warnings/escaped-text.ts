@@ -2,9 +2,9 @@ import { holdsCommand, holdsPattern, soundsLikePath } from '../policy';
 import type { StringCheck } from './warning';
 
 const MAX_SCANNED = 20_000;
-/** Escapes, so that `\"` opens nothing, and the literals in which `\n` is at home. */
+/** Matches escapes, so that `\"` opens nothing, and string literals, in which `\n` is normal. */
 const ESCAPE_OR_LITERAL = /\\.|"(?:[^"\\]|\\.)*"?|(?<![a-z])'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`/gi;
-/** Not as in a pattern, a path or a sentence about line breaks. */
+/** Matches a `\n` that ends a line, but not one in a pattern, a path or a sentence about it. */
 const LINE_END = /(?<!^|[/[^|?( $]|[/[^|?(]\\r)\\n(?![/\]|*+?,.])/g;
 const OTHER_BACKSLASH = /(?<!\\)\\[a-mo-qsv-z]|\b[A-Z]:\\/i;
 const SHELL_ENTITY = /&amp;&amp;|\s\d?&[gl]t;|\s&quot;|&amp;\d/;
@@ -31,7 +31,9 @@ function withoutLiterals(text: string): string {
     .replace(ESCAPE_OR_LITERAL, (it) => (it[0] === '\\' ? it : '""'));
 }
 
-/** Text that has these characters bare too was not escaped as a whole. */
+/**
+ * Whether operators are written as entities. If any is also bare, the text was not escaped whole.
+ */
 function hasEntitiesForOperators(text: string, field: string): boolean {
   if (/[<>]|&(?!#?\w+;)/.test(text)) return false;
   return holdsCommand(field)

@@ -9,7 +9,7 @@ import type { Warning } from '../types';
 import { KEY_CHECKS, LIST_CHECKS, STRING_CHECKS } from '.';
 import type { CheckedInput, ObjectSite } from './warning';
 
-/** More than a message to the model could hold. */
+/** The most warnings to report, which is more than a message to the model could hold. */
 const MAX_WARNINGS = 10;
 const MAX_UNKNOWN_KEYS = 20;
 

@@ -25,5 +25,5 @@ export const STRING_CHECKS = [
 
 export const LIST_CHECKS = [quotedItems] as const;
 
-/** For each key, the first that finds something speaks. */
+/** The checks for each unknown key. Only the first one that finds something is reported. */
 export const KEY_CHECKS = [wrappedArguments, misspeltKey, strayText] as const;

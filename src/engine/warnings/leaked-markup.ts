@@ -7,7 +7,7 @@ const CALL_TAG =
   /^(?:[\w-]+:|｜DSML｜)?(?:parameter|arg_value|invoke|function|function_calls|tool_call)$/;
 const TOKEN_AT_EDGE =
   /^<\|"\|>|(?<![\s"'`])\n?(<\|"\|>|<[|｜](?:tool|call|im_end|end|eo)[\w▁]{0,30}[|｜]>)$/;
-/** An indented tag is XML's, and one after a space or a quote is being talked about. */
+/** Matches a final closing tag, unless it is indented XML or mentioned after a space or a quote. */
 const LAST_TAG = /(?<![ \t"'`])<\/([^\s<>]{1,40})>$/;
 const NEXT_FIELD =
   /(?<![ \t"'`])<\/([^\s<>]{1,40})>\s{0,20}<(?:[^\s<>]{0,10}parameter(?: name="|=)|arg_key>)([\w-]+)/g;
@@ -42,7 +42,7 @@ export function swallowedFields(text: string, field: string): string[] {
   )
     return [unclosed];
   for (const { 1: tag = '', 2: name = '', index } of text.matchAll(NEXT_FIELD)) {
-    // After the first, the tags are opened by the value's own leaked markup.
+    // After the first match, later tags were opened by the leaked markup itself.
     const isOwnEnd =
       names.length > 0 ||
       ((tag === field || CALL_TAG.test(tag)) && text.lastIndexOf(`<${tag}`, index) < 0);
@@ -51,7 +51,7 @@ export function swallowedFields(text: string, field: string): string[] {
   return names;
 }
 
-/** A search for the markup, or an edit of a file that has it. */
+/** Whether the call searches for the markup, or edits a file that contains it. */
 function isAbout(markup: string, { text, owner }: StringSite): boolean {
   const endsInIt = (value: unknown): boolean =>
     typeof value === 'string' && value.trimEnd().endsWith(markup);

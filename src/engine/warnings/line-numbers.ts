@@ -1,18 +1,18 @@
 import { holdsNewText, holdsOldText } from '../policy';
 import type { StringCheck } from './warning';
 
-/** As agents show a file: `12 | a`, `12→a`, `12: a`, or with a tab. */
+/** Matches a line number as agents show it: `12 | a`, `12→a`, `12: a`, or with a tab. */
 const NUMBERED = /^ *L?(\d{1,7})( ?[|│→]|:(?= |$)|\t)/;
 const TABLE_FILE = /\.(?:tsv|csv|psv|txt|dat|log|ya?ml|md|snap)$/i;
 
-/** The numbers that a tool puts before a file's lines are not in the file. */
+/** Warns of line numbers copied from a tool's output, which are not part of the file. */
 export const lineNumbers: StringCheck = {
   kind: 'line-numbers',
   find({ text, path: { field }, owner, call }) {
     if (!NUMBERED.test(text) || !(holdsOldText(field) || holdsNewText(field)) || !isNumbered(text))
       return undefined;
     const others = Object.entries({ ...call.input, ...owner.object });
-    // Data may well have a first column that counts, but never that arrow.
+    // A data file may have a numbered first column, but never with that arrow.
     if (
       !text.includes('→') &&
       others.some(([, it]) => typeof it === 'string' && TABLE_FILE.test(it))
@@ -28,7 +28,7 @@ export const lineNumbers: StringCheck = {
 };
 
 function isNumbered(text: string): boolean {
-  // The entries of a table or the arms of a match may count too.
+  // The entries of a table or the arms of a match may be numbered too.
   if (/^(?: *\d+(?::[^\n]*,| \| \d+ [^\n]*)\r?(?:\n|$))+$/.test(text)) return false;
   const heads = text
     .trimEnd()

@@ -1,13 +1,15 @@
 import { isList, parseJson } from '../../util/json';
 import type { StringCheck } from './warning';
 
-/** Where a string will do as well as a list, a list that was sent as a string passes for one item. */
+/**
+ * Warns of a list sent as a string to a field that takes either, where it would pass as one item.
+ */
 export const listAsText: StringCheck = {
   kind: 'list-as-text',
   find({ text, shapes }) {
     if (!text.startsWith('[')) return undefined;
     const lists = shapes.filter((it) => it.wants('array'));
-    // Python's quotes, where they cannot be anything else.
+    // Single quotes are read as Python's only if the text has no double quotes.
     const items =
       lists.length > 0 && parseJson(text.includes('"') ? text : text.replaceAll("'", '"'));
     const fits =

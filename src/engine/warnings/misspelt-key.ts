@@ -27,7 +27,7 @@ function stemOf(name: string): string {
   return foldName(name).replace(/(?<=.{2})s$/, '');
 }
 
-/** `line1` and `line2`, or `minSize` and `maxSize`, are near and yet different fields. */
+/** Whether a key is a typo of a field. `line1` and `line2`, or `minSize` and `maxSize`, are not. */
 function isTypo(key: string, field: string): boolean {
   const [a, b] = [foldName(key), foldName(field)];
   if (a.replace(/\D/g, '') !== b.replace(/\D/g, '') || a.slice(0, 2) !== b.slice(0, 2))

@@ -8,13 +8,16 @@ const LEFT_OUT =
   /\b(?:rest of|rest unchanged|unchanged|as before|omitted|(?:existing|remaining|previous|original|other) (?:\w+ )?(?:code|content|implementation|methods|functions|imports|tests|logic|styles|jsx|html|markup|rules|routes|cases|config\w*))\b/i;
 const STAYS_THE_SAME =
   /^[([]?(?:the )?(?:rest of|remaining|existing|all other) (?:\w+ ){0,2}?(?:code|file|page|functions?|class|methods?|content|implementation|component|module|script|tests|imports)\b[\w ]{0,20}(?:unchanged|(?:remains?|stays?) the same|as before|goes here)\W*$/i;
-/** What agents put in place of a long text's end when they shorten their history. In code, a quote would follow it. */
+/**
+ * Matches the mark with which agents cut long texts in their history. In code, a quote would
+ * follow.
+ */
 const CUT_MARK =
   /(?:\.\.\.|…) ?[[(<][\w ,]{0,20}truncated[\w ,]{0,30}[\])>](?:\.\.\.)?(?=[ \t\r]*$)/im;
 const ASKS_FOR_THEM = /existing code|unchanged (?:code|regions?|lines|parts)/i;
 const PROSE_FILE = /\.(?:md|mdx|markdown|rst|txt|adoc)$/i;
 
-/** A comment that stands in for code would replace that code. */
+/** Warns of a comment that stands in for code, which would overwrite that code. */
 export const omittedCode: StringCheck = {
   kind: 'omitted-code',
   find(site) {

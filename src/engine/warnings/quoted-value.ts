@@ -1,10 +1,10 @@
 import { holdsCommand, holdsOldText, holdsPattern } from '../policy';
 import type { ListCheck, StringCheck } from './warning';
 
-/** Around more than a name, or single, quotes may be meant: a phrase, a DNS record, a CSP keyword. */
+/** Matches a double-quoted name. Other quotes may be intended, as in a phrase or a CSP keyword. */
 const QUOTED = /^"[\w./:@-]{1,200}"$/;
 const ID = /^ids?$|_ids?$|[a-z]I[dD]s?$/;
-/** Quotes have a meaning in a search, in a command and in code. */
+/** Matches the fields in which quotes have a meaning, such as searches, commands and code. */
 const TAKES_QUOTES =
   /^(?:q|new.*|replace.*|arg[sv]?)$|term|keyword|phrase|quote|line|text|content|code|value|expr/i;
 

@@ -1,7 +1,7 @@
 import { countOf, shorten } from '../../util/text';
 import type { KeyCheck } from './warning';
 
-/** What a key could be called: a few words, with no punctuation of prose or code. */
+/** Matches a plausible key name: a few words, without the punctuation of prose or code. */
 const NAME = /^[\p{L}\d_$@#.:/[\]-]{1,60}(?: [\p{L}\d_-]{1,30}){0,2}$/u;
 
 /** A bare quote can end a string early and still leave JSON, with the rest of the text as keys. */

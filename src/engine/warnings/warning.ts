@@ -13,7 +13,7 @@ export interface CheckedInput {
 export interface ObjectSite {
   readonly object: JsonObject;
   readonly path: JsonPath;
-  /** The forms that the schema allows for it. None if there is no schema. */
+  /** The forms that the schema allows for the value. Empty if there is no schema. */
   readonly shapes: readonly Shape[];
 }
 
@@ -21,7 +21,7 @@ export interface StringSite {
   readonly text: string;
   readonly path: JsonPath;
   readonly shapes: readonly Shape[];
-  /** The nearest object around it. */
+  /** The nearest enclosing object. */
   readonly owner: ObjectSite;
   readonly call: CheckedInput;
 }
@@ -32,7 +32,10 @@ export interface StringCheck {
   find(site: StringSite): string | undefined;
 }
 
-/** The same for every list. */
+/**
+ * Looks at every list of a call. Its message completes a sentence that starts with the field's
+ * name.
+ */
 export interface ListCheck {
   readonly kind: WarningKind;
   find(items: readonly unknown[], path: JsonPath): string | undefined;

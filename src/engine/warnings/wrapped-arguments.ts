@@ -2,7 +2,9 @@ import { isObject, parseIfText } from '../../util/json';
 import { WRAPPER_KEYS } from '../rules/envelope-keys';
 import type { KeyCheck } from './warning';
 
-/** A tool whose fields are all optional runs with none of them, and says nothing. */
+/**
+ * Warns of arguments in a wrapper, which a tool with only optional fields would silently ignore.
+ */
 export const wrappedArguments: KeyCheck = {
   kind: 'wrapped-arguments',
   find(key, { object, shapes }) {

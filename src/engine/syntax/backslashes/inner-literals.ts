@@ -1,23 +1,27 @@
 import { execAt } from '../../../util/match';
 
-/** A literal of the code or prose that a string holds, without its delimiters. */
+/** A literal in the code or prose inside a string, without its delimiters. */
 export interface InnerLiteral {
   readonly kind: 'quoted' | 'template' | 'pattern' | 'formula';
   readonly from: number;
   readonly text: string;
-  /** It reads like several lines, so it is a long literal, or lies between two stray delimiters. */
+  /**
+   * True if it seems to span lines, so it is a long literal or lies between two stray delimiters.
+   */
   readonly spansLines: boolean;
 }
 
-/** Text up to `stop`. Two backslashes may be one of the code's, which escapes what follows. */
+/** Builds a pattern for text up to `stop`. Two backslashes may be one that escapes what follows. */
 const upTo = (stop: string): string =>
   String.raw`(?:\\\\(?:\\[^\n]|[^\\\n])|\\[^${stop}\\\n]|[^${stop}\\\n]){0,300}`;
-/** An apostrophe or an inch mark follows a word, but so does the quote of `r'…'`. */
+/**
+ * Matches where a quote can open. After a word it is an apostrophe or inch mark, except in `r'…'`.
+ */
 const AT_START = String.raw`(?<=^|[^\w\\]|(?<!\\)\\[nt]|\b[rbfuLE][rbf]?)`;
 
 const LITERAL = new RegExp(
   [
-    // These hold real lines, so their text is read like any other.
+    // Triple quotes and fences hold real lines, so their text is read like any other.
     String.raw`(?:\\?"){3}|(?:\\?'){3}|\x60{3}`,
     String.raw`${AT_START}\\?"(${upTo('"')})\\?"`,
     String.raw`${AT_START}\\?'(${upTo("'")})\\?'(?![a-z]{2}|[st]\b)`,
@@ -32,7 +36,9 @@ const DELIMITER = /\\?["']|[`/$]/g;
 const KINDS = ['quoted', 'quoted', 'template', 'pattern', 'formula'] as const;
 const NEW_LINE = /\\n(?: |\t|\\t.|(?:\\n)+[^\\]|[#$A-Z].*\\n)/;
 
-/** The literals that hold a backslash, in order. `\n` is taken for two characters, and so ends none. */
+/**
+ * Yields the literals that contain a backslash. `\n` counts as two characters, not as a line end.
+ */
 export function* literalsIn(body: string): Generator<InnerLiteral, undefined> {
   let at = 0;
   for (let start; (start = execAt(DELIMITER, body, at));) {

@@ -2,9 +2,9 @@ import type { InnerLiteral } from './inner-literals';
 import type { Meaning, Site } from './site';
 import { endsInBareExtension, endsInPath } from './windows-paths';
 
-/** What writers that escape too much like to put a backslash before. */
+/** The characters before which writers often put an unnecessary backslash. */
 const OFTEN_SURPLUS = '$_[] ';
-/** No writer puts a surplus backslash before a letter. */
+/** Matches a bare backslash before a letter or digit, where no writer adds a surplus one. */
 const BARE_LETTER = /(?<!\\)\\(?![bfnrt]|u[\da-f]{4})[\p{L}\d]/u;
 const ESCAPED_BACKSLASH = /\\\\[\w.(){}[\]$*+?|^/-]/;
 const UNICODE_ESCAPE = /\\u[\da-f]{4}/i;
@@ -14,15 +14,17 @@ const NOT_WINDOWS_PATH = /[/*?"<>|\n]/;
 const PATTERN_TOOL = /\b(?:e?grep|rg|sed|awk)\b/;
 const SHELL_GROUP = / \\\( [^\n]{1,500} \\\)/;
 
-/** Before a letter or a digit, it is `text` wherever it stands, unless it may start a Unicode escape. */
+/** Whether a backslash before this character is always literal: any letter or digit except `u`. */
 export function isAlwaysText(next: string): boolean {
   return /[\da-tv-z]/i.test(next);
 }
 
-/** For a backslash that JSON cannot read: `text` only where the text's language wants it. */
+/**
+ * Classifies a backslash that JSON cannot read. It is `text` only if the text's language needs it.
+ */
 export function meaningOfInvalid(site: Site): Meaning {
   const { next, before, after, literal, facts } = site;
-  // Unicode escapes of other languages, and those that the model began and gave up.
+  // These may be other languages' Unicode escapes, or ones that the model left unfinished.
   if (/^(?:u[\d{]|U000)/.test(next + after)) return 'either';
   if ((next > '\x7f' || next === 'u') && facts.has(UNICODE_ESCAPE)) return 'either';
   if (!/[ -/:-@[-`{-~]/.test(next)) return 'text';
@@ -36,12 +38,12 @@ export function meaningOfInvalid(site: Site): Meaning {
     return 'either';
   if (/^\w/.test(after) && '._@$'.includes(next) && /[:\\]\S*$/.test(before) && endsInPath(before))
     return 'text';
-  // A name such as `_cache` or `[id]`, after a root or among separators that were left bare.
+  // This is a name such as `_cache` or `[id]`, after a root or among unescaped separators.
   const isWindowsPath = facts.role === 'path' && !facts.has(NOT_WINDOWS_PATH);
   if (isWindowsPath && '._@$['.includes(next) && (ROOT.test(before) || facts.has(BARE_LETTER)))
     return 'text';
 
-  // A shell's `My\ Docs`, among spaces that are not escaped.
+  // This detects a shell's `My\ Docs` among spaces that are not escaped.
   const isInName =
     next === ' ' &&
     !literal &&
@@ -59,7 +61,7 @@ export function meaningOfInvalid(site: Site): Meaning {
   const standsAlone =
     /\S $/.test(before) && !before.endsWith('\\n ') && /^(?: |$|\\n|\n)/.test(after);
   if (!standsAlone) return leavesLettersBare || next === '|' || next === '@' ? 'text' : 'either';
-  // A word of its own: an asterisk in prose, or one of `find`'s operators.
+  // An escaped character on its own is an asterisk in prose, or one of `find`'s operators.
   if (next === '*') return facts.role === undefined && !facts.has(NOT_PROSE) ? 'text' : 'either';
   return next === ';' || ('()'.includes(next) && facts.has(SHELL_GROUP)) ? 'text' : 'either';
 }
@@ -72,7 +74,10 @@ function isPattern({ kind, text, spansLines }: InnerLiteral, { next, facts }: Si
   return facts.role === 'command' || /^\^|(?<!\\)[*+?|]|\$$/.test(text);
 }
 
-/** Not if the pattern makes more sense with the character as an operator, or it is none. */
+/**
+ * Whether a pattern needs this backslash. It does not if the character reads better as an operator,
+ * or is not one.
+ */
 function isWantedInPattern({ from, text }: InnerLiteral, site: Site): boolean {
   const { at, next, before, after } = site;
   if (next === '$') return at - from < text.length - 2 && !/^[|)]/.test(after);
@@ -80,7 +85,7 @@ function isWantedInPattern({ from, text }: InnerLiteral, site: Site): boolean {
   if (next === ']') return !/(?<!\\)\[[^\]]*$/.test(before) || after.includes(']');
   if (next === '(') return !after.startsWith('?');
   if (next === '.') return !/^[*+]/.test(after);
-  // Before an extension, it is a glob's wildcard.
+  // Before a file extension, an asterisk is a glob's wildcard.
   if (next === '*')
     return !/^\.[\w{]/.test(after) && !/(?:(?<!\\)[.\])]|\\[sdw]|\w )$/i.test(before);
   if (next === '-') return !/\w$/.test(before) || !/^\w/.test(after);

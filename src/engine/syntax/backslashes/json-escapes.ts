@@ -14,7 +14,7 @@ const NOT_ASCII = /\P{ASCII}/u;
 const LINE_BREAK = /\n|\\n/;
 const SEVERAL_LINES = /\n|\\n[^a-z]|\\n$/;
 
-/** For a backslash that JSON would read as an escape. */
+/** Classifies a backslash that JSON would read as an escape. */
 export function meaningOfEscape(site: Site): Meaning {
   const { next, before, after, facts } = site;
   switch (next) {
@@ -22,7 +22,8 @@ export function meaningOfEscape(site: Site): Meaning {
     case 't':
       return meaningOfSpace(site);
     case 'r':
-      // Before a line break it is whatever that is. Alone, it is in hardly any file.
+      // `\r` counts as an escape only at a line's end, since hardly any file has a lone carriage
+      // return.
       return /^(?:\\n|\n|$)/.test(after) ? 'escape' : 'text';
     case 'b':
     case 'f':
@@ -38,14 +39,15 @@ export function meaningOfEscape(site: Site): Meaning {
     default:
       if (next === '"' && STARTS_ROFF_COMMENT.test(before)) return 'text';
       if (next !== '"' || facts.string.style !== SINGLE) return 'escape';
-      // Between single quotes it needs no escape, and a writer that gives it one gives one to all.
+      // A quote between single quotes needs no escape, and a writer that escapes one escapes them
+      // all.
       return facts.has(BARE_QUOTE) ? 'text' : 'either';
   }
 }
 
 function meaningOfUnicode({ before, after, literal, facts }: Site): Meaning {
   const code = Number.parseInt(after.slice(0, 4), 16);
-  // A writer that escapes the letters beyond ASCII leaves none as it is.
+  // A writer that escapes non-ASCII letters escapes all of them.
   if (code > 0x7f && facts.has(NOT_ASCII)) return 'text';
   const isRange = /^.{4}-\\u/.test(after) || /\\(?:u.{4}|\w+)-$/.test(before);
   const isInvisible = /[\p{Cc}\p{Z}\p{Cf}\p{Cn}]/u.test(String.fromCharCode(code));
@@ -53,7 +55,7 @@ function meaningOfUnicode({ before, after, literal, facts }: Site): Meaning {
   return literal || isInvisible ? 'either' : 'escape';
 }
 
-/** For `\n` and `\t`. */
+/** Classifies the backslash of `\n` or `\t`. */
 function meaningOfSpace(site: Site): Meaning {
   const { next, before, after, literal, facts } = site;
   if (before.endsWith('[^')) return 'text';
@@ -68,7 +70,7 @@ function meaningOfSpace(site: Site): Meaning {
   const startsLine = before === '' || /(?:\\[nt]|[\n\t]) *$/.test(before);
   if (literal && !(next === 't' && startsLine && literal.spansLines))
     return !literal.spansLines && belongsTo(literal, site) ? 'text' : 'either';
-  // A command of LaTeX's can start with either letter.
+  // A LaTeX command can start with either `n` or `t`.
   if (/^[a-z]+\{/.test(after) || (/^[a-z]/.test(after) && facts.has(BARE_COMMAND))) return 'either';
   // Few lines start with a closing quote.
   if (/^\\?["'][),;.]/.test(after)) return 'either';
@@ -82,7 +84,7 @@ function meaningOfSpace(site: Site): Meaning {
     return /^(?:[\dA-Z#=(]|\\[nt]|\/[/*]|$)/.test(after) ? 'escape' : 'either';
   }
   if (namesFile && !facts.has(SEVERAL_LINES)) return 'either';
-  // Prose that speaks of it.
+  // This is prose that mentions the escape itself.
   if (/\p{L} $/u.test(before) && /^ \p{Ll}/u.test(after)) return 'text';
   const isMentioned = /\S[ (]$/.test(before) && /^(?: \p{Ll}|[,.;)])/u.test(after);
   return isMentioned || isInPattern(site) || (startsName && mayNameFolder(site))
@@ -97,7 +99,8 @@ function belongsTo({ kind, from, text }: InnerLiteral, { at, next, after, facts 
   if (kind === 'pattern') return isLast || isWord || /^(?:[*+?|)\]]|\{\d|\\[sdw])/.test(after);
   if (kind === 'formula') return isWord || (at === from && /^[a-z]{2}/.test(after));
   if (next === 't') return false;
-  // As in `"done\n"`. One that really spans lines has a line break at both ends or at neither.
+  // A final `\n` is literal, as in `"done\n"`. A multi-line literal has a break at both ends or
+  // neither.
   if (isLast)
     return (
       !text.replace(/(?:\\[nr])+$/, '').includes('\\n') &&
@@ -115,21 +118,23 @@ function belongsTo({ kind, from, text }: InnerLiteral, { at, next, after, facts 
   );
 }
 
-/** Next to a class, as in `\s+\n`. */
+/** Whether the escape is next to a character class, as in `\s+\n`. */
 function isInPattern({ before, after }: Site): boolean {
   return /^[*+?]?\\[sdw](?![a-z])/i.test(after) || /(?<!\\)\\[sdw][*+?]?$/i.test(before);
 }
 
-/** `src\Utils\new` or `${HOME}\new` among other bare paths, but not a line that starts a statement. */
+/**
+ * Whether the backslash may precede a folder, as in `src\Utils\new`, rather than start a new line.
+ */
 function mayNameFolder({ before, after, facts }: Site): boolean {
   if (!/[\p{L}\d_.:%~*]$|\d\)$|\$[{(]\w+[})]$/u.test(before) || !facts.has(BARE_WORD)) return false;
   return /\\[^\s\\n][^\s\\]*$/.test(before) || !/^[a-z]+ \p{L}/u.test(after);
 }
 
-/** Two backslashes are one that was escaped, or begin with one that the text needs. */
+/** Classifies two backslashes: either an escaped one, or a pair whose first the text needs. */
 function meaningOfPair(site: Site): Meaning {
   const { before, after, literal, facts } = site;
-  // LaTeX ends a line with two, of which one may be bare.
+  // LaTeX ends a line with two backslashes, of which one may be bare.
   if (!literal && /^\\\\n(?![a-z])/.test(after) && facts.has(BARE_WORD)) return 'text';
   if (before.endsWith('\\\\') || after.startsWith('\\\\')) return 'escape';
   // With one backslash, each of `"\\"`, `/\\/g` and `[/\\]` would be left open.
@@ -137,13 +142,13 @@ function meaningOfPair(site: Site): Meaning {
   if (/[(= ]\/$/.test(before) && /^\/g?[,.)]/.test(after)) return 'text';
   if (/\[\^?[/"']{1,2}$/.test(before) && /^\](?![^[]*\])/.test(after)) return 'text';
   if (breaksInnerJson(site)) return 'text';
-  // A line that is continued: a bare backslash, then an escaped line break.
+  // A continued line has a bare backslash and then an escaped line break.
   if (/(?:\\?["']){3}$/.test(before) && /^(?:r\\)?n/.test(after)) return 'text';
   if (/(?:\s|\\t)$/.test(before) && /^(?:r\\)?n/.test(after) && (!literal || literal.spansLines))
     return /^(?:r\\)?n(?: {2}|\t|\\t)/.test(after) && !literal ? 'text' : 'either';
   // A pattern seldom looks for a backslash, unless it repeats one.
   if (literal?.kind === 'pattern') return /^[\w.(){}[\]$|^]/.test(after) ? 'escape' : 'either';
-  // Only a literal of code has two backslashes between folders.
+  // Only a string literal in code has two backslashes between folders.
   if (!literal && /[\p{L}\d:._-]$/u.test(before) && /^[\p{L}\d.@_]/u.test(after)) return 'escape';
   return /^(?:[nrt0]|x[\da-f]{2}|u[\da-f]{4}|\n|\\n)/i.test(after) ? 'escape' : 'either';
 }

@@ -2,13 +2,13 @@ import type { SentString } from '../sent-string';
 import type { InnerLiteral } from './inner-literals';
 
 /**
- * What a backslash most likely is where it stands, whoever wrote it: an `escape` of JSON's, a
- * backslash of the `text` itself, or `either`. Before a character that JSON does not escape,
- * `either` means that it could as well be surplus, or another language's escape.
+ * What a backslash most likely is: a JSON `escape`, part of the `text`, or `either`. Before a
+ * character that JSON does not escape, `either` means that it could also be surplus, or another
+ * language's escape.
  */
 export type Meaning = 'escape' | 'text' | 'either';
 
-/** A backslash with what stands around it. */
+/** A backslash and its surroundings. */
 export interface Site {
   readonly at: number;
   readonly next: string;
@@ -19,13 +19,13 @@ export interface Site {
   readonly facts: StringFacts;
 }
 
-/** What a string as a whole shows, each fact worked out on first need. */
+/** Facts about a whole string, each computed when it is first needed. */
 export class StringFacts {
   private readonly known = new Map<RegExp, boolean>();
 
   constructor(
     readonly string: SentString,
-    /** What the field's name says that it holds. */
+    /** What the field holds, judging by its name. */
     readonly role: 'path' | 'pattern' | 'command' | undefined,
   ) {}
 

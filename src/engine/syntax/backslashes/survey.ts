@@ -9,7 +9,7 @@ import { StringFacts, type Meaning } from './site';
 import { isBarePath } from './windows-paths';
 
 export interface Backslash {
-  /** In the string's body. */
+  /** The backslash's offset in the string's body. */
   readonly at: number;
   readonly next: string;
   /** Whether JSON, or the string's own kind of quotes, has this escape. */
@@ -17,7 +17,7 @@ export interface Backslash {
   readonly meaning: Meaning;
 }
 
-/** What each of a string's backslashes looks like by itself. */
+/** The likely meaning of each of a string's backslashes, judged individually. */
 export interface Survey {
   readonly string: SentString;
   readonly role: StringFacts['role'];

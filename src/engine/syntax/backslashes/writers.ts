@@ -5,43 +5,45 @@ import { SINGLE, TOKEN } from '../quotes';
 import type { SentString } from '../sent-string';
 import { roleOf, survey, type Backslash, type Survey } from './survey';
 
-/** A backslash on which the writers that fit the call do not agree. */
+/** A backslash that the plausible ways of writing the call would read differently. */
 export interface Disagreement {
   readonly string: SentString;
   readonly backslash: Backslash;
 }
 
-/** What the call as a whole shows of how it was written. */
+/** What the call as a whole reveals about how it was written. */
 interface Evidence {
   readonly leavesBackslashesBare: boolean;
-  /** What seem to be bare quotes may as well be escaped ones, each after a bare backslash. */
+  /** True if apparently bare quotes could instead be escaped ones that follow a bare backslash. */
   readonly mayHideBareBackslashes: boolean;
-  /** Enough of them are escaped for the bare ones to be slips. */
+  /** True if enough backslashes are escaped for the bare ones to be mistakes. */
   readonly escapesBackslashes: boolean;
-  /** A backslash is doubled just where JSON would otherwise read an escape. */
+  /** True if backslashes are doubled only where JSON would otherwise read an escape. */
   readonly escapesWhereNeeded: boolean;
-  /** What follows each backslash that is plainly an escape. */
+  /** The characters that follow the backslashes that are clearly escapes. */
   readonly escapes: ReadonlySet<string>;
-  /** Something is plainly escaped that code would not have escaped itself. */
+  /** True if something is clearly escaped that the code itself would not have escaped. */
   readonly escapesBeyondCode: boolean;
-  /** Some quotes, line breaks or tabs are bare. */
+  /** True if some quotes, line breaks or tabs are unescaped. */
   readonly leavesTextBare: boolean;
-  /** Some line breaks are bare, and none is plainly escaped. */
+  /** True if some line breaks are unescaped, and none is clearly escaped. */
   readonly leavesBreaksBare: boolean;
-  /** Python and JavaScript have escapes that JSON lacks. */
+  /** True if the call looks like Python or JavaScript, which have escapes that JSON lacks. */
   readonly isOtherLanguage: boolean;
 }
 
 const NEEDS_SURVEY = /["'`$/^\n\t]|\\[^n]| \\n/;
-/** Not a slash, since `[\\/]` is common in the text itself. */
+/**
+ * Characters before which a backslash must be doubled. A slash is omitted, as `[\\/]` is common.
+ */
 const NEEDS_PAIR = /["\\bfnrtu]/;
 const OTHER_LANGUAGES_ESCAPE = /^(?:x[\da-f]{2}|[0-7])/i;
 
 /**
- * How to read each string's backslashes. Four writers are weighed: one that escapes and has slipped,
- * one that escapes only where JSON needs it, one that copies text verbatim, and one that escapes too
- * much. Where those that fit the call would have meant different text, the result is the first place
- * where they differ.
+ * Chooses how to read each string's backslashes. It considers four kinds of writer: one that
+ * escapes but makes mistakes, one that escapes only where JSON needs it, one that copies text
+ * verbatim, and one that escapes too much. If the plausible ones disagree, it returns the first
+ * place where they differ.
  */
 export function chooseReadings(
   strings: readonly SentString[],
@@ -81,8 +83,8 @@ export function chooseReadings(
 }
 
 /**
- * Such a writer escapes its quotes and line breaks too. Without those to show it, text that was copied
- * verbatim looks the same, and without a bare `\d` or the like, so does text that was escaped too much.
+ * Whether the writer escapes only where JSON needs it. That needs escaped quotes or line breaks to
+ * rule out verbatim text, and a bare `\d` or the like to rule out over-escaped text.
  */
 function escapesWhereNeeded(strings: readonly SentString[], surveys: readonly Survey[]): boolean {
   if (strings.some((it) => it.hasBareQuotes || hasControlCharacter(it.body))) return false;
@@ -112,7 +114,7 @@ function isPairBeforeQuote({ body, style }: SentString, { at, next }: Backslash)
   return next === '\\' && body[at + 2] === style.open;
 }
 
-/** Lines of text with no literal, path or pattern that a backslash could belong to. */
+/** Whether a string has no literal, path or pattern that a backslash could belong to. */
 function isPlain({ body, path, hasBareQuotes }: SentString, options: CheckOptions): boolean {
   if (!body.includes('\\')) return true;
   return !hasBareQuotes && !NEEDS_SURVEY.test(body) && roleOf(path.field, options) === undefined;
@@ -137,7 +139,10 @@ function readingOf(surveyed: Survey, evidence: Evidence): BackslashReading | Bac
   return !isOverEscaped && isVerbatim(string, legal, evidence) ? 'verbatim' : disputed;
 }
 
-/** Code that needs `\'` has bare apostrophes around it. A shell's `it\'s` and LaTeX's `caf\'e` have none. */
+/**
+ * Whether the writer escaped every apostrophe. Code that needs `\'` has bare ones too, but a
+ * shell's `it\'s` and LaTeX's `caf\'e` do not.
+ */
 function escapesEveryApostrophe({ string, role }: Survey, invalid: readonly Backslash[]): boolean {
   if (invalid.length === 0 || invalid.some(({ next }) => next !== "'")) return false;
   if (role === 'command' && invalid.length % 2 === 1) return false;
@@ -145,7 +150,7 @@ function escapesEveryApostrophe({ string, role }: Survey, invalid: readonly Back
   return !hasAccent && countOf(string.body, "'") === invalid.length;
 }
 
-/** The test for an escape that a fitting writer could also have meant as it stands. */
+/** Returns a test for whether a plausible writer could have meant an escape literally. */
 function couldBeText(
   { string, role, backslashes }: Survey,
   evidence: Evidence,
@@ -175,7 +180,9 @@ function couldBeText(
   };
 }
 
-/** In `"say \"hi\""` the backslashes may be the code's, but not before a quote that no others enclose. */
+/**
+ * Whether an escaped quote lies outside all inner literals. In `"say \"hi\""` the code may own it.
+ */
 function escapesOuterQuote(body: string, quote: string): boolean {
   const escapeOrLiteral =
     quote === "'"
@@ -185,7 +192,7 @@ function escapesOuterQuote(body: string, quote: string): boolean {
   return false;
 }
 
-/** Nothing in the string looks escaped, and the call shows a writer that would not have escaped it. */
+/** Whether nothing in the string looks escaped, and the call's writer would not have escaped it. */
 function isVerbatim(
   { body }: SentString,
   legal: readonly Backslash[],
