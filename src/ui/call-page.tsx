@@ -12,7 +12,7 @@ import { CallLink, CommandButton, Icon, Section, ShowCall, StatusLabel } from '.
 import type { Part } from './protocol';
 import { VerdictSections, Warnings } from './verdict-sections';
 
-/** Their error text is Toolmend's message to the model. */
+/** The reasons whose error text is Toolmend's message to the model. */
 const TOLD_REASONS = new Set<CallDetail['reason']>(['repeated', 'suspect', 'maybe-quoted']);
 
 export function CallPage({ call }: { call: CallDetail }): JSX.Element {

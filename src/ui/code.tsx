@@ -4,7 +4,9 @@ import type { Piece } from '../inspect/pieces';
 /** Controls, format characters and odd spaces. Line breaks and tabs count only inside a change. */
 const INVISIBLE = /([^\P{Cc}\n\t]|[\p{Cf}\p{Zl}\p{Zp}\p{Cs}]|[^\P{Zs} ])/u;
 const INVISIBLE_IN_CHANGE = /([\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}]|[^\P{Zs} ]|^ | $)/u;
-/** Between two texts that should have been equal, each space of a difference counts. */
+/**
+ * When comparing texts that should have been equal, every space in a difference is made visible.
+ */
 const INVISIBLE_IN_DIFFERENCE = /([\p{Cc}\p{Cf}\p{Z}\p{Cs}])/u;
 const GLYPHS: Record<string, string | undefined> = { '\n': '↵', '\t': '→', ' ': '·' };
 /** Many fonts lack the symbol for a carriage return. */
@@ -54,7 +56,7 @@ interface CodeProps {
   pieces: readonly Piece[];
   /** The tooltip of each repair or problem, by its index. */
   reasons?: readonly string[];
-  /** The repair or problem to pick out. */
+  /** The index of the repair or problem to highlight. */
   active?: number | undefined;
   /** Shown in a mark that has no text of its own. */
   lacking?: string;

@@ -81,7 +81,7 @@ export function DoctorPage({ report }: { report: Report }): JSX.Element {
   );
 }
 
-/** Opens the first call of the worst trial. */
+/** Shows the trials' outcome, and opens the first call of the worst trial when clicked. */
 function Outcome({ trials }: { trials: readonly Trial[] }): JSX.Element {
   const [worst] = Object.keys(STATUSES).flatMap((outcome) =>
     trials.filter((it) => it.outcome === outcome),

@@ -10,7 +10,7 @@ const host = report ? reportHost(report, (page) => show(page)) : acquireVsCodeAp
 
 export function onPage(listener: (page: Page) => void): void {
   show = listener;
-  // A report has no editor, and takes no page from whatever embeds it.
+  // A report has no editor, and must ignore messages from whatever embeds it.
   if (!report) window.addEventListener('message', ({ data }: MessageEvent<Page>) => listener(data));
 }
 

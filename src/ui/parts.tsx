@@ -24,7 +24,7 @@ export function StatusLabel({
   );
 }
 
-/** By which model and when a call was made, as far as that is known. */
+/** Says which model made a call and when, as far as that is known. */
 export function provenance(model: string, time: string | undefined): string {
   return [model, time && new Date(time).toLocaleString()].filter(Boolean).join(' · ');
 }

@@ -45,7 +45,7 @@ export interface ReplayTable extends ReplayOf {
 }
 
 export interface LintRow {
-  /** `copilot` fails every request of the editor's own agent. */
+  /** The finding's group. `copilot` means that it fails every request of the editor's own agent. */
   readonly group: 'copilot' | 'error' | 'warning';
   readonly owner: string;
   readonly tool: string;
@@ -61,16 +61,18 @@ export interface LintReport {
 }
 
 export type Page = PageContent & {
-  /** What the editor hands back to restore the page after a reload. It is stored, so never arguments. */
+  /**
+   * The state that restores the page after a reload. It is stored, so it must never hold arguments.
+   */
   state?: object;
 };
 
 export interface InspectorPage {
   type: 'inspector';
   state: InspectorState;
-  /** Left out if there are no calls at all. */
+  /** Undefined if there are no calls at all. */
   view: InspectorView | undefined;
-  /** There are both real calls and the demo's. */
+  /** True if there are both real and demo calls to switch between. */
   canSwitch?: boolean;
   isReport?: boolean;
 }
@@ -99,7 +101,7 @@ export const CALL_COMMANDS = [
 ] as const;
 export type CallCommand = (typeof CALL_COMMANDS)[number];
 
-/** Those that it may run without one. */
+/** The commands that a page may run without a call. */
 export const PLAIN_COMMANDS = [
   'runDemo',
   'import',

@@ -4,7 +4,7 @@ import { readState } from '../inspect/inspector/read-state';
 import { inspectorViewOf } from '../inspect/inspector/view';
 import type { Host, Page } from './protocol';
 
-/** Answers the page from the report's own data. The state is in the address, so Back works and a place can be linked. */
+/** Answers the page from the report's own data. The state is in the URL, so Back and links work. */
 export function reportHost(json: string, show: (page: Page) => void): Host {
   const data = unpack(JSON.parse(json) as Packed);
   const addressOf = (state: object): string => `#${encodeURIComponent(JSON.stringify(state))}`;

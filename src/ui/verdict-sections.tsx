@@ -9,7 +9,7 @@ interface Props {
   verdict: VerdictView;
   /** False where the model never saw the retry message. */
   wasSent: boolean;
-  /** The page shows the arguments in a readable form, so their raw text starts folded. */
+  /** True if the raw text starts folded, because the page already shows the arguments readably. */
   isRawFolded?: boolean;
   actionsFor?: (part: Part) => ComponentChildren;
   /** Shown between the verdict's parts and the schema. */
@@ -120,7 +120,7 @@ export function VerdictSections({
   );
 }
 
-/** Said as what it is: a suspicion. */
+/** Lists a verdict's warnings, worded as suspicions rather than facts. */
 export function Warnings({ warnings }: Pick<VerdictView, 'warnings'>): JSX.Element | null {
   if (warnings.length === 0) return null;
   return (

@@ -3,7 +3,10 @@ import { toolmendHome } from '../../history/home';
 import { quoteForPowerShell, quoteForSh } from '../../util/shell-quotes';
 import { hookFolder } from './settings';
 
-/** Each runs a script with the Node or editor that installed it, else with `node`, else not at all. None ever fails. */
+/**
+ * Builds shell commands that run a script with the Node or editor that installed it, falling back
+ * to `node`. The commands never fail.
+ */
 export function commandsFor(name: string, argument = ''): { bash: string; powershell: string } {
   const [script, home, node] = [join(hookFolder(), name), toolmendHome(), process.execPath];
   const rest = argument && ` ${argument}`;

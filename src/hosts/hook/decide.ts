@@ -13,7 +13,9 @@ export interface Decision {
   readonly call: RecordedCall;
 }
 
-/** What to answer to a hook's event, and what to record. Nothing if it is not about a call. */
+/**
+ * Decides what to answer and record for a hook event. Returns undefined if it is not about a call.
+ */
 export function decide(
   input: unknown,
   findSchema: FindSchema,

@@ -14,7 +14,7 @@ const FILE_NAME = /^(\d+)\.json$/;
 
 interface WindowTools {
   readonly folders: readonly string[];
-  /** By the names that the harness shows the model. */
+  /** The tools' schemas, by the names that the harness shows the model. */
   readonly tools: JsonObject;
 }
 
@@ -30,7 +30,10 @@ export function withdrawEditorTools(): void {
   rmSync(fileOf(process.pid), { force: true });
 }
 
-/** The schemas of the windows that have this folder open, or else of all. None on which they differ. */
+/**
+ * Finds schemas in the windows that have this folder open, or else in all. Conflicts give no
+ * schema.
+ */
 export function editorSchemas(folder: string | undefined): FindSchema {
   return (tool) => {
     const windows = windowIds().filter(isRunning).map(readWindow);

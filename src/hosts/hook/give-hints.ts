@@ -26,7 +26,9 @@ import { readHookSettings } from './settings';
 const MAX_HINTS = 3;
 const BRACKETS_NOTE = 'Angle brackets are escaped here, but not in the file.';
 
-/** Answers an event whose calls may have failed. Without any calls, a chat has just begun. */
+/**
+ * Answers an event whose calls may have failed. An event without calls means that a chat has begun.
+ */
 export async function giveHints(
   hook: HintHook,
   event: JsonObject,
@@ -84,7 +86,7 @@ export async function giveHints(
     );
 }
 
-/** The model may have made several calls at once. */
+/** Names the call that a hint is about, since the model may have made several at once. */
 function subjectOf(call: HookedCall, failed: readonly HookedCall[]): string {
   const id = failed.length > 1 && /^[\w-]{1,64}$/.test(call.callId ?? '') ? ` ${call.callId}` : '';
   return call.isPending ? 'the patch that does not fit' : `the call${id} that failed`;

@@ -1,4 +1,4 @@
-// Runs after every call of an agent, so it only decides whether the slower part is needed.
+// This runs after every call of an agent, so it only decides whether the slower part is needed.
 import { readFileSync } from 'node:fs';
 import type { HookedCall } from '../../agents/hint-hook';
 import { HINT_HOOKS } from '../../agents/hint-hooks';
@@ -8,7 +8,7 @@ import { readInside } from '../../util/inside';
 import { parseJson } from '../../util/json';
 
 const EDGE_LENGTH = 2000;
-/** For a command whose exit code is hidden or not told: a sign of any failure that there is a hint for. */
+/** Matches any failure that has a hint, for a command whose exit code is hidden or unknown. */
 const MAY_HAVE_FAILED =
   /not found|no such file|not recogni[sz]ed|unrecogni[sz]ed|(?:unknown|invalid|illegal) (?:option|flag)|missing script|no rule to make|not a git repo|ENOENT|ERR_PNPM|no module named|(?:can't|cannot|could not) (?:open|find)|no configuration file|no targets|permission denied|未找到|没有那个|不是/i;
 
@@ -39,5 +39,5 @@ async function main(): Promise<void> {
   await giveHints(hook, event, calls);
 }
 
-// Whatever goes wrong costs only the hint. Any other exit code may end the agent's turn.
+// Errors are swallowed and only lose the hint, since a non-zero exit may end the agent's turn.
 main().catch(() => {});

@@ -20,14 +20,14 @@ const BUNDLES = ['patterns.cjs', 'hint-index.cjs', 'hint-text.cjs', HINT_SCRIPT,
 const TIMEOUT_SECONDS = 10;
 const EMPTY = '{\n}\n';
 
-/** The bundles are copied from the folder `dist`, so that the hooks outlive whatever installed them. */
+/** Copies the bundles out of `dist`, so that the hooks outlive whatever installed them. */
 export async function copyBundles(dist: string, settings?: HookSettings): Promise<void> {
   for (const name of BUNDLES)
     await update(join(hookFolder(), name), await readFile(join(dist, name), 'utf8'));
   if (settings) await update(settingsFile(), JSON.stringify(settings));
 }
 
-/** Installs or updates an agent's hooks. Gives what to tell the user. */
+/** Installs or updates an agent's hooks. Returns a message for the user. */
 export async function installHook(
   hook: HintHook,
   dist: string,
@@ -36,7 +36,7 @@ export async function installHook(
   const file = hook.settingsFile();
   const old = readUserFile(file);
   const isEmpty = !old?.trim();
-  // Before anything is written, since it fails for a file that is damaged.
+  // This runs before anything is written, since it throws for a damaged file.
   const text =
     hook === copilot ? copilotSettings() : withHooks(hook, isEmpty ? EMPTY : (old ?? ''));
   const paths =
@@ -61,7 +61,7 @@ export async function installHook(
   return [`Installed ${file}.`, effect, hook.trust].filter(Boolean).join(' ');
 }
 
-/** False if there was nothing to remove. The history is the user's, and stays. */
+/** Removes an agent's hooks but keeps the history. Returns false if there was nothing to remove. */
 export function uninstallHook(hook: HintHook): boolean {
   const [file, made, { blank }] = [hook.settingsFile(), madeFor(hook), readMade(hook)];
   const old = readUserFile(file);
@@ -79,7 +79,9 @@ export function uninstallHook(hook: HintHook): boolean {
   return wasThere;
 }
 
-/** A file of Toolmend's own. Copilot's hook also checks each call before it runs. */
+/**
+ * Returns Copilot's hook file, which Toolmend owns. This hook also checks each call before it runs.
+ */
 function copilotSettings(): string {
   const entry = (commands: object): object[] => [
     { type: 'command', ...commands, timeoutSec: TIMEOUT_SECONDS },
@@ -96,7 +98,7 @@ function withHooks(hook: HintHook, old: string): string {
   // On Windows, only Claude Code runs its hooks in a POSIX shell.
   const command = process.platform === 'win32' && hook.program !== 'claude' ? powershell : bash;
   const events = Object.entries(hook.events);
-  // An entry that has not changed keeps its place, and with that the user's trust.
+  // An unchanged entry keeps its position, so that the user need not trust it again.
   if (old.split(asBytes(JSON.stringify(command))).length - 1 === events.length) return old;
   return events.reduce(
     (text, [event, matcher]) =>
@@ -116,7 +118,7 @@ function withoutHooks({ events }: HintHook, old: string, made: readonly string[]
   );
 }
 
-/** Notes which folders, files and keys did not exist before. Copilot's has the name that it has always had. */
+/** Returns the file that lists the folders, files and keys that the installation created. */
 function madeFile({ program }: HintHook): string {
   return join(hookFolder(), program === copilot.program ? 'made.json' : `made-${program}.json`);
 }
@@ -136,7 +138,7 @@ function removeIfEmpty(folder: string): void {
   try {
     rmdirSync(folder);
   } catch {
-    // It holds something else.
+    // The folder is not empty.
   }
 }
 

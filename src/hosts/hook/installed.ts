@@ -3,7 +3,7 @@ import { hintHook as copilot } from '../../agents/copilot-cli/hint-hook';
 import type { HintHook } from '../../agents/hint-hook';
 import { hookFolder } from './settings';
 
-/** Tells Toolmend's entry in an agent's settings from the user's own. */
+/** Distinguishes Toolmend's entry in an agent's settings from the user's own. */
 export const OUR_COMMAND = /TOOLMEND_HOME=.*hint\.cjs/;
 
 export function isHookInstalled(hook: HintHook): boolean {

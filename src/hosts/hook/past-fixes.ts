@@ -13,9 +13,9 @@ import { hookFolder } from './settings';
 // worked in each project in a small file.
 
 const FIRST_WAIT_MS = 1500;
-/** The logs are read no more often than keeps that under a twentieth of the time. */
+/** Spaces out the reading of logs, so that it takes at most a twentieth of the time. */
 const REST_FACTOR = 20;
-/** Reading that is as quick as this is done whenever a chat begins. */
+/** If reading takes no longer than this, it is repeated whenever a chat begins. */
 const QUICK_MS = 1000;
 /** After this long, a reader that has not finished is taken to have died. */
 const MAX_READING_MS = 120_000;
@@ -23,7 +23,7 @@ const MAX_READING_MS = 120_000;
 export interface FixIndex {
   /** How long the reading took. */
   readonly milliseconds: number;
-  /** By the problem's id. */
+  /** The fixes, by problem id. */
   readonly fixes: Readonly<Record<string, Remedy | undefined>>;
 }
 
@@ -41,7 +41,10 @@ function readIndex(project: string): FixIndex | undefined {
   }
 }
 
-/** Only the first failure in a project waits for its logs to be read. */
+/**
+ * Returns a project's past fixes. Only the first failure in a project waits for its logs to be
+ * read.
+ */
 export async function pastFixes(project: string): Promise<FixIndex['fixes']> {
   const index = readIndex(project);
   const isStale =
@@ -61,7 +64,7 @@ export function refreshPastFixes(project: string): void {
     void startReading(project);
 }
 
-/** Nothing if another process is at it. */
+/** Starts reading a project's logs. Returns undefined if another process is already doing so. */
 function startReading(project: string): Promise<unknown> | undefined {
   const mark = `${fixIndexFile(project)}.reading`;
   if (ageOf(mark) < MAX_READING_MS) return undefined;

@@ -17,7 +17,7 @@ function schemasFor(event: unknown): FindSchema {
   return (tool) => own(tool) ?? lent(tool);
 }
 
-/** The runtime denies a call whose hook fails, so whatever happens this ends with status 0. */
+/** Runs the hook. It always exits with 0, since the runtime denies a call whose hook fails. */
 export async function runHook(): Promise<void> {
   process.stdout.on('error', () => {});
   try {

@@ -1,7 +1,8 @@
 import { findNodeAtLocation, parseTree, type Node, type ParseError } from 'jsonc-parser';
 import { asBytes, lineEndOf, UserFileError } from '../../util/user-file';
 
-// jsonc-parser's own `modify` lays out the neighbouring lines anew, so it could not give the file back as it was.
+// This avoids jsonc-parser's `modify`, which reformats nearby lines and so cannot be undone
+// exactly.
 
 const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
 
@@ -22,7 +23,10 @@ export function hasPath(text: string, path: readonly string[]): boolean {
   return findNodeAtLocation(parse(text), [...path]) !== undefined;
 }
 
-/** Adds an item to the list at `path`, and makes what is missing of that. It goes last, since Codex knows a trusted hook by its place. */
+/**
+ * Appends an item to the list at `path`, creating the path if needed. It goes last, since Codex
+ * identifies a trusted hook by its position.
+ */
 export function withItem(text: string, path: readonly string[], item: object): string {
   const root = parse(text);
   const depth = path.findLastIndex((_, at) => findNodeAtLocation(root, path.slice(0, at + 1))) + 1;
@@ -47,7 +51,10 @@ export function withItem(text: string, path: readonly string[], item: object): s
   return text.slice(0, at) + (last ? ',' : '') + asBytes(written) + text.slice(at);
 }
 
-/** Removes the items of the list at `path` that match `mark`, and then the lists and objects that this empties and `isOurs`. */
+/**
+ * Removes the items at `path` that match `mark`, and then any emptied containers that pass
+ * `isOurs`.
+ */
 export function withoutItems(
   text: string,
   path: readonly string[],
@@ -71,7 +78,7 @@ export function withoutItems(
   return withoutItems(without(text, node), path, mark, isOurs);
 }
 
-/** Takes the white space before it and one comma with it, and no comment. */
+/** Removes a node with the whitespace before it and one comma, leaving comments in place. */
 function without(text: string, node: Node): string {
   const [before, after] = [
     text.slice(0, node.offset).trimEnd(),
@@ -92,7 +99,7 @@ function without(text: string, node: Node): string {
   );
 }
 
-/** What follows a comment must not become part of it. */
+/** Returns a line break if `before` ends in a comment, so that what follows does not join it. */
 function endOfComment(before: string, text: string): string {
   return /(?:^|[\s,[{])\/\/[^\n]*$/.test(before.slice(before.lastIndexOf('"') + 1))
     ? lineEndOf(text)

@@ -37,7 +37,7 @@ export function hookSettingsOf(settings: Settings): HookSettings {
   };
 }
 
-/** Where the command line installed the hook there may be no copy, but the history's limits still hold. */
+/** Reads the hook's settings. The history's limits apply even if the editor has left no copy. */
 export async function readHookSettings(): Promise<HookSettings> {
   const { mode, check, limits } = asObject(
     parseJson(await readFile(settingsFile(), 'utf8').catch(() => '')),

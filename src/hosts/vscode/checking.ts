@@ -11,7 +11,9 @@ import { lentSchema } from './registered-tools';
 import { currentSettings } from './settings';
 
 interface Request extends Omit<RoundRequest & RoundChannel, 'onActivity' | 'ask'> {
-  /** `onOutput` is for whatever the model sends that is no `ReplyEvent`, and yet ends a silence. */
+  /**
+   * Asks the model. `onOutput` reports output that is not a `ReplyEvent` but still ends a silence.
+   */
   ask(followUp: readonly Message[], onOutput: () => void): AsyncIterable<ReplyEvent>;
 }
 

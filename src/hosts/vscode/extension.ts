@@ -66,7 +66,7 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
   const toolsPage = new PagePanel(context.extensionUri, () => {});
   const observer = new Observer(context, history, live, schemas, log);
 
-  // Its clients run outside the editor, and may work in any folder.
+  // The gateway's clients run outside the editor, and may work in any folder.
   const gateway = new EditorGateway(
     { ...host, workspace: () => undefined },
     provider,

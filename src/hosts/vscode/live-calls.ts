@@ -60,11 +60,14 @@ export class LiveCalls implements CallSink, vscode.Disposable {
     if (other) return;
     const { record: shown } = wholeCall({ record, schema: undefined }, []);
     this.log.info(logLine(shown));
-    // A copy, since the repaired input is also the object that goes to the tool.
+    // Listeners get a copy, since the repaired input is also the object that goes to the tool.
     this.recorded.fire(structuredClone(shown));
   }
 
-  /** A problem that a second source reports too does not become unseen again. */
+  /**
+   * Updates the badge for a call. A problem that a second source reports does not become unseen
+   * again.
+   */
   private reconsider(id: string, wasAlarming = false): void {
     const call = this.history.summary(id);
     if (!call || isAlarming(call) === wasAlarming) return;

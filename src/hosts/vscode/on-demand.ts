@@ -1,5 +1,5 @@
-// What activation does not need: the engine, the agents, and what pages and dialogs are made with.
-// Load it with `import()` alone, which keeps it in a file of its own.
+// Everything that activation does not need: the engine, the agents, and the code behind pages and
+// dialogs. Load it only with `import()`, which keeps it in a separate bundle.
 export { allLaunchers, placeholderKey } from '../../agents/launch';
 export { setUpText } from '../../agents/set-up-text';
 export { logLocationsOf } from '../../agents/log-locations';

@@ -15,7 +15,7 @@ export function harnessTools(): Map<string, object> {
   for (const { packageJSON } of vscode.extensions.all)
     for (const tool of asObjects(asObject(asObject(packageJSON).contributes).languageModelTools))
       addTo(byName, asText(tool.toolReferenceName ?? tool.name), tool.inputSchema);
-  // Of two tools with one name, either may be the one on offer.
+  // A name shared by two tools is skipped, since either may be the one on offer.
   const sure = [...byName].filter(
     ([, [schema, ...others]]) => others.length === 0 && asObject(schema).type === 'object',
   );

@@ -11,7 +11,7 @@ interface ScratchFile extends FlatFile {
   readonly callId: string;
 }
 
-/** Documents that are made from a call, such as its diff. They live in memory, and go with the call. */
+/** In-memory documents made from a call, such as its diff. They are deleted with the call. */
 export class ScratchFiles implements vscode.Disposable {
   private readonly files = new Map<string, ScratchFile>();
   private readonly subscriptions: vscode.Disposable;

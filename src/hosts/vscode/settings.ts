@@ -12,7 +12,7 @@ export function currentSettings(): Settings {
   return readSettings((name) => configuration.get(name));
 }
 
-/** Without what a workspace sets. */
+/** Returns the user's settings, without what a workspace sets. */
 export function userSettings(): Settings {
   const configuration = vscode.workspace.getConfiguration('toolmend');
   return readSettings((name) => configuration.inspect(name)?.globalValue);

@@ -18,7 +18,7 @@ export class Tracing {
     if (isReal(record)) void (this.spans ??= this.start()).then((it) => it?.add(record));
   }
 
-  /** The next call starts anew, with the settings as they then are. */
+  /** Stops tracing. The next call starts it again with the settings in force by then. */
   async end(): Promise<void> {
     const { spans } = this;
     this.spans = undefined;

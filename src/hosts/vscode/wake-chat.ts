@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 
-/** Signed out, Copilot Chat stays asleep until the model manager has been opened once. */
+/**
+ * Wakes Copilot Chat, which when signed out stays inactive until the model manager has been opened.
+ */
 export async function wakeChat(): Promise<void> {
   if (!vscode.extensions.getExtension('GitHub.copilot-chat')?.isActive)
     await vscode.commands.executeCommand('workbench.action.chat.manage');

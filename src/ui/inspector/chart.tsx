@@ -35,7 +35,7 @@ export function asButtons<T>(
   };
 }
 
-/** One stop for the Tab key. The arrow keys move among its marks, and Enter opens one. */
+/** A chart that is one tab stop. The arrow keys move among its marks, and Enter opens one. */
 export function Chart({
   label,
   optionsFor,

@@ -3,7 +3,7 @@ import type { Checks, Figure } from '../../inspect/checks';
 import { formatCount, plural } from '../../util/text';
 import { useNavigation } from './navigation';
 
-/** Nothing where every call's arguments were sound. */
+/** Shows the results of the schema checks. It renders nothing if all arguments were valid. */
 export function ChecksSection({
   saved,
   retries,

@@ -4,7 +4,7 @@ import { Icon } from '../parts';
 
 type Step = (() => void) | undefined;
 
-/** Back, and the steps from one failure to the next, as buttons and as keys. */
+/** Buttons and keys for going back, and for stepping from one failure to the next. */
 export function FailureKeys({
   back,
   backName,

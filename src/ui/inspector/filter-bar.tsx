@@ -120,7 +120,7 @@ function Select({
   );
 }
 
-/** Keeps what is being typed, while the answer to the letters before is on its way. */
+/** A search box that keeps what is being typed while earlier results are still on their way. */
 function Search({
   text,
   onChange,

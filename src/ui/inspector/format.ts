@@ -14,11 +14,11 @@ export const timeText = (time: number | undefined): string =>
 export const dateText = (time: number): string => DATE.format(time);
 export const compactCount = (count: number): string => COMPACT.format(count);
 
-/** Nothing is shown for a time that no source gave. */
+/** Formats a duration, or returns an empty string if it is unknown. */
 export const durationText = (milliseconds: number | undefined): string =>
   milliseconds ? formatDuration(milliseconds) : '';
 
-/** What it worked on, or else the end of its id, which unlike the start differs between chats of one day. */
+/** Names a chat by its topic, or else by the end of its id, since ids from one day start alike. */
 export function chatName({
   id,
   topic,

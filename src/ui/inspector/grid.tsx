@@ -6,7 +6,7 @@ const OVERSCAN = 3;
 export interface Column {
   readonly name: string;
   readonly class?: string;
-  /** Makes its heading a button. */
+  /** If set, the column's heading becomes a sort button. */
   readonly sort?: {
     readonly direction: 'ascending' | 'descending' | undefined;
     choose(this: void): void;
@@ -20,11 +20,11 @@ interface GridProps<T> {
   readonly rows: readonly T[];
   readonly rowHeight: number;
   readonly selected: string | undefined;
-  /** Takes the keyboard when it appears, unless the user is in another control. */
+  /** If true, the grid takes the focus when it appears, unless the user is in another control. */
   readonly takesFocus?: boolean;
   onSelect(this: void, row: T): void;
   onOpen(this: void, row: T): void;
-  /** Gives what draws the cells of each of the rows that are in sight. */
+  /** Returns the function that draws each visible row's cells. */
   cellsFor(this: void, visible: readonly T[]): (row: T) => readonly ComponentChildren[];
   classOf?(this: void, row: T): string;
 }
@@ -54,7 +54,7 @@ export function Grid<T extends { readonly id: string }>(props: GridProps<T>): JS
       grid.clientHeight - (grid.firstElementChild?.clientHeight ?? 0) - rowHeight,
     ];
     const distance = Math.max(grid.scrollTop - start, start - room - grid.scrollTop);
-    // After a jump, the row stands where what follows it can be seen.
+    // After a jump, the row is positioned so that the rows after it are visible.
     if (distance > 0)
       grid.scrollTop =
         distance > rowHeight ? start - room / 3 : start < grid.scrollTop ? start : start - room;

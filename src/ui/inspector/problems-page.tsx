@@ -37,7 +37,7 @@ const COLUMNS = [
 
 export function ProblemsPage({ rows, total, selected, stops }: ProblemsView): JSX.Element {
   const { go } = useNavigation();
-  // The list follows the keys at once, and the detail when it has been worked out.
+  // The selection moves at once, while the detail follows when it has been computed.
   const [chosen, setChosen] = useState(selected?.id);
   useEffect(() => setChosen(selected?.id), [selected?.id]);
   const choose = ({ id }: ProblemRow): void => {

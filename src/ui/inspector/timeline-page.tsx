@@ -86,7 +86,7 @@ function classOf(row: TimelineRow): string {
     .join(' ');
 }
 
-/** The bars are scaled to the rows in sight, since in a long chat each would be a hair's breadth. */
+/** Scales the bars to the visible rows, since in a long chat each would be too thin to see. */
 function cellsFor(visible: readonly TimelineRow[]): (row: TimelineRow) => ComponentChildren[] {
   const calls = visible.filter((it) => it.type === 'call');
   const start = Math.min(...calls.map((it) => it.at - modelTimeOf(it)));

@@ -61,7 +61,7 @@ function buttonsFor(
   return asButtons(segments, labelOf, ({ rate, kind }) => open({ ...rate.filter, failure: kind }));
 }
 
-/** A period with a handful of calls has an interval that would flatten all bars. */
+/** Returns the top of the axis. It is capped, since a wide interval would flatten all the bars. */
 function topOf(rates: readonly FailureRate[]): number {
   const [highest, widest] = [
     Math.max(...rates.map((it) => countOf(it) / it.calls)),

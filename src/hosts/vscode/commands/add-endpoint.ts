@@ -25,7 +25,9 @@ interface AddContext extends TestContext {
   readonly inUse: ModelInUse;
 }
 
-/** From nothing to a model in the chat's picker. The editor keeps the group, and the key as a secret. */
+/**
+ * Guides the user through adding an endpoint. The editor stores the group, and its key as a secret.
+ */
 export async function addEndpoint(context: AddContext): Promise<void> {
   const { provider, remoteChat } = context;
   const server = await vscode.window.showQuickPick(
@@ -58,7 +60,7 @@ export async function addEndpoint(context: AddContext): Promise<void> {
     if (!chosen) return;
     const { ids, listed } = chosen;
     const complete = { ...group, ...(ids && { models: ids }) };
-    // So the models are on offer at once, however slowly the server lists them.
+    // Saving the list makes the models available at once, however slowly the server lists them.
     if (listed) provider.store.save(readEndpoint(complete), listed);
     let name = server.url ? server.label : new URL(group.url).host;
     const advice = await remoteChat.withEndpoint(async () => {
@@ -78,7 +80,7 @@ function ask(prompt: string, options: vscode.InputBoxOptions): Thenable<string |
 }
 
 interface Chosen {
-  /** Without them, the group follows the server's list. */
+  /** The chosen models' ids. If unset, the group follows the server's list. */
   readonly ids?: readonly string[];
   readonly listed?: readonly ModelInfo[];
 }
@@ -114,7 +116,7 @@ function idsIn(text: string): string[] {
   return [...new Set(text.split(',').map((id) => id.trim()))].filter(Boolean);
 }
 
-/** Gives the name that the group got, which has a number if the wanted one was taken. */
+/** Adds a group and returns its name, which gets a number if the wanted one is taken. */
 async function addGroup(wanted: string, group: JsonObject): Promise<string> {
   for (let count = 1; ; count++) {
     const name = count === 1 ? wanted : `${wanted} ${count}`;
@@ -146,7 +148,8 @@ async function offerNext(
   if (!answer) return;
   const group = (await context.provider.readGroups()).find((it) => it.key === key);
   const model = preferred(group?.models ?? []);
-  // Without one, the chat would open on another endpoint's model.
+  // If the model is not found, the manager opens, since the chat would use another endpoint's
+  // model.
   await (model
     ? context.inUse.select(model)
     : vscode.commands.executeCommand('workbench.action.chat.manage'));

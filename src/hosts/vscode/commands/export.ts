@@ -18,7 +18,10 @@ interface ExportChoice {
   readonly filtered: boolean;
 }
 
-/** Given a `Uri`, asks nothing: all calls, masked, unless `options` has `filtered` or `mask: false`. */
+/**
+ * Exports calls. Given a `Uri`, it asks nothing and exports all calls masked, unless `options` has
+ * `filtered` or `mask: false`.
+ */
 export async function exportCalls(
   history: History,
   filter: Filter,

@@ -11,7 +11,7 @@ interface Choice extends vscode.QuickPickItem {
   readonly change?: Filter;
 }
 
-/** One list for every part of the filter. Picking what is set already unsets it. */
+/** Shows one picker for all parts of the filter. Picking a value that is already set unsets it. */
 export function pickFilter(figures: FilterChoices, current: Filter): Promise<Filter | undefined> {
   const choice = (
     key: keyof FilterChoices,

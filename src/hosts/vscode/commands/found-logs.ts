@@ -6,10 +6,10 @@ import { currentSettings } from '../settings';
 
 const DAY_MS = 86_400_000;
 
-/** The history would not keep older calls. */
+/** Returns the time of the oldest calls that the history would keep. */
 const since = (): number => Date.now() - currentSettings()['history.maxDays'] * DAY_MS;
 
-/** Has the empty panel offer the agents that have logs on this machine. */
+/** Makes the empty panel offer the agents that have logs on this machine. */
 export async function offerFoundLogs(): Promise<void> {
   for (const agent of AGENTS.filter((it) => it.allLogs)) {
     const hasLogs = (await recentLogsOf(agent, since())).length > 0;
@@ -17,7 +17,7 @@ export async function offerFoundLogs(): Promise<void> {
   }
 }
 
-/** Those of one agent, or else of all. */
+/** Returns the recent logs of one agent, or of all if no id is given. */
 export async function foundLogs(agentId: unknown): Promise<FileInfo[]> {
   const agents = AGENTS.filter(({ id }) => typeof agentId !== 'string' || id === agentId);
   return (await Promise.all(agents.map((it) => recentLogsOf(it, since())))).flat();

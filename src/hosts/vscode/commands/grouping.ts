@@ -4,7 +4,10 @@ import { registerCommands } from './register';
 
 const STATE_KEY = 'groupedByChat';
 
-/** How Calls lists its calls. The grouping is remembered, while each window opens on what needs attention. */
+/**
+ * Registers the commands for how Calls lists its calls. The grouping is remembered, but each window
+ * opens on the calls that need attention.
+ */
 export function registerGrouping(tree: CallsTree, state: vscode.Memento): vscode.Disposable {
   const set = (isGrouped: boolean): Thenable<void> => {
     tree.setGroupedByChat(isGrouped);

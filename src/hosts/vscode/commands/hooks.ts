@@ -23,7 +23,7 @@ export async function refreshHook(context: vscode.ExtensionContext): Promise<voi
 }
 
 function install(hook: HintHook, context: vscode.ExtensionContext): Promise<string> {
-  // The hook serves every workspace, so none of them has a say in its settings.
+  // The hook serves every workspace, so it uses only the user's settings.
   return installHook(hook, context.asAbsolutePath('dist'), hookSettingsOf(userSettings()));
 }
 
@@ -46,7 +46,9 @@ export async function changeHook(
   }
 }
 
-/** One list installs and uninstalls. The first time, the agents that are on this machine are ticked. */
+/**
+ * Shows one picker to install and uninstall hooks. At first, the agents on this machine are ticked.
+ */
 export async function setUpHints(context: vscode.ExtensionContext): Promise<void> {
   const installed = HINT_HOOKS.filter(isHookInstalled);
   const isThere = (hook: HintHook): boolean =>

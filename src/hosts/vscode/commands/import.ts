@@ -44,7 +44,7 @@ export async function importFiles(
   );
 }
 
-/** The recent logs of one agent, or else of all, in any project. */
+/** Imports the recent logs of one agent, or of all, from every project. */
 export async function importFound(
   history: History,
   settings: LogCheckSettings,

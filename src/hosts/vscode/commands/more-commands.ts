@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { asObject, asObjects, asText } from '../../../util/fields';
 
-/** Those that act on one call are in its menu, and in Detail. */
+/** The commands by group. Those that act on one call are in its menu and in Detail instead. */
 const GROUPS = {
   Calls: [
     'showCall',

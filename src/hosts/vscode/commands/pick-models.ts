@@ -4,7 +4,10 @@ import { label } from '../plain-text';
 
 type Choice = vscode.QuickPickItem & { readonly id: string };
 
-/** At least one id, or `undefined` if cancelled. The stock picker would close on Enter with none. */
+/**
+ * Returns at least one id, or undefined if cancelled. The stock picker would accept an empty
+ * choice.
+ */
 export function pickModels(
   title: string,
   placeholder: string,

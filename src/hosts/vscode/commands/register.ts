@@ -4,7 +4,7 @@ import { UserError } from './user-error';
 
 export type Commands = Record<string, (...args: unknown[]) => unknown>;
 
-/** Registers each as `toolmend.<name>`. */
+/** Registers each command as `toolmend.<name>`. */
 export function registerCommands(commands: Commands): vscode.Disposable {
   const registrations = Object.entries(commands).map(([name, run]) =>
     vscode.commands.registerCommand(`toolmend.${name}`, (...args: unknown[]) =>

@@ -14,7 +14,7 @@ const MAX_DIALOG_LENGTH = 1500;
 const MASKED =
   'Secrets in this call were masked. The tool gets any mask as it stands, such as asterisks in place of a password, and may write it over the real value.';
 
-/** The only way in which the inspector runs anything, and only after showing the exact input. */
+/** Runs a tool after showing its exact input. This is the only way the inspector runs anything. */
 export async function runTool(
   id: string,
   call: CheckedArguments,

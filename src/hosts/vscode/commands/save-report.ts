@@ -13,9 +13,8 @@ import { notice } from '../plain-text';
 import { UserError } from './user-error';
 
 /**
- * Writes the calls of the filter's project, chat, agent, model and dates. Given a `Uri`, asks nothing.
- *
- * @param historyOf The history that has a call.
+ * Saves a report on the calls of the filter's project, chat, agent, model and dates. Given a `Uri`,
+ * it asks nothing. `historyOf` returns the history that holds a call.
  */
 export async function saveReport(
   data: InspectorData,

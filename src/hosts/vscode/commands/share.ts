@@ -63,7 +63,7 @@ export async function openDiff(
   if (repairs.length === 0)
     throw new UserError('Nothing in this call was repaired, so there is no diff.');
   const before = files.create(id, `${tool}.raw.txt`, raw, { isReadonly: true });
-  // In the model's own layout, so that the editor marks only the repairs.
+  // The repaired text keeps the model's layout, so that the editor marks only the repairs.
   const after = files.create(id, `${tool}.repaired.txt`, textAfter(diffOf(raw, repairs)), {
     isReadonly: true,
   });

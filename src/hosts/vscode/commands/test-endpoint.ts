@@ -34,7 +34,7 @@ export interface TestContext {
   readonly version: string;
 }
 
-/** @param key A group's, whose fields are read afresh. If there is no such group, the user chooses one. */
+/** @param key The key of the group to test. If there is no such group, the user chooses one. */
 export async function testEndpoint(context: TestContext, key?: string): Promise<void> {
   const groups = await context.provider.readGroups();
   const group = groups.find((it) => it.key === key) ?? (await pickGroup(groups));
@@ -127,7 +127,7 @@ async function pickPlan(all: readonly ModelInfo[]): Promise<Plan | undefined> {
     ?.plan;
 }
 
-/** Straight into the history, past the log and the badge. */
+/** Records the doctor's calls directly in the history, bypassing the log and the badge. */
 function recorderFor(endpoint: Endpoint, history: History): NonNullable<DoctorHost['record']> {
   return (model, attempts, { isRight, detail }) => {
     const ids: string[] = [];

@@ -5,7 +5,10 @@ import { cancellable, withMachine } from '../provider/chat-errors';
 
 type Progress = vscode.Progress<{ message: string; increment: number }>;
 
-/** Shows progress while an endpoint is tried. Gives what went wrong, or `undefined` if cancelled. */
+/**
+ * Shows progress while an endpoint is tried. Returns the result or error, or undefined if
+ * cancelled.
+ */
 export async function tryEndpoint<T>(
   title: string,
   work: (signal: AbortSignal, progress: Progress) => Promise<T>,

@@ -42,7 +42,7 @@ export async function pickVendors(state: vscode.Memento): Promise<void> {
     .update('wrapVendors', picked, vscode.ConfigurationTarget.Global);
 }
 
-/** For those who edit the setting themselves. */
+/** Warns once about billing, for users who edit the setting by hand. */
 export function warnOfBilling(state: vscode.Memento): void {
   if (!wrappedVendors().includes(BILLED_VENDOR) || state.get(WARNED_KEY)) return;
   void state.update(WARNED_KEY, true);

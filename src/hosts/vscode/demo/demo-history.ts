@@ -9,7 +9,7 @@ const MODELS = ['demo-large', 'demo-small'];
 const PROJECTS = ['shop', 'shop', 'billing'];
 const FILES = ['cart', 'checkout', 'invoice', 'search', 'prices', 'orders', 'coupons'];
 
-/** Three made-up weeks of an agent's work, the same each time. They stay in memory. */
+/** Builds an in-memory history of three made-up weeks of an agent's work, the same each time. */
 export function demoHistory(): History {
   const limits = { enabled: false, maxBytes: Infinity, maxDays: Infinity };
   const history = new History({

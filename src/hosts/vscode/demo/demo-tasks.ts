@@ -1,4 +1,4 @@
-/** A call, what it gave, and how many seconds that took. And whether it was flagged as an error. */
+/** A call, its result, its duration in seconds, and whether it was flagged as an error. */
 export type DemoStep = readonly [
   tool: string,
   input: object,
@@ -8,7 +8,7 @@ export type DemoStep = readonly [
 ];
 
 export interface DemoTask {
-  /** How often the two models of the demo take it on, out of 100. */
+  /** How often each of the demo's two models does this task, out of 100. */
   readonly weights: readonly [number, number];
   steps(file: string): readonly DemoStep[];
 }
@@ -47,7 +47,9 @@ const edit = (file: string): DemoStep => [
 ];
 const passes = run('npm test', ' Tests  48 passed (48)', 9);
 
-/** What Claude Code says, since a failure is known by its agent's wording. */
+/**
+ * The demo's tasks use Claude Code's wording, since failures are recognised by an agent's words.
+ */
 export const DEMO_TASKS: readonly DemoTask[] = [
   {
     weights: [34, 30],

@@ -12,7 +12,7 @@ function schemaOf(properties: JsonObject, required: string[]): object {
 
 const CHECKLIST = '# Release\n- Steps:\n\t- Run the tests\n\t- Tag the commit\n- Tell the team\n';
 
-/** They only describe their input, and are not registered with the editor, so no chat sees them. */
+/** The demo's tools only describe their input. They are not registered, so no chat sees them. */
 export const DEMO_TOOLS: readonly DemoTool[] = [
   {
     name: 'demo_write_note',
@@ -29,7 +29,7 @@ export const DEMO_TOOLS: readonly DemoTool[] = [
     run: () => CHECKLIST,
   },
   {
-    // Copilot's name, fields and wording, by which a failed edit is recognised.
+    // This uses Copilot's name, fields and wording, so that a failed edit is recognised.
     name: 'replace_string_in_file',
     inputSchema: schemaOf(
       {

@@ -15,7 +15,7 @@ export function checkInstalledTools(panel: PagePanel): void {
   const rows = tools.flatMap((tool) => {
     const owner = extensions.get(tool.name) ?? otherOwnerOf(tool);
     const { name, inputSchema } = tool;
-    // One at a time, since the user chooses which of them go into a request.
+    // Tools are linted one at a time, since the user chooses which of them go into a request.
     return lintEntries(entriesIn([{ name, inputSchema }])).map((it) => rowOf(it, owner));
   });
   const groupOf = (group: LintRow['group']): LintRow[] =>
@@ -57,7 +57,9 @@ function extensionsByTool(): Map<string, string> {
   );
 }
 
-/** The public API names no source. The editor's reference name, `server/tool`, is not yet part of it. */
+/**
+ * Names a tool's owner. The public API gives none, so this reads the private `server/tool` name.
+ */
 function otherOwnerOf(tool: vscode.LanguageModelToolInformation): string {
   if (!tool.tags.includes('mcp')) return 'VS Code, or an extension that runs elsewhere';
   const reference = asText(asObject(tool).fullReferenceName);

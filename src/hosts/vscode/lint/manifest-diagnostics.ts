@@ -25,7 +25,7 @@ export function watchManifests(): vscode.Disposable {
     }
   });
   const onChange = (document: vscode.TextDocument): void => {
-    // Not a copy from source control, nor another's package.
+    // Copies from source control and installed packages are skipped.
     const { scheme, path } = document.uri;
     if (scheme === 'git' || !path.endsWith('/package.json') || path.includes('/node_modules/'))
       return;
@@ -76,7 +76,7 @@ function diagnosticOf(document: vscode.TextDocument, finding: ManifestFinding): 
   return Object.assign(diagnostic, { source: 'Toolmend', code: rule });
 }
 
-/** From the text as it is now, since the diagnostics may lag behind it. */
+/** Computes quick fixes from the current text, since the diagnostics may lag behind it. */
 async function quickFixes(
   document: vscode.TextDocument,
   range: vscode.Range,

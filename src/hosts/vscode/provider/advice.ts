@@ -11,7 +11,7 @@ const ADVICE: Record<Remedy, string> = {
   'choose-tool-model': 'Choose another model, or set this one\'s "toolCalling" to false.',
 };
 
-/** The error, with where to cure it in the editor. */
+/** Adds advice to an error on where to fix it in the editor. */
 export function withAdvice(error: EndpointError): EndpointError {
   const { explanation, facts } = error;
   return facts.remedy ? new EndpointError(`${explanation} ${ADVICE[facts.remedy]}`, facts) : error;

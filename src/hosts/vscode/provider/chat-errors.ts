@@ -31,7 +31,7 @@ export async function cancellable<T>(
   }
 }
 
-/** As Markdown, which the chat renders. */
+/** Formats an error as Markdown, which the chat renders. */
 export function describeForChat(error: unknown): string {
   return error instanceof EndpointError
     ? asMarkdown(withMachine(withAdvice(error)))
@@ -67,20 +67,20 @@ export async function failingInText(
   }
 }
 
-/** The same for the model manager, which shows plain text. */
+/** Rethrows an error so that it reads well in the model manager, which shows plain text. */
 export function rethrowForManager(error: unknown): never {
   if (!(error instanceof EndpointError)) throw error;
   throw withoutStack(withMachine(withAdvice(error)).message);
 }
 
-/** The editor would print a stack beneath the message. */
+/** Creates an error without a stack, which the editor would print beneath the message. */
 function withoutStack(message: string): Error {
   return Object.assign(new Error(message), { stack: '' });
 }
 
 /**
- * The harness goes by an error's words, and would blame Toolmend's gateway for "ECONNREFUSED". A rejected
- * request stays an error, since the harness may cure that one by shortening the chat.
+ * Whether the harness would misread an error, as by blaming the gateway for "ECONNREFUSED". A
+ * rejected request stays an error, since the harness may fix it by shortening the chat.
  */
 export function isMisread(error: unknown): boolean {
   return error instanceof EndpointError && ![400, 413].includes(error.facts.status ?? 0);

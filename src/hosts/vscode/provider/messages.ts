@@ -5,7 +5,7 @@ import { textOf, type Content, type Message } from '../../../model/conversation'
 import { asObject, asText } from '../../../util/fields';
 import { payloadOf } from './reply-state';
 
-/** Not in the stable enum, but what Copilot's agent sends. */
+/** The system role is not in the stable enum, but Copilot's agent sends it. */
 const SYSTEM_ROLE = 3;
 
 export function readMessages(
@@ -58,7 +58,7 @@ export function chatOf({
   return asText(modelOptions?._conversationId) || undefined;
 }
 
-/** Only the Copilot harness asks for encrypted thinking. */
+/** Detects the Copilot harness, which is the only caller that asks for encrypted thinking. */
 export function isFromHarness(options: vscode.ProvideLanguageModelChatResponseOptions): boolean {
   return asObject(options).includeEncryptedThinking === true;
 }
@@ -67,8 +67,8 @@ export function isFromHarness(options: vscode.ProvideLanguageModelChatResponseOp
 export function chosenOptions(
   options: vscode.ProvideLanguageModelChatResponseOptions,
 ): Record<string, unknown> {
-  // Those with an underscore are Copilot's own bookkeeping. The harness's limit is only the
-  // model's `maxOutputTokens` handed back, and would override the endpoint's `body`.
+  // Options with an underscore are Copilot's bookkeeping. The harness's `max_tokens` only repeats
+  // the model's `maxOutputTokens`, and would override the endpoint's `body`.
   const isChosen = (name: string): boolean =>
     !name.startsWith('_') && !(name === 'max_tokens' && isFromHarness(options));
   return Object.fromEntries(

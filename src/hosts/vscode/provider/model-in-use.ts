@@ -12,7 +12,7 @@ interface Watched {
   readonly key: string;
   readonly name: string;
   readonly way: Way;
-  /** The editor's own object for it, which stops working when its endpoint is renamed. */
+  /** The editor's own object for the model, which stops working when its endpoint is renamed. */
   readonly handle: Thenable<vscode.LanguageModelChat | undefined> | undefined;
 }
 
@@ -26,8 +26,8 @@ const ownSelector = ({ id, version }: EndpointModel): vscode.LanguageModelChatSe
 });
 
 /**
- * Says when the chat's model has gone, since the editor keeps it selected and then fails or hangs at each
- * prompt. The editor does not tell which is selected, so this goes by the one that was last used.
+ * Tells the user when the chat's model has gone, since the editor keeps it selected and then fails
+ * or hangs. The editor does not report the selection, so this tracks the model last used.
  */
 export class ModelInUse {
   private watched: Watched | undefined;
@@ -54,11 +54,12 @@ export class ModelInUse {
   }
 
   /**
-   * Opens the chat on this model. The harness's copy of a gateway's model has an id that no extension can
-   * learn, and a choice by any other id is lost at a reload, so there the user chooses.
+   * Opens the chat on this model. For a gateway's model the user has to choose, because no
+   * extension can learn the id of the harness's copy, and a choice by any other id is lost on
+   * reload.
    */
   async select(model: EndpointModel, way = defaultWay()): Promise<void> {
-    // The model manager, which Add Endpoint opens to wake the chat, would cover it.
+    // Closes the model manager, which Add Endpoint opens and which would cover the chat.
     await vscode.commands
       .executeCommand('workbench.action.closeModalEditor')
       .then(undefined, () => {});
@@ -71,7 +72,7 @@ export class ModelInUse {
     this.note(model, way);
   }
 
-  /** For whenever the editor's models have changed. */
+  /** Checks the watched model. Call this whenever the editor's models have changed. */
   async check(): Promise<void> {
     const { watched } = this;
     const models = (await this.provider.readGroups()).flatMap((it) => it.models);
@@ -115,7 +116,7 @@ export function preferred(models: readonly EndpointModel[]): EndpointModel | und
   return models.find(({ capabilities }) => capabilities.toolCalling) ?? models[0];
 }
 
-/** The provider answers this request itself, so no server is asked. */
+/** Probes whether the editor still knows a model. The provider answers without asking a server. */
 async function isKnownToEditor({ handle }: Watched): Promise<boolean> {
   try {
     await (await handle)?.sendRequest([], { modelOptions: { [PROBE_OPTION]: true } });

@@ -11,10 +11,13 @@ export interface ModelRequest {
 
 /** The editor hands this object back with each request, and passes only its own fields on. */
 export interface OfferedModel extends vscode.LanguageModelChatInformation {
-  /** Untyped: the picker needs the first, and the Copilot harness the second. */
+  /**
+   * These are not in the public types. The picker needs the first, and the Copilot harness the
+   * second.
+   */
   readonly isUserSelectable: true;
   readonly isBYOK?: true;
-  /** Untyped: shown beside the name in the picker. */
+  /** An icon beside the name in the picker. It is not in the public types. */
   readonly statusIcon?: vscode.ThemeIcon;
   respond(request: ModelRequest, signal: AbortSignal): Promise<void>;
   countTokens(
@@ -25,20 +28,23 @@ export interface OfferedModel extends vscode.LanguageModelChatInformation {
 
 /** An endpoint's model, which the chat's gateway can serve too. */
 export interface EndpointModel extends OfferedModel, ServedModel {
-  /** Stays the same when its endpoint is renamed or gets another API key. */
+  /** An id that stays the same when the model's endpoint is renamed or gets another API key. */
   readonly key: string;
 }
 
-/** An endpoint, as the editor's model manager has it. The editor does not tell its name. */
+/** An endpoint as the editor's model manager stores it. The editor does not reveal its name. */
 export interface Group {
-  /** Made from its URL, and its place among those with the same. */
+  /** An id made from the group's URL and its position among groups with the same URL. */
   readonly key: string;
-  /** Its fields, the API key included. */
+  /** The group's fields, including the API key. */
   readonly configuration: JsonObject;
   models: readonly EndpointModel[];
 }
 
-/** The field of a group that is added only to have the editor read its file of groups again. */
+/**
+ * The field that marks a dummy group, which is added only to make the editor reread its groups
+ * file.
+ */
 export const REREAD_FIELD = 'reread';
-/** The option of a request that only shows whether the editor still knows its model. */
+/** The option that marks a request as a probe of whether the editor still knows its model. */
 export const PROBE_OPTION = '_toolmendProbe';

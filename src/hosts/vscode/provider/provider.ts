@@ -26,11 +26,11 @@ export class Provider implements vscode.LanguageModelChatProvider<OfferedModel>,
   readonly store: ModelStore;
   private readonly cache: ModelCache;
   private readonly endpoints: EndpointModels;
-  /** Those that the editor has asked about so far, in its latest pass over them. */
+  /** The groups that the editor has asked about so far in its latest pass. */
   private groups: Group[] = [];
   private earlierGroups: readonly Group[] = [];
   private readonly asked = new vscode.EventEmitter<EndpointModel>();
-  /** The editor has sent a request to an endpoint's model. */
+  /** Fires when the editor sends a request to an endpoint's model. */
   readonly onDidAsk = this.asked.event;
   private readonly passStarted = new vscode.EventEmitter<readonly Group[]>();
   private readonly changed = new vscode.EventEmitter<void>();
@@ -50,12 +50,15 @@ export class Provider implements vscode.LanguageModelChatProvider<OfferedModel>,
     this.wrapped = new WrappedModels(rounds, () => this.changed.fire());
   }
 
-  /** Has the editor ask again, which fetches the lists that are old. Not while the user is away. */
+  /**
+   * Makes the editor ask again, which refetches stale lists. It does nothing while the user is
+   * away.
+   */
   refreshEndpoints(): void {
     if (vscode.window.state.focused && this.groups.length > 0) this.changed.fire();
   }
 
-  /** Only the editor can read the groups, so this has it pass over them. */
+  /** Returns the groups. Only the editor can read them, so this makes it run a pass over them. */
   async readGroups(): Promise<readonly Group[]> {
     // By the time that the editor answers, the first pass is complete and another may have begun.
     let groups: readonly Group[] | undefined;
@@ -68,7 +71,10 @@ export class Provider implements vscode.LanguageModelChatProvider<OfferedModel>,
     }
   }
 
-  /** From memory if it can, since a chat may go on while its window is disconnected. */
+  /**
+   * Finds a model, from memory if possible, since a chat may continue while its window is
+   * disconnected.
+   */
   async findModel(key: string): Promise<EndpointModel | undefined> {
     const findIn = (groups: readonly Group[]): EndpointModel | undefined =>
       groups.flatMap(({ models }) => models).find((it) => it.key === key);

@@ -17,14 +17,14 @@ const MAX_REMEMBERED = 200;
 export class ReplyStates {
   private readonly remembered = new LRUCache<string, JsonObject>({ max: MAX_REMEMBERED });
 
-  /** Gives the state as text to send along. */
+  /** Remembers a state, and returns it as text to send along with the reply. */
   keep(model: string, calls: readonly ToolCall[], state: JsonObject): string {
     if (calls.length > 0) this.remembered.set(keyOf(model, calls), state);
     // The agent splits a marker at every backslash, so nothing else in it may hold one.
     return Buffer.from(JSON.stringify({ model, state })).toString('base64');
   }
 
-  /** Only what this model wrote, since another's signatures would be rejected. */
+  /** Finds a saved state, but only this model's, since another's signatures would be rejected. */
   find(
     model: string,
     payloads: readonly string[],

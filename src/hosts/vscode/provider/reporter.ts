@@ -4,7 +4,7 @@ import { usageFields } from '../../../wire/chat/usage';
 
 type Part = vscode.LanguageModelResponsePart;
 
-/** Not in the stable types, but there at run time in recent editors. */
+/** This class is not in the stable types, but recent editors have it at run time. */
 export const { LanguageModelThinkingPart: ThinkingPart } = vscode as {
   LanguageModelThinkingPart?: new (text: string, id?: string, metadata?: object) => Part;
 };

@@ -20,7 +20,9 @@ export async function newAccess(changedSetting: JsonObject | undefined): Promise
   };
 }
 
-/** In the editor's secret storage. Profiles share that, but each has its own file of groups. */
+/**
+ * Keeps the access in the editor's secret storage. Profiles share that, but not their groups file.
+ */
 export class AccessStore {
   private readonly name: string;
 

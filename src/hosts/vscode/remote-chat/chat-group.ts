@@ -4,11 +4,11 @@ import type { Group } from '../provider/offered-model';
 
 /** The Copilot harness calls this vendor's models itself, also in a remote window. */
 export const CHAT_GROUP = { name: 'Toolmend', vendor: 'customendpoint' } as const;
-/** The harness takes none of a group that has more. */
+/** The harness ignores a whole group that has more models than this. */
 const MAX_MODELS = 512;
 const MODEL_URL = /^http:\/\/127\.0\.0\.1:(\d+)\/(\w+)\/chat\/completions$/;
 
-/** Not a group of the user's own that has the same name. */
+/** Whether a group is Toolmend's, rather than one of the user's that has the same name. */
 export function isChatGroup({ name, vendor, models }: JsonObject): boolean {
   return (
     name === CHAT_GROUP.name &&
@@ -31,8 +31,8 @@ function idsIn(models: unknown): Map<string | undefined, string> {
 }
 
 /**
- * The group's `models`. The harness chooses its prompt and tools by a model's id, so that is the
- * server's if it is free. A model keeps the id that it has, or a chat would move to another server.
+ * Builds the group's `models`. Each gets the server's id if that is free, since the harness picks
+ * its prompt and tools by id. Existing ids are kept, or a chat would move to another server.
  */
 export function chatModels(
   endpoints: readonly Group[],

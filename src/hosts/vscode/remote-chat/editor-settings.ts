@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 
 export const DIRECT_ENDPOINTS = 'chat.agentHost.byokModels.directEndpoints.enabled';
-/** Where the extension's state has the address of the editor's file of groups, once that is known. */
+/** The state key that holds the address of the editor's groups file, once that is known. */
 export const FILE_KEY = 'groupsFile';
 const HARNESS_SETTINGS = ['chat.defaultToCopilotHarness', 'chat.editor.preferCopilotHarness'];
 
@@ -13,7 +13,7 @@ export function needsGateway(): boolean {
   );
 }
 
-/** Nothing in an editor that lacks the setting. */
+/** Returns the direct-endpoints setting, or undefined in an editor that lacks it. */
 export function hasDirectEndpoints(): boolean | undefined {
   return vscode.workspace.getConfiguration().get(DIRECT_ENDPOINTS);
 }

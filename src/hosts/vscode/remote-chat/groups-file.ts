@@ -34,12 +34,12 @@ export class GroupsFile {
     await this.restore(changed);
   }
 
-  /** Takes back what `haveEditorRead` has done to this text. */
+  /** Undoes the changes that `haveEditorRead` made to this text. */
   async restore(text: string): Promise<void> {
     await this.writeText(restored(text, await this.readText()));
   }
 
-  /** Through the editor, which puts the group's `apiKey` into secret storage. */
+  /** Adds a group through the editor, which puts its `apiKey` into secret storage. */
   async add(group: JsonObject): Promise<void> {
     requireClosed();
     await vscode.commands.executeCommand(ADD_GROUP, group);
@@ -54,7 +54,7 @@ export class GroupsFile {
   }
 }
 
-/** The editor opens the file to add a group, which shows where it is. */
+/** Finds the groups file by adding a dummy group and watching which file the editor opens. */
 export async function findGroupsFile(): Promise<GroupsFile> {
   requireClosed();
   let opened: { uri: vscode.Uri; text: string } | undefined;
@@ -68,7 +68,7 @@ export async function findGroupsFile(): Promise<GroupsFile> {
   return file;
 }
 
-/** So that a broken file is never written over. */
+/** Parses the groups, and throws if the file is broken so that it is never overwritten. */
 function requireGroups(text: string): JsonObject[] {
   const groups = groupsIn(text);
   if (groups) return groups;
@@ -77,7 +77,7 @@ function requireGroups(text: string): JsonObject[] {
   );
 }
 
-/** The editor would save its open copy over a change, with whatever the user has half typed. */
+/** Throws if the groups file is open, since the editor would save its copy over our change. */
 function requireClosed(): void {
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
   if (tabs.some(({ input }) => input instanceof vscode.TabInputText && isGroupsFile(input.uri)))
@@ -86,7 +86,9 @@ function requireClosed(): void {
     );
 }
 
-/** code-server does not watch the file, but reads it after each addition. The editor also rewrites it then. */
+/**
+ * Makes the editor reread and rewrite the file by adding a group, as code-server does not watch it.
+ */
 async function haveEditorRead(): Promise<void> {
   await vscode.commands.executeCommand(ADD_GROUP, newMarker());
 }

@@ -16,7 +16,7 @@ import { REREAD_FIELD } from '../provider/offered-model';
 
 const OPTIONS = { allowTrailingComma: true };
 
-/** A group that offers nothing. */
+/** Returns a dummy group that offers no models. */
 export function newMarker(): JsonObject {
   return { name: randomUUID(), vendor: 'toolmend', [REREAD_FIELD]: true };
 }
@@ -28,14 +28,14 @@ export function isEndpointGroup(group: JsonObject): boolean {
   return group.vendor === 'toolmend' && !isMarker(group);
 }
 
-/** Nothing unless the text is a list. */
+/** Parses the groups. Returns undefined unless the text is a valid list. */
 export function groupsIn(text: string): JsonObject[] | undefined {
   const errors: ParseError[] = [];
   const groups: unknown = parse(text, errors, OPTIONS);
   return errors.length === 0 && isList(groups) ? groups.map(asObject) : undefined;
 }
 
-// The library's own `modify` deletes the comments beside a change, and formats its neighbours anew.
+// This avoids the library's `modify`, which deletes nearby comments and reformats nearby lines.
 
 export function withModels(text: string, at: number, models: readonly JsonObject[]): string {
   const node = nodeAt(text, [at, 'models']);
@@ -76,7 +76,7 @@ function nodeAt(text: string, path: JSONPath): Node | undefined {
 export function restored(before: string, now: string): string {
   const [original, current] = [withoutMarkers(before), withoutMarkers(now)];
   const groups = groupsIn(original);
-  // Of a broken file, the editor keeps only what it could read.
+  // If the file was broken, the editor kept only what it could read, so the original is restored.
   return !groups || jsonEqual(groups, groupsIn(current)) ? original : current;
 }
 

@@ -53,7 +53,7 @@ export class RemoteChatSetUp implements vscode.Disposable {
     return `Gateway for a remote window's chat: ${this.loaded?.url ?? 'not set up'}.`;
   }
 
-  /** For whenever the endpoints, the focus or another window's set-up may have changed. */
+  /** Call this whenever the endpoints, the focus or another window's set-up may have changed. */
   async refresh(): Promise<void> {
     const { globalState } = this.context;
     if (globalState.get(FILE_KEY) || (vscode.env.remoteName && hasDirectEndpoints()))
@@ -70,7 +70,9 @@ export class RemoteChatSetUp implements vscode.Disposable {
       .then((answer) => answer && showingErrors(() => this.setUp()));
   }
 
-  /** Adds an endpoint, and has it reach the default chat. In a remote window, gives a sentence on how. */
+  /**
+   * Adds an endpoint and connects it to the default chat. In a remote window, it returns advice.
+   */
   async withEndpoint(add: () => Promise<void>): Promise<string | undefined> {
     const { isMissing } = this;
     if (isMissing) await this.context.globalState.update(OFFERED_KEY, true);
@@ -133,7 +135,7 @@ export class RemoteChatSetUp implements vscode.Disposable {
     );
   }
 
-  /** The same fault would come again at each change of focus. */
+  /** Shows a warning unless it repeats the last one, which would recur at each change of focus. */
   private warn(message: string): void {
     if (message !== this.lastError) void vscode.window.showWarningMessage(notice(message));
     this.lastError = message;

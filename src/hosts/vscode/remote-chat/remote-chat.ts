@@ -23,11 +23,11 @@ const VENDOR_WAIT_MS = 60_000;
 export interface RemoteChatHost extends Omit<ChatGatewayHost, 'token'> {
   readonly context: Pick<vscode.ExtensionContext, 'globalState' | 'secrets'>;
   readGroups(): Promise<readonly Group[]>;
-  /** What went wrong in work that no command is waiting for. */
+  /** Reports an error in work that no command is waiting for. */
   onError(this: void, error: unknown): void;
 }
 
-/** What is stored now. */
+/** The set-up as it is currently stored. */
 interface SetUp {
   readonly file: GroupsFile;
   readonly store: AccessStore;
@@ -37,12 +37,12 @@ interface SetUp {
 }
 
 /**
- * Gives the endpoints' models to the Copilot harness of a remote window, as a group of the editor's own
- * that leads to a gateway in Toolmend. It is on for as long as that group exists.
+ * Offers the endpoints' models to a remote window's Copilot harness, through an editor group that
+ * points to a gateway in Toolmend. It is on for as long as that group exists.
  */
 export class RemoteChat implements vscode.Disposable {
   private served: { readonly access: Access; readonly port: SharedPort } | undefined;
-  /** The port that another program was found to have. */
+  /** The port that turned out to be held by another program. */
   private lostPort: number | undefined;
   private hasStarted = false;
   private queue: Promise<unknown> = Promise.resolve();
@@ -69,7 +69,7 @@ export class RemoteChat implements vscode.Disposable {
     });
   }
 
-  /** False if there was nothing to undo. */
+  /** Removes the set-up. Returns false if there was nothing to undo. */
   turnOff(): Promise<boolean> {
     return this.inTurn(async () => {
       const setUp = await this.read(await this.findFile());
@@ -99,10 +99,10 @@ export class RemoteChat implements vscode.Disposable {
     const { file, access, groups, group } = setUp;
     const { focused } = vscode.window.state;
     const urls = groups.filter(isEndpointGroup).map(({ url }) => url);
-    // Without the focus, it may only look so while another window writes the group anew.
+    // Only a focused window removes the set-up, since another may just be rewriting the group.
     if (!group || urls.length === 0) return focused ? this.remove(setUp) : undefined;
     const isOurs = access && (portOf(group) ?? access.port) === access.port;
-    // Later it is left alone, or two browsers would take it from each other for ever.
+    // Another's group is only taken over at start-up, or two browsers would fight over it forever.
     if (!isOurs) return isStarting ? this.renew(setUp, access?.changedSetting) : undefined;
     await this.serve(access, 'wait');
     const endpoints = await this.host.readGroups();
@@ -123,7 +123,10 @@ export class RemoteChat implements vscode.Disposable {
     if (!jsonEqual(models, group.models)) await file.change(isChatGroup, models);
   }
 
-  /** Writes the group anew, with another port and token. Whoever has the old port may have seen the old token. */
+  /**
+   * Rewrites the group with a new port and token, since the old port's holder may have seen the
+   * token.
+   */
   private async renew(
     { file, store, group }: SetUp,
     changedSetting: JsonObject | undefined,
@@ -172,7 +175,7 @@ export class RemoteChat implements vscode.Disposable {
 
   private async read(file: GroupsFile): Promise<SetUp> {
     const store = new AccessStore(this.host.context.secrets, file.uri);
-    // In this order, since another window stores its access after it has added the group.
+    // The access is read first, since another window stores it after adding the group.
     const [access, groups] = [await store.read(), await file.read()];
     return { file, store, access, groups, group: groups.find(isChatGroup) };
   }

@@ -7,7 +7,10 @@ import { readToolEntries, SchemaFileError } from '../../../tools/schema-file';
 import { checkOptions, currentSettings } from '../settings';
 import type { SchemaSource } from './replay-uris';
 
-/** With its unsaved edits. Looked up each time, since the editor drops a closed document after a while. */
+/**
+ * Returns a document's text with unsaved edits. It is reopened each time, as the editor may drop
+ * it.
+ */
 export async function documentText(uri: vscode.Uri): Promise<string | undefined> {
   try {
     return (await vscode.workspace.openTextDocument(uri)).getText();
@@ -38,7 +41,7 @@ export async function readSource(
   }
 }
 
-/** The settings as the engine's options, with the one that stops a repair before the engine. */
+/** Returns the engine's options, also disabling `leaked-call` if the settings turn that off. */
 export function replayOptions(): CheckOptions {
   const options = checkOptions();
   if (currentSettings().recoverLeakedCalls) return options;

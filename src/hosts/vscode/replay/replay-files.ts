@@ -14,8 +14,8 @@ import { newKey, REPLAY_SCHEME, replayFileOf, uriOf, type ReplayFile } from './r
 const mayStoreCalls = (): boolean => historyLimitsOf(currentSettings()).enabled;
 
 /**
- * The documents of replays. A schema that the user has saved is kept for good. Everything else goes
- * with its call, and reaches the disk only while the history is on.
+ * The documents of replays. A schema that the user has saved is kept permanently. Everything else
+ * is deleted with its call, and is written to disk only while the history is on.
  */
 export class ReplayFiles implements vscode.Disposable {
   private readonly store = new ReplayStore(join(toolmendHome(), 'replay'));
@@ -45,7 +45,7 @@ export class ReplayFiles implements vscode.Disposable {
     return uriOf({ type: 'schema', key, tool });
   }
 
-  /** Newest first. */
+  /** Returns a tool's saved schemas, newest first. */
   async savedSchemas(tool: string): Promise<{ uri: vscode.Uri; mtime: number }[]> {
     const schemas = await this.store.schemasOf(tool);
     return schemas.map(({ key, mtime }) => ({ uri: uriOf({ type: 'schema', key, tool }), mtime }));
@@ -63,13 +63,14 @@ export class ReplayFiles implements vscode.Disposable {
     if (file.type === 'schema') {
       const saved = await this.store.readSchema(file.tool, key);
       const copy = saved ? undefined : await kept();
-      // A copy never changes, and in memory it outlasts its call for the editor that shows it.
+      // A copy never changes, so it is kept in memory for its editor even after its call is
+      // deleted.
       if (copy) this.inMemory.set(key, { text: copy.text, mtime: 1 });
       return saved ?? this.inMemory.get(key);
     }
     await this.history.load();
     const call = await this.history.get(file.callId);
-    // Empty and not missing, or an editor with unsaved edits could not be closed without a question.
+    // An empty file is returned, since closing an edited but missing one would prompt the user.
     if (!call) return { text: '', mtime: 1 };
     return (await kept()) ?? { text: call.record.raw, mtime: 1 };
   }

@@ -10,9 +10,12 @@ interface Stored {
   readonly mtime: number;
 }
 
-/** What replay keeps on disk, for all windows: texts that go with a call, and schemas that were saved. */
+/** Stores replay's files for all windows: texts that belong to a call, and saved schemas. */
 export class ReplayStore {
-  /** The call of each text in `calls/`, so that looking for leftovers reads each only once. */
+  /**
+   * Caches the call of each text in `calls/`, so that the search for leftovers reads each only
+   * once.
+   */
   private readonly owners = new Map<string, string>();
 
   constructor(private readonly folder: string) {}
@@ -49,7 +52,7 @@ export class ReplayStore {
     return replaceFile(join(this.schemaFolder(tool), `${key}.json`), text);
   }
 
-  /** Newest first. */
+  /** Returns a tool's saved schemas, newest first. */
   async schemasOf(tool: string): Promise<{ key: string; mtime: number }[]> {
     const schemas = [];
     for (const key of await keysIn(this.schemaFolder(tool))) {

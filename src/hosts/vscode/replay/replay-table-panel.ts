@@ -21,23 +21,23 @@ const MAX_ROWS = 500;
 const CALLS_PER_TURN = 200;
 
 interface Entry extends RecordedCall {
-  /** Of the schema that was captured with the call. */
+  /** The key of the schema that was captured with the call. */
   readonly schemaKey: string;
   row?: ReplayRow;
   /** The revision of the schema and the options that `row` is for. */
   revision?: number;
 }
 
-/** All calls of a tool as a table of was and now. It follows the schema, the settings and the history. */
+/** A table of each call's old and new verdict. It updates with the schema, settings and history. */
 export class ReplayTablePanel implements vscode.Disposable {
   private readonly host: PageHost;
-  /** Kept so that a new call costs one check, and an edit of the schema no reading. */
+  /** Caches the calls, so that a new one costs one check and a schema edit needs no disk reads. */
   private readonly entries = new Map<string, Entry>();
   /** One copy of each captured schema, since each call is read with its own. */
   private readonly schemas = new Map<string, object | undefined>();
   private checkedAgainst = '';
   private revision = 0;
-  /** Lets a run see that a later one has replaced it. */
+  /** A counter that lets a run see that a later one has replaced it. */
   private run = 0;
   private isDisposed = false;
   private readonly subscriptions: vscode.Disposable;
@@ -107,7 +107,7 @@ export class ReplayTablePanel implements vscode.Disposable {
         entry.revision = this.revision;
         if (++checked % CALLS_PER_TURN === 0) await yieldToEditor();
       }
-      // The summary's model, which may have come only with the call's result.
+      // The model comes from the summary, since it may have arrived only with the call's result.
       rows.push({ ...entry.row, model: shorten(model, 80) });
     }
     if (run === this.run) this.show(rows, lost, error);

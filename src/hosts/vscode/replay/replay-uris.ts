@@ -1,5 +1,5 @@
-// A replay is written into the addresses of its editors, so it lasts as long as they do, also
-// across a reload. No address holds any of a call's arguments.
+// A replay's state is encoded in its editors' URIs, so it lasts as long as they do, even across a
+// reload. No URI holds any of a call's arguments.
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 import { asObject } from '../../../util/fields';
@@ -35,7 +35,7 @@ export function replayFileOf(uri: vscode.Uri): ReplayFile | undefined {
   if (uri.scheme !== REPLAY_SCHEME) return undefined;
   const file = asObject(parseJson(Buffer.from(uri.query, 'base64url').toString()));
   const { type, key, tool, callId } = file;
-  // The key becomes a file's name.
+  // The key is validated because it becomes a file name.
   if (typeof key !== 'string' || !/^[\da-f]+$/.test(key) || typeof tool !== 'string')
     return undefined;
   if (type === 'schema') return { type, key, tool };

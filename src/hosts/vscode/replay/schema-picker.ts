@@ -29,7 +29,8 @@ export class SchemaPicker {
   async pick(call: RecordedCall): Promise<SchemaSource | undefined> {
     const { tool } = call.record;
     const earlier = await this.earlierChoices(tool);
-    // Saved schemas add up, above all with auto save, and must not push the rest out of sight.
+    // Saved schemas pile up, especially with auto save, and must not push the other choices out of
+    // sight.
     const choices = earlier.toSpliced(2, 0, ...this.newChoices(call));
     const choice = await vscode.window.showQuickPick(choices, {
       title: `Replay ${label(tool)} against`,

@@ -16,7 +16,7 @@ const MAX_BREAKS = 20;
 interface Subject {
   readonly callId: string;
   readonly source: SchemaSource;
-  /** A row of a table is replayed without an editor for its arguments. */
+  /** Unset for a table row, which is replayed without an editor for its arguments. */
   readonly argumentsUri?: vscode.Uri;
 }
 
@@ -65,7 +65,9 @@ export class SingleReplay implements vscode.Disposable {
     await revealDetail();
   }
 
-  /** The verdict on a call as it stands in the replay on show, if that is one of this call. */
+  /**
+   * Returns a call's verdict in the replay being shown, or undefined if that is of another call.
+   */
   async verdictOn(callId: string): Promise<CheckedArguments | undefined> {
     const { shown } = this;
     return shown?.callId === callId ? (await this.check(shown))?.now : undefined;
@@ -79,7 +81,7 @@ export class SingleReplay implements vscode.Disposable {
     return this.detail.isReplay ? this.last : undefined;
   }
 
-  /** Takes a document that was edited or brought to the front. True if its replay is now on show. */
+  /** Switches to an edited or focused document's replay. Returns true if the document has one. */
   private follow(uri: vscode.Uri | undefined): boolean {
     const subject = uri && this.replayIn(uri);
     if (subject) this.turnTo(subject);
@@ -157,7 +159,10 @@ function openReplays(): Subject[] {
   });
 }
 
-/** An editor evens out line endings, and drops a byte-order mark and half surrogates. None is an edit. */
+/**
+ * Normalizes line endings, byte-order marks and lone surrogates as an editor does, to compare
+ * texts.
+ */
 function asInEditor(text: string): string {
   return text
     .replace(/^\ufeff/, '')

@@ -30,7 +30,7 @@ export function createApi(
       return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(told)]);
     }
     try {
-      // A copy, so that a tool that changes its input cannot change the record.
+      // The tool gets a copy, so that changing its input cannot change the record.
       const input = accepted.input === args ? args : structuredClone(accepted.input);
       const result = await vscode.lm.invokeTool(name, { ...options, input }, token);
       const text = textOf(readContent(result.content));

@@ -28,7 +28,7 @@ export function startEndpoints(
   const commandContext = { provider, history, page, version, remoteChat, inUse };
 
   const refresh = throttle(SETTLE_MS, () => remoteChat.refresh().catch(onError));
-  // In this order, so that a model that is offered in another's place is in the chat by then.
+  // The order ensures that a replacement model is already in the chat when it is offered.
   const followModels = throttle(SETTLE_MS, () =>
     remoteChat
       .refresh()

@@ -15,7 +15,7 @@ import type { Provider } from '../provider/provider';
 
 const RUNNING_CONTEXT = 'toolmend.hasGateway';
 const LAST_PORT = 'gatewayPort';
-/** The rest are only in the log. */
+/** How many warnings are shown. The rest only go to the log. */
 const MAX_WARNINGS = 10;
 const COPY = 'Copy Set-up';
 
@@ -84,7 +84,7 @@ export class EditorGateway implements vscode.Disposable {
       .then((it) => it && vscode.commands.executeCommand('toolmend.copyGatewaySetUp'));
   }
 
-  /** A URL that is mistyped must not cost the gateway that runs. */
+  /** Checks a new URL first, so that a typo does not stop the running gateway. */
   private async mayReplace(url: string): Promise<boolean> {
     const complaint = complaintAbout({ url });
     if (complaint) throw new UserError(complaint);

@@ -19,7 +19,9 @@ export function shareTools(): Promise<void> {
   });
 }
 
-/** Once, at the first call of the Copilot runtime that Toolmend could only read about in its log. */
+/**
+ * Offers the hook once, at the first Copilot runtime call that Toolmend could only read in a log.
+ */
 export function offerHook({ source, agent }: CallRecord, state: vscode.Memento): void {
   if (source !== 'observed' || agent !== COPILOT_CLI || state.get(OFFERED_KEY)) return;
   void state.update(OFFERED_KEY, true);

@@ -17,7 +17,7 @@ import type { EditorGateway } from './gateway';
 import { hookCommands, shareTools } from './hook';
 import type { Observer } from './observer';
 
-/** The editor is busy enough while it starts. */
+/** Background work waits this long, since the editor is busy while it starts. */
 const START_DELAY_MS = 1500;
 
 /** Starts each way of catching calls, keeps it in step with the settings, and adds its commands. */

@@ -31,11 +31,11 @@ export class Observer implements vscode.Disposable {
     this.subscription = vscode.workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration('toolmend')) this.noteSwitches();
     });
-    // After activation, which reads nothing from disk.
+    // This is deferred, since activation must not read from disk.
     setImmediate(() => this.noteSwitches());
   }
 
-  /** Starts, stops or starts afresh, as the setting and the workspace now ask. */
+  /** Starts, stops or restarts the follower to match the current setting and workspace. */
   async restart(): Promise<void> {
     const { Follower, logLocationsOf } = await import('../on-demand');
     this.stop();

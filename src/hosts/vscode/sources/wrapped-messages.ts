@@ -6,7 +6,7 @@ import { MARKER } from '../provider/reply-state';
 type Content = vscode.LanguageModelChatMessage['content'];
 const { Assistant, User } = vscode.LanguageModelChatMessageRole;
 
-/** A request as the wrapped model can be sent it. */
+/** Converts a message into a form that the wrapped model accepts. */
 export function forWrapped(
   { role, content, name }: vscode.LanguageModelChatRequestMessage,
   modelId: string,
@@ -19,7 +19,9 @@ export function forWrapped(
   );
 }
 
-/** The agent stamps a marker with the wrapper's id, and a provider ignores markers not its own. */
+/**
+ * Replaces the wrapper's id in a marker with the model's, since a provider ignores other markers.
+ */
 function readdress(part: unknown, modelId: string): unknown {
   if (!(part instanceof vscode.LanguageModelDataPart) || part.mimeType !== MARKER) return part;
   const marker = new TextDecoder().decode(part.data);

@@ -37,8 +37,8 @@ export class WrappedModels {
   }
 
   /**
-   * Runs outside the provider, and names each vendor: asking for all models, or for Toolmend's,
-   * from inside it would wait on itself.
+   * Refreshes the models. It must run outside the provider and name each vendor, since asking for
+   * all models, or for Toolmend's, from inside the provider would deadlock.
    */
   async refresh(): Promise<void> {
     const lists = await Promise.all(
@@ -113,7 +113,7 @@ export class WrappedModels {
   }
 }
 
-/** Not in the stable types, but there at run time. */
+/** Reads a model's capabilities, which exist at run time but are not in the stable types. */
 function capabilitiesOf(model: vscode.LanguageModelChat): vscode.LanguageModelChatCapabilities {
   const { supportsToolCalling, supportsImageToText } = asObject(asObject(model).capabilities);
   return { toolCalling: supportsToolCalling !== false, imageInput: supportsImageToText === true };

@@ -106,7 +106,7 @@ export class CallsTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     const { filter, history } = this;
     const found = await findCalls(history, filter);
     const description = label(describeFilter(filter));
-    // With a request, its retries and its other calls.
+    // A request that needs attention is shown with its retries and its other calls.
     const urgent = new Set(
       description ? [] : found.filter(needsAttention).map(({ request }) => request),
     );
@@ -133,7 +133,7 @@ export class CallsTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     return chats.length > limit ? [...rows, moreRow()] : rows;
   }
 
-  /** The newest file is enough for the first rows. The rest arrive as changes. */
+  /** Waits only until the first calls are loaded. The rest arrive as changes. */
   private async firstCalls(): Promise<void> {
     const loaded = this.history.load();
     if (this.history.calls.length > 0) return;

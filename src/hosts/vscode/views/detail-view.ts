@@ -19,7 +19,9 @@ export class DetailView implements vscode.WebviewViewProvider {
   hasBeenShown = false;
   private host: PageHost | undefined;
   private page = NOTHING_SELECTED;
-  /** The call that is shown or being loaded, and the state of its chain then. A replay has none. */
+  /**
+   * The call being shown or loaded, and the state of its retry chain, which is unset for a replay.
+   */
   private subject: { id: string; state?: string } | undefined;
 
   constructor(
@@ -51,7 +53,7 @@ export class DetailView implements vscode.WebviewViewProvider {
     return retryChains.find((chain) => chain.some((call) => call.id === id)) ?? [];
   }
 
-  /** One of them may turn out to be the recovery. */
+  /** Returns the chat's calls after a failure, one of which may turn out to be the recovery. */
   private callsAfterFailure(id: string): Summary[] {
     const call = this.history.summary(id);
     if (call?.chat === undefined || !isFailure(reasonOf(call))) return [];
@@ -74,7 +76,7 @@ export class DetailView implements vscode.WebviewViewProvider {
     });
   }
 
-  /** Gives the view to a replay of the call, whose page follows. */
+  /** Reserves the view for a replay of the call, whose page is sent later. */
   startReplay(id: string): void {
     this.subject = { id };
   }
@@ -93,7 +95,7 @@ export class DetailView implements vscode.WebviewViewProvider {
     else if (!this.isReplay) await this.showCall(subject.id);
   }
 
-  /** Of pages that load at the same time, the one that was asked for last is shown. */
+  /** Loads a page. If several load at once, the one that was requested last is shown. */
   private async load(
     subject: { id: string; state?: string },
     pageOf: () => Promise<Page | undefined>,

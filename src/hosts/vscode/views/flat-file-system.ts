@@ -11,7 +11,7 @@ export interface FlatFiles {
   write(uri: vscode.Uri, text: string): void | Promise<void>;
 }
 
-/** `name` may come from a model. */
+/** Builds a URI, sanitizing `name` because it may come from a model. */
 export function flatUri(scheme: string, name: string, query: string): vscode.Uri {
   return vscode.Uri.from({ scheme, path: `/${name.slice(-80).replace(/[^\w.-]/g, '_')}`, query });
 }

@@ -23,7 +23,7 @@ export class InspectorController {
   private state = FIRST_STATE;
   private readonly cache = new ChatCache();
   private readonly demo = lazy(demoHistory);
-  /** Dropped when the history changes. */
+  /** The cached data, which is dropped when the history changes. */
   private data: { readonly isDemo: boolean; readonly value: InspectorData } | undefined;
   private turn = 0;
 
@@ -52,7 +52,7 @@ export class InspectorController {
     await this.show(state);
   }
 
-  /** A hidden tab waits until it is shown. */
+  /** Redraws the inspector. A hidden tab waits until it is shown. */
   async refresh(): Promise<void> {
     this.data = undefined;
     if (this.open?.panel.visible) await this.show(this.state);
@@ -101,7 +101,7 @@ export class InspectorController {
     } else this.onAction(action);
   }
 
-  /** The page has drawn it already, and needs it again only when it is loaded anew. */
+  /** Remembers the selected row for a reload. The page has already drawn it. */
   private select(row: string): void {
     this.state = { ...this.state, row };
     const host = this.open?.host;

@@ -6,7 +6,7 @@ import type { InspectorController } from './inspector-controller';
 
 const VIEW_TYPE = 'toolmend.inspector';
 
-/** The inspector's tab in the editor's area. What fills it is loaded when it first opens. */
+/** The inspector's editor tab. Its contents are loaded when it first opens. */
 export class InspectorPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   private readonly controller: () => Promise<InspectorController>;
@@ -21,7 +21,7 @@ export class InspectorPanel implements vscode.Disposable {
     );
   }
 
-  /** Without a state, an inspector that shows real calls stays as it is. */
+  /** Opens the inspector. Without a state, one that already shows real calls stays as it is. */
   async open(state?: { readonly isDemo: true }): Promise<void> {
     if (!this.panel)
       return this.attach(

@@ -87,7 +87,7 @@ export function requestRows(calls: readonly Summary[], limit: number, parent?: R
   return hasMore ? [...rows, moreRow(parent)] : rows;
 }
 
-/** Its calls' rows are made when it is unfolded. */
+/** Builds a chat's row. Its calls' rows are only built when it is expanded. */
 export function chatRow({ chat, calls }: ChatGroup, limit: number, isOpen: boolean): Row {
   const last = calls.at(-1);
   const name =
@@ -114,7 +114,7 @@ export function chatRow({ chat, calls }: ChatGroup, limit: number, isOpen: boole
   return row;
 }
 
-/** A request with a single call is one row. Otherwise its calls stand beneath it, each with its retries. */
+/** Builds a request's row. A single call is one row, and several are nested with their retries. */
 function requestRow({ request, retryChains }: RequestGroup, parent?: Row): Row | undefined {
   const calls = retryChains.flat();
   const lastAttempts = retryChains.flatMap((chain) => chain.slice(-1));
@@ -147,7 +147,7 @@ function requestRow({ request, retryChains }: RequestGroup, parent?: Row): Row |
   };
   for (const call of calls) {
     const own = rowTextOf(call);
-    // The rows above a retry name its tool.
+    // A retry's row omits its tool, since the rows above name it.
     const retry = { label: `↳ ${own.label}`, details: [`retry ${call.retry}`, ...own.details] };
     children.push(callRow(call, call.retryOf === undefined ? own : retry, row));
   }
@@ -170,7 +170,7 @@ function callRow(call: Summary, text: RowText, parent: Row | undefined): Row {
   return {
     ...appearance(text, statusOf(call), [call.tool, state, subject, provenanceOf(call)]),
     id: call.id,
-    // A plain string, so that nothing in it is read as Markdown.
+    // The tooltip is a plain string, so that nothing in it is read as Markdown.
     tooltip: `${label(call.tool)}: ${state}${kinds}\n${RESULT_MEANINGS[resultWordOf(call)]}\n${provenanceOf(call)}\n\n${subject || label(call.preview, 300)}${error}`,
     callId: call.id,
     parent,
@@ -187,7 +187,7 @@ function appearance(text: RowText, status: Status, spoken: readonly string[]): R
     ),
     accessibilityInformation: { label: label(spoken.filter(Boolean).join(', '), 600) },
     contextValue: 'call',
-    // A click on the row that is selected already changes no selection.
+    // A command is needed, since clicking the selected row fires no selection change.
     command: { command: 'toolmend.showSelected', title: 'Show Call' },
   };
 }

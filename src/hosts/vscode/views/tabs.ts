@@ -19,11 +19,14 @@ export function hasTab(uri: vscode.Uri | string): boolean {
   return textTabs().some((it) => isSameUri(it.uri, uri));
 }
 
-/** Saves first, since the editor would otherwise ask, and keep a backup of the unsaved text. */
+/**
+ * Closes a document's tabs. It saves first, or the editor would prompt and back up the unsaved
+ * text.
+ */
 export async function closeTabsOf(uri: vscode.Uri): Promise<void> {
   const tabs = (): vscode.Tab[] =>
     textTabs().flatMap((it) => (isSameUri(it.uri, uri) ? it.tab : []));
   if (tabs().some(({ isDirty }) => isDirty)) await vscode.workspace.save(uri);
-  // It fails for a tab that the user has closed in the meantime.
+  // Closing fails for a tab that the user has closed in the meantime.
   await vscode.window.tabGroups.close(tabs(), true).then(undefined, () => {});
 }

@@ -44,7 +44,9 @@ export class Views implements vscode.Disposable {
     );
   }
 
-  /** Without an id: the newest problem, or else the newest call and a word that there is none. */
+  /**
+   * Shows a call. Without an id, it shows the newest problem, or else the newest call with a note.
+   */
   async showCall(id?: string): Promise<void> {
     const { history } = this;
     await history.load();
@@ -69,7 +71,7 @@ export class Views implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
-  /** Takes off the badge the calls that are no longer in the history. */
+  /** Removes from the badge the calls that are no longer in the history. */
   private async forgetDeleted(): Promise<void> {
     if (this.unseen.isEmpty) return;
     await this.history.load();
