@@ -6,7 +6,9 @@ import type { ExpectedCall, Step } from './tasks';
 
 const quote = (value: unknown): string => shorten(JSON.stringify(value) ?? 'nothing', 200);
 
-/** How an answer differs from the right one, in a sentence. Nothing if it is right. */
+/**
+ * Says in a sentence how an answer differs from the right one, or returns undefined if it is right.
+ */
 export function differenceFrom(
   { calls: expected, says }: Step,
   calls: readonly ToolCall[],
@@ -30,7 +32,7 @@ export function differenceFrom(
   return `It sent "${key}" as ${quote(asObject(sent.input)[key])}, not ${quote(missed.input[key])}.`;
 }
 
-/** Empty if the call is to another tool. Fields that were not asked for do no harm. */
+/** Returns the first wrong field, or '' for a call to another tool. Extra fields are ignored. */
 function wrongFieldOf({ name, input }: ExpectedCall, call: ToolCall): string | undefined {
   if (call.name !== name) return '';
   return Object.keys(input).find(
@@ -38,7 +40,7 @@ function wrongFieldOf({ name, input }: ExpectedCall, call: ToolCall): string | u
   );
 }
 
-/** Without what the request left open: a file's last line break, and `./` before a path. */
+/** Strips what the task leaves open: a file's last line break, and `./` before a path. */
 function plain(key: string, value: unknown): unknown {
   if (typeof value !== 'string') return value;
   return key === 'content' ? value.replace(/\n$/, '') : value.replace(/^\.\//, '');

@@ -22,7 +22,9 @@ const CONTEXT: Fixes = {
 const SERVER_LOG = "Look at the server's log, and at any proxy in between.";
 const BETTER_MODEL = 'Try a larger or less quantised model, or a lower temperature.';
 
-/** Why a task can go wrong. `fix` holds for any server, and `fixes` for one. */
+/**
+ * The reasons why a task can go wrong. `fix` applies to any server, and `fixes` to specific ones.
+ */
 const CAUSES = {
   'tools-off': {
     text: 'The server does not have tool calls turned on for this model.',
@@ -160,13 +162,13 @@ export const isObstacle = (id: CauseId | undefined): boolean => OBSTACLES.has(id
 
 export interface Diagnosis {
   readonly id: CauseId;
-  /** The likeliest, which is not always the true one. */
+  /** The likeliest cause, which is not always the true one. */
   readonly cause: string;
-  /** With a line for each server that has a fix of its own. */
+  /** How to fix it, with a line for each server that has its own fix. */
   readonly fix: string;
 }
 
-/** For a server that is not known, with the fix of each. */
+/** Builds a diagnosis. If the server is unknown, it lists every server's fix. */
 export function diagnosisOf(id: CauseId, server: ServerKind | undefined): Diagnosis {
   const { text, fix, fixes = {} }: { text: string; fix: string; fixes?: Fixes } = CAUSES[id];
   const each = Object.entries(fixes).flatMap(([name, words]) =>

@@ -40,14 +40,16 @@ export function causeOfError({ facts }: EndpointError, { messages }: ChatRequest
   return cause ?? (isConnectionLost ? 'dropped' : 'server-error');
 }
 
-/** For calls that Toolmend refused. */
+/** Returns the likely cause of calls that Toolmend refused. */
 export function causeOfRefusal({ attempts }: StepResult): CauseId {
   const sent = attempts.flatMap(({ calls }) => calls.map((it) => it.sent.args));
   const isEmpty = sent.length > 0 && sent.every((args) => jsonEqual(argumentsValue(args), {}));
   return isEmpty ? 'no-arguments' : 'bad-arguments';
 }
 
-/** Nothing for a reply that ended in order and held something. */
+/**
+ * Returns the cause of a bad ending, or undefined if the reply ended normally and was not empty.
+ */
 export function causeOfEnding(
   { stop, calls, isCallLost, text, usage, estimatedTokens }: RawReply,
   limit: ReplyLimit,
@@ -62,11 +64,11 @@ export function causeOfEnding(
   return stop === 'unfinished' ? 'dropped' : undefined;
 }
 
-/** For a reply that arrived whole, and is wrong. */
+/** Returns the likely cause of a reply that arrived complete but is wrong. */
 export function causeOfAnswer(task: Task, step: Step, round: StepResult): CauseId {
   const { request, replies, result, attempts } = round;
   const calls = result?.calls ?? [];
-  // By the server's own count, it put much less before the model than it was sent.
+  // A token count far below the estimate means that the server dropped part of the prompt.
   const counted = replies[0]?.usage?.inputTokens || undefined;
   const isShort =
     counted === undefined ? undefined : counted < estimateRequest(request) * SUSPICIOUS_SHARE;
@@ -76,7 +78,7 @@ export function causeOfAnswer(task: Task, step: Step, round: StepResult): CauseI
   if (distinct.length < calls.length && differenceFrom(step, distinct, '') === undefined)
     return 'doubled-calls';
   if (task.id === LONG_TASK) {
-    // A server that cuts a prompt counts what is left, which is the size of its context.
+    // A server that truncates a prompt counts what is left, which equals its context size.
     const isFull =
       isPowerOfTwo(counted) || (counted ?? 0) >= (request.model.contextWindow ?? Infinity) * 0.9;
     return isShort === false && !isFull ? 'loses-track' : 'context-cut';

@@ -32,9 +32,9 @@ interface Progress {
 
 export interface DoctorHost extends Transport {
   readonly settings: GuardSettings;
-  /** Before each task, and every second while the server is silent. */
+  /** Called before each task, and every second while the server is silent. */
   onProgress(this: void, progress: Progress): void;
-  /** Keeps the calls of one request and its retries, and gives their ids in order. */
+  /** Records the calls of one request and its retries, and returns their ids in order. */
   record?(model: string, attempts: readonly Attempt[], judgement: Judgement): readonly string[];
 }
 
@@ -47,8 +47,8 @@ interface ModelProgress {
 }
 
 /**
- * Gives each model the tasks, and reports what it has when it is cancelled. Throws an `EndpointError`
- * if the first request shows that the server is down, or does not let the model be tested.
+ * Runs the tasks on each model, and returns a partial report if cancelled. Throws an
+ * `EndpointError` if the first request shows that the server is down or the model cannot be tested.
  */
 export async function examine(endpoint: Endpoint, plan: Plan, host: DoctorHost): Promise<Report> {
   const { runs, hasLongPrompt } = plan;
@@ -72,7 +72,7 @@ export async function examine(endpoint: Endpoint, plan: Plan, host: DoctorHost):
   };
 }
 
-/** Adds to `progress`, and gives the reason if it ends early. */
+/** Runs the tasks, adding results to `progress`. Returns the reason if it ends early. */
 async function runTasks(
   endpoint: Endpoint,
   progress: readonly ModelProgress[],
@@ -113,7 +113,7 @@ async function runTasks(
       calls: recordCalls(model.id, rounds, judgement, host),
       milliseconds: Math.round(performance.now() - start),
     });
-    // Each further task would wait as long.
+    // Stops after a silent server, since each further task would wait just as long.
     if (cause === 'silent' && done < work.length - 1) return 'server';
   }
   return undefined;

@@ -16,7 +16,7 @@ interface Finding {
 }
 
 export interface Judgement extends Finding {
-  /** An agent without Toolmend would have got the right answer from the first reply. */
+  /** True if an agent without Toolmend would have got the right answer from the first reply. */
   readonly isRightAsSent: boolean;
   readonly isRight: boolean;
 }
@@ -33,7 +33,9 @@ export function judge(
   return { isRightAsSent, isRight: true, ...(!isRightAsSent && helpGiven(round)) };
 }
 
-/** By the reply itself: the guard also holds back some calls that an agent would have run. */
+/**
+ * Judges the raw first reply, since the guard holds back some calls that an agent would have run.
+ */
 function isFirstReplyRight(
   step: Step,
   { replies: [first], resentAfter }: StepResult,
@@ -89,7 +91,7 @@ function helpGiven({ request, limit, attempts, replies, resentAfter }: StepResul
   };
 }
 
-/** The rest is advice for a chat. The diagnosis has its own. */
+/** Keeps only the first sentence. The rest is advice for a chat, and the diagnosis has its own. */
 const firstSentence = (text: string): string => text.replace(/\. .*/, '.');
 
 function describeError({ explanation, facts }: EndpointError): string {

@@ -10,11 +10,11 @@ import {
 
 const MAX_CALLS = 10;
 
-/** What a server or a model wrote stays text. */
+/** Escapes Markdown, so that what a server or a model wrote stays plain text. */
 const plain = (text: string): string =>
   text.replace(/\p{Cc}+/gu, ' ').replace(/[\\`*_[\]<>|#@&~]|:(?=\/\/)/g, '\\$&');
 
-/** For a bug report. It has the endpoint's address, and no key. */
+/** Formats a report for a bug report. It includes the endpoint's address, but no key. */
 export function reportAsMarkdown(report: Report, version: string): string {
   const { endpoint, server, runs, models } = report;
   const [header = [], ...rows] = tableOf(report).map((row) => row.map(plain));
@@ -50,7 +50,7 @@ function callsOf({ tasks }: ModelReport): string[] {
   const lines = [...new Set(calls.map(({ tool, raw }) => shorten(`${tool} ${raw}`, 1000).trim()))]
     .filter(Boolean)
     .slice(0, MAX_CALLS);
-  // Indented, since no text can close that kind of code block.
+  // The block is indented rather than fenced, so that no text can close it.
   return lines.length > 0
     ? ['The calls, as they were sent:', lines.join('\n').replace(/^/gm, '    ')]
     : [];

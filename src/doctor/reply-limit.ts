@@ -4,14 +4,17 @@ import { tokenLimitsOf, type ModelInfo } from '../wire/model';
 import type { Endpoint } from '../upstream/endpoint';
 import type { CauseId } from './causes';
 
-/** Room for some reasoning, and an end to a model that never stops. */
+/** The reply limit leaves room for some reasoning, but stops a model that never ends. */
 const MAX_REPLY_TOKENS = 4096;
 /** A server may count a reply a little short, and Toolmend's estimate can be far off. */
 const REACHED_SHARE = { counted: 0.9, estimated: 0.5 };
 
 export interface ReplyLimit {
   readonly tokens: number;
-  /** The fields that ask for it. None where the user has set a limit, which an agent would meet too. */
+  /**
+   * The request fields that set the limit. Empty if the user has set one, as an agent would use
+   * that.
+   */
   readonly options: JsonObject;
 }
 
@@ -25,7 +28,7 @@ export function replyLimitOf(model: ModelInfo, { body }: Endpoint): ReplyLimit {
   return { tokens, options: { max_tokens: tokens } };
 }
 
-/** Whose limit cut a reply of this many tokens. */
+/** Determines whose limit cut off a reply of this many tokens. */
 export function causeOfCut(
   limit: ReplyLimit,
   counted: number | undefined,

@@ -12,7 +12,7 @@ export const OUTCOME_WORDS = {
 export interface ReportedCall {
   readonly tool: string;
   readonly raw: string;
-  /** Of its record, where the host keeps one. */
+  /** The id of the call's record, if the host keeps one. */
   readonly id?: string | undefined;
 }
 
@@ -39,7 +39,7 @@ export interface Rate {
   readonly interval?: readonly [number, number] | undefined;
 }
 
-/** What kept a task from being tried, such as a rate limit. It is in neither rate. */
+/** What kept a task from being tried, such as a rate limit. Such a task counts in neither rate. */
 export interface Obstacle {
   readonly task: string;
   readonly detail: string;
@@ -48,7 +48,7 @@ export interface Obstacle {
 
 export interface ModelReport {
   readonly model: string;
-  /** `null` if it was stopped before that could be told. */
+  /** Whether tools work, or null if the test stopped before that was known. */
   readonly works: boolean | null;
   readonly obstacle?: Obstacle | undefined;
   readonly withoutToolmend: Rate;
@@ -66,7 +66,7 @@ export interface Report {
   readonly models: readonly ModelReport[];
 }
 
-/** With Wilson's interval, which holds for few trials and for shares near 0 or 1. */
+/** Computes a rate with Wilson's interval, which is valid for few trials and shares near 0 or 1. */
 export function rateOf(right: number, total: number, hasInterval: boolean): Rate {
   if (!hasInterval || total === 0) return { right, total };
   const square = 1.96 ** 2;
@@ -90,7 +90,9 @@ export function describeTrials(trials: readonly Trial[]): string {
   return counts.join(', ') || 'not run';
 }
 
-/** `partial`: tools work well enough for an agent, but some task went wrong. */
+/**
+ * Grades a model. `partial` means that tools work well enough for an agent, but some task failed.
+ */
 export function gradeOf({
   works,
   withToolmend,

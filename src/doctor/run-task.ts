@@ -30,7 +30,7 @@ export interface Examination {
   readonly silence: SilenceTimer;
 }
 
-/** Goes through a task's steps for as long as they are answered rightly. No tool is run. */
+/** Runs a task's steps for as long as they are answered correctly. No tool is run. */
 export async function runTask(
   task: Task,
   examination: Examination,
@@ -67,7 +67,7 @@ async function runStep(
   function mayResend(error: EndpointError): boolean {
     const isFirst = !round.resentAfter;
     round.resentAfter ??= error;
-    // Once is enough to tell a passing fault from a lasting one, but a busy server needs time.
+    // One retry tells a transient fault from a lasting one, but a busy server gets more.
     return isFirst || isObstacle(causeOfError(error, request));
   }
   async function* ask(followUp: readonly Message[]): AsyncGenerator<ReplyEvent> {
@@ -76,7 +76,7 @@ async function runStep(
     const events = streamReply(endpoint, sent, { ...transport, mayResend });
     for await (const event of silence.watch(events)) {
       if (event.type === 'reasoning') reasoning += event.text;
-      // Held until it is whole, since a key may come in pieces.
+      // Text is held until it is complete, since a key to be hidden may arrive in pieces.
       if (event.type === 'text') text += event.text;
       else if (event.type !== 'end') yield event;
       else {
@@ -111,7 +111,9 @@ async function runStep(
   return round;
 }
 
-/** A proxy may give its complaint about a key as the model's answer, which the report quotes. */
+/**
+ * Hides keys in a reply, since a proxy may return its complaint about one as the model's answer.
+ */
 function withoutSecrets(reply: RawReply, endpoint: Endpoint): RawReply {
   const hidden = (text: string): string => realSecretsOf(endpoint).reduce(hide, text);
   const hideIn = ({ name, args, ...call }: SentCall): SentCall => ({

@@ -8,18 +8,18 @@ import type { ReplyLimit } from './reply-limit';
 /** A reply before the guard has changed anything. */
 export interface RawReply extends ReplyEnd {
   readonly text: string;
-  /** Of its reasoning, text and calls together. */
+  /** The estimated tokens of the reply's reasoning, text and calls together. */
   readonly estimatedTokens: number;
 }
 
-/** All that came of one step. */
+/** Everything that one step produced. */
 export interface StepResult {
   readonly request: ChatRequest;
   readonly limit: ReplyLimit;
   readonly attempts: Attempt[];
-  /** Each that came to its end. */
+  /** Every reply that ran to its end. */
   readonly replies: RawReply[];
-  /** The passing fault after which the request was sent again. */
+  /** The transient fault after which the request was sent again. */
   resentAfter?: EndpointError;
   result?: RoundResult;
   error?: EndpointError | RoundError;

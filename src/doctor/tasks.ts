@@ -8,18 +8,18 @@ export interface ExpectedCall {
 
 /** One request, and its one right answer. */
 export interface Step {
-  /** In any order. */
+  /** The expected calls, in any order. */
   readonly calls: readonly ExpectedCall[];
-  /** What the text must have, where no call is right. */
+  /** What the text must contain, if the right answer has no call. */
   readonly says?: string;
-  /** What the model is told that its call gave, before the next step. */
+  /** The tool result that the model is given before the next step. */
   readonly result?: string;
 }
 
 export interface Task {
   readonly id: string;
   readonly title: string;
-  /** No agent can work without it. */
+  /** True if no agent can work with a model that fails this task. */
   readonly isEssential?: boolean;
   readonly messages: readonly Message[];
   readonly steps: readonly Step[];
@@ -95,7 +95,7 @@ const FILE = String.raw`const folder = "C:\\new\\temp";
 const words = line.split(/\s+/);
 console.log("She said \"hi\"\n", 'done');`;
 const MARKER = 'release/plan-7391.txt';
-/** Comes to about 20,000 tokens, as an agent's instructions and tools do. */
+/** This many conventions make about 20,000 tokens, like an agent's instructions and tools. */
 const CONVENTION_COUNT = 480;
 
 function conventions(): string {

@@ -5,12 +5,14 @@ import { withoutProse, wordsOf } from '../tools/schema-words';
 import { foldName } from '../util/text';
 import { maskSecrets } from './secrets';
 
-/** Words that are part of a fault's shape in any call. */
+/** Words that are kept in any call, since they are part of a fault's shape. */
 const SYNTAX_WORDS =
   'true false null none arguments parameters args params input name type object properties function item items';
 const TAG_WORD =
   '(?:tools?|calls?|DSML|function|invoke|parameter|arg|argument|key|value|think|end|begin|start|sep|section|im|of|sentence|endoftext)';
-/** A model's own tags. The user's, such as `<toolbar>`, only start like them. */
+/**
+ * Matches a model's own markup, but not a user's tag such as `<toolbar>` that only starts alike.
+ */
 const MARKUP = String.raw`https?:\/\/|\x60{3}json|<\/?[|｜]?${TAG_WORD}(?:[_▁|｜]${TAG_WORD}){0,6}(?![\p{L}\p{N}_▁-]|[|｜][\p{L}\p{N}])`;
 const TOKEN = new RegExp(
   String.raw`(${MARKUP})|(\\u[\da-fA-F]{4})|(\\[\\"'/bfnrt])|[\p{L}\p{N}\p{M}_-]+|[^\0-\x7f“”‘’„，：｜\u00a0\ufeff\u200b]`,
@@ -35,7 +37,7 @@ export function bugReportOf(call: RecordedCall, version: string): string {
   ];
   const facts = {
     toolmend: version,
-    // What follows a name is markup that has run into it, and the arguments with that.
+    // Anything after the name is leaked markup that may contain arguments, so it is scrubbed.
     tool: record.tool.replace(/[^\w.:/*-].*/s, (rest) => scrub(rest, new Set())),
     // A local server may name a model by its file, in the user's home folder.
     model: record.model.replace(/^(?:[a-z]:|~)?[\\/].*[\\/]/i, ''),

@@ -17,12 +17,12 @@ export interface CallMask {
 }
 
 /**
- * Nothing if the call holds no secret.
- *
- * @param masksEveryRepeat Also masks the repeats of a short or doubtful secret, which may be chance.
+ * Returns a call's mask, or undefined if it holds no secret. `masksEveryRepeat` also masks repeats
+ * of a short or doubtful secret, which may be coincidence.
  */
 export function callMask(call: RecordedCall, masksEveryRepeat = false): CallMask | undefined {
-  // All but the last are Toolmend's own words. A field that is not named here is searched with the rest.
+  // These fields, except `raw`, hold only Toolmend's own words. Any field not named here is
+  // searched.
   const { time, source, outcome, fate, cause, defect, raw, ...open } = call.record;
   const { repairs, problems, warnings, retryMessage, reason, result, errorLine, subject, ...rest } =
     open;
@@ -76,7 +76,7 @@ export function callMask(call: RecordedCall, masksEveryRepeat = false): CallMask
       );
     const hideIn = <T>(part: T, findRepeats: RepeatFinder): T =>
       JSON.parse(hiding(search(JSON.stringify(part)), true, findRepeats)(fill)) as T;
-    // A complaint quotes pieces of the arguments without their names, so it loses a doubtful word too.
+    // Error messages quote values without their names, so doubtful words are masked in them too.
     const maskedMessages = {
       ...hideIn({ problems, warnings, retryMessage: requote(retryMessage), reason }, findAll),
       ...hideIn({ result: requote(result) }, fate === 'ran' && !cause ? findCertain : findAll),
@@ -104,7 +104,7 @@ export function callMask(call: RecordedCall, masksEveryRepeat = false): CallMask
   return { secrets, raw: hideRaw, schema: maskSchema, call: maskCall };
 }
 
-/** A repair's values have their name only in its path, so the search is shown them under it. */
+/** Nests a repair's values under their path, so that the search for secrets can see their name. */
 function withPathAsName(repair: Repair): Repair {
   const name = repair.action === 'rename' ? '' : repair.path.replace(/\[\d+\]/g, '');
   return mapValues(repair, (value) => ({ [name]: value }));

@@ -3,10 +3,12 @@ import { bareAt, quotedAt, SHELL_WORD } from './literals';
 import { isStandIn } from './secret-values';
 import type { Span, Unescaped } from './unescaped';
 
-/** Between two words of a command, or two items of an argument vector. */
+/** Matches the gap between two words of a command, or two items of an argument vector. */
 const GAP = String.raw`(?:["'],\s{0,80}| {1,9})`;
 
-/** Programs, and what leads up to the password. A short option means another thing to the rest. */
+/**
+ * Programs and the options that precede their password. To others, the option means something else.
+ */
 const OPTIONS: readonly (readonly [programs: string, lead: string])[] = [
   ['mysql(?:dump|admin|import|sh)?|mariadb(?:-dump)?|7za?|unrar|rar', '-p'],
   ['sshpass|mongo(?:sh|dump|restore|export|import)?', `-p${GAP}?`],

@@ -1,4 +1,6 @@
-/** A message quotes the arguments at a position if it has this many characters from each side of it. */
+/**
+ * How many characters on each side of a position must match for a message to count as quoting it.
+ */
 const REACH = 12;
 
 /**

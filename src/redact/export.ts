@@ -7,7 +7,7 @@ import { maskSecrets } from './secrets';
 
 export interface ExportTally {
   calls: number;
-  /** Calls in which something was masked. */
+  /** The number of calls in which something was masked. */
   masked: number;
 }
 
@@ -22,7 +22,8 @@ export async function* exportLines(
   const isStored = trackSchemas();
   for await (const call of calls) {
     const { subject: _subject, topic: _topic, ...record } = call.record;
-    // Most secrets are in files that were merely read.
+    // A successful call's result is left out, since most secrets are in files that were merely
+    // read.
     const result = record.fate === 'ran' && !record.hidden ? undefined : record.result;
     const kept = { ...call, record: mask ? { ...record, result, evidence: undefined } : record };
     const exported = mask ? maskSecrets(kept) : kept;

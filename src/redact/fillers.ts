@@ -1,24 +1,26 @@
 import { MIN_MARKS_LENGTH } from './secret-values';
 
-/** What stands for a character of a secret. */
+/** Returns the replacement for one character of a secret. */
 export type Filler = (char: string) => string;
 
 export const asterisks: Filler = () => '*';
 
-/** For a schema that wants digits, letters or a UUID. */
+/** A filler for a schema that requires digits, letters or a UUID. */
 const lookalikes: Filler = (char) => {
   if (/\d/.test(char)) return '1';
   if (/[A-Z]/.test(char)) return 'A';
   return /[_.-]/.test(char) ? char : 'a';
 };
 
-/** For a whole number that is written as `1.0` or `1e3`. */
+/** A filler for a whole number that is written as `1.0` or `1e3`. */
 const ones: Filler = () => '1';
 
-/** For text that seems cut off because it ends as a bytes literal starts, in `(b"`. */
+/**
+ * A filler for text that seems cut off because it ends like the start of a bytes literal, `(b"`.
+ */
 const stringPrefixes: Filler = () => 'b';
 
-/** The marks that a verdict can rest on. A fixed list bounds the number of tries. */
+/** The punctuation that can affect a verdict. A fixed list bounds the number of tries. */
 const MARKS = ' !"#$%&\'()+,-./:;<=>?@[\\]^_`{|}~，；、：“”‘’'.split('');
 
 /**

@@ -5,13 +5,13 @@ const MARK =
   /(?<=^|[\n"])(?: {0,8}(?:[\w./-]{1,200}[:-])?\d{1,7}(?:[→\t:]| ?\||-|\.? (?=[+-] ?|  )|\. ))?([+-](?![+-]))?/g;
 const HAS_MARK = /\n(?: {0,8}(?:[\w./-]{1,200}[:-])?\d{1,7}[→\t:|. -]|[+-])/;
 
-/** A text as its file has it, and where each of its characters stands in the marked one. */
+/** A text without its line marks, and the position of each of its characters in the marked text. */
 export interface Unmarked {
   readonly view: Unescaped;
   readonly places: readonly number[];
 }
 
-/** The file without its line numbers, or the two sides of a diff. None for a text without such marks. */
+/** Returns the file without line numbers, or the two sides of a diff. Unmarked text gives none. */
 export function withoutLineMarks(view: Unescaped): Unmarked[] {
   const { text } = view;
   if (!HAS_MARK.test(text)) return [];
@@ -35,7 +35,7 @@ export function withoutLineMarks(view: Unescaped): Unmarked[] {
   );
 }
 
-/** A sign becomes the space that the diff's other lines begin with. */
+/** Removes the marks, replacing a diff's sign with the space that its other lines begin with. */
 function without(view: Unescaped, cuts: readonly (Span & { isSigned: boolean })[]): Unmarked {
   const places: number[] = [];
   let [text, at] = ['', 0];

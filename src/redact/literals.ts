@@ -2,11 +2,13 @@ import { execAt, matchAt } from '../util/match';
 import type { Span, Unescaped } from './unescaped';
 
 export interface Literal extends Span {
-  /** It may be a variable or an ordinary word, so the same word elsewhere is left alone. */
+  /**
+   * True if this may be a variable or an ordinary word, so the same word elsewhere is left alone.
+   */
   readonly isDoubtful?: boolean;
 }
 
-/** With the prefixes of Python, C, C#, Rust and SQL. */
+/** Matches an opening quote, with the string prefixes of Python, C, C#, Rust and SQL. */
 const OPENING_QUOTE = /(?:[bruf]{1,2}|u8|[LNE@$]|r#)?(?:"""|'''|["'`“‘])/y;
 const CLOSERS: Record<string, string> = { '“': '”', '‘': '’' };
 /** What follows a string, as in `"password=" + typed`. */
@@ -22,7 +24,7 @@ export function quotedAt(view: Unescaped, at: number): Span | undefined {
   const mark = opening.slice(-1);
   const isTriple = opening.endsWith(mark.repeat(3));
   const level = levels[start - 1] ?? 0;
-  // After a quoted key a value opens, whatever a stray quote has done to the count.
+  // A quote after a quoted key opens a value, even if a stray quote has upset the count.
   const key = at - (text[at - 1] === ' ' ? 3 : 2);
   const isValue = text.startsWith(`${mark}:`, key) && levels[key] === level;
   const isEnd = closing[start - 1] && matchAt(AFTER_STRING, text, start) !== undefined;
@@ -63,7 +65,7 @@ function bracketedAt(text: string, at: number): Span | undefined {
   return start && end ? { start, end } : undefined;
 }
 
-/** What a sticky pattern takes for a value without quotes, less the punctuation around it. */
+/** Reads an unquoted value with a sticky pattern, trimming its trailing punctuation. */
 export function bareAt({ text }: Unescaped, at: number, pattern: RegExp): Span | undefined {
   let end = at + (matchAt(pattern, text, at)?.length ?? 0);
   while (end > at && ',;:)}]\\ '.includes(text.charAt(end - 1))) end--;
@@ -99,7 +101,7 @@ export function piecesAfter(view: Unescaped, first: Span): Span[] {
   for (let { end } = first; pieces.length < MAX_PIECES;) {
     const joint = matchAt(JOINT, view.text, end);
     const piece = joint && quotedAt(view, end + joint.length);
-    // The next field's name follows a missing comma.
+    // A string followed by a colon is the next field's name after a missing comma.
     if (!piece || matchAt(/.:/y, view.text, piece.end)) break;
     pieces.push(piece);
     end = piece.end;

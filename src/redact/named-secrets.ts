@@ -23,7 +23,7 @@ export function namedSecrets(view: Unescaped): Literal[] {
       const value = pieces.map(({ start, end }) => text.slice(start, end)).join('');
       const isFound = isSecret(value, name.text, name.kind);
       if (isFound) found.push(...pieces);
-      // A short literal that is no secret can still hold one, with its name.
+      // A short literal that is not a secret may still contain one, so it is searched too.
       if (isFound || span.end - span.start > 2 * REACH)
         hints.lastIndex = Math.max(hints.lastIndex, span.end - (isFound ? 0 : REACH));
     }
@@ -40,7 +40,7 @@ function nameAt(text: string, hint: number, end: number): Name | undefined {
   if (!kind) return undefined;
   const window = text.slice(Math.max(0, start - REACH), start);
   const before = window.slice(window.lastIndexOf('\n') + 1);
-  // In a query or an environment, a key is rarely anything else.
+  // In a query string or an environment variable, a key is almost always a secret.
   const isQuery = /[?&]$/.test(before) && /^(?:key|sig|auth)$/.test(name);
   const isVariable = /^[A-Z\d_]+_KEY$/.test(name);
   if (kind === 'possible' && text[end] === '=' && (isQuery || isVariable)) kind = 'token';

@@ -23,7 +23,7 @@ export function repeatFinder(secrets: ReadonlySet<string>): RepeatFinder {
       sharedLength(text, at, sorted[next - 1]),
       sharedLength(text, at, sorted[next]),
     );
-    // Several secrets can start alike, so the word is taken to its end.
+    // Several secrets can start alike, so the match is extended to the end of the word.
     if (shared >= KEY_LENGTH)
       return shared + (matchAt(/[\w+/=.-]*/y, text, at + shared)?.length ?? 0);
     const isCut = text[at + shared] === '…';

@@ -19,7 +19,7 @@ export function schemaSecrets({ source, text, offsets }: Unescaped): Span[] {
       if (!VALUE_KEYWORDS.includes(keyword) || !path.includes('properties')) return;
       const name = String(path[path.lastIndexOf('properties') + 1]);
       const kind = kindOfName(name);
-      // A choice is mostly the name of a kind of secret.
+      // An enum member is usually the name of a kind of secret, not a secret itself.
       if (kind && isSecret(value, name, kind) && (keyword !== 'enum' || looksGenerated(value)))
         spans.push({ start: inText(at + 1), end: inText(at + length - 1) });
     },

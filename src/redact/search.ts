@@ -35,7 +35,7 @@ export function searcherFor(
   };
 }
 
-/** A line's number or a diff's sign stands between a name and a value that is on a later line. */
+/** Searches again without line numbers and diff signs, which can separate a name from its value. */
 function secretsBehindLineMarks(marked: Unescaped): Literal[] {
   return withoutLineMarks(marked).flatMap(({ view, places }) =>
     [...patternSecrets(view.text), ...namedSecrets(view), ...siblingSecrets(view)].map((it) => ({

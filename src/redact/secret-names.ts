@@ -11,7 +11,7 @@ const FOREIGN_TOKEN =
   'geheimnis|schl(?:ü|ue)ssel|secreto|segredo|segreto|jeton|chave|токен|секрет|ключ|[密秘私][钥鑰]|令牌|トークン|シークレット|秘密鍵|APIキー|토큰';
 const FOREIGN_NAME = new RegExp(`(?:(${FOREIGN_PASSWORD})|${FOREIGN_TOKEN})(?:[-_]?\\d+)?$`, 'i');
 
-/** Every name that `kindOfName` accepts has one of these in it. */
+/** Matches a fragment that every name accepted by `kindOfName` contains. */
 export const NAME_HINT = new RegExp(
   `(?:${FOREIGN_PASSWORD}|${FOREIGN_TOKEN}|key|pass|pw|pin|psk|otp|token|secret|cred|auth|cookie|session|jwt|bearer|sig|salt|pepper|mnemonic|_pat)[\\w-]*`,
   'gi',
@@ -42,7 +42,7 @@ export function wordsOfName(name: string): string[] {
   );
 }
 
-/** The last word decides, so `password_file` and `token_count` name no secret. */
+/** Classifies a name by its last word, so `password_file` and `token_count` are not secrets. */
 export function kindOfName(name: string): SecretKind | undefined {
   const foreign = FOREIGN_NAME.exec(name);
   if (foreign) return foreign[1] ? 'password' : 'token';

@@ -13,7 +13,7 @@ const KEYWORD =
 const OTHER_VALUE = /^(?:[\^~]?\d+\.\d+\.\d+|#[\da-f]{6}|urn:.*)$/i;
 const PATH = /^(?:~|\.{1,2})?\/(?:[a-z._-]+\d?\/)+[\w.-]*$|^\.{1,2}\/|^[A-Z]:\\|^https?:\/\//;
 
-/** Punctuation alone is a password from this length. */
+/** A value of only punctuation counts as a password from this length. */
 export const MIN_MARKS_LENGTH = 6;
 
 /** Whether a literal only stands for a secret: a variable, a placeholder, a keyword or a mask. */
@@ -36,7 +36,7 @@ export function isSecret(value: string, name: string, kind: SecretKind): boolean
   if (kind === 'possible') {
     if (/(?:pin|otp)$/i.test(name)) return /^\d{4,10}$/.test(value);
     if (/[()[\]{},]|^0x\w{1,16}$/.test(value)) return false;
-    // A bare `key` is mostly a map's or a list's.
+    // A plain `key` usually belongs to a map or a list, so its value must be longer to count.
     const isLong = value.length >= (/^keys?$/i.test(name) ? 20 : 8);
     return isLong && looksGenerated(value) && !(/^keys?$/i.test(name) && /[/.:]/.test(value));
   }
@@ -45,7 +45,9 @@ export function isSecret(value: string, name: string, kind: SecretKind): boolean
   return !isLabel(value, name, kind);
 }
 
-/** Such as `API_KEY = "api-key"`, `apiKey: "OPENAI_API_KEY"` or `password: "Enter a password"`. */
+/**
+ * Whether a value is only a label, as in `API_KEY = "api-key"` or `password: "Enter a password"`.
+ */
 function isLabel(value: string, name: string, kind: SecretKind): boolean {
   if (/^[A-Z_]*_(?:KEY|TOKEN|SECRET|PASSWORD)$/.test(value)) return true;
   if (/\S \S/.test(value) && !value.split(' ').some(looksGenerated)) {
@@ -62,7 +64,7 @@ export function looksGenerated(value: string): boolean {
   return /[a-z]/i.test(start) && (/\d/.test(start) ? !isWordsWithNumber(start) : isJumbled(start));
 }
 
-/** Such as `sha256Digest` or `settings.v2`, but not `hunter2`. */
+/** Whether a value is words with a familiar number, like `sha256Digest` but not `hunter2`. */
 function isWordsWithNumber(value: string): boolean {
   const rest = value.replace(/(?:sha|base|utf|u?int|md|oauth|ipv|[Ff]loat|[._-]v)-?\d+/gi, '');
   return !/\d/.test(rest) && !isJumbled(rest);

@@ -22,7 +22,7 @@ export function maskSecrets(call: RecordedCall): RecordedCall {
     secretsOf(now).some((it) => secrets.has(it) && it.replace(/./g, fill) !== it);
 
   let masked = keepingVerdict(call, was, mask);
-  // Broken syntax can keep a name from its value until it is repaired.
+  // Broken syntax can separate a name from its value, so a secret may only show after repair.
   if (isExposed(masked)) masked = keepingVerdict(call, was, callMask(call, true) ?? mask);
   const { result, now } = masked;
   if (now.outcome !== was.outcome || now.outcome === 'refused' || was.outcome === 'refused')
@@ -39,7 +39,7 @@ interface Masked {
   readonly now: Verdict;
 }
 
-/** Keeps the outcome and the reasons for it, or else the outcome, or else only hides the secrets. */
+/** Masks a call while preserving its outcome and reasons if possible, or at least its outcome. */
 function keepingVerdict(call: RecordedCall, was: Verdict, mask: CallMask): Masked {
   const verdicts = new Map<Filler, Verdict>();
   function verdictWith(fill: Filler): Verdict {

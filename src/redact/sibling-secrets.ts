@@ -6,7 +6,7 @@ import type { Span, Unescaped } from './unescaped';
 
 const KEY = /["']?[\s,]{0,80}["']?([\w-]{1,60})["']?\s?:\s{0,9}/y;
 const SCALAR = /-?\d+|true|false|null/y;
-/** The fields that hold what is typed or stored, and those that say nothing of what that is. */
+/** The fields that hold a typed or stored value, and the fields that do not describe that value. */
 const VALUE_KEY = /(?:value|text|input|keys|content|data)$/i;
 const OTHER_KEY = /path|file|dir|url|command|^(?:old|new)/i;
 const MAX_LENGTH = 200;
@@ -28,7 +28,7 @@ export function siblingSecrets(view: Unescaped): Literal[] {
   });
 }
 
-/** Up to the first that holds a list or an object. */
+/** Reads an object's fields, stopping at the first that holds a list or an object. */
 function fieldsAt(view: Unescaped, first: number): { key: string; value: Span }[] {
   const fields = [];
   for (let at = first, head; (head = matchAt(KEY, view.text, at));) {
@@ -41,7 +41,7 @@ function fieldsAt(view: Unescaped, first: number): { key: string; value: Span }[
   return fields;
 }
 
-/** Any word may be the name here, as in "Password field" or `#login-password-input`. */
+/** Finds secret names anywhere in a text, as in "Password field" or `#login-password-input`. */
 function namesIn(text: string): [string, SecretKind][] {
   return [...text.matchAll(NAME_HINT)].flatMap(({ 0: hint, index }): [string, SecretKind][] => {
     const ends = [...hint.matchAll(/[-_]|(?<=[a-z])[A-Z]|$/g)].map((it) => index + it.index);

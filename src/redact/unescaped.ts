@@ -1,4 +1,4 @@
-/** From `start` up to `end`, in the characters of an `Unescaped`. */
+/** A range from `start` up to `end`, counted in the characters of an `Unescaped`. */
 export interface Span {
   readonly start: number;
   readonly end: number;
@@ -38,7 +38,7 @@ export function unescaped(source: string): Unescaped {
     while (source[end] === '\\') end++;
     const escape = escapeAt(source, end, end - at);
     const start = end - (escape?.backslashes ?? 0);
-    // However many are left, they stand for one, since their level cannot be told.
+    // Leftover backslashes count as one, since their level of escaping cannot be determined.
     if (start > at) add(0x5c, at);
     if (escape) add(escape.code, start, escape.level);
     at = end + (escape?.length ?? 0);
@@ -52,11 +52,13 @@ interface Escape {
   readonly code: number;
   readonly level: number;
   readonly backslashes: number;
-  /** Of what follows the backslashes. */
+  /** The length of what follows the backslashes. */
   readonly length: number;
 }
 
-/** Each level gives a quote 1, 3, 7… backslashes, and a letter 1, 2, 4…. */
+/**
+ * Decodes an escape. Successive levels give a quote 1, 3, 7… backslashes, and a letter 1, 2, 4….
+ */
 function escapeAt(source: string, at: number, run: number): Escape | undefined {
   const char = source.charAt(at);
   if (char === '"') {

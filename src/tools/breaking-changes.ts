@@ -6,9 +6,9 @@ import { spend, startWork } from '../engine/work';
 import { canonicalJson, typeOf, type JsonType } from '../util/json';
 import { listOf, shorten } from '../util/text';
 
-/** One way in which a new schema serves a caller worse than the old one. */
+/** One way in which a new schema is less compatible with callers than the old one. */
 export interface Break {
-  /** Of the arguments, with `[]` for any index. */
+  /** The path within the arguments, with `[]` for any index. */
   readonly path: string;
   readonly message: string;
 }
@@ -19,7 +19,7 @@ export const SCHEMA_GONE: Break = {
   message: 'The tool has no "inputSchema". Is the key misspelt?',
 };
 
-/** A break, from the value that is being compared. */
+/** A break, with a path relative to the value that is being compared. */
 interface Narrowing {
   readonly keys: readonly (string | null)[];
   readonly what: string;
@@ -37,7 +37,7 @@ const BOUNDS = [
   ['minProperties', '', /object/, 1],
   ['maxProperties', '', /object/, -1],
 ] as const;
-/** No two of these can be ranked, so any new one counts. */
+/** Keywords whose values cannot be ordered by strictness, so any new value counts as a break. */
 const DEMANDS = [
   ['pattern', /string/],
   ['skippedPattern', /string/],
@@ -51,10 +51,13 @@ const DEMANDS = [
   ['not', /./],
   ['if', /./],
 ] as const;
-/** Room for comparing two large unions. */
+/** The work budget, which is enough to compare two large unions. */
 const WORK = 200_000;
 
-/** What the old schema took and the new one rejects or ignores. Throws past the engine's limit on work. */
+/**
+ * Finds what the old schema accepted and the new one rejects or ignores. Throws past the work
+ * limit.
+ */
 export function breakingChanges(before: unknown, after: unknown): Break[] {
   const [old, next] = [compiledSchema(before, true), compiledSchema(after, true)];
   if (typeof old === 'string' || typeof next === 'string') return [];
@@ -78,7 +81,7 @@ class Comparison {
     const results = this.known.get(old) ?? new Map<SchemaNode, Narrowing[]>();
     this.known.set(old, results);
     if (!results.has(next)) {
-      // A recursive schema comes here again, and has then nothing to add.
+      // An empty result is stored first, so that a recursive schema stops when it gets here again.
       results.set(next, []);
       const isRoot = old === this.root;
       const found = old.shapes.flatMap((shape) =>
@@ -101,7 +104,7 @@ class Comparison {
     return types.flatMap((type) => this.ofType(type, old, next, false));
   }
 
-  /** Against the alternative of the new schema that comes closest. */
+  /** Compares one type against the closest alternative in the new schema. */
   private ofType(type: JsonType, old: Shape, next: SchemaNode, isRoot: boolean): Narrowing[] {
     spend(next.shapes.length);
     const typed = next.shapes.filter((it) => !it.types || it.wants(type));
@@ -167,7 +170,8 @@ function tightened(type: JsonType, old: Shape, next: Shape): Narrowing[] {
     ([plain, exclusive, , sign]) => {
       const tightest = (shape: Shape, keyword: string): number =>
         Math.max(...valuesOf(shape, keyword).map((it) => sign * Number(it)));
-      // Zod bounds every integer by what a number can hold, and no length is below zero.
+      // Some bounds are no real limit: Zod bounds every integer by the safe range, and lengths by
+      // zero.
       const loosest = exclusive === '' && sign > 0 ? 0 : -Number.MAX_SAFE_INTEGER;
       const [was, wasExclusive] = [
         Math.max(loosest, tightest(old, plain)),
@@ -183,7 +187,7 @@ function tightened(type: JsonType, old: Shape, next: Shape): Narrowing[] {
     },
   );
   const demands = DEMANDS.filter(([keyword, types]) => {
-    // Zod says of a map's keys that they are strings, as they always are.
+    // Zod declares that a map's keys are strings, which is always true and so no new demand.
     const given = keyword === 'propertyNames' ? [{ type: ['string'] }] : [];
     const had = new Set([...valuesOf(old, keyword), ...given].map(canonicalJson));
     return types.test(type) && valuesOf(next, keyword).some((it) => !had.has(canonicalJson(it)));

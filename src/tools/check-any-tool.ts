@@ -39,7 +39,7 @@ function isPlain(tool: AnyTool): tool is Tool {
   return inputSchema !== undefined && name !== undefined;
 }
 
-/** The schema stays the same object, by which the engine finds it compiled. */
+/** Converts a tool, keeping the same schema object so that the engine's cache still finds it. */
 function plainToolOf(tool: AnyTool): Tool {
   const { fields, schemaKey = '' } = entryOf(asObject(tool));
   return {

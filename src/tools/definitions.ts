@@ -3,7 +3,7 @@ import type { Key } from '../engine/json-path';
 import { asObject, asText } from '../util/fields';
 import { isList, isObject, type JsonObject } from '../util/json';
 
-/** Of MCP and VS Code, Anthropic, OpenAI, and Gemini. */
+/** The keys under which MCP, VS Code, Anthropic, OpenAI and Gemini keep a tool's schema. */
 const SCHEMA_KEYS = [
   'inputSchema',
   'input_schema',
@@ -24,24 +24,24 @@ const LIST_PLACES = [
 ];
 
 export interface ToolDefinition {
-  /** A bare schema has none. */
+  /** The tool's name, which is undefined for a bare schema. */
   readonly name: string | undefined;
   readonly description?: string | undefined;
-  /** As JSON Schema, unless it is none. */
+  /** The schema as JSON Schema, or as it was given if it cannot be converted. */
   readonly inputSchema: object | undefined;
 }
 
 /** A tool as it was written, and where. */
 export interface ToolEntry {
   readonly fields: JsonObject;
-  /** The way to `fields` from the top of the document. */
+  /** The path to `fields` from the top of the document. */
   readonly keys: readonly Key[];
-  /** The one of `fields` that holds the schema. */
+  /** The key in `fields` that holds the schema. */
   readonly schemaKey: string | undefined;
   readonly isListed: boolean;
 }
 
-/** Also reads the list of tools in a request body. */
+/** Returns the tool definitions in a value, which may also be a request body. */
 export function toolsIn(value: unknown): ToolDefinition[] {
   return entriesIn(value).map(definitionOf);
 }
@@ -64,7 +64,7 @@ export function entriesIn(value: unknown): ToolEntry[] {
     : toolSetIn(asObject(value));
 }
 
-/** The `ai` package keeps tools by their names. */
+/** Reads a tool set of the `ai` package, which is an object keyed by tool name. */
 function toolSetIn(set: JsonObject): ToolEntry[] {
   const entries = Object.entries(set).map(([name, tool]) => ({
     ...entryOf({ ...asObject(tool), name }, [name]),
@@ -117,7 +117,7 @@ export function entryOf(tool: JsonObject, keys: readonly Key[] = []): ToolEntry 
 export function definitionOf({ fields, schemaKey }: ToolEntry): ToolDefinition {
   const given = schemaKey && fields[schemaKey];
   const schema = jsonSchemaIn(given);
-  // What is no schema is kept, so that a check can say why.
+  // An invalid schema is kept, so that a check can say what is wrong with it.
   const inputSchema =
     typeof schema !== 'string' ? schema : given && typeof given === 'object' ? given : undefined;
   return {

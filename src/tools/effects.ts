@@ -8,7 +8,7 @@ const WRITING = new Set(
 );
 const COMMAND_KEYS = ['command', 'commands', 'cmd', 'script'];
 
-/** Judged by its name alone, so a tool that is in doubt counts as one that changes something. */
+/** Whether a tool only reads, judging by its name. If in doubt, it counts as changing something. */
 export function onlyReads(tool: string): boolean {
   const words = tool.split(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/).map((it) => it.toLowerCase());
   return words.some((it) => READING.has(it)) && !words.some((it) => WRITING.has(it));
@@ -19,7 +19,7 @@ export function isCommand(input: unknown): boolean {
   return COMMAND_KEYS.some((key) => key in fields && !isPatch(asText(fields[key])));
 }
 
-/** Such as `run_in_background`, `isBackground` or `mode: "async"`. */
+/** Whether a call has a flag such as `run_in_background`, `isBackground` or `mode: "async"`. */
 export function runsInBackground(input: unknown): boolean {
   return Object.entries(asObject(input)).some(([key, value]) =>
     key === 'mode'

@@ -3,17 +3,19 @@ import { foldName } from '../util/text';
 
 const NAMESPACE = /^(?:to=)?\.?(?:functions?|tools?|default_api)[.:/]/i;
 
-/** Tokens only: text between tags, as in `<arg_key>path</arg_key>`, would be arguments that are lost. */
+/** Matches tokens stuck to a name. Text between tags is not matched, since it may be arguments. */
 const GLUED_ON = /(?::\d+|\(\)|<\|channel\|>\w+|<[^<>]{1,40}>|\s)+$|^(?:<[^<>]{1,40}>|\s)+/g;
 
-/** Kimi's `functions.shell:3`, after something has taken its punctuation out. */
+/** Matches a Kimi id such as `functions.shell:3` that has lost its punctuation. */
 const MANGLED_ID = /^functions(?:[^._].*|.+[_:]\d*)\d$/;
-/** Words that a server has taken for the start of the name. With other tags, they may hold a call of their own. */
+/**
+ * Matches prose that a server took for the start of the name. Other tags could hold another call.
+ */
 const RUN_IN = /^(?:[^<]|<\/?think>)*(?:<tool_call>)+(?=\s*[\w.-]+\s*$)/;
 const MAX_LENGTH = 5000;
 
 export interface KnownTool extends Tool {
-  /** The model can load tools that are not listed, so a name that is none of these may yet be right. */
+  /** True if the model can load unlisted tools, so an unknown name may still be right. */
   readonly hasDeferredRivals?: boolean;
 }
 
@@ -21,7 +23,7 @@ export interface KnownTool extends Tool {
 export function findTool(name: string, tools: readonly KnownTool[]): Tool | undefined {
   const exact = tools.find((tool) => tool.name === name);
   if (exact || name.length > MAX_LENGTH) return exact;
-  // After a tool's name, the words are that tool's arguments.
+  // If the words start with a tool's name, they are that tool's arguments.
   const [words = ''] = RUN_IN.exec(name) ?? [];
   if (tools.some((it) => it.name === /^[\w.-]+/.exec(words)?.[0])) return undefined;
   const own = name.slice(words.length);
@@ -54,10 +56,10 @@ function withPrefix(name: string, tools: readonly Tool[]): Tool | undefined {
   const [only, other] = tools.filter(
     (it) => it.name.endsWith(name) && /[_.-]$/.test(it.name.slice(0, -name.length)),
   );
-  // Beside `Write`, a model that says `write_file` means that, and not a remote server's tool.
+  // If there is a `Write` tool, `write_file` means that and not a remote server's tool.
   const verb = foldToolName(name.replace(/_(?:files?|dir|directory|command)$/, ''));
   if (tools.some((it) => foldToolName(it.name) === verb)) return undefined;
-  // In `delete_file` or `delete-file`, the first word is no server.
+  // In `delete_file` or `delete-file`, the first word is not a server's name.
   const joint = name.includes('_') ? /(?:__|[.-]|^mcp_[^_]+_)$/ : /__$/;
   return only && !other && joint.test(only.name.slice(0, -name.length)) ? only : undefined;
 }

@@ -3,7 +3,10 @@ import { generalPath } from '../engine/json-path';
 import { asObject } from '../util/fields';
 import { isObject } from '../util/json';
 
-/** Where a structured result breaks an `outputSchema`, which is `''` if it is missing. Nothing if it fits. */
+/**
+ * Returns the path at which a structured result breaks its `outputSchema`, `''` if the result is
+ * missing, or undefined if it fits.
+ */
 export function findOutputFault(outputSchema: unknown, result: unknown): string | undefined {
   const schema = asObject(outputSchema);
   if (schema.type !== 'object') return undefined;

@@ -6,7 +6,7 @@ const MAX_MCP_NAME = 64;
 /** VS Code keeps 13 characters of a server's name. */
 const MAX_MCP_PREFIX = 'mcp__'.length + 13;
 
-/** The tools with the longest name that `called` has behind a server's prefix. */
+/** Returns the tools whose name ends `called` after a server's prefix, preferring the longest. */
 export function toolsBehindPrefix(
   called: string,
   tools: readonly ToolDefinition[],
@@ -21,12 +21,12 @@ export function toolsBehindPrefix(
   return prefixed.filter(({ name = '' }) => name.length === longest);
 }
 
-/** VS Code cuts `mcp_server_tool` to its limit, which takes the end of a long name. */
+/** Whether VS Code may have truncated a name of the form `mcp_server_tool` to its length limit. */
 export function isCutName(called: string): boolean {
   return called.length === MAX_MCP_NAME && called.startsWith('mcp_');
 }
 
-/** The prefix behind which `name` was cut to `called`, if it was. */
+/** Returns the server prefix if `called` is a prefixed and truncated form of `name`. */
 export function vsCodePrefix(called: string, name: string): string | undefined {
   if (!isCutName(called)) return undefined;
   const joints = [...called.slice(0, MAX_MCP_PREFIX).matchAll(/_/g)].slice(1);
@@ -34,7 +34,7 @@ export function vsCodePrefix(called: string, name: string): string | undefined {
   return joint && called.slice(0, joint.index + 1);
 }
 
-/** Responses gives a tool's namespace apart from its name. `functions` is that of the tools without one. */
+/** Joins a Responses tool's namespace and name. The namespace `functions` means none. */
 export function fullName(namespace: unknown, name: unknown): string {
   const prefix = asText(namespace).replace(/^functions$|__$/, '');
   return prefix ? `${prefix}__${asText(name)}` : asText(name);

@@ -2,7 +2,7 @@ import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { parseJson } from '../util/json';
 import { definitionOf, entriesIn, type ToolDefinition, type ToolEntry } from './definitions';
 
-/** The file's fault, in words for the user. */
+/** An error in a schema file, with a message for the user. */
 export class SchemaFileError extends Error {}
 
 /** The tools in whatever a user has at hand: a schema, a tool, a list, an MCP reply, a package.json. */

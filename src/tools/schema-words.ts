@@ -9,7 +9,7 @@ const PROSE_KEYWORDS = new Set([
   'examples',
   '$comment',
 ]);
-/** Their keys are the author's names, which may be `title` or `description`. */
+/** The keys under these keywords are the author's names, which may be `title` or `description`. */
 const NAMING_KEYWORDS = new Set(['properties', 'patternProperties', '$defs', 'definitions']);
 
 const isProse = (key: string): boolean =>
@@ -30,7 +30,9 @@ export function withoutProse(value: unknown, isFieldList = false): unknown {
   );
 }
 
-/** A field with a default is not required, and must not become so when that is left out. */
+/**
+ * Drops fields with a default from `required`, so that removing the default does not require them.
+ */
 function withoutFilledIn(schema: JsonObject): JsonObject {
   const { required, properties } = schema;
   if (!isList(required) || !isObject(properties)) return schema;
@@ -38,7 +40,7 @@ function withoutFilledIn(schema: JsonObject): JsonObject {
   return { ...schema, required: required.filter((key) => !isFilledIn(key)) };
 }
 
-/** Every key and every string. */
+/** Returns every key and every string in a value. */
 export function wordsOf(value: unknown): string[] {
   if (typeof value === 'string') return [value];
   return isObject(value)

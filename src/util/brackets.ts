@@ -1,6 +1,6 @@
 /** Follows JSON text, piece by piece, far enough to tell when its brackets have all been closed. */
 export class BracketDepth {
-  /** How many more have been opened than closed. */
+  /** How many more brackets have been opened than closed. */
   depth = 0;
   private isInString = false;
   private isEscaped = false;

@@ -4,16 +4,16 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 export class DecodeError extends Error {}
 
 const LINE_FEED = 0x0a;
-/** Stands for bytes that did not decode. Half a surrogate pair, which no decoder gives. */
+/** Marks bytes that did not decode. It is half a surrogate pair, which no decoder produces. */
 const UNDECODED = '\ud800';
 const HAS_UNDECODED = /\p{Cs}/u;
 
-/** UTF-8, unless a byte-order mark says otherwise. It throws rather than replace a character. */
+/** Returns a decoder for UTF-8, or for what a byte-order mark says. It throws on invalid bytes. */
 function decoderFor(start: Uint8Array): TextDecoder {
   return new TextDecoder(getBOMEncoding(start) ?? 'utf-8', { fatal: true });
 }
 
-/** As part of a stream, since text that was cut off may end within a character. */
+/** Decodes in streaming mode, since truncated text may end within a character. */
 function tryDecode(decoder: TextDecoder, bytes: Uint8Array): string | undefined {
   try {
     return decoder.decode(bytes, { stream: true });
@@ -22,7 +22,7 @@ function tryDecode(decoder: TextDecoder, bytes: Uint8Array): string | undefined 
   }
 }
 
-/** NUL is valid UTF-8, so such a file would otherwise be blamed for not being JSON. */
+/** Rejects a file that starts with NUL, which is valid UTF-8 and would be reported as bad JSON. */
 function rejectNul(start: string): void {
   if (!start.slice(0, 2).includes('\0')) return;
   throw new DecodeError('It is binary, or UTF-16 without a byte-order mark. Save it as UTF-8.');
@@ -57,8 +57,8 @@ export async function* decodeChunks(chunks: AsyncIterable<Uint8Array>): AsyncGen
 type ChunkDecoder = (chunk: Uint8Array) => string[];
 
 /**
- * A streaming `TextDecoder` takes longer than parsing the JSON does. Each line is a string of its
- * own, so that one wide character does not double the size of its neighbours.
+ * Decodes UTF-8 without a streaming `TextDecoder`, which is slower than parsing the JSON. Each line
+ * is a separate string, so that one wide character does not double the size of its neighbours.
  */
 function utf8Decoder(): ChunkDecoder {
   let torn: Uint8Array = new Uint8Array();

@@ -1,6 +1,6 @@
 import { isList, isObject, type JsonObject } from './json';
 
-// Servers and logs give null, nothing or the wrong type for any field, so each is read through these.
+// Servers and logs may send null, nothing or the wrong type for any field, so use these readers.
 
 export function asObject(value: unknown): JsonObject {
   return isObject(value) ? value : {};

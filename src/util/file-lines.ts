@@ -4,7 +4,7 @@ import { open } from 'node:fs/promises';
 
 export interface Span {
   readonly offset: number;
-  /** In bytes, without the line break. */
+  /** The line's length in bytes, without the line break. */
   readonly length: number;
 }
 
@@ -15,7 +15,9 @@ export interface FileLine extends Span {
 
 const LINE_FEED = 0x0a;
 
-/** The whole lines from byte `start` on, a batch at a time. One that is still being written is left. */
+/**
+ * Yields the complete lines from byte `start` on, in batches. An unfinished last line is skipped.
+ */
 export async function* linesFrom(file: string, start: number): AsyncGenerator<FileLine[]> {
   let offset = start;
   let unfinished: Buffer[] = [];

@@ -8,7 +8,7 @@ export interface FileInfo {
   readonly modified: number;
 }
 
-/** A folder's files, by default those of JSON Lines, newest first. None if there is no such folder. */
+/** Lists a folder's files, by default `.jsonl` ones, newest first. A missing folder has none. */
 export async function listFiles(folder: string, pattern = /\.jsonl$/): Promise<FileInfo[]> {
   const names = await readdir(folder).catch(() => []);
   const files = await Promise.all(
@@ -29,7 +29,7 @@ export function isWithin(path: string, folders: readonly string[]): boolean {
   });
 }
 
-/** The path with its links followed, or as it is if there is nothing there. */
+/** Resolves a path's links, or returns it unchanged if it does not exist. */
 export function realPath(path: string): string {
   try {
     return realpathSync.native(path);
@@ -38,7 +38,9 @@ export function realPath(path: string): string {
   }
 }
 
-/** The paths as given, and with their links followed, which is how a program knows its working folder. */
+/**
+ * Returns the paths both as given and with links resolved, as programs see their working folder.
+ */
 export function withRealPaths(paths: readonly string[]): string[] {
   return [...paths, ...paths.map(realPath)];
 }

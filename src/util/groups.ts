@@ -4,7 +4,7 @@ export function addTo<K, V>(groups: Map<K, V[]>, key: K, member: V): void {
   else groups.set(key, [member]);
 }
 
-/** False if the set had the member already. */
+/** Adds a member to a set. Returns false if it was already there. */
 export function addIfNew<T>(set: Set<T>, member: T): boolean {
   const isNew = !set.has(member);
   set.add(member);

@@ -18,7 +18,7 @@ export function typeOf(value: unknown): JsonType {
   return isList(value) ? 'array' : 'object';
 }
 
-/** Plain assignment would take a key named `__proto__` for the prototype. */
+/** Sets an own property. Plain assignment of `__proto__` would change the prototype instead. */
 export function setOwn(object: JsonObject, key: string, value: unknown): void {
   if (key !== '__proto__') object[key] = value;
   else {
@@ -31,7 +31,7 @@ export function getOwn(object: JsonObject, key: string): unknown {
   return Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
-/** The same text for equal values, whatever the order of their keys. */
+/** Serializes a value so that equal values give the same text, whatever the order of their keys. */
 export function canonicalJson(value: unknown): string {
   return JSON.stringify(value, (_key, item: unknown) =>
     isObject(item)
@@ -45,7 +45,7 @@ export function jsonEqual(a: unknown, b: unknown): boolean {
   return typeof a === 'object' && typeof b === 'object' && canonicalJson(a) === canonicalJson(b);
 }
 
-/** `undefined` for text that is not JSON. */
+/** Parses JSON, or returns undefined if the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -54,7 +54,7 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** For a value that may have come as JSON text, or parsed already. */
+/** Parses a string as JSON, and returns any other value as it is. */
 export function parseIfText(value: unknown): unknown {
   return typeof value === 'string' ? parseJson(value) : value;
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { JsonObject } from './json';
 
-// Settings and stored files get edited by hand. With these, a wrong value costs only itself.
+// Settings and stored files get edited by hand. These schemas drop only the invalid value.
 
 type Schema<T> = v.GenericSchema<unknown, T>;
 
@@ -24,8 +24,8 @@ export function clamped(min: number, max = Number.MAX_SAFE_INTEGER): Schema<numb
 }
 
 /**
- * Reads as `v.object` would, or gives `undefined`. It looks only at the fields that are there and
- * those that cannot be left out, which halves the time where most are optional and absent.
+ * Parses like `v.object`, or returns undefined. It checks only the present and the required fields,
+ * which halves the time when most are optional and absent.
  */
 export function sparseReader<T extends v.ObjectEntries>(
   entries: T,
@@ -49,7 +49,7 @@ export function sparseReader<T extends v.ObjectEntries>(
 interface Field {
   readonly key: string;
   readonly schema: v.GenericSchema;
-  /** The last short text that the schema took as it was. Most lines repeat the one before. */
+  /** The last short text that the schema accepted unchanged, cached since most lines repeat it. */
   accepted?: string;
 }
 

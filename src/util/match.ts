@@ -1,6 +1,6 @@
 const SPACE = /\s+/y;
 
-/** At `at` for a sticky pattern, and from there on for a global one. */
+/** Runs a sticky pattern exactly at `at`, or a global one from there on. */
 export function execAt(pattern: RegExp, text: string, at: number): RegExpExecArray | undefined {
   pattern.lastIndex = at;
   return pattern.exec(text) ?? undefined;

@@ -1,20 +1,23 @@
-/** Below this share of words in common, a passage is another text and not a changed one. */
+/** A passage that shares fewer of its words than this counts as unrelated rather than changed. */
 const MIN_LIKENESS = 0.5;
-/** Such as `    12\t`, `12→`, `12. ` and `00012| `. */
+/** Matches a line number such as `    12\t`, `12→`, `12. ` or `00012| `. */
 const LINE_NUMBER = /^ *(\d+)(?:\t|→|[.:|] ?| \| ?)/;
 
 export interface Passage {
-  /** Whole lines, with their own line endings but for the last. */
+  /** Whole lines with their original line endings, except after the last. */
   readonly text: string;
-  /** Of its first line, counted from 1. */
+  /** The number of the passage's first line, counted from 1. */
   readonly line: number;
-  /** 1 if it has just the same words. */
+  /** How similar the passage is, where 1 means exactly the same words. */
   readonly likeness: number;
 }
 
 const wordsOf = (line: string): string[] => line.match(/[\p{L}\p{N}_]+|\S/gu) ?? [];
 
-/** The run of as many lines as `wanted` has that shares the most words with it. Linear in both. */
+/**
+ * Finds the passage with as many lines as `wanted` that shares the most words with it, in linear
+ * time.
+ */
 export function findNearest(wanted: string, within: string): Passage | undefined {
   const lines = within.split('\n');
   const height = Math.min(wanted.trim().split('\n').length, lines.length);
@@ -37,7 +40,7 @@ export function findNearest(wanted: string, within: string): Passage | undefined
   for (const [end, line] of lines.entries()) {
     count(line, 1);
     count(lines[end - height], -1);
-    // Words that the run has too many of count for less, since an edit may name only part of a line.
+    // Extra words in the passage count for less, since an edit may quote only part of a line.
     const likeness = shared / (wantedWords.length + (size - shared) / 8);
     if (end >= height - 1 && likeness > best.likeness) best = { likeness, start: end - height + 1 };
   }
@@ -46,7 +49,9 @@ export function findNearest(wanted: string, within: string): Passage | undefined
   return { text: text.replace(/\r$/, ''), line: best.start + 1, likeness: best.likeness };
 }
 
-/** A file's text out of a tool's result that numbers its lines, and the number of its first. */
+/**
+ * Strips the line numbers from a tool's result, and returns the text and its first line's number.
+ */
 export function withoutLineNumbers(result: string): {
   text: string;
   firstLine: number | undefined;

@@ -1,4 +1,4 @@
-/** In a sorted list, the index of the first item that is not `isBefore`. */
+/** Returns the index of the first item in a sorted list for which `isBefore` is false. */
 export function partitionPoint<T>(items: ArrayLike<T>, isBefore: (item: T) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {

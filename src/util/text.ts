@@ -13,20 +13,20 @@ export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${cutAt(text, length - 1)}…`;
 }
 
-/** Keeps the end too, which is where a program's errors are. */
+/** Shortens a text in the middle, keeping the end, which is where a program's errors are. */
 export function shortenMiddle(text: string, length: number, middle = '\n…\n'): string {
   if (text.length <= length) return text;
-  // From the start of a line or a word, so that no secret is parted from its name or its prefix.
+  // The end starts at a line or word, so that no secret is separated from its name or prefix.
   const end = text.slice(3 - length / 2).replace(/^(?:.{0,400}\n(?=.)|\S{0,200})/, '');
   return cutAt(text, length / 2) + middle + end;
 }
 
-/** For a slice that is kept, which would otherwise keep the whole text alive. */
+/** Copies a slice of a string, which would otherwise keep the whole string in memory. */
 export function copyOf(slice: string): string {
   return Buffer.from(slice).toString();
 }
 
-/** "a", "a or b", "a, b or c". */
+/** Joins items as "a", "a or b" or "a, b or c". */
 export function listOf(items: readonly string[], conjunction: 'and' | 'or'): string {
   if (items.length < 2) return items.join('');
   return `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
@@ -62,7 +62,9 @@ export function unicodeEscape(char: string): string {
   return char.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
-/** A server's words for an error. As code, since the chat renders Markdown and a server may quote its model. */
+/**
+ * Quotes a server's error as code, since the chat renders Markdown and the error may quote a model.
+ */
 export function quoteComplaint(complaint: string | undefined): string {
   return complaint ? ` It said: \`${complaint.replaceAll('`', "'")}\`` : '';
 }
@@ -73,7 +75,7 @@ export function countOf(text: string, part: string): number {
   return count;
 }
 
-/** By code unit, which is the same in every locale. */
+/** Compares by code unit, so that the order is the same in every locale. */
 export function compareTexts(a = '', b = ''): number {
   return Number(a > b) - Number(a < b);
 }

@@ -14,15 +14,15 @@ import { dirname } from 'node:path';
 import { asObject } from './fields';
 import { realPath } from './files';
 
-// For a file that the user edits too. Its bytes are read one to a character, so all that is left alone
-// stays as it was, in any encoding that has ASCII in it.
+// Helpers for files that the user edits too. Each byte is read as one character, so untouched parts
+// are preserved in any ASCII-compatible encoding.
 
 const MAX_SIZE = 5_000_000;
 
 /** The file cannot be changed safely, for a reason that its user can act on. */
 export class UserFileError extends Error {}
 
-/** Nothing if there is no such file. */
+/** Reads a file as bytes, one per character. Returns undefined if it does not exist. */
 export function readUserFile(path: string): string | undefined {
   try {
     const facts = statSync(path);
@@ -37,11 +37,13 @@ export function readUserFile(path: string): string | undefined {
   }
 }
 
-/** New text, in the form that `readUserFile` gives. */
+/** Converts text to the byte form that `readUserFile` returns. */
 export const asBytes = (text: string): string => Buffer.from(text).toString('latin1');
 export const fromBytes = (bytes: string): string => Buffer.from(bytes, 'latin1').toString();
 
-/** A link and the file's mode stay, and a crash leaves the old file. Gives the first folder that had to be made. */
+/**
+ * Writes a file atomically, keeping its link and mode. Returns the first folder that it created.
+ */
 export function writeUserFile(path: string, bytes: string): string | undefined {
   const real = realPath(path);
   const old = statSync(real, { throwIfNoEntry: false });

@@ -5,13 +5,13 @@ import { addIfNew } from './groups';
 
 export interface WalkedFile {
   readonly path: string;
-  /** `undefined` for a pipe, a device or a broken link, which must not be opened. */
+  /** The size, or undefined for a pipe, a device or a broken link, which must not be opened. */
   readonly size: number | undefined;
   /** Set for a folder that could not be listed. */
   readonly error?: unknown;
 }
 
-/** Large, and written by neither the user nor an agent. */
+/** These folders are skipped, since they are large and written by neither the user nor an agent. */
 const PASSED_OVER = new Set(['.git', 'node_modules']);
 
 /**

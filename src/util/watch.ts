@@ -22,7 +22,7 @@ export function watchFolder(folder: string, onChange: () => void): () => void {
   function schedule(): void {
     timer ??= setTimeout(() => {
       timer = undefined;
-      // Afresh, since a folder that was deleted and made again is another folder.
+      // The watcher is attached again, since a deleted and recreated folder is a different folder.
       attach();
       if (watched === folder) onChange();
     }, SETTLE_MS).unref();
@@ -38,7 +38,7 @@ export function watchFolder(folder: string, onChange: () => void): () => void {
       }).on('error', () => {});
       if (nearest().target !== target) schedule();
     } catch {
-      // Out of watches, or a file system without them: changes show at the next start.
+      // Watching is unavailable or at its limit, so changes will only show at the next start.
     }
     previous?.close();
   }

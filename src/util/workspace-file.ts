@@ -1,7 +1,7 @@
 import { decodeText } from './decode';
 import { readInside } from './inside';
 
-/** Nothing for a file that may not be read. */
+/** A file's text, or undefined if the file may not be read. */
 export type DiskText = string | { readonly isUndecodable: true } | undefined;
 
 /** The text of a small regular file inside `folders`. A relative path starts from `base`. */

@@ -16,7 +16,7 @@ const ANNOTATION =
 export const assignment: Form = (view, name) => {
   const { text } = view;
   const at = name.end + (matchAt(NAME_END, text, name.end)?.length ?? 0);
-  // One of the two results of a condition.
+  // Skips a string that is one branch of a conditional expression.
   if (/\s\? ["']$/.test(name.before)) return undefined;
   const annotation = matchAt(ANNOTATION, text, at);
   const annotated = annotation && codeLiterals(view, at + annotation.length);
@@ -24,10 +24,10 @@ export const assignment: Form = (view, name) => {
   const link = matchAt(OPERATOR, text, at);
   if (!link) return undefined;
   const start = at + link.length;
-  // A map compares its keys with words.
+  // A `key` is often compared with ordinary words, so only a generated value counts.
   if (/[!=]=/.test(link) && name.kind === 'possible')
     return ifGenerated(view, quotedAt(view, start)) ?? [];
-  // Two names in Markdown.
+  // "`a` or `b`" is just two names in Markdown.
   if (link.includes('or') && text[start] === '`') return [];
   if (/[!=]=|\|\||\?[?:]|or/.test(link)) return onlyLiteral(quotedAt(view, start));
   return valueAt(view, name, link.trim() === ':-' ? '=' : link, start) ?? [];
@@ -57,7 +57,7 @@ function codeLiterals(view: Unescaped, at: number): Span[] | undefined {
   if (items.length > 0) return items;
   const skipped = matchAt(BEFORE_DEFAULT, view.text, at) ?? matchAt(WRAPPER, view.text, at) ?? '';
   const quoted = quotedAt(view, at + skipped.length);
-  // On the next line, it can be the next field's name or a docstring.
+  // A string on the next line can be the next field's name or a docstring.
   const isOther = quoted && skipped.includes('\n') && matchAt(/.:|"""|'''/y, view.text, quoted.end);
   return isOther ? undefined : onlyLiteral(quoted);
 }

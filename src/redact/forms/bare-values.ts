@@ -13,7 +13,9 @@ const LINE_END = /[ \t]{0,80}(?:$|[\r\n"'`…]|(?<=\s)(?:#|;|\/\/))/y;
 const MORE_WORDS = /(?: [\p{L}\p{N}!-]{1,40}){1,23}(?=$|[\r\n"])/uy;
 const LINE_START = /(?:^|["'])[\s>+#-]*$/;
 
-/** A bracket, a regular expression, an operator, a call, or a tag or an alias of YAML. */
+/**
+ * Matches the start of code: a bracket, regular expression, operator, call, or YAML tag or alias.
+ */
 const CODE_START =
   /[{[(]|\/[\\^[(]|[=>]|![01]\b|[a-z][a-z_\d]{0,60}\([\w, .]{0,80}\)|!\w+ |[\w$]{1,40}\.[\w$.]{1,80}\(|\*\w+\s/y;
 const CALL_OR_MEMBER =
@@ -71,7 +73,7 @@ function isConnectionString(name: Name, text: string): boolean {
   );
 }
 
-/** Such as `SG.aB3…`, which starts as `config.key` does. */
+/** Whether a dotted value is a secret such as `SG.aB3…`, rather than code such as `config.key`. */
 function isDottedSecret(value: string): boolean {
   return (
     !/[([<]/.test(value) &&

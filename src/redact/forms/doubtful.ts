@@ -2,7 +2,7 @@ import type { Literal } from '../literals';
 import { looksGenerated } from '../secret-values';
 import type { Span, Unescaped } from '../unescaped';
 
-/** For a form that other things share. Any one word is taken, but only a generated one for certain. */
+/** Accepts any single word in an ambiguous form, marking it doubtful unless it looks generated. */
 export function anyWord({ text }: Unescaped, span: Span | undefined): Literal[] | undefined {
   if (!span) return undefined;
   const value = text.slice(span.start, span.end);

@@ -42,7 +42,7 @@ function fieldValues(view: Unescaped, first: number): Literal[] | undefined {
     const field = matchAt(FIELD, view.text, at);
     const value = field && quotedAt(view, at + field.length);
     if (!field || !value) return values.length > 0 ? values : undefined;
-    // The search goes on from the last value, so it must still reach a field with a name of its own.
+    // Stops at a field with a secret's name, so that the main search still reaches it.
     if (kindOfName(field)) return values;
     if (!/user|name|id|host|region|type|mail|url/i.test(field))
       values.push(...(anyWord(view, value) ?? []));
@@ -65,7 +65,7 @@ export const element: Form = (view, name) => {
   const link = matchAt(isInTag ? TAG_END : NEXT_TAG, view.text, name.end);
   const content = link ? bareAt(view, name.end + link.length, CONTENT) : undefined;
   if (!content) return undefined;
-  // `<password>` is also how a usage line stands for one.
+  // A closing tag is checked for, since usage lines write `<password>` as a placeholder.
   const isClosed = matchAt(/\s{0,80}(?:<\/|\]\]>)/y, view.text, content.end);
   if (isClosed) return [content];
   const isCutOff = /^>\w/.test(view.text.slice(content.start - 1, content.start + 1));

@@ -7,19 +7,19 @@ import type { Span, Unescaped } from '../unescaped';
 export interface Name extends Span {
   readonly text: string;
   readonly kind: SecretKind;
-  /** What comes before it on its line, or the end of that. */
+  /** The text before the name on its line, shortened to its end if it is long. */
   readonly before: string;
 }
 
 /** Bounds every look to either side of a name, which keeps the search linear. */
 export const REACH = 120;
 
-/** Gives the literals that belong to a name, if the text around it has one form. */
+/** Returns the literals that belong to a name, if the text around it has this form. */
 export type Form = (view: Unescaped, name: Name) => Literal[] | undefined;
 
 export const onlyLiteral = (span: Literal | undefined): Literal[] | undefined => span && [span];
 
-/** For a form in which a word is seldom a secret, such as two strings in a list. */
+/** Accepts only a generated value, for forms where a word is seldom a secret, such as a list. */
 export function ifGenerated({ text }: Unescaped, span: Span | undefined): Span[] | undefined {
   return span && looksGenerated(text.slice(span.start, span.end)) ? [span] : undefined;
 }

@@ -35,7 +35,7 @@ export const statement: Form = (view, name) => {
   const generated = isStrong ? ifGenerated(view, word) : undefined;
   if (generated) return generated;
   if (isSet && isQuoted) return [word];
-  // Backticks are Markdown's here.
+  // Backticks here are Markdown, not quotes.
   if (text[at] === '`' || (!isQuoted && isProse(value))) return undefined;
   if (gap.startsWith(' is')) return name.kind === 'password' ? anyWord(view, word) : undefined;
   // No sentence has a word such as `storePassword` or `:api-key` by chance.
@@ -49,7 +49,10 @@ export const statement: Form = (view, name) => {
   return isSetting ? anyWord(view, word) : undefined;
 };
 
-/** The preprocessor, Dockerfiles, SQL, netrc and Redis, where the next word is always the value. */
+/**
+ * Whether the next word is always the value, as in the preprocessor, Dockerfiles, SQL, netrc or
+ * Redis.
+ */
 function isKnownSyntax({ text }: Unescaped, name: Name, word: Span, isQuoted: boolean): boolean {
   const isSql =
     isQuoted && /^PASSWORD$/i.test(name.text) && /\b(?:user|role|with)\b/i.test(name.before);

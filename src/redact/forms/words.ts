@@ -15,7 +15,7 @@ export const option: Form = (view, name) => {
   const word = quotedAt(view, at) ?? bareAt(view, at, /(?!\[|\()[^\s"'`;|<>&]+/y);
   if (!word || view.text[word.start] === '-') return [];
   const value = view.text.slice(word.start, word.end);
-  // A help text has a description or a capitalised name here.
+  // In a help text, the option is followed by a description or a capitalised placeholder.
   const isDescription =
     /^ {2,}[A-Za-z]+$/.test(gap + value) || matchAt(/[A-Z][a-z]+ [a-z]+ [a-z]/y, view.text, at);
   const isHelp = word.start === at && (HELP_WORD.test(value) || isDescription);
@@ -27,7 +27,7 @@ const SETTER = /(?:env|set|put|add|append|define|header|propert|config|fetch|get
 const SETTING_COMMAND = /["'](?:config|set|put)["'](?:,\s*["']--?[\w-]+["'])*,\s*["'][\w/.@:-]*$/;
 /** How a browser test fills in a form. */
 const TYPING = /\b(?:fill|type|fill_in|send_?keys)\(\s*["'][^"']{0,60}$/i;
-/** Its argument says which secret is wanted, or is a prompt. */
+/** Matches a getter, whose argument is a prompt or names the wanted secret. */
 const GETTER =
   /(?:^|\.)_*(?:get|read|ask|prompt|fetch|load|find|request|generate|create|delete|reset)[^.]*$/i;
 
@@ -41,7 +41,7 @@ export const argument: Form = (view, name) => {
     if (SETTING_COMMAND.test(name.before)) return anyWord(view, next);
     const isLast = next && matchAt(/["']\s{0,80}[)\]}]/y, view.text, next.end);
     if (!isLast || !/[([{]\s*["']$/.test(name.before)) return undefined;
-    // A row or one of several pairs has a name and a value. Two strings alone are mostly two names.
+    // A row or a list of pairs holds names and values, but two lone strings are usually two names.
     const isPair = /(?:values ?\(|\[\s*[([]|[)\]], ?[([])["']$/i.test(name.before);
     return isPair ? anyWord(view, next) : ifGenerated(view, next);
   }
@@ -49,7 +49,7 @@ export const argument: Form = (view, name) => {
   const first = call ? quotedAt(view, name.end + call.length) : undefined;
   const isSetter = /(?:^|\.)(?:set|with)|\.password$/i.test(name.text);
   if (isSetter || /\{/.test(call ?? '')) return onlyLiteral(first);
-  // A token's function mostly takes its type or scope.
+  // A function about tokens usually takes a type or scope, not the secret.
   const takesSecret = !/token|key$/i.test(name.text) || /api_?key$/i.test(name.text);
   return takesSecret && !GETTER.test(name.text) ? anyWord(view, first) : ifGenerated(view, first);
 };

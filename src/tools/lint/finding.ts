@@ -3,7 +3,7 @@ import { listOf } from '../../util/text';
 import { EFFECTS, TARGETS, type Rejections, type Target } from './targets';
 
 export interface Finding {
-  /** Empty for a bare schema, and for what concerns the whole list. */
+  /** The tool's name. Empty for a bare schema, and for a finding about the whole list. */
   readonly tool: string;
   readonly rule: string;
   /** The place in the input schema, such as `properties.tags`. Empty for its root, or the tool. */
@@ -24,11 +24,11 @@ export interface Edit {
 /** A finding for an editor. All keys start at the top of the document. */
 export interface PlacedFinding extends Finding {
   readonly keys: readonly Key[];
-  /** Only where the fix is certain. */
+  /** An automatic fix, offered only if it is certain. */
   readonly quickFix: { readonly title: string; readonly edits: readonly Edit[] } | undefined;
 }
 
-/** Such as "OpenAI and Gemini: the whole request fails. Copilot: it is rewritten." */
+/** Describes who rejects a tool, as in "OpenAI and Gemini: the whole request fails." */
 export function describeRejections(rejectedBy: Rejections): string {
   const targets = Object.keys(rejectedBy) as Target[];
   return Object.entries(EFFECTS)

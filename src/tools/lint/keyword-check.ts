@@ -23,7 +23,7 @@ const FIXES = new Map([
 /** The fix for one of these keeps the schemas inside it, so they are checked too. */
 const KEPT_BY_FIX = new Set(['oneOf', 'allOf', '$defs', 'definitions']);
 
-/** One fault for each keyword that one of these targets does not take where it stands. */
+/** Yields a fault for each keyword that one of these targets does not accept in its position. */
 export function* keywordFaults(
   subschema: Subschema,
   isChecked: (target: Target, keyword: string) => boolean,
@@ -48,7 +48,7 @@ export function* keywordFaults(
   }
 }
 
-/** False under a keyword that the target does not take, since that keyword is the fault. */
+/** Whether a target reads a subschema. It does not below a keyword that is already a fault. */
 export function isReadBy(target: Target, subschema: Subschema): boolean {
   const set = KEYWORD_SETS.get(target);
   return !set || isRead(set, subschema);
@@ -64,7 +64,7 @@ function typesTaking({ accepted }: KeywordSet, keyword: string): ValueType[] {
   return VALUE_TYPES.filter((it) => accepted[it].includes(keyword));
 }
 
-/** Undefined where `root-type` or `invalid-keyword` reports the type itself. */
+/** Returns a subschema's types, or undefined if `root-type` or `invalid-keyword` reports them. */
 function declaredTypes({ schema, parent }: Subschema): string[] | undefined {
   if (!parent && schema.type !== 'object') return undefined;
   const types = typesOf(schema).map(asText);

@@ -5,7 +5,7 @@ export type ValueType = (typeof VALUE_TYPES)[number];
 
 /** The part of JSON Schema that a target takes. */
 export interface KeywordSet {
-  /** By the type that takes them. */
+  /** The accepted keywords, by the type that they apply to. */
   readonly accepted: { readonly [type in ValueType | 'any']: readonly string[] };
   /** These are known to fail a request wherever they are not accepted. */
   readonly rejected: readonly string[];
@@ -13,7 +13,7 @@ export interface KeywordSet {
   readonly unknown: Effect;
   /** What happens to an accepted keyword on another type, unless it is among `rejected`. */
   readonly misplaced: Effect;
-  /** A keyword of one type is misplaced in a schema that names no type. */
+  /** If true, a type-specific keyword counts as misplaced in a schema that names no type. */
   readonly needsType?: boolean;
   /** The formats that a string may have, and what happens to the others. */
   readonly formats?: { readonly accepted: readonly string[]; readonly others: Effect };
@@ -44,7 +44,9 @@ export const CONSTRAINTS: ReadonlySet<string> = new Set([
     dependentSchemas`),
 ]);
 
-/** `parameters` is a protocol buffer, which takes no unknown field but takes snake case. */
+/**
+ * Gemini's `parameters` is a protocol buffer, which rejects unknown fields but accepts snake case.
+ */
 const GEMINI: KeywordSet = {
   accepted: {
     any: words(`type title description default anyOf any_of format nullable example
@@ -101,7 +103,7 @@ const ANTHROPIC_STRICT: KeywordSet = {
 
 const DEEPSEEK_STRICT: KeywordSet = {
   accepted: {
-    // Its guide spells "$defs" without the "s".
+    // This provider's guide spells "$defs" without the "s".
     any: [...CORE, ...REFERENCES, '$def'],
     object: OBJECT,
     array: ['items'],
@@ -115,7 +117,9 @@ const DEEPSEEK_STRICT: KeywordSet = {
   formats: { accepted: ADDRESS_FORMATS, others: 'request-fails' },
 };
 
-/** Only its validator's strictest level refuses other keywords, and the API asks for less. */
+/**
+ * Only the strictest level of Moonshot's validator refuses other keywords, and its API is laxer.
+ */
 const MOONSHOT: KeywordSet = {
   accepted: {
     any: [...CORE, ...REFERENCES],

@@ -20,7 +20,7 @@ import {
 } from './targets';
 
 export interface LintOptions {
-  /** Whatever one of these rejects or rewrites is an error too. */
+  /** Anything that one of these targets rejects or rewrites is reported as an error too. */
   readonly targets?: readonly Target[] | undefined;
   /** The name that clients give the tools' MCP server, which lengthens the tools' names. */
   readonly server?: string | undefined;
@@ -60,12 +60,15 @@ export function lintEntries(
   const subjects = entries.map((entry) => subjectOf(entry, chosen, server, isLive));
   const findings: PlacedFinding[] = [];
 
-  /** @param inSchema The keys from the schema's root to what the rule was given. None for the tool itself. */
+  /**
+   * @param inSchema The path from the schema's root to what the rule saw. Unset for the tool
+   * itself.
+   */
   function add(rule: string, fault: Fault, subject?: Subject, inSchema?: readonly Key[]): void {
     const { message, fix, keys = [], quickFix, isContradiction } = fault;
     const asked = subject?.targets ?? chosen;
     const rejectedBy = withoutUnasked(fault.rejectedBy ?? {}, asked);
-    // Gemini's limits on a schema are those of `parameters`.
+    // Gemini's schema limits apply only to `parameters`, not to its JSON Schema field.
     if (inSchema && /json_?schema$/i.test(subject?.schemaKey ?? '')) delete rejectedBy.gemini;
     if (fault.rejectedBy && Object.keys(rejectedBy).length === 0) return;
     const isError =
@@ -147,7 +150,9 @@ function fromGemini(schema: JsonObject): JsonObject {
   return JSON.parse(JSON.stringify(schema), lowered) as JsonObject;
 }
 
-/** Bedrock, the `ai` package and extensions write `inputSchema` too, but under a name or in a manifest. */
+/**
+ * Whether a tool has MCP's form. Others use `inputSchema` too, but under a name or in a manifest.
+ */
 function hasMcpForm({ schemaKey, keys }: ToolEntry): boolean {
   return (
     schemaKey === 'inputSchema' && typeof keys.at(-1) !== 'string' && keys[0] !== 'contributes'
@@ -162,7 +167,7 @@ function ownStrictMode({ fields, schemaKey }: ToolEntry, chosen: readonly Target
   return chosen.includes('openai') ? ['openai-strict', 'deepseek-strict'] : ['deepseek-strict'];
 }
 
-/** Most schemas are never meant for a strict mode, and a doubt matters only to a target's users. */
+/** Drops strict modes and doubtful effects unless their target was asked for. */
 function withoutUnasked(
   rejectedBy: Rejections,
   asked: readonly string[],

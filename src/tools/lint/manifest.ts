@@ -22,7 +22,7 @@ export function lintManifest(text: string): ManifestFinding[] {
   const root = parseTree(text, [], { allowTrailingComma: true });
   const list = root && findNodeAtLocation(root, ['contributes', 'languageModelTools']);
   if (list?.type !== 'array' || !root) return [];
-  // Through JSON, since the parser's objects have no prototype.
+  // The value is copied through JSON, since the parser's objects have no prototype.
   const languageModelTools: unknown = JSON.parse(JSON.stringify(getNodeValue(list)));
   return lintEntries(entriesIn({ contributes: { languageModelTools } })).map((finding) => {
     const { offset, length } = markedNode(root, finding.keys) ?? keyOf(list);
@@ -30,7 +30,9 @@ export function lintManifest(text: string): ManifestFinding[] {
   });
 }
 
-/** A value of several lines is marked at its key, or at its first one. */
+/**
+ * Returns the node to underline. For an object or a list, that is only its key or its first key.
+ */
 function markedNode(root: Node, keys: readonly Key[]): Node | undefined {
   const node = keys.length > 0 ? findNodeAtLocation(root, [...keys]) : undefined;
   return node?.children ? keyOf(node) : node;

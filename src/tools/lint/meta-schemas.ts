@@ -7,7 +7,7 @@ import { listOf } from '../../util/text';
 import { MAP_KEYWORDS } from './subschemas';
 
 interface KeywordError {
-  /** From the keyword's value. */
+  /** The path within the keyword's value. */
   readonly keys: readonly Key[];
   readonly message: string;
 }
@@ -16,7 +16,9 @@ const OPTIONS = { strict: false, validateFormats: false, logger: false } as cons
 
 let validators: Record<'modern' | 'draft7', Ajv> | undefined;
 
-/** What each draft's meta-schema finds wrong with one keyword. Schemas inside it are left for their own turn. */
+/**
+ * Returns each draft's meta-schema error for one keyword. Nested schemas are checked separately.
+ */
 export function keywordErrors(
   keyword: string,
   value: unknown,

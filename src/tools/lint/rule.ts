@@ -6,20 +6,20 @@ import type { Rejections, Target } from './targets';
 
 export interface LintedTool {
   readonly name: string | undefined;
-  /** All that was written of it. */
+  /** All of the tool's fields as they were written. */
   readonly fields: JsonObject;
   readonly schemaKey: string | undefined;
   /** The name of its MCP server, if it is known to have one. */
   readonly server: string | undefined;
-  /** A live MCP server has listed it. */
+  /** True if a live MCP server listed the tool. */
   readonly isLive: boolean;
-  /** It has MCP's form, so a client stands between it and the provider. */
+  /** True if the tool has MCP's form, so a client stands between it and the provider. */
   readonly isMcp: boolean;
-  /** Those that were asked for, and the strict mode that the tool itself turns on. */
+  /** The targets that were asked for, and any strict mode that the tool itself turns on. */
   readonly targets: readonly Target[];
-  /** The root first. None if it has no usable schema. */
+  /** All subschemas, the root first. Empty if the tool has no usable schema. */
   readonly subschemas: readonly Subschema[];
-  /** Why it has none. */
+  /** Why the tool has no usable schema. */
   readonly failure?: string;
 }
 
@@ -27,15 +27,15 @@ export interface Fault {
   readonly message: string;
   readonly fix: string;
   readonly rejectedBy?: Rejections;
-  /** No call could be right, or no reader could tell which is. That is an error whoever reads it. */
+  /** True if the schema is contradictory or ambiguous, which is an error for every target. */
   readonly isContradiction?: boolean;
-  /** Where it is, from what the rule was given. So are the keys of `edits`. */
+  /** The fault's path, relative to what the rule was given, as are the keys of `edits`. */
   readonly keys?: readonly Key[];
-  /** Only where the fix is certain. */
+  /** An automatic fix, offered only if it is certain. */
   readonly quickFix?: { readonly title: string; readonly edits: readonly Edit[] } | undefined;
 }
 
-/** Looks at one or more of a list, a tool's own fields, a schema's root and each of its subschemas. */
+/** A rule can check the list of tools, a tool's fields, a schema's root and each subschema. */
 export interface LintRule {
   readonly id: string;
   list?(tools: readonly LintedTool[]): Iterable<Fault & { readonly tool?: LintedTool }>;

@@ -39,14 +39,14 @@ const OTHER_KEYWORDS = new Set([
 
 export interface Subschema {
   readonly schema: JsonObject;
-  /** From the root. */
+  /** The path from the root schema. */
   readonly keys: readonly Key[];
-  /** The keywords among `keys`, without the author's names. */
+  /** The keywords among `keys`, without the names that the schema's author chose. */
   readonly keywords: readonly string[];
   readonly parent: Subschema | undefined;
-  /** It describes the same value as its parent. */
+  /** True if this describes the same value as its parent. */
   readonly isInPlace: boolean;
-  /** What its `$ref` names, if that is in the schema. */
+  /** What its `$ref` points to, if that is within the schema. */
   readonly target: unknown;
 }
 
@@ -93,12 +93,12 @@ export function typesOf({ type }: JsonObject): unknown[] {
   return type === undefined ? [] : [type].flat();
 }
 
-/** How many objects and lists of the arguments it lies in. */
+/** Returns how many objects and lists of the arguments enclose a subschema. */
 export function levelOf({ keywords }: Subschema): number {
   return keywords.filter((it) => /properties$|items$/i.test(it)).length;
 }
 
-/** True too where the type is absent or unknown. */
+/** Whether a value has the schema's type. It is also true if the type is absent or unknown. */
 export function fitsType(schema: JsonObject, value: unknown): boolean {
   const types = typesOf(schema).map((it) => TYPE_NAMES.get(asText(it).toLowerCase()));
   if (types.length === 0 || types.includes(undefined) || types.includes(typeOf(value))) return true;

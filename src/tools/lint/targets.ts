@@ -20,7 +20,7 @@ export const TARGETS = {
 } as const;
 export type Target = keyof typeof TARGETS;
 
-/** What breaks one of these is an error for everyone. */
+/** A problem with one of these targets is reported as an error for everyone. */
 export const MAIN_TARGETS: readonly Target[] = ['openai', 'anthropic', 'copilot'];
 
 export const EFFECTS = {
@@ -36,7 +36,9 @@ export type Effect = keyof typeof EFFECTS;
 
 export type Rejections = { readonly [target in Target]?: Effect };
 
-/** The other effects are shown only for a target that was asked for, and never make an error. */
+/**
+ * Whether an effect is a real rejection. Others are shown only on request, and are never errors.
+ */
 export function isRejection(effect: Effect | undefined): boolean {
   return effect !== undefined && effect !== 'may-fail' && effect !== 'not-enforced';
 }

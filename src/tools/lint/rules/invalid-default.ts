@@ -2,7 +2,9 @@ import { fitsType } from '../subschemas';
 import { isList, jsonEqual } from '../../../util/json';
 import type { LintRule } from '../rule';
 
-/** No provider minds, but a model that copies the default sends an invalid call. Generators write `null` for "none". */
+/**
+ * Flags a default that breaks its schema, since a model may copy it. A `null` default means "none".
+ */
 export const invalidDefault: LintRule = {
   id: 'invalid-default',
   *subschema({ schema }) {

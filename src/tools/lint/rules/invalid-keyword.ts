@@ -16,7 +16,7 @@ export const invalidKeyword: LintRule = {
   id: 'invalid-keyword',
   *subschema({ schema, parent }) {
     for (const [keyword, value] of Object.entries(schema)) {
-      // `root-type` has it.
+      // `root-type` reports this.
       if (!parent && keyword === 'type') continue;
       const { modern, draft7 } = keywordErrors(keyword, value);
       const error = modern ?? draft7;

@@ -3,7 +3,7 @@ import { isReadBy } from '../keyword-check';
 import type { Fault, LintRule } from '../rule';
 import { typesOf, type Subschema } from '../subschemas';
 
-/** llama.cpp builds its grammar from one of these, and then never reads the pattern. */
+/** If a schema has one of these keywords, llama.cpp uses it and never reads the pattern. */
 const BEFORE_PATTERN = ['$ref', 'oneOf', 'anyOf', 'const', 'enum'];
 
 // Sources: OpenAI (vercel/ai#21037); Ollama (ollama/ollama#18226); xAI
@@ -91,7 +91,9 @@ function* grammarFaults(pattern: string, subschema: Subschema): Iterable<Fault> 
   }
 }
 
-/** In JavaScript's dialect or in RE2's, which has most of what Python and Go add. */
+/**
+ * Whether a pattern compiles in JavaScript or in RE2, which has most of Python's and Go's syntax.
+ */
 function compiles(pattern: string): boolean {
   try {
     return Boolean(new RegExp(pattern));

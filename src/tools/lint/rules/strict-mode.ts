@@ -9,7 +9,7 @@ import { isStrictMode } from '../targets';
 const OPENAI = { 'openai-strict': 'request-fails' } as const;
 const ANTHROPIC = { 'anthropic-strict': 'request-fails' } as const;
 const DEEPSEEK = { 'deepseek-strict': 'request-fails' } as const;
-/** Each of these stands for a type, or is reported as a keyword. */
+/** A schema with one of these needs no report of a missing type: it has one, or another fault. */
 const TYPE_GIVERS = ['type', 'anyOf', '$ref', 'oneOf', 'allOf'];
 
 export const strictMode: LintRule = {
@@ -87,7 +87,7 @@ function closingCycles(all: readonly Subschema[]): Subschema[] {
     if (!/^(?:\$defs|definitions)$/.test(it.keywords.at(-1) ?? '')) addTo(children, it.parent, it);
   const isOpen = new Map<Subschema, boolean>();
   const found: Subschema[] = [];
-  // A stack of its own, since a chain of references can be long. Each is met on the way in and out.
+  // An explicit stack copes with long reference chains. Each node is visited on entry and on exit.
   const stack = all.slice(0, 1).map((node) => ({ node, isLeaving: false }));
   for (let step = stack.pop(); step; step = stack.pop()) {
     const { node, isLeaving } = step;
