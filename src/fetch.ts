@@ -10,7 +10,7 @@ type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Resp
 
 /** The engine's options, and the layers around it. Each is named after its setting. */
 export interface GuardFetchOptions extends Omit<CheckOptions, 'cutOff' | 'warnings'> {
-  /** What sends the requests. By default, the global `fetch`, without Node's limit on a model's silence. */
+  /** Sends the requests. Defaults to the global `fetch`, without Node's time limit on silence. */
   readonly fetch?: Fetch;
   readonly mode?: 'repair' | 'observe';
   readonly maxRetries?: number;
@@ -18,21 +18,21 @@ export interface GuardFetchOptions extends Omit<CheckOptions, 'cutOff' | 'warnin
   readonly stripControlTokens?: boolean;
   readonly stopLoops?: boolean;
   readonly suspectCalls?: 'ask' | 'show' | 'off';
-  /** By default, no description is cut. */
+  /** The longest tool description to send. By default, no description is shortened. */
   readonly maxToolDescriptionLength?: number;
-  /** Whether to record calls in Toolmend's history. By default, none is. */
+  /** Whether to record calls in Toolmend's history. The default is false. */
   readonly history?: boolean;
-  /** Told when Toolmend fails, and a reply therefore goes out unchecked. */
+  /** Called when Toolmend fails, and a reply therefore goes out unchecked. */
   readonly onError?: (message: string) => void;
-  /** Told once of each way in which a server's requests have to be mended. By default, `onError` is. */
+  /** Called once for each way in which a server's requests are mended. Defaults to `onError`. */
   readonly onNotice?: (message: string) => void;
 }
 
 let withDefaults: Fetch | undefined;
 
-/** Gives a `fetch` that guards the tool calls in a model's replies. */
+/** Returns a `fetch` that guards the tool calls in a model's replies. */
 export function guardFetch(options?: GuardFetchOptions | Fetch): Fetch;
-/** Is such a `fetch` itself, with the default options. */
+/** Acts as a guarded `fetch` itself, with the default options. */
 export function guardFetch(input: string | URL | Request, init?: RequestInit): Promise<Response>;
 export function guardFetch(
   first: GuardFetchOptions | Fetch | string | URL | Request = {},
