@@ -2,7 +2,10 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { dataFolder, settingsFolder } from '../util/user-folders';
 
-/** The `User` folders of VS Code and the editors built on it, of their remote servers, and of code-server. */
+/**
+ * The `User` folders of VS Code and the editors built on it, of their remote servers, and of
+ * code-server.
+ */
 export function editorUserFolders(): string[] {
   const isWindows = process.platform === 'win32';
   return [

@@ -57,7 +57,9 @@ export function schemasByName(tools: unknown): Map<string | undefined, object | 
   return new Map(toolsIn(tools).map(({ name, inputSchema }) => [name, inputSchema]));
 }
 
-/** Numbers the calls of one request that have the same id, tool and arguments, to keep them apart. */
+/**
+ * Numbers the calls of one request that have the same id, tool and arguments, to keep them apart.
+ */
 export function withRepeats<T extends LoggedCall>(calls: readonly T[]): readonly T[] {
   if (calls.length < 2) return calls;
   const counts = new Map<string, number>();

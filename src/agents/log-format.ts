@@ -74,7 +74,9 @@ export interface LogFormat {
   readonly id: string;
   /** The format's name, worded to complete "The file is …". */
   readonly name: string;
-  /** Whether an entry, which is a line or the whole document, proves the file to be of this format. */
+  /**
+   * Whether an entry, which is a line or the whole document, proves the file to be of this format.
+   */
   recognises(entry: JsonObject): boolean;
   /** @param file The log's path, for finding files beside it. It may not name a real file. */
   createReader(file?: string): LogReader;

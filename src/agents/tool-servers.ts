@@ -7,7 +7,10 @@ import { toolsCalled } from './tools-called';
 /** The fields that identify which tool, on which server, a call is for. */
 export type Called = Pick<CallRecord, 'tool' | 'source' | 'endpoint' | 'agent'>;
 
-/** How a call names its MCP server: the proxy records it, and an agent puts it before the tool's name. */
+/**
+ * How a call names its MCP server: the proxy records it, and an agent puts it before the tool's
+ * name.
+ */
 export interface ServerMark {
   /** The server's name, or an empty string if the call does not give it. */
   readonly server: string;

@@ -4,7 +4,10 @@ import { copyOf, countOf, shorten } from '../util/text';
 
 /** Lines are cut to this length, which fits any error and bounds the cost of slow patterns. */
 const MAX_LINE_LENGTH = 500;
-/** What Docker, Compose, Turborepo, pnpm and concurrently put before each line of the programs that they run. */
+/**
+ * What Docker, Compose, Turborepo, pnpm and concurrently put before each line of the programs that
+ * they run.
+ */
 const RUNNER_PREFIX =
   /^(?:#\d+ \d+\.\d+ |[\w.-]+-\d+ +\| |[@\w/-]+:(?:[\w-]+:)?(?:build|test|lint|dev|check[\w-]*|type-?check): |[\w.-]+\/[\w./-]+ [\w:-]+: (?=.*(?:error TS|FAIL ))|\[\d+\] )/;
 

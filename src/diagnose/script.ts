@@ -17,7 +17,10 @@ type Role = 'readers' | 'probes' | 'checks' | 'scripts';
 export interface Step {
   /** The words as the shell passes them to the program. */
   readonly words: readonly string[];
-  /** The program that does the work, without its folder and whatever only launches it, and then its arguments. */
+  /**
+   * The program that does the work, without its folder and whatever only launches it, and then its
+   * arguments.
+   */
   readonly line: string;
   readonly program: string;
   /** The files that the step reads or writes with `<` and `>`. */

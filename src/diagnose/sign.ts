@@ -40,7 +40,10 @@ export interface Sign {
   when?(name: string, command: string): boolean;
 }
 
-/** What is known of a family of programs. The patterns for commands are matched against one program with its arguments. */
+/**
+ * What is known of a family of programs. The patterns for commands are matched against one program
+ * with its arguments.
+ */
 export interface Family {
   readonly signs: readonly Sign[];
   /** Matches the line on which a check reports success. Errors before it were part of the test. */

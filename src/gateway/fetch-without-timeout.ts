@@ -8,8 +8,8 @@ interface Dispatcher {
 }
 
 /**
- * The global `fetch`, without Node's limit of five minutes on a silent server. The request still goes
- * through the global dispatcher, which may be a proxy or a mock.
+ * The global `fetch`, without Node's limit of five minutes on a silent server. The request still
+ * goes through the global dispatcher, which may be a proxy or a mock.
  */
 export function fetchWithoutTimeout(url: string, init: RequestInit): Promise<Response> {
   const usual = Reflect.get(globalThis, GLOBAL_DISPATCHER) as Dispatcher | undefined;

@@ -10,8 +10,8 @@ import type { OutgoingCall } from '../wire/relay';
 export type Guard = (ask: Ask, onText: (text: string) => void) => Promise<RoundResult>;
 
 /**
- * One round for a client that gets the server's own reply. If the guard itself fails, the rest of the
- * reply and its calls go out as they came.
+ * One round for a client that gets the server's own reply. If the guard itself fails, the rest of
+ * the reply and its calls go out as they came.
  */
 export class RelayedRound {
   /** All the text that the guard has let through. */

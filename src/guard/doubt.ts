@@ -5,7 +5,8 @@ import { toldAbout, type RoundCall } from './round-call';
 import { hasLostCall, isBlocked } from './stops';
 import { answerIn } from './text-calls/thoughts';
 
-// No list of words can tell whether a model meant a call that stands in its text, so the model is asked.
+// No list of words can tell whether a model meant a call that stands in its text, so the model is
+// asked.
 
 export const QUESTION =
   'Your reply has a tool call in its text, and it is not plain whether you meant it to run, or only quoted or considered it. Nothing was run. If every call in that text is to run, answer with the one word RUN. If only some are, send those as proper tool calls, with no other text. If none is, answer NO.';

@@ -56,7 +56,9 @@ export type Hold = 'asked' | 'passed';
 
 const keyOf = ({ name, input }: ToolCall): string => `${name} ${canonicalJson(input)}`;
 
-/** Finds the calls that repeat an earlier one, and among them those that are bound to fail again. */
+/**
+ * Finds the calls that repeat an earlier one, and among them those that are bound to fail again.
+ */
 export class LoopDetector {
   private readonly recent: readonly PastCall[];
 

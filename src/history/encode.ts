@@ -69,7 +69,7 @@ export function idOfCallLine(text = ''): string | undefined {
   return /^\{"type":"call","id":"([^"\\]+)"/.exec(text)?.[1];
 }
 
-/** An `isStored` for `callLines`: false the first time that it sees a schema's id, and true after that. */
+/** Returns an `isStored` for `callLines`, which is false only the first time that it sees an id. */
 export function trackSchemas(known: Iterable<string> = []): (schemaId: string) => boolean {
   const stored = new Set(known);
   return (id) => !addIfNew(stored, id);

@@ -58,7 +58,10 @@ export async function clearFolder(folder: string): Promise<void> {
   for (const file of await listFiles(folder)) await remove(file);
 }
 
-/** Deletes the files that were written too long ago, and those with the oldest calls beyond the size limit. */
+/**
+ * Deletes the files that were written too long ago, and those with the oldest calls beyond the size
+ * limit.
+ */
 export async function pruneFolder(folder: string, { maxBytes, maxDays }: Limits): Promise<void> {
   const oldestAllowed = Date.now() - maxDays * 86_400_000;
   let total = 0;

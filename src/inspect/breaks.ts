@@ -32,7 +32,8 @@ export function breaksOf(
       ...skippedPatternProblems(inputSchema, sent),
     ].filter((it) => !isMasked(it));
   const problems = problemsOf(schema, input);
-  // Without a schema, only a call that ran is known to have been right. Servers let unknown keys pass.
+  // Without a schema, only a call that ran is known to have been right. Servers let unknown keys
+  // pass.
   if (!recorded)
     return fate === 'ran'
       ? problems.filter(({ kind }) => kind !== 'unknown-field').map(asBreak)

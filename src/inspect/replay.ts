@@ -95,7 +95,8 @@ function hasWorseOutcome(
     [{ name: record.tool, inputSchema: schema }],
     now.options ?? {},
   ).verdict.outcome;
-  // The call may have been bad all along. One that ran can still have needed a repair, since servers coerce.
+  // An unchecked call may have been bad all along, so it is only worse if it ran and is now
+  // refused. Needing a repair does not count, since servers coerce.
   if (was === 'unchecked') return now.outcome === 'refused' && record.fate === 'ran';
   return SEVERITY[now.outcome] > SEVERITY[was];
 }

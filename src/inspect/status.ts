@@ -34,7 +34,10 @@ function shownFateOf({ fate, cause }: CallState): Fate {
   return fate === 'ran' && cause ? 'failed' : fate;
 }
 
-/** Picks the icon and the colour. Only `ran` is green: the call fit its schema, looked sound, and worked. */
+/**
+ * Picks the icon and the colour. Only `ran` is green: the call fit its schema, looked sound, and
+ * worked.
+ */
 export function statusOf(call: CallState): Status {
   const { outcome, cause, watched } = call;
   const fate = shownFateOf(call);

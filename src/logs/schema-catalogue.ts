@@ -29,7 +29,8 @@ export class SchemaCatalogue {
       const offered = this.offered.get(`${owner} ${name}`);
       if (offered) return { schema: offered, origin: 'request' };
       const own = onDisk(name, agent);
-      // Copilot Chat's own tools are registered too. Another agent's may only share a name with one.
+      // Copilot Chat's own tools are registered too. Another agent's may only share a name with
+      // one.
       const registered =
         owner === COPILOT_CHAT || !own ? this.findRegistered(name, owner) : undefined;
       return registered ? { schema: registered, origin: 'editor' } : own;

@@ -35,7 +35,10 @@ export class CallRequest {
       : undefined;
   }
 
-  /** The model's id for the call, by which the agent's log knows it. Claude Code and Codex pass it on. */
+  /**
+   * The model's id for the call, by which the agent's log knows it. Claude Code and Codex pass it
+   * on.
+   */
   get callId(): string {
     return asText(this.meta['claudecode/toolUseId'] ?? this.meta.callId);
   }

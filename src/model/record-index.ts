@@ -70,7 +70,8 @@ export class RecordIndex<T extends Summary> {
 const idOf = (record: Summary): string => plainIdOf(record) ?? record.id;
 
 /**
- * Returns a record's group. Logged records with a call id are matched with each other by that id.
+ * Returns a record's group. Logged records without a call id get their own, since two logs can
+ * otherwise be matched by that id.
  */
 const groupOf = (record: Summary): string =>
   isLogged(record) && !record.callId ? 'unnamed' : placeOf(record);

@@ -63,7 +63,10 @@ function block(language: string, text: string): string {
   return `${fence}${language}\n${text}\n${fence}`;
 }
 
-/** Keeps punctuation and escapes. Keeps a word only if the schema has it and it is a whole key or value. */
+/**
+ * Replaces the words of a text, keeping punctuation and escapes. A word is kept only if it is in
+ * the vocabulary and is a whole key or value.
+ */
 function scrub(raw: string, vocabulary: ReadonlySet<string>): string {
   return raw.replace(
     TOKEN,

@@ -94,7 +94,8 @@ export function callMask(call: RecordedCall, masksEveryRepeat = false): CallMask
       raw: maskedRaw,
       masked: true,
     };
-    // A line that was cut short may hold the start of a secret, which only the whole result shows to be one.
+    // A line that was cut short may hold the start of a secret, which only the whole result shows
+    // to be one.
     const isCut = errorLine?.endsWith('…') === true && record.result !== result;
     return {
       record: isCut ? { ...record, errorLine: record.errorLine?.replace(/\S*…$/, '…') } : record,

@@ -4,8 +4,8 @@
 const REACH = 12;
 
 /**
- * Replaces a message's excerpt of the arguments with the same part of the masked ones. An excerpt can
- * start or end inside a secret, where a search would find neither its name nor its shape.
+ * Replaces a message's excerpt of the arguments with the same part of the masked ones. An excerpt
+ * can start or end inside a secret, where a search would find neither its name nor its shape.
  */
 export function maskExcerpt(message: string, raw: string, masked: string, offset: number): string {
   const from = Math.max(0, offset - REACH);

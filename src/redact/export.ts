@@ -11,7 +11,9 @@ export interface ExportTally {
   masked: number;
 }
 
-/** The lines of an export, which stands alone: each schema comes before the first call that uses it. */
+/**
+ * The lines of an export, which stands alone: each schema comes before the first call that uses it.
+ */
 export async function* exportLines(
   calls: AsyncIterable<RecordedCall>,
   stops: readonly ChatStop[],

@@ -24,8 +24,8 @@ const stringPrefixes: Filler = () => 'b';
 const MARKS = ' !"#$%&\'()+,-./:;<=>?@[\\]^_`{|}~，；、：“”‘’'.split('');
 
 /**
- * The filler that shows least of the secrets and passes the test. Punctuation is kept only if nothing
- * else passes, and then only the marks that decide it: `ab,cd!e` becomes `**,****`.
+ * The filler that shows least of the secrets and passes the test. Punctuation is kept only if
+ * nothing else passes, and then only the marks that decide it: `ab,cd!e` becomes `**,****`.
  */
 export function chooseFiller(
   secrets: readonly string[],

@@ -15,7 +15,9 @@ const CLOSERS: Record<string, string> = { '“': '”', '‘': '’' };
 const AFTER_STRING = /\s|[,:;)}\]]|[+.][\s$]|\+[\w.]+[+);]|\.\w+\(|$/y;
 const MAX_BACKTICK_LENGTH = 4000;
 
-/** The content of the string that opens at a position. It may be cut off before its closing quote. */
+/**
+ * The content of the string that opens at a position. It may be cut off before its closing quote.
+ */
 export function quotedAt(view: Unescaped, at: number): Span | undefined {
   const { text, levels, closing } = view;
   const opening = matchAt(OPENING_QUOTE, text, at);
@@ -91,7 +93,9 @@ export function itemsAt(view: Unescaped, first: number, most = Infinity): Span[]
   }
 }
 
-/** From one string's end to the next one's start: an operator, a line's continuation, or only space. */
+/**
+ * Matches the gap between two joined strings: an operator, a line continuation or only whitespace.
+ */
 const JOINT = /["'`](?:[\s\\]{0,80}(?:[+&~]|\.\.?|\|\||<>)[\s\\_]{0,80}|[\s\\]{1,80})(?=["'`])/y;
 const MAX_PIECES = 100;
 

@@ -3,7 +3,10 @@ import { parseJson } from '../util/json';
 import type { Filler } from './fillers';
 import type { Span, Unescaped } from './unescaped';
 
-/** The source with its secrets overwritten. It keeps its length and its lines, and JSON stays JSON. */
+/**
+ * Returns the source with its secrets overwritten. Its length and lines are kept, and JSON stays
+ * valid.
+ */
 export function overwrite(view: Unescaped, spans: readonly Span[], fill: Filler): string {
   const { source, text, offsets, levels } = view;
   if (spans.length === 0) return source;

@@ -3,12 +3,17 @@ import { partitionPoint } from '../util/sorted';
 import type { Span } from './unescaped';
 
 const MIN_LENGTH = 3;
-/** A secret is looked up by this many of its first characters, which bounds the work at each position. */
+/**
+ * A secret is looked up by this many of its first characters, which bounds the work at each
+ * position.
+ */
 const KEY_LENGTH = 48;
 /** A message may quote only a secret's start. That is masked too, from this length. */
 const MIN_PREFIX_LENGTH = 8;
 
-/** Finds known secrets where no name points to them. Messages quote values, often only their start. */
+/**
+ * Finds known secrets where no name points to them. Messages quote values, often only their start.
+ */
 export type RepeatFinder = (text: string, isMessage: boolean) => Span[];
 
 export function repeatFinder(secrets: ReadonlySet<string>): RepeatFinder {

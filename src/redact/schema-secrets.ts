@@ -6,7 +6,10 @@ import type { Span, Unescaped } from './unescaped';
 
 const VALUE_KEYWORDS: readonly unknown[] = ['default', 'const', 'example', 'examples', 'enum'];
 
-/** The values that a schema's JSON gives for a field with a secret's name, wherever in its definition. */
+/**
+ * The values that a schema's JSON gives for a field with a secret's name, wherever in its
+ * definition.
+ */
 export function schemaSecrets({ source, text, offsets }: Unescaped): Span[] {
   const starts = offsets.subarray(0, text.length);
   const inText = (at: number): number => partitionPoint(starts, (offset) => offset < at);

@@ -4,7 +4,10 @@
  */
 export type SecretKind = 'password' | 'token' | 'possible';
 
-/** "Password" in the languages that most configuration is written in, and then "key", "token" and "secret". */
+/**
+ * "Password" in the languages that most configuration is written in, and then "key", "token" and
+ * "secret".
+ */
 const FOREIGN_PASSWORD =
   'passwort|kennwort|contrase[nñ]a|clave|senha|mot[-_ ]?de[-_ ]?passe|(?<![a-z])mdp|palavra[-_ ]?passe|parola|wachtwoord|has[lł]o|heslo|l[oö]senord|salasana|adgangskode|[sşŞ]ifre|kata[-_ ]?sandi|m[aậ]t[-_ ]?kh[aẩ]u|пароль|密[码碼]|口令|パスワード|暗証番号|비밀번호|암호|كلمة (?:المرور|السر)|رمز عبور|סיסמה|पासवर्ड|รหัสผ่าน';
 const FOREIGN_TOKEN =

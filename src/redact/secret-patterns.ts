@@ -4,8 +4,9 @@ import type { Span } from './unescaped';
 import { userOfUrl } from './url-users';
 
 /**
- * Each finds a secret in its first group, or else in the whole match. Lengths are bounded, since a
- * match of megabytes would overflow the stack. The search for repeats masks the rest of such a word.
+ * Each pattern captures a secret in its first group, or else in the whole match. Lengths are
+ * bounded, since a match of megabytes would overflow the stack. The search for repeats masks the
+ * rest of such a word.
  */
 const PATTERNS = [
   /(?<![a-z])(?:[spr]k[-_](?:ant-|proj-|or-|live_|test_)[\w-]{12,8000}|sk-(?=[\w-]{0,40}[A-Z\d])[\w-]{16,8000})/dg,

@@ -11,7 +11,10 @@ const VALUE_KEY = /(?:value|text|input|keys|content|data)$/i;
 const OTHER_KEY = /path|file|dir|url|command|^(?:old|new)/i;
 const MAX_LENGTH = 200;
 
-/** The value that another field of its object names as a secret, as in `{"selector":"#password","value":…}`. */
+/**
+ * The value that another field of its object names as a secret, as in
+ * `{"selector":"#password","value":…}`.
+ */
 export function siblingSecrets(view: Unescaped): Literal[] {
   const textOf = ({ start, end }: Span): string => view.text.slice(start, end);
   return [...view.text.matchAll(/\{/g)].flatMap(({ index }) => {

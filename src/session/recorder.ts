@@ -86,7 +86,10 @@ export class Recorder {
     return (attempt) => this.safely(() => record(attempt));
   }
 
-  /** Records the calls of the latest reply that another gateway passed on, so that their results are not lost. */
+  /**
+   * Records the calls of the latest reply that another gateway passed on, so that their results are
+   * not lost.
+   */
   addUnseenCalls(
     facts: RoundFacts,
     messages: readonly Message[],

@@ -73,7 +73,9 @@ function toolSetIn(set: JsonObject): ToolEntry[] {
   return entries.every(({ schemaKey }) => schemaKey === 'inputSchema') ? entries : [];
 }
 
-/** Whether a tool has its schema under another API's key, in a list whose other tools have MCP's. */
+/**
+ * Whether a tool has its schema under another API's key, in a list whose other tools have MCP's.
+ */
 export function hasOddKey(
   { schemaKey, keys }: ToolEntry,
   list: readonly Pick<ToolEntry, 'schemaKey'>[],

@@ -5,7 +5,9 @@ import { definitionOf, entriesIn, type ToolDefinition, type ToolEntry } from './
 /** An error in a schema file, with a message for the user. */
 export class SchemaFileError extends Error {}
 
-/** The tools in whatever a user has at hand: a schema, a tool, a list, an MCP reply, a package.json. */
+/**
+ * The tools in whatever a user has at hand: a schema, a tool, a list, an MCP reply, a package.json.
+ */
 export function readSchemaFile(text: string): ToolDefinition[] {
   return readToolEntries(text).map(definitionOf);
 }

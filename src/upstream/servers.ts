@@ -1,4 +1,6 @@
-/** The servers that people run themselves. Each is known by the `owned_by` that it gives its models. */
+/**
+ * The servers that people run themselves. Each is known by the `owned_by` that it gives its models.
+ */
 const OWNERS = {
   library: 'Ollama',
   organization_owner: 'LM Studio',

@@ -5,10 +5,9 @@ import { isWithin, withRealPaths } from './files';
 const MAX_SIZE = 1_000_000;
 
 /**
- * The real path of something that exists inside `folders`. The path comes from a model or a log, so it
- * is not even looked up unless it is inside, and a link must not lead outside either.
- *
- * @param base What a relative path starts from.
+ * Returns the real path of something that exists inside `folders`, resolving a relative path from
+ * `base`. The path is untrusted, so it is only looked up if it is inside, and links must not lead
+ * outside.
  */
 export function realPathInside(
   path: string,

@@ -1,6 +1,8 @@
 import type { Launcher } from '../launcher';
 
-/** A sub-agent or a background task asks for a model by one of these aliases, or by the last variable. */
+/**
+ * The variables that name a model, including the aliases that sub-agents and background tasks use.
+ */
 const MODEL_VARIABLES = [
   'ANTHROPIC_MODEL',
   ...['HAIKU', 'SONNET', 'OPUS', 'FABLE'].map((it) => `ANTHROPIC_DEFAULT_${it}_MODEL`),

@@ -173,7 +173,8 @@ class SessionReader implements LogReader {
     const waiting = block.type === 'tool_result' && this.calls.take(asText(block.tool_use_id));
     if (!waiting) return;
     const [text, isError] = [textOf(block.content), block.is_error === true];
-    // For `grep`, `diff`, `test` and `find`, Claude Code explains an exit code of 1 and flags no error.
+    // For `grep`, `diff`, `test` and `find`, Claude Code explains an exit code of 1 and flags no
+    // error.
     const exitCode =
       !isError && asObject(entry.toolUseResult).returnCodeInterpretation ? 1 : undefined;
     const worded = readClaudeResult({ tool: waiting.call.tool, text, isError, exitCode });

@@ -18,7 +18,10 @@ export const streamLog: LogFormat = {
   createReader() {
     const session = sessionLog.createReader();
     let start: JsonObject = {};
-    /** The last line of the chat and of each sub-agent, which the session's log names as a line's parent. */
+    /**
+     * The last line of the chat and of each sub-agent, which the session's log names as a line's
+     * parent.
+     */
     const lastLines = new Map<unknown, unknown>();
     return {
       read(event) {

@@ -9,7 +9,9 @@ const isPrompt = (entry: JsonObject): boolean => isList(entry.logs) && 'logCount
 const isExport = (entry: JsonObject): boolean =>
   isPrompt(entry) || (isList(entry.prompts) && 'exportedAt' in entry);
 
-/** The Chat Debug view's export, of all prompts or of one. Its MCP launch commands are never read. */
+/**
+ * The Chat Debug view's export, of all prompts or of one. Its MCP launch commands are never read.
+ */
 export const chatDebugExport: LogFormat = {
   id: 'chat-debug',
   name: 'a Chat Debug export',

@@ -22,7 +22,9 @@ export function readHookEvent(event: unknown): HookEvent | undefined {
   };
 }
 
-/** Whether a hook with this environment was started by the editor's harness, and not by Copilot CLI. */
+/**
+ * Whether a hook with this environment was started by the editor's harness, and not by Copilot CLI.
+ */
 export function isEditorHarness(env: NodeJS.ProcessEnv): boolean {
   return env.AI_AGENT === 'github_copilot_vscode_agent';
 }

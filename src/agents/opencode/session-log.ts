@@ -15,7 +15,9 @@ const UNPARSED = /JSON parsing failed: Text: ([^]*)\.\nError message: /;
 const isSession = ({ info, messages }: JsonObject): boolean =>
   isList(messages) && asText(asObject(info).id).startsWith('ses_');
 
-/** An export is one session with its messages. The database gives the messages after their session. */
+/**
+ * An export is one session with its messages. The database gives the messages after their session.
+ */
 export const sessionLog: LogFormat = {
   id: 'opencode',
   name: "opencode's database or export",

@@ -11,8 +11,8 @@ import { hasSqlite, NEEDS_SQLITE, ReadOnlyDatabase } from './sqlite';
 
 const SESSIONS = 'SELECT id, directory, time_updated FROM session ORDER BY time_updated DESC';
 /**
- * Finds when the last reply or its calls changed. The session's own time stands still during a
- * call.
+ * Finds when the last two messages or their calls changed, since the session's own time does not
+ * move while a call runs.
  */
 const LAST_REPLY = `
   SELECT time_updated AS message,

@@ -1,6 +1,9 @@
 import { signs, startingWith, type Family } from '../sign';
 
-/** How bash, dash and zsh begin an error: `/bin/bash: line 1: `, `sh: 1: `, `(eval):cd:1: ` or `./run.sh: line 3: `. */
+/**
+ * How bash, dash and zsh begin an error: `/bin/bash: line 1: `, `sh: 1: `, `(eval):cd:1: ` or
+ * `./run.sh: line 3: `.
+ */
 export const SHELL_PREFIX = String.raw`(?:\S*sh(?:\.exe)?|\(eval\)|environment)(?::(?: ?(?:eval|-c|line \d+|行 ?\d+|第 ?\d+ ?行|\d+)|[a-z.]+(?=:\d)))*: `;
 
 const said = (rest: RegExp): RegExp => new RegExp(`^${SHELL_PREFIX}(?:${rest.source})`);

@@ -18,7 +18,10 @@ export function isSamePath(a: string, b: string): boolean {
   return a.replaceAll('\\', '/') === b.replaceAll('\\', '/');
 }
 
-/** Whether `found` is the file that `missed` was meant for: in another folder, or with another extension or spelling. */
+/**
+ * Whether `found` is the file that `missed` was meant for: in another folder, or with another
+ * extension or spelling.
+ */
 export function isMeantPath(missed: string, found: string): boolean {
   const [ours, theirs] = [partsOf(missed), partsOf(found)];
   const [name, other] = [ours.at(-1), theirs.at(-1)];

@@ -33,7 +33,8 @@ export function notationAdvice(value: unknown, shapes: readonly Shape[]): string
 
 export function rootAdvice(value: unknown, shapes: readonly Shape[]): string {
   if (isList(value) && value.length > 0) {
-    // Separate calls could each replace the list, so they are advised only for whole sets of arguments.
+    // Separate calls could each replace the list, so they are advised only for whole sets of
+    // arguments.
     const lists = shapes.flatMap((shape) =>
       [...shape.fields].filter((name) => wants(shape.field(name).shapes, 'array')),
     );

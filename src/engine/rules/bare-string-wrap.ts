@@ -43,7 +43,7 @@ function mayHoldSeveral(text: string, field: string): boolean {
   const named = words.filter((word) => !/^(?:and|or|&|\+|\|)$/.test(word));
   if (named.length > 1 && named.every((word) => /[./\\*@#]/.test(word)) && !isOnePath(words))
     return true;
-  // `src lib` is two paths. A relative path with a space counts as one only if it names a folder.
+  // `src lib` is two paths. Text with a space can be one relative path only if it has a slash.
   if (
     words.length > 1 &&
     /(?:paths|files|dirs|directories|folders)$/.test(field) &&

@@ -2,7 +2,10 @@ import type { SchemaNode } from '../schema/shape';
 import type { ObjectRule } from './rule';
 import { spellsNull } from './scalar-from-string';
 
-/** Drops a `null` that stands for "not given". One that the schema allows or describes may mean "clear this". */
+/**
+ * Drops a `null` that stands for "not given". One that the schema allows or describes may mean
+ * "clear this".
+ */
 export const nullForOptional: ObjectRule = {
   kind: 'null-for-optional',
   action: 'remove',

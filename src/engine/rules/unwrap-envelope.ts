@@ -10,7 +10,9 @@ const CALL_TYPES = ['function', 'function_call', 'tool_call', 'tool_use'];
 const SKELETON_KEYS = ['type', 'properties', 'required', 'additionalProperties', '$schema'];
 const SCHEMA_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object'];
 
-/** Takes the arguments out of the call, or the filled-in schema, that the model wrote around them. */
+/**
+ * Takes the arguments out of the call, or the filled-in schema, that the model wrote around them.
+ */
 export const unwrapEnvelope: RootRule = {
   kind: 'unwrap-envelope',
   repair({ value, shapes, call }) {

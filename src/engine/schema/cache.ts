@@ -19,7 +19,9 @@ interface Entry {
 }
 
 const byContent = new LRUCache<string, Entry>({ max: MAX_ENTRIES });
-/** Serialising a schema costs more than checking a call, so each schema object is read only once. */
+/**
+ * Serialising a schema costs more than checking a call, so each schema object is read only once.
+ */
 const byIdentity = new WeakMap<object, Entry>();
 
 export function compiledSchema(schema: unknown, strict: boolean): Compiled {

@@ -1,6 +1,8 @@
 import type { JsonType } from '../../util/json';
 
-/** The one dialect that the engine works in: JSON Schema 2020-12, with every `$ref` a plain name. */
+/**
+ * The one dialect that the engine works in: JSON Schema 2020-12, with every `$ref` a plain name.
+ */
 export interface Schema {
   $ref?: string;
   type?: JsonType[];

@@ -79,7 +79,9 @@ export class Shape {
     return this.choiceSet?.spelledLike(text) ?? [];
   }
 
-  /** The fields that allow only listed values, by which the alternatives of a union are told apart. */
+  /**
+   * The fields that allow only listed values, by which the alternatives of a union are told apart.
+   */
   get tags(): readonly (readonly [key: string, shape: Shape])[] {
     return (this.knownTags ??= [...this.fields].flatMap((key): [string, Shape][] => {
       const [only, ...others] = this.field(key).shapes;

@@ -31,8 +31,8 @@ export function narrowByTags(object: JsonObject, shapes: readonly Shape[]): read
 }
 
 /**
- * Returns the alternatives whose required fields are present in any spelling, or all if no object's
- * are.
+ * Returns the alternatives whose required fields are all present, in any spelling. If none of those
+ * requires a field, it returns every alternative.
  */
 export function narrowByRequired(object: JsonObject, shapes: readonly Shape[]): readonly Shape[] {
   if (shapes.length < 2) return shapes;

@@ -13,9 +13,9 @@ export interface Validator {
 type Errors = readonly Partial<ErrorObject>[];
 
 /**
- * Ajv's own unions compile every branch at once and try each in turn, which is exponential when they
- * are recursive. This one goes by the union's tag, compiles a branch on first need, and checks an
- * object only once.
+ * Ajv's own unions compile every branch at once and try each in turn, which is exponential when
+ * they are recursive. This one goes by the union's tag, compiles a branch on first need, and checks
+ * an object only once.
  */
 export function unionKeyword(
   keyword: 'anyOf' | 'oneOf',

@@ -19,7 +19,9 @@ const COUNTERPARTS = [
 /** Keeps the work small, however many strings the call has. */
 const MAX_FIELDS = 20;
 
-/** Whether text that ends after a whole value, in the object at `path`, shows that more was to come. */
+/**
+ * Whether text that ends after a whole value, in the object at `path`, shows that more was to come.
+ */
 export function looksCut(cursor: Cursor, path: JsonPath): boolean {
   return (
     mayEndInsideString(cursor) || lacksCounterpart(cursor, path) || lacksChosenPair(cursor, path)

@@ -11,7 +11,9 @@ const IN_FORMULA =
   /\$(?:[^$\n]{0,80}[ {(^_=])?(?:\t(?:heta|imes|ext[a-z]*|au|an|ilde|o)|\n(?:abla|eq|otin))(?![a-z])[^$\n]{0,80}\$/;
 const IN_PATH = /^[^\t\n ]+[\t\n][\w.-][^ ]*$/;
 
-/** `\frac` and `\bword` are valid JSON, for a form feed and a backspace with some letters after them. */
+/**
+ * Warns of `\frac` or `\bword`, which JSON reads as a form feed or a backspace and some letters.
+ */
 export const eatenEscape: StringCheck = {
   kind: 'eaten-escape',
   find({ text, path, call }) {

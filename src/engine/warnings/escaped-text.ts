@@ -9,7 +9,9 @@ const LINE_END = /(?<!^|[/[^|?( $]|[/[^|?(]\\r)\\n(?![/\]|*+?,.])/g;
 const OTHER_BACKSLASH = /(?<!\\)\\[a-mo-qsv-z]|\b[A-Z]:\\/i;
 const SHELL_ENTITY = /&amp;&amp;|\s\d?&[gl]t;|\s&quot;|&amp;\d/;
 
-/** Text that was escaped once too often, for JSON or for XML, and so is not what the model meant. */
+/**
+ * Text that was escaped once too often, for JSON or for XML, and so is not what the model meant.
+ */
 export const escapedText: StringCheck = {
   kind: 'escaped-text',
   find({ text, path, call }) {

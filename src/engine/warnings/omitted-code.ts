@@ -51,7 +51,8 @@ function isExpected(line: string, site: StringSite): boolean {
     fields.some(([name, value]) => typeof value === 'string' && test(name, value));
   if (oldTextHas(line, site)) return true;
   if (any((name, value) => soundsLikePath(name, options) && PROSE_FILE.test(value))) return true;
-  // An edit that names no text to replace can only be a sketch, which its tool merges into the file.
+  // An edit that names no text to replace can only be a sketch, which its tool merges into the
+  // file.
   const isSketch = /insert_edit|edit_notebook|patch|diff/i.test(tool.name) && !any(holdsOldText);
   return isSketch || ASKS_FOR_THEM.test(JSON.stringify([tool.description, tool.inputSchema]));
 }

@@ -26,7 +26,10 @@ export interface StringSite {
   readonly call: CheckedInput;
 }
 
-/** Looks at every string of a call. Its message completes a sentence that starts with the field's name. */
+/**
+ * Looks at every string of a call. Its message completes a sentence that starts with the field's
+ * name.
+ */
 export interface StringCheck {
   readonly kind: WarningKind;
   find(site: StringSite): string | undefined;

@@ -93,7 +93,7 @@ function firstKey(text: string, from: number, tool: Tool): number | undefined {
   return key && (gap.match(NAME) ?? []).length <= MAX_GAP_WORDS ? from + key.index : undefined;
 }
 
-/** Whether the arguments are the last thing in the text: in tags, in brackets, or a field a line. */
+/** Whether the arguments end the text, written in tags, in brackets, or as one field per line. */
 function runsToEnd(text: string, name: Span, keyAt: number): boolean {
   const before =
     text

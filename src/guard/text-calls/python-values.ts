@@ -10,7 +10,8 @@ const KEY = /^(?:("[^"]*"|'[^']*')|(-?\d+))\s*:\s*/;
 
 /**
  * Rewrites a well-formed Python literal so that the engine can read it: tuples become lists, and
- * strings get JSON's quotes. Escapes are left, since only the engine can tell them from a Windows path.
+ * strings get JSON's quotes. Escapes are left, since only the engine can tell them from a Windows
+ * path.
  */
 export function rewriteLiteral(value: string, depth = 0): string | undefined {
   if (CONSTANT.test(value)) return value;

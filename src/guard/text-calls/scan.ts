@@ -34,5 +34,7 @@ export function* ownEnds(text: string, at: number, open: RegExp, close: RegExp):
 /** Where a call could start: at a bracket, or at a line's first character. */
 export const NEXT_PLACE = /[<[\]]|(?<=(?:^|\n) {0,3})[^ \n]/g;
 
-/** The source of a pattern for a fence that may hold a call. Any other language makes it a program. */
+/**
+ * The source of a pattern for a fence that may hold a call. Any other language makes it a program.
+ */
 export const FENCE = '```(?:json|python|py|plaintext|text|tool_\\w+)?';

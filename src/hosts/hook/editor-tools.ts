@@ -7,8 +7,8 @@ import { asList, asObject, asText } from '../../util/fields';
 import { isWithin, withRealPaths } from '../../util/files';
 import { getOwn, isObject, jsonEqual, parseJson, type JsonObject } from '../../util/json';
 
-// The Copilot harness tells a hook no schema, so each window leaves those of its extensions' tools in a
-// file that is named after its process.
+// The Copilot harness gives a hook no schemas, so each window writes those of its extensions' tools
+// to a file named after its process.
 
 const FILE_NAME = /^(\d+)\.json$/;
 

@@ -15,7 +15,9 @@ export interface RoundStatus {
   readonly silentSeconds: number;
 }
 
-/** Held calls and a silent model show nothing in the chat, so the status bar says what is happening. */
+/**
+ * Held calls and a silent model show nothing in the chat, so the status bar says what is happening.
+ */
 export class ActivityItem implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem(
     'toolmend.activity',

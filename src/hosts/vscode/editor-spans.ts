@@ -9,7 +9,10 @@ import { label, notice } from './plain-text';
 
 const CHECK_MS = 1000;
 
-/** Sends this window's calls as spans. It reads them from the history, where all sources' results come together. */
+/**
+ * Sends this window's calls as spans. It reads them from the history, where all sources' results
+ * come together.
+ */
 export class EditorSpans {
   private readonly sender: SpanSender;
   /** When each call was announced, by its id. */

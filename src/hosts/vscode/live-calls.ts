@@ -11,7 +11,9 @@ import { workspaceFolders } from './workspace';
 
 const SELF_STORING: readonly Source[] = ['hook', 'gateway', 'mcp'];
 
-/** Adds a call that is happening now to the history, and to the log, the badge and the API's event. */
+/**
+ * Adds a call that is happening now to the history, and to the log, the badge and the API's event.
+ */
 export class LiveCalls implements CallSink, vscode.Disposable {
   private readonly recorded = new vscode.EventEmitter<CallRecord>();
   readonly onDidRecordCall = this.recorded.event;
@@ -39,7 +41,9 @@ export class LiveCalls implements CallSink, vscode.Disposable {
     this.reconsider(id, wasAlarming);
   }
 
-  /** Announces this workspace's new calls that the hook, a gateway or an MCP proxy stored itself. */
+  /**
+   * Announces this workspace's new calls that the hook, a gateway or an MCP proxy stored itself.
+   */
   noteStored(record: CallRecord): void {
     if (this.isAnnouncedOnceStored(record)) this.announce(record);
   }

@@ -9,7 +9,9 @@ export function registeredTool(name: string): vscode.LanguageModelToolInformatio
   return vscode.lm.tools.find((tool) => tool.name === name || modelFacingName(tool.name) === name);
 }
 
-/** The schemas of the extensions' tools, by the names under which the Copilot harness offers them. */
+/**
+ * The schemas of the extensions' tools, by the names under which the Copilot harness offers them.
+ */
 export function harnessTools(): Map<string, object> {
   const byName = new Map<string, unknown[]>();
   for (const { packageJSON } of vscode.extensions.all)

@@ -5,7 +5,9 @@ import type { EditorSpans } from './editor-spans';
 import { notice } from './plain-text';
 import { userSettings } from './settings';
 
-/** Follows the settings for OpenTelemetry. The SDK is loaded with the first call that is to be sent. */
+/**
+ * Follows the settings for OpenTelemetry. The SDK is loaded with the first call that is to be sent.
+ */
 export class Tracing {
   private spans: Promise<EditorSpans | undefined> | undefined;
 

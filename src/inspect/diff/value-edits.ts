@@ -8,7 +8,9 @@ import { align } from './align';
 
 const splice = (start: number, end: number, text = ''): TextEdit => ({ start, end, text });
 
-/** Turns repairs of values into edits of one JSON text, leaving its layout as the model wrote it. */
+/**
+ * Turns repairs of values into edits of one JSON text, leaving its layout as the model wrote it.
+ */
 export class ValueEditor {
   private readonly index: Map<string, Node>;
   private readonly dropped = new Map<Node, Repair>();

@@ -9,7 +9,10 @@ import { entriesOf, findNamed } from './walk';
 
 const MAX_SHOWN = 2;
 
-/** Qwen puts spaces between Chinese and Latin characters, and macOS may store an accent apart from its letter. */
+/**
+ * Qwen puts spaces between Chinese and Latin characters, and macOS may store an accent apart from
+ * its letter.
+ */
 const folded = (name: string): string =>
   name
     .normalize()
@@ -81,7 +84,10 @@ function nearest(wanted: string, root: string): string[] {
   return paths.length <= MAX_SHOWN ? paths : [];
 }
 
-/** Matches each name that has this stem. Folding every name of a large workspace would take too long. */
+/**
+ * Matches each name that has this stem. Folding every name of a large workspace would take too
+ * long.
+ */
 function patternFor(stem: string): RegExp {
   const spelled = (form: string): string =>
     Array.from(

@@ -17,7 +17,10 @@ export interface FollowerOptions {
   onError(this: void, error: unknown): void;
 }
 
-/** Reports the calls of recent logs, and then those that are added. It never writes, and never polls. */
+/**
+ * Reports the calls of recent logs, and then those that are added. It never writes, and never
+ * polls.
+ */
 export class Follower {
   private readonly watchers = new Map<string, () => void>();
   private readonly tails = new Map<

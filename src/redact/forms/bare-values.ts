@@ -25,7 +25,9 @@ const FIELD_END = / ?[,;})]/y;
 /** The words of a message about a lexer's token. */
 const COMPLAINT = /\b(?:unexpected|expected|unknown|unrecogni[sz]ed|invalid|illegal|bad) $/i;
 
-/** The unquoted value after `name=`, `name = ` or `name: `, unless it is a call, a member or prose. */
+/**
+ * The unquoted value after `name=`, `name = ` or `name: `, unless it is a call, a member or prose.
+ */
 export function bareValue(
   view: Unescaped,
   name: Name,

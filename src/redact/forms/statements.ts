@@ -14,7 +14,9 @@ const SETTER =
   /(?:\b(?:config|set|put)(?: --?[\w-]+)* +["']?(?:[\w/.@-]*:)?|\((?:def\w*|setq|setf)(?: \^\S+)? \*?|\bset\()$/i;
 const COMMAND_END = /["']?(?:;|\)|[ \t]{0,9}(?:$|[\r\n"`]|&&|\|)| +(?:#|--?[a-z]))/y;
 
-/** A value with only a space before it: `#define NAME …`, `git config NAME …`, "the password is …". */
+/**
+ * A value with only a space before it: `#define NAME …`, `git config NAME …`, "the password is …".
+ */
 export const statement: Form = (view, name) => {
   const { text } = view;
   const isSet = SETTER.test(name.before);

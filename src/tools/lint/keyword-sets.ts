@@ -150,10 +150,11 @@ const GRAMMAR: KeywordSet = {
 };
 
 /**
- * The sources are `Schema` in @google/genai, JsonSchemaValidator.kt in openai/openai-java, Anthropic's
- * "Structured outputs schema rules", DeepSeek's "Tool Calls", MoonshotAI/walle, and llama.cpp's
- * json-schema-to-grammar.cpp. LM Studio is assumed to take what llama.cpp does, since it runs that engine.
- * Gemini's limit on formats comes from reports of 2025, and may have been lifted.
+ * The sources are `Schema` in @google/genai, JsonSchemaValidator.kt in openai/openai-java,
+ * Anthropic's "Structured outputs schema rules", DeepSeek's "Tool Calls", MoonshotAI/walle, and
+ * llama.cpp's json-schema-to-grammar.cpp. LM Studio is assumed to take what llama.cpp does, since
+ * it runs that engine. Gemini's limit on formats comes from reports of 2025, and may have been
+ * lifted.
  */
 export const KEYWORD_SETS: ReadonlyMap<Target, KeywordSet> = new Map([
   ['gemini', GEMINI],

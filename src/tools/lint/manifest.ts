@@ -17,7 +17,10 @@ export interface ManifestFinding extends PlacedFinding {
   readonly end: number;
 }
 
-/** The findings in a package.json's `languageModelTools`. Text that is half typed is read as far as it can be. */
+/**
+ * The findings in a package.json's `languageModelTools`. Text that is half typed is read as far as
+ * it can be.
+ */
 export function lintManifest(text: string): ManifestFinding[] {
   const root = parseTree(text, [], { allowTrailingComma: true });
   const list = root && findNodeAtLocation(root, ['contributes', 'languageModelTools']);

@@ -57,7 +57,8 @@ export function Chart({
     if (width === 0) return;
     const focused = marks().findIndex((it) => it === document.activeElement);
     const chart = plot({ width, ...optionsFor(width) });
-    // The page's policy allows no style element, and a label on a plain group means nothing to a screen reader.
+    // The page's policy allows no style element, and a label on a plain group means nothing to a
+    // screen reader.
     chart.querySelector('style')?.remove();
     for (const group of chart.querySelectorAll('g[aria-label]'))
       group.removeAttribute('aria-label');

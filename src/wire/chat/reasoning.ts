@@ -11,7 +11,9 @@ const GROWING_KEYS = ['text', 'summary', 'thinking'];
 /** The OpenRouter formats that are rejected without a signature. The first is its default. */
 const SIGNED_FORMATS = ['anthropic-claude-v1', 'google-gemini-v1'];
 
-/** Keeps a reply's reasoning under the fields that it came in, which is how servers want it back. */
+/**
+ * Keeps a reply's reasoning under the fields that it came in, which is how servers want it back.
+ */
 export class Reasoning {
   readonly fields: Record<string, string | JsonObject[]> = {};
   /** Mistral's reasoning, which comes in content parts rather than in a field. */

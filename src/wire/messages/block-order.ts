@@ -11,8 +11,9 @@ export interface ReadBlock {
 }
 
 /**
- * The place of one block in a reply. A number is the length of a text, and an object a block
- * of the server's own tools. The editor keeps a reply's text and calls apart, but a thinking block's signature holds only where the block stood.
+ * One block's position in a reply. A number is the length of a text, and an object is a block of
+ * the server's own tools. The order is kept because the editor separates text from calls, while a
+ * thinking block's signature is only valid in its original position.
  */
 type Slot = 'thinking' | 'call' | number | JsonObject;
 

@@ -19,7 +19,7 @@ export interface DeclaredTool {
   readonly plain: JsonObject | undefined;
 }
 
-/** Every tool of a request, on any API. Only Responses has namespaces, and tools among its input. */
+/** Returns every tool of a request. Only Responses has namespaces, and tools within its input. */
 export function declaredTools({ tools, input }: JsonObject): DeclaredTool[] {
   const added = asObjects(input).filter(({ type }) => TOOL_ITEMS.includes(type));
   return [tools, ...added.map((it) => it.tools)]

@@ -16,8 +16,8 @@ export const responses: Protocol = {
   // A server that stores the conversation would continue from calls that the client never got.
   understands: (request) =>
     !request.previous_response_id && !request.conversation && !request.background,
-  // OpenAI stores by default, and most other servers never do.
-  // LiteLLM says that it has stored any reply, but a client that asks for none will not refer to one.
+  // OpenAI stores by default, and most other servers never do. LiteLLM says that it has stored any
+  // reply, but a client that asks for none will not refer to one.
   isStored: (first, request) =>
     request.store !== false && (asObject(first.response ?? first).store ?? request.store) === true,
   followUp: (messages) => messages.flatMap(itemsOf),

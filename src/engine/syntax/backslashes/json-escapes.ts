@@ -153,7 +153,9 @@ function meaningOfPair(site: Site): Meaning {
   return /^(?:[nrt0]|x[\da-f]{2}|u[\da-f]{4}|\n|\\n)/i.test(after) ? 'escape' : 'either';
 }
 
-/** Whether one backslash here would leave the value of `"key": "…"` with an escape that JSON lacks. */
+/**
+ * Whether one backslash here would leave the value of `"key": "…"` with an escape that JSON lacks.
+ */
 function breaksInnerJson({ after, literal, facts }: Site): boolean {
   if (literal?.kind !== 'quoted' || /^["'\\/bfnrtux\d]/.test(after)) return false;
   return /": ?\\?"$/.test(facts.string.body.slice(Math.max(0, literal.from - 5), literal.from));

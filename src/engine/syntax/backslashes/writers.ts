@@ -140,8 +140,8 @@ function readingOf(surveyed: Survey, evidence: Evidence): BackslashReading | Bac
 }
 
 /**
- * Whether the writer escaped every apostrophe. Code that needs `\'` has bare ones too, but a
- * shell's `it\'s` and LaTeX's `caf\'e` do not.
+ * Whether the writer escaped every apostrophe needlessly. Code that needs `\'` also has bare ones.
+ * A shell's `it\'s` and LaTeX's `caf\'e` are exceptions.
  */
 function escapesEveryApostrophe({ string, role }: Survey, invalid: readonly Backslash[]): boolean {
   if (invalid.length === 0 || invalid.some(({ next }) => next !== "'")) return false;

@@ -1,6 +1,9 @@
 import { tagged } from '../tagged';
 
-/** `<｜tool▁call▁begin｜>N<｜tool▁sep｜>{…}<｜tool▁call▁end｜>`. V3 and R1 put the name second, and a fence. */
+/**
+ * `<｜tool▁call▁begin｜>N<｜tool▁sep｜>{…}<｜tool▁call▁end｜>`. V3 and R1 put the name after the
+ * separator, and the arguments in a code fence.
+ */
 export const deepseek = tagged({
   name: 'DeepSeek',
   openers: () => ['<｜tool▁call'],

@@ -4,7 +4,10 @@ import { literal } from '../literal-format';
 const HEAD =
   /(?:assistant)?\s*(?:(?:<\|channel\|>)?(?:commentary|analysis)\s*)?(?:to=)?functions\.([\w.-]{1,200})(?:\s|<\|channel\|>|<\|constrain\|>|commentary|analysis|json|code){0,10}<\|message\|>/y;
 
-/** gpt-oss: `<|start|>assistant<|channel|>commentary to=functions.N <|constrain|>json<|message|>{…}<|call|>` */
+/**
+ * gpt-oss: `<|start|>assistant<|channel|>commentary to=functions.N
+ * <|constrain|>json<|message|>{…}<|call|>`
+ */
 export const harmony = literal({
   name: 'Harmony',
   openers: ['<|start|>', '<|channel|>', 'to='],

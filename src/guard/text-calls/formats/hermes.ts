@@ -6,7 +6,10 @@ const ARGUMENTS = String.raw`["'](?:arguments|parameters)["']\s*:`;
 const NAME_FIRST = new RegExp(String.raw`^\{\s*${NAME}\s*(?:\}$|,\s*${ARGUMENTS}(?<args>[^]*)\}$)`);
 const NAME_LAST = new RegExp(String.raw`^\{\s*${ARGUMENTS}(?<args>[^]*),\s*${NAME}\s*\}$`);
 
-/** `<tool_call>{"name": "N", "arguments": {…}}</tool_call>` with JSON so broken that only the tag shows its end. */
+/**
+ * `<tool_call>{"name": "N", "arguments": {…}}</tool_call>` with JSON so broken that only the tag
+ * shows its end.
+ */
 export const brokenHermes = tagged({
   name: 'Hermes',
   openers: () => ['<tool_call>'],

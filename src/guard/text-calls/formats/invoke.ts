@@ -4,7 +4,10 @@ import { tagged } from '../tagged';
 const OPEN = /<parameter name="([^"]{1,200})"(?: string="(true|false)")?>/y;
 const CLOSE = /<\/parameter>/g;
 
-/** `<invoke name="N"><parameter name="K">V</parameter></invoke>`, as MiniMax and others write it. MiniMax M3 has `<K>V</K>`. */
+/**
+ * `<invoke name="N"><parameter name="K">V</parameter></invoke>`, as MiniMax and others write it.
+ * MiniMax M3 has `<K>V</K>`.
+ */
 export const invoke = tagged({
   name: '<invoke>',
   openers: () => [

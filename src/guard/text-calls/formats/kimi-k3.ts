@@ -5,7 +5,10 @@ const OPEN = /<\|open\|>argument key="([^"]{1,200})"(?: type="(\w{1,20})")?<\|se
 const CLOSE = /<\|close\|>argument(?:<\|sep\|>)?/g;
 const JSON_BLOCK = /^\s*<\|open\|>json[^<>]{0,40}<\|sep\|>|<\|close\|>json<\|sep\|>\s*$/g;
 
-/** `<|open|>call tool="N"<|sep|><|open|>argument key="K" type="string"<|sep|>V<|close|>argument<|sep|>…` */
+/**
+ * `<|open|>call tool="N"<|sep|><|open|>argument key="K"
+ * type="string"<|sep|>V<|close|>argument<|sep|>…`
+ */
 export const kimiK3 = tagged({
   name: 'Kimi K3',
   openers: () => ['<|open|>tools', '<|open|>call'],

@@ -6,7 +6,10 @@ const ARGUMENTS_START = '<|tool_call_argument_begin|>';
 const CALL_ID = /([\w.-]+)(:\d+)$/;
 const MAX_ID_LENGTH = 200;
 
-/** `<|tool_call_begin|>functions.N:0<|tool_call_argument_begin|>{…}<|tool_call_end|>`, or that without its first tokens. */
+/**
+ * `<|tool_call_begin|>functions.N:0<|tool_call_argument_begin|>{…}<|tool_call_end|>`. The first
+ * tokens may be missing.
+ */
 const tags = tagged({
   name: 'Kimi K2',
   openers: (toolNames) => [

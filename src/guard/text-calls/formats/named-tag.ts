@@ -7,7 +7,9 @@ import { ownEnds } from '../scan';
 
 const START = /<([\w-]{1,100})>/y;
 
-/** `<N><K>V</K></N>`. An answer may have any tags, so only the tool's own fields make this a call. */
+/**
+ * `<N><K>V</K></N>`. An answer may have any tags, so only the tool's own fields make this a call.
+ */
 export const namedTag: LeakFormat = {
   openers: (toolNames) => toolNames.map((name) => `<${name}>`),
   readRun(text, from, tools) {

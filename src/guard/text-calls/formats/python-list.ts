@@ -5,7 +5,9 @@ import { readPythonCalls } from '../python-calls';
 
 const list = literal({ name: 'Python', openers: [], read: readPythonCalls });
 
-/** `[N(K="V")]` among words, which is how LFM's calls look once a server has dropped their tokens. */
+/**
+ * `[N(K="V")]` among words, which is how LFM's calls look once a server has dropped their tokens.
+ */
 export const pythonList: LeakFormat = {
   openers: (toolNames) => toolNames.map((name) => `[${name}(`),
   readRun(text, at, tools) {

@@ -4,7 +4,10 @@ import { tagged } from '../tagged';
 const OPEN = /<parameter=([^<>\n]{1,200})>/y;
 const CLOSE = /<\/parameter>/g;
 
-/** `<tool_call><function=N><parameter=K>V</parameter></function></tool_call>`, a tag a line. Seed-OSS has its own outer tag. */
+/**
+ * `<tool_call><function=N><parameter=K>V</parameter></function></tool_call>`, with one tag per
+ * line. Seed-OSS has its own outer tag.
+ */
 export const qwenXml = tagged({
   name: 'Qwen XML',
   openers: () => ['<tool_call>', '<seed:tool_call>', '<function='],

@@ -10,9 +10,9 @@ export const MARKER = 'stateful_marker';
 const MAX_REMEMBERED = 200;
 
 /**
- * Carries a reply's reasoning and signatures into later rounds. The Local harness hands a marker part
- * back with the message, and the Copilot harness a thinking part's `encrypted_content`. Other callers
- * drop both, so recent states are also remembered by their calls.
+ * Carries a reply's reasoning and signatures into later rounds. The Local harness hands a marker
+ * part back with the message, and the Copilot harness a thinking part's `encrypted_content`. Other
+ * callers drop both, so recent states are also remembered by their calls.
  */
 export class ReplyStates {
   private readonly remembered = new LRUCache<string, JsonObject>({ max: MAX_REMEMBERED });

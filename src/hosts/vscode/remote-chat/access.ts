@@ -8,7 +8,9 @@ import { isObject, parseJson, type JsonObject } from '../../../util/json';
 export interface Access {
   readonly port: number;
   readonly token: string;
-  /** Set if Toolmend turned direct endpoints on. Its `value` is what the user's settings had before. */
+  /**
+   * Set if Toolmend turned direct endpoints on. Its `value` is what the user's settings had before.
+   */
   readonly changedSetting: JsonObject | undefined;
 }
 

@@ -19,7 +19,10 @@ export class GroupsFile {
     return requireGroups(await this.readText());
   }
 
-  /** Gives the group that passes `test` these models, or removes it. The rest keeps its layout and comments. */
+  /**
+   * Gives the group that passes `test` these models, or removes it. The rest keeps its layout and
+   * comments.
+   */
   async change(
     test: (group: JsonObject) => boolean,
     models?: readonly JsonObject[],

@@ -120,7 +120,9 @@ export class EndpointModels {
     return { calls, usage, payload: state && this.states.keep(model.id, calls, state) };
   }
 
-  /** Checks each reply for a truncated prompt, since the round that suffers one may never finish. */
+  /**
+   * Checks each reply for a truncated prompt, since the round that suffers one may never finish.
+   */
   private async *stream(
     endpoint: Endpoint,
     request: ChatRequest,

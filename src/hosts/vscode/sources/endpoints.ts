@@ -11,7 +11,10 @@ import { PagePanel } from '../views/page-panel';
 /** The editor reports one change to its models in several steps. */
 const SETTLE_MS = 200;
 
-/** Offers the endpoints' models in this window's chat, keeps that in step with them, and adds their commands. */
+/**
+ * Offers the endpoints' models in this window's chat, keeps that in step with them, and adds their
+ * commands.
+ */
 export function startEndpoints(
   context: vscode.ExtensionContext,
   history: History,

@@ -175,7 +175,10 @@ export class EditorGateway implements vscode.Disposable {
   }
 }
 
-/** Shows each of the gateway's errors once, since a client may hide it: the editor's chat hides a wrong key. */
+/**
+ * Shows each of the gateway's errors once, since a client may hide it: the editor's chat hides a
+ * wrong key.
+ */
 function withWarnings(host: GatewayHost): GatewayHost {
   const shown = new Set<string>();
   return {

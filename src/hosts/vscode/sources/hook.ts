@@ -11,7 +11,10 @@ import { workspaceFolders } from '../workspace';
 
 const OFFERED_KEY = 'offeredHook';
 
-/** Lets the hook check the calls to this window's extensions' tools. It may be installed at any time. */
+/**
+ * Lets the hook check the calls to this window's extensions' tools. It may be installed at any
+ * time.
+ */
 export function shareTools(): Promise<void> {
   return shareEditorTools({
     folders: workspaceFolders(),

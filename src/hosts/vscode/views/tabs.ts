@@ -4,7 +4,9 @@ export function isSameUri(a: vscode.Uri | undefined, b: vscode.Uri | string): bo
   return a?.toString() === b.toString();
 }
 
-/** The open text and diff editors, restored ones included, whose documents may not be loaded yet. */
+/**
+ * The open text and diff editors, restored ones included, whose documents may not be loaded yet.
+ */
 export function textTabs(): { tab: vscode.Tab; uri: vscode.Uri }[] {
   return vscode.window.tabGroups.all
     .flatMap(({ tabs }) => tabs)

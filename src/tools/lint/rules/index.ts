@@ -30,7 +30,10 @@ import { typeList } from './type-list';
 import { undeclaredRequired } from './undeclared-required';
 import { unsupportedKeyword } from './unsupported-keyword';
 
-/** Each rule's file names its sources, as of December 2026. A bare file name is in the provider's own SDK or source. */
+/**
+ * Each rule's file names its sources, as of December 2026. A bare file name is in the provider's
+ * own SDK or source.
+ */
 export const LINT_RULES: readonly LintRule[] = [
   noSchema,
   duplicateName,

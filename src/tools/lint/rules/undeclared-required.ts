@@ -40,7 +40,10 @@ export const undeclaredRequired: LintRule = {
   },
 };
 
-/** A field may be declared by any schema that describes the same value: a branch, its parent or a reference. */
+/**
+ * Returns a lookup for declared field names. Any schema that describes the same value may declare
+ * one: a branch, its parent or a reference.
+ */
 function declaredNames(all: readonly Subschema[]): (subschema: Subschema) => ReadonlySet<string> {
   const leaders = new Map<unknown, unknown>();
   const leaderOf = (schema: unknown): unknown => {
