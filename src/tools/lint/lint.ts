@@ -33,8 +33,8 @@ interface Subject extends LintedTool {
 /**
  * Finds what providers and agents reject in tools' definitions. Throws if `tools` holds no tool.
  *
- * @param tools A tool or a list of tools in any form that `checkToolCall` takes, a schema, a request
- * body, an MCP `tools/list` result or an extension's manifest.
+ * @param tools A tool or a list of tools in any form that `checkToolCall` takes, a schema, a
+ * request body, an MCP `tools/list` result or an extension's manifest.
  */
 export function lintTools(tools: unknown, options: LintOptions = {}): Finding[] {
   const unknown = options.targets?.map(String).find((it) => !isTarget(it));
