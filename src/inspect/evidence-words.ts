@@ -20,12 +20,12 @@ function rateText({ affected, chats, low, high }: Rate): string {
 
 export function evidenceText({ verdict, before, since }: Evidence): string {
   if (since.chats === 0)
-    return `${VERDICTS[verdict]} No chat has had the chance since. Before, it came in ${rateText(before)}.`;
-  return `${VERDICTS[verdict]} Of the chats that had the chance, it came in ${rateText(before)} before, and in ${rateText(since)} since.`;
+    return `${VERDICTS[verdict]} No chat since has used the same program or tool. Before, the problem came in ${rateText(before)}.`;
+  return `${VERDICTS[verdict]} Of the chats that used the same program or tool, the problem came in ${rateText(before)} before, and in ${rateText(since)} since.`;
 }
 
 export function hintsText(count: number, { verdict, before, since }: Evidence): string {
-  return `The model got ${plural(count, 'hint')}. It failed in the same way again in ${rateText(before)} before, and in ${rateText(since)} with a hint. ${VERDICTS[verdict]}`;
+  return `The model got ${plural(count, 'hint')}. It repeated a failure within the same chat in ${rateText(before)} before, and in ${rateText(since)} with a hint. ${VERDICTS[verdict]}`;
 }
 
 export function riseText({ change, name, before, since }: Rise): string {
@@ -37,9 +37,9 @@ export function doubtText({
   quietChats,
   isOutdated,
 }: Pick<Lesson, 'quietChats' | 'isOutdated'>): string {
-  if (isOutdated) return 'No longer true: what is on this machine now says otherwise.';
+  if (isOutdated) return 'No longer true: the files or programs that it names have changed.';
   return quietChats
-    ? `Not seen lately: the last ${quietChats} chats had the chance to repeat it, and did not.`
+    ? `Not seen lately: the last ${quietChats} chats could have repeated it, and did not.`
     : '';
 }
 

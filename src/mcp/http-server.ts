@@ -168,7 +168,9 @@ export class HttpServer {
       const said =
         asText(asObject(answer.error).message) || (text.startsWith('<') ? '' : text.trim());
       const advice =
-        status === 401 || status === 403 ? ' Put its key in TOOLMEND_MCP_HEADERS.' : '';
+        status === 401 || status === 403
+          ? ' If it needs a key, set TOOLMEND_MCP_HEADERS to "Authorization: Bearer KEY".'
+          : '';
       throw new EndpointError(`${this.address} answered with HTTP ${status}.${advice}`, {
         complaint: shorten(this.options.hide(said), 200),
       });

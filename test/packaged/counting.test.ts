@@ -39,7 +39,7 @@ test.each(['a file', 'a pipe'])(
       { id: 'a', fate: 'forwarded', raw: '{"c":1}' },
       { id: 'b', fate: 'ran' },
     ]);
-    expect(stderr).toContain('Left out 1 call that had been read already.');
+    expect(stderr).toContain('Left out 1 repeat of calls that stand in more than one file.');
   },
 );
 

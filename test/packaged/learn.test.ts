@@ -289,7 +289,7 @@ test('the evidence counts only the chats that had the chance', () => {
   expect(lessons()[0].evidence).toMatchObject({ verdict: 'too-early', since: { chats: 0 } });
   user.chat(8, RG.slice(1), later);
   expect(user.toolmend('learn').stdout.replace(/\s+/g, ' ')).toContain(
-    'It fell since. Of the chats that had the chance, it came in 6 of 6 chats (100%, likely 61% to 100%) before, and in 0 of 8 chats (0%, likely 0% to 32%) since.',
+    'It fell since. Of the chats that used the same program or tool, the problem came in 6 of 6 chats (100%, likely 61% to 100%) before, and in 0 of 8 chats (0%, likely 0% to 32%) since.',
   );
 });
 
@@ -309,4 +309,17 @@ test("flags a problem that rose with the agent's version", () => {
   user.chat(10, RG.slice(1), { version: '2.1.0' });
   user.chat(8, RG, { version: '2.2.0' });
   expect(user.toolmend('learn').stdout).toContain('It rose since the change to claude-code 2.2.0');
+});
+
+test('a lesson is also removed by the id that stands beside it in the file', () => {
+  const user = newUser();
+  user.write('package.json', '{"scripts":{"type-check":"tsc"}}');
+  user.chat(3, [
+    bash('npm run typecheck', 'npm error Missing script: "typecheck"', 1),
+    bash('npm run type-check'),
+  ]);
+  const [{ id }] = JSON.parse(user.toolmend('learn', '--json').stdout).lessons;
+  user.toolmend('learn', '--apply', id);
+  const [, beside] = /<!-- (\w{10}) /.exec(user.read('AGENTS.md'));
+  expect(user.toolmend('learn', '--remove', beside).stdout).toContain('Removed.');
 });

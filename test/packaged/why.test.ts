@@ -502,3 +502,23 @@ test("finds a task of Cline's extension in the editor's storage", () => {
   write(join(tasks, '1798784500000/api_conversation_history.json'), text);
   expect(report()).toMatchObject({ calls: 9, failed: 4, declined: 2, unknown: 1 });
 });
+
+test("an edit that only lacks some spaces shows the model's line too", () => {
+  const input = { file_path: '/p/a.js', old_string: 'return a+b;', new_string: 'return 0;' };
+  const calls = [
+    tool('Write', { file_path: '/p/a.js', content: 'return a + b;\n' }),
+    failing('Edit', input, 'String to replace not found in file.'),
+  ];
+  write('a.jsonl', chatLog(calls));
+  expect(toolmend('why a.jsonl').stdout).toMatch(/- return a\+b;\n +\+ return a·\+·b;/);
+});
+
+test("a folder without logs of its own has its repository's", () => {
+  mkdirSync(join(project, '.git'));
+  write(
+    join(home, '.claude/projects', project.replace(/[^a-zA-Z0-9]/g, '-'), 'a.jsonl'),
+    chatLog([bash('ls')], { cwd: project }),
+  );
+  mkdirSync((project = join(project, 'src')));
+  expect(report().calls).toBe(1);
+});

@@ -70,8 +70,13 @@ export function createProgram(): Command {
     .option('--json', 'print the problems as JSON')
     .action((paths: string[], flags: WhyFlags) => exitWith(why(paths, flags)));
 
-  command('hook', 'give an agent a hint when one of its calls fails')
-    .addArgument(new Argument('[action]').choices(['install', 'uninstall']))
+  command('hook', 'install or uninstall the hook that gives an agent a hint when a call fails')
+    .addArgument(
+      new Argument('[action]', "without one, this acts as Copilot's hook").choices([
+        'install',
+        'uninstall',
+      ]),
+    )
     .addOption(
       new Option('--agent <name>', 'the agent whose hook is meant')
         .choices(agentLaunchers().map((it) => it.program))

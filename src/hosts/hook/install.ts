@@ -58,7 +58,7 @@ export async function installHook(
   const effect = isOff
     ? 'It will not run until you remove "disableAllHooks" there.'
     : `${hook.name} uses it from its next session on.`;
-  return [`Installed ${file}.`, effect, hook.trust].filter(Boolean).join(' ');
+  return [`Installed the hook in ${file}.`, effect, hook.trust].filter(Boolean).join(' ');
 }
 
 /** Removes an agent's hooks but keeps the history. Returns false if there was nothing to remove. */

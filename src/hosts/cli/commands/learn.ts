@@ -48,10 +48,12 @@ async function learnedIn(paths: readonly string[]): Promise<Learned[]> {
 }
 
 function lessonWith(id: string, lessons: readonly Lesson[]): Lesson {
-  const lesson = lessons.find((it) => it.id === id);
+  // The comment in an instruction file has the problem's id.
+  const [ofProblem, other] = lessons.filter((it) => it.problem === id);
+  const lesson = lessons.find((it) => it.id === id) ?? (other ? undefined : ofProblem);
   if (lesson) return lesson;
   throw new UsageError(
-    `There is no lesson ${id}. Run "toolmend learn" with the same paths to list them.`,
+    `There is no lesson ${id}. To list the lessons, run this without --apply or --remove.`,
   );
 }
 

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { historyFolder } from '../../../history/home';
+import { projectOf } from '../../../learn/project';
 import { findLogsOf } from '../../../logs/found-logs';
 import type { LogFile } from '../../../logs/log-files';
 import { isWithin, realPath } from '../../../util/files';
@@ -68,6 +69,9 @@ async function gatherFound(folder: string, need: Need): Promise<Gathered> {
   const gathered = await gatherIn(folder, need);
   const { input, history } = gathered;
   if (input.read > 0 || history.calls > 0) return gathered;
+  // An agent is mostly started at its project's root.
+  const project = projectOf(folder);
+  if (project !== folder) return gatherFound(project, need);
   const sentences = [
     `Found no agent's log for ${folder}, and none of its calls in ${history.path}.`,
     input.logs.skipped,

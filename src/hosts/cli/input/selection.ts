@@ -35,7 +35,7 @@ export function withSelectionFlags(command: Command): Command {
     .option('--tool <name>', 'only the calls of this tool')
     .option('--server <name>', 'only the calls of this MCP server')
     .option('--model <id>', 'only the calls of this model; part of its id is enough')
-    .option('--agent <id>', 'only the calls of this agent, such as claude-code')
+    .option('--agent <id>', 'only the calls of this agent, such as claude or codex')
     .option('--chat <id>', 'only the calls of this chat; part of its id is enough')
     .addOption(sinceOption())
     .optionsGroup('Options:');

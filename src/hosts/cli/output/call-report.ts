@@ -1,3 +1,4 @@
+import { diagnose } from '../../../diagnose/diagnose';
 import { rowTextOf } from '../../../inspect/row-text';
 import { isProblem, isSuspect } from '../../../inspect/status';
 import type { CallSink, RecordedCall } from '../../../model/call';
@@ -16,6 +17,7 @@ export class CallReport implements CallSink {
     'held back': 0,
     suspect: 0,
     failed: 0,
+    'with an unknown result': 0,
     'would be repaired': 0,
     'would be refused': 0,
   };
@@ -52,9 +54,10 @@ export class CallReport implements CallSink {
     const call = this.awaited.get(id);
     const { fate } = result;
     if (!isOpen(fate)) this.awaited.delete(id);
+    if (call && fate === 'unknown' && !result.cause) this.counts['with an unknown result']++;
     if (!call || (fate !== 'failed' && fate !== 'rejected')) return;
     this.counts.failed++;
-    this.show({ ...call, record: withResult(call.record, result) }, []);
+    this.show({ ...call, record: withResult(call.record, diagnose(call.record, result)) }, []);
   }
 
   private show(recorded: RecordedCall, kinds: readonly string[]): void {

@@ -89,15 +89,21 @@ function editLines({ title, wanted, nearest, matches, note }: FailedEdit): strin
     nearest &&
       `The model looked for (-), and the file had (+)${nearest.line ? ` from line ${nearest.line}` : ''}. ${differencesText(nearest)}`,
   ];
-  const changed = (sign: string, pieces: readonly Piece[]): string[] => {
-    const all = linesOf(pieces).filter((line) => line.some(({ change }) => change));
+  const changed = (sign: string, pieces: readonly Piece[], other: readonly Piece[]): string[] => {
+    const isChanged = (line: readonly Piece[]): boolean => line.some(({ change }) => change);
+    const own = linesOf(pieces);
+    // If the other text only adds something, this one shows the line that lacks it.
+    const at = linesOf(other).findIndex(isChanged);
+    const all = own.some(isChanged) ? own.filter(isChanged) : own.slice(at, at + 1);
     const more = all.length - MAX_DIFF_LINES;
     return [
       ...all.slice(0, MAX_DIFF_LINES).map((it) => markedLine(sign, it)),
       ...(more > 0 ? [`${sign} … and ${plural(more, 'more line')}`] : []),
     ];
   };
-  const [ours, theirs] = nearest ? [changed('-', wanted), changed('+', nearest.text)] : [[], []];
+  const [ours, theirs] = nearest
+    ? [changed('-', wanted, nearest.text), changed('+', nearest.text, wanted)]
+    : [[], []];
   return [
     ...wrap(sentences.filter(Boolean).join(' '), ROOM),
     ...ours,

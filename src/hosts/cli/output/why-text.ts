@@ -157,7 +157,7 @@ function leftOut({
   leftOut: { repeated, demo, earlier, undated, otherTools, filtered },
 }: WhyReport): string {
   const parts = [
-    repeated > 0 && `${plural(repeated, 'call')} that had been read already`,
+    repeated > 0 && `${plural(repeated, 'repeat')} of calls that stand in more than one file`,
     demo > 0 && plural(demo, 'demo call'),
     earlier > 0 && plural(earlier, 'earlier call'),
     undated > 0 && `${plural(undated, 'call')} without a time`,
