@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { callOf } from '../support/records';
 import { findNotes } from './support/editor.mjs';
@@ -283,4 +284,21 @@ test('shows a megabyte of broken arguments as a small page', async ({ editor, en
   const detail = await editor.webview(/^find_notes/);
   await expect.poll(textOf(detail)).toMatch(/… [\d,]+ characters …/);
   expect(await detail.locator('*').count()).toBeLessThan(3000);
+});
+
+test('a click that arrives while the tree refreshes still shows its call', async ({ editor }) => {
+  await editor.importCalls(callOf('{"tags": "a",}', { tool: 'clicked_late' }));
+  await editor.command('notifications.clearAll');
+  await editor.command('toolmend.calls.focus');
+  await expect.poll(editor.rowTexts).toHaveLength(1);
+  await sleep(500);
+  // The extension host is held up, so that it gets the click just after it has begun a refresh.
+  const refreshed = editor.evaluate((vscode) => {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1500);
+    return vscode.commands.executeCommand('toolmend.showAll');
+  });
+  await sleep(300);
+  await editor.rows().first().click();
+  await refreshed;
+  expect(await editor.pageText('clicked_late')).toContain('tags');
 });

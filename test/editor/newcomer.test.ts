@@ -32,7 +32,7 @@ test('Open Manual shows the shipped pages, whose links lead to each other', asyn
   const contents = await editor.webview('The Toolmend manual');
   await editor.screenshot('manual');
   await contents.getByRole('link', { name: 'Run an open model' }).first().click();
-  await editor.webview('The doctor');
+  await editor.webview('Run an open model');
   const installed = await editor.evaluate(
     (vscode) => vscode.extensions.getExtension('toolmend.toolmend').extensionPath,
   );

@@ -19,7 +19,12 @@ export function chatOf({ page, evaluate, command, begin }) {
     if (await isAwake()) return;
     await begin('workbench.action.chat.manage');
     await until('Copilot Chat', isAwake, 120);
-    await page.keyboard.press('Escape');
+    const manager = page.locator('.monaco-modal-editor-block');
+    await manager.waitFor();
+    await until('the model manager to close', async () => {
+      await page.keyboard.press('Escape');
+      return manager.isHidden();
+    });
   }
 
   const newChat = (harness = 'local') =>

@@ -15,6 +15,9 @@ const PAGE_SIZE = 200;
 export class CallsTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
+  private readonly listed = new vscode.EventEmitter<void>();
+  /** Fires once the editor has taken in rows that it asked for. */
+  readonly onDidList = this.listed.event;
   readonly view = vscode.window.createTreeView('toolmend.calls', { treeDataProvider: this });
   private readonly subscription: vscode.Disposable;
   private currentFilter: Filter = {};
@@ -79,8 +82,10 @@ export class CallsTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     if (row) await this.view.reveal(row).then(undefined, () => {});
   }
 
-  getChildren(parent?: Row): Row[] | Promise<Row[]> {
-    return parent ? (parent.children ?? []) : (this.rows ??= this.findRows());
+  async getChildren(parent?: Row): Promise<Row[]> {
+    const rows = parent ? (parent.children ?? []) : await (this.rows ??= this.findRows());
+    setImmediate(() => this.listed.fire());
+    return rows;
   }
 
   getParent(row: Row): Row | undefined {

@@ -15,6 +15,7 @@ export class Views implements vscode.Disposable {
   readonly detail: DetailView;
   readonly inspector: InspectorPanel;
   private readonly subscriptions: vscode.Disposable;
+  private isSelectionUnknown = false;
 
   constructor(
     private readonly history: History,
@@ -37,6 +38,7 @@ export class Views implements vscode.Disposable {
       this.tree,
       vscode.window.registerWebviewViewProvider('toolmend.detail', this.detail),
       this.tree.view.onDidChangeSelection(() => this.showSelected()),
+      this.tree.onDidList(() => this.isSelectionUnknown && this.showSelected()),
       vscode.commands.registerCommand('toolmend.showSelected', () => this.showSelected()),
       history.onChange(throttle(100, () => this.detail.refresh())),
       history.onChange(forgetDeletedSoon),
@@ -79,8 +81,10 @@ export class Views implements vscode.Disposable {
   }
 
   private async showSelected(): Promise<void> {
-    const id = this.tree.view.selection[0]?.callId;
-    if (id) await this.select(id);
+    const [row] = this.tree.view.selection;
+    // During a refresh the editor cannot say which row was clicked, so it is asked again afterwards.
+    this.isSelectionUnknown = !row;
+    if (row?.callId) await this.select(row.callId);
   }
 
   private async select(id: string): Promise<void> {
