@@ -59,7 +59,7 @@ test("the calls of Codex's default model are guarded and recorded", async () => 
   expect([code, requests[0].body.tools], stderr).toEqual([0, undefined]);
   expect(lastOutput(requests[1])).not.toMatch(/unsupported|failed/);
   expect(readFileSync(join(cwd, 'a.txt'), 'utf8')).toBe('ran\n');
-  expect(stderr).toContain('2 tool calls: 2 repaired.');
+  expect(stderr).toContain('2 tool calls: 2 repaired, 1 with an unknown result.');
   expect((await toolmend('export')).stdout).toContain('"agent":"codex"');
 });
 

@@ -35,7 +35,9 @@ describe.each(AGENTS)(
       ]);
       expect(JSON.stringify(requests.map(({ headers }) => headers))).not.toContain('vendor-login');
       expect(requests[0].headers.authorization).toBe('Bearer upstream-key');
-      expect(stderr).toContain('toolmend: 5 tool calls: 2 repaired, 2 held back.');
+      // opencode does not tell the model whether a command worked.
+      const unknown = id === 'opencode' ? ', 3 with an unknown result' : '';
+      expect(stderr).toContain(`toolmend: 5 tool calls: 2 repaired, 2 held back${unknown}.`);
       // The agent's own log has three of these calls too.
       expect(JSON.parse((await toolmend('why', '--json')).stdout)).toMatchObject({
         calls: 5,
