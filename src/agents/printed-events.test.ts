@@ -87,3 +87,16 @@ test('reads codex exec --json', async () => {
   });
   expect(skipped).toBe('');
 });
+
+test("codex exec --json gives way to its chat's own log, and to no other", async () => {
+  const read = async (text) => (await readRecords(text)).records.map((it) => summaryOf(it));
+  const [printout, log] = [sampleText('codex-exec.jsonl'), sampleText('codex-messy.jsonl')];
+  const [printed, logged] = [await read(printout), await read(log)];
+  const own = await read(printout.replaceAll(printed[0].chat, logged[0].chat));
+  const count = (fold) => [...fold.calls()].length;
+  expect(count(new Fold([...printed, ...logged]))).toBe(3 + logged.length);
+  const fold = new Fold([...own, ...logged]);
+  expect(count(fold)).toBe(logged.length);
+  for (const record of logged) fold.delete(record);
+  expect(count(fold)).toBe(3);
+});

@@ -26,6 +26,8 @@ export class Fold<T extends Summary> {
   private readonly changed = new Set<T>();
   /** Maps a record to all records of its call. A call with a single record has no entry. */
   private readonly merged = new Map<T, Records<T>>();
+  /** How many calls of each chat stand in a log with their times. */
+  private readonly dated = new Map<string, number>();
 
   constructor(records: Iterable<T> = []) {
     for (const record of records) this.add(record);
@@ -33,13 +35,17 @@ export class Fold<T extends Summary> {
 
   /** Adds a record. Call this again whenever the record's result changes. */
   add(record: T): void {
-    if (addIfNew(this.all, record)) this.index.add(record);
+    if (addIfNew(this.all, record)) {
+      this.index.add(record);
+      this.countDated(record, 1);
+    }
     this.changed.add(record);
   }
 
   delete(record: T): void {
     if (!this.all.delete(record)) return;
     this.index.delete(record);
+    this.countDated(record, -1);
     for (const other of this.merged.get(record) ?? [])
       if (this.all.has(other)) this.changed.add(other);
     this.merged.delete(record);
@@ -55,8 +61,24 @@ export class Fold<T extends Summary> {
   *calls(): Generator<Records<T>> {
     for (const record of this.all) {
       const records = this.recordsOf(record);
-      if (records[0] === record) yield records;
+      if (records[0] === record && !this.isSuperseded(record)) yield records;
     }
+  }
+
+  private countDated(record: T, change: 1 | -1): void {
+    const { chat, time } = record;
+    if (!chat || !knownTime(time) || !isLogged(record)) return;
+    const count = (this.dated.get(chat) ?? 0) + change;
+    if (count > 0) this.dated.set(chat, count);
+    else this.dated.delete(chat);
+  }
+
+  /**
+   * A printout with neither times nor call ids, as from `codex exec --json`, cannot be matched call
+   * by call. It gives way to its chat's own log.
+   */
+  private isSuperseded({ chat = '', time, callId }: T): boolean {
+    return !knownTime(time) && !callId && this.dated.has(chat);
   }
 
   private settle(): void {
