@@ -7,8 +7,10 @@ import {
   done,
   failure,
   part,
+  requestWith,
   roundAt,
   roundOf,
+  say,
   serve,
 } from '../../test/support/wire';
 import { asMarkdown, withAdvice } from '../hosts/vscode/provider/advice';
@@ -184,4 +186,15 @@ test.each([
   [{ models: [{}] }, /must be an id/],
 ])('refuses the group %j', (group, says) => {
   expect(() => readEndpoint({ url: 'http://localhost', ...group })).toThrow(says);
+});
+
+test('mends a request whose rejection is the first event of a stream, but not after text', async () => {
+  const message = 'Error rendering prompt with jinja template: "Conversation roles must alternate"';
+  const rejection = `event: error\ndata: ${JSON.stringify({ error: { message } })}\n\n`;
+  const late = requestWith({ messages: [say('user', 'Go.'), say('system', 'Late.')] });
+  const { text, requests } = await roundOf([rejection, hi], {}, { request: late });
+  expect([text, ...requests.map(({ body }) => body.messages.length)]).toEqual(['Hi', 2, 1]);
+
+  const started = [chunk({ content: 'So' }) + rejection, hi];
+  await expect(roundOf(started, {}, { request: late })).rejects.toThrow(/must alternate/);
 });

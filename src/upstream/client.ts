@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ReplyEvent } from '../model/reply';
 import type { ChatRequest } from '../wire/chat-request';
 import { APIS } from '../wire/protocols';
-import { QuirkMemory, type MendedRequest } from '../wire/quirks/memory';
+import { mayShowQuirk, QuirkMemory, type MendedRequest } from '../wire/quirks/memory';
 import { ENDPOINT_QUIRKS } from '../wire/quirks/quirks';
 import { atLimit } from '../wire/stop-reasons';
 import type { Endpoint } from './endpoint';
@@ -49,8 +49,10 @@ export async function* streamReply(
       }
     } catch (error) {
       if (!(error instanceof EndpointError)) throw error;
-      const { kind, status, complaint, longComplaint, retryAfterMs } = error.facts;
-      if (mended.learnFrom(status, longComplaint)) continue;
+      const { kind, status, frame, complaint, longComplaint, retryAfterMs } = error.facts;
+      // LM Studio answers 200, and puts its rejection in the stream.
+      const isRejection = frame ? !hasShown : mayShowQuirk(status);
+      if (isRejection && mended.learnFrom(longComplaint)) continue;
       if (hasShown) accept();
       if (kind === 'rejected-call') {
         return yield { type: 'end', calls: [], cutOff: false, isCallLost: true, complaint };

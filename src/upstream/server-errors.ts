@@ -123,6 +123,7 @@ export function payloadError(
     remedy: TOO_LONG.test(complaint) ? 'set-context' : undefined,
     kind: kindOf(complaint, isTransient, true),
     complaint,
+    longComplaint: complaintOf(payload, server, 3000),
     frame,
   });
 }

@@ -6,7 +6,7 @@ import { runs } from '../support/property';
 import { requestOn, responseOf, ROUTES } from '../support/upstream.mjs';
 import { TOOLS } from './clients';
 import { BASE } from './scripted-fetch';
-import { setUp } from './set-up';
+import { EVENTS, setUp } from './set-up';
 
 const user = (content = 'Go.') => ({ role: 'user', content });
 const system = (content) => ({ role: 'system', content });
@@ -146,6 +146,14 @@ const faultsOn = ({ calls, result }) => [
   ],
 ];
 
+/** With the status 200, the rejection is the stream's first event, as from LM Studio. */
+function rejectionOf(status, message) {
+  if (status !== 200) return Response.json({ error: { message } }, { status });
+  const event = `event: error\ndata: ${JSON.stringify({ error: { message }, message })}\n\n`;
+  const chunks = [': working\n\n', event].map((it) => Buffer.from(it));
+  return new Response(ReadableStream.from(chunks), { headers: EVENTS });
+}
+
 function start(wire, status, message, takes, options = {}) {
   const [bodies, notices] = [[], []];
   const fetch = guardFetch({
@@ -154,7 +162,7 @@ function start(wire, status, message, takes, options = {}) {
       const sent = JSON.parse(body);
       return takes(sent)
         ? responseOf(wire, options.reply ?? { text: 'Alive.' }, sent.stream)
-        : Response.json({ error: { message } }, { status });
+        : rejectionOf(status, message);
     },
     onNotice: (it) => notices.push(it),
     ...options,
@@ -193,6 +201,17 @@ describe.each(Object.keys(ROUTES))('%s', (wire) => {
       ]);
     });
 
+    test.each([[TOOLS], [undefined]])('is mended when the rejection is an event', async (tools) => {
+      const { bodies, notices, bodyOf, post } = start(wire, 200, message, takes);
+      for (const count of [2, 3]) {
+        const body = bodyOf(history, { stream: true, ...(!tools && { tools }) });
+        const text = await (await post(body)).text();
+        expect(text).toContain('Alive.');
+        expect(text).not.toContain('event: error');
+        expect([bodies.length, notices.length]).toEqual([count, 1]);
+      }
+    });
+
     test('is left alone in observe mode', async () => {
       const { bodies, bodyOf, post } = start(wire, status, message, takes, { mode: 'observe' });
       expect((await post(bodyOf(history))).status).toBe(status);
@@ -207,6 +226,17 @@ describe.each(Object.keys(ROUTES))('%s', (wire) => {
     for (let round = 0; round < 2; round++)
       expect(await (await post(body)).json()).toEqual({ error: { message } });
     expect([bodies.map((it) => it === body), notices]).toEqual([[true, false, true, false], []]);
+  });
+
+  test.each([
+    ['System message must be at the beginning.', 2],
+    ['The model has crashed.', 1],
+  ])('a stream that only ever says "%s" reaches the client as it is', async (message, count) => {
+    const { bodies, notices, bodyOf, post } = start(wire, 200, message, () => false);
+    const reply = await post(bodyOf([user(), system('Late.')], { stream: true, tools: undefined }));
+    const withoutComments = async (it) => (await it.text()).replaceAll(': working\n\n', '');
+    expect(await withoutComments(reply)).toBe(await withoutComments(rejectionOf(200, message)));
+    expect([bodies.length, notices]).toEqual([count, []]);
   });
 
   test('any history can be paired, with no result lost or invented', () => {

@@ -19,7 +19,7 @@ export interface MendedRequest {
   /** The current body. It is the original object until something has to be mended. */
   readonly body: JsonObject;
   /** Mends the problem that a rejection reveals. Returns true if the body changed. */
-  learnFrom(status: number | undefined, complaint: string | undefined): boolean;
+  learnFrom(complaint: string | undefined): boolean;
   /** Records that the server accepted the request. Returns the notices that are new to the user. */
   accept(): string[];
 }
@@ -63,10 +63,9 @@ export class QuirkMemory {
 
     const request = {
       body: mended([]),
-      learnFrom(status: number | undefined, complaint = ''): boolean {
+      learnFrom(complaint = ''): boolean {
         const count = heeded.size;
-        if (mayShowQuirk(status))
-          request.body = mended(quirks.filter(({ sign }) => sign.test(complaint)));
+        request.body = mended(quirks.filter(({ sign }) => sign.test(complaint)));
         return heeded.size > count;
       },
       accept: (): string[] =>
