@@ -67,3 +67,9 @@ test('a log line names kinds and fields, never values, and cannot be forged', ()
     logLine(callOf('{"path":"a"}', { tool: 'a\n[error] <b>', model: 'http://x y' }).record),
   ).toBe('tool_input_valid:a_[error]__b_ model=http:_/x_y');
 });
+
+test('a field is not blamed for the syntax around it', () => {
+  const { record } = callOf("{'path':'a'}");
+  expect(record.outcome).toBe('repaired');
+  expect(statisticsOf([summaryOf(record)], false).fields).toEqual([]);
+});

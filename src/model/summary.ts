@@ -80,7 +80,9 @@ export function refusalReason({
 }
 
 export function failingPaths({ outcome, problems = [], repairs }: CallRecord): string[] {
-  const found = outcome === 'refused' ? problems : repairs;
+  // Single quotes or a trailing comma are no fault of the field at which they stand.
+  const found =
+    outcome === 'refused' ? problems : repairs.filter((it) => it.kind !== 'relaxed-syntax');
   return [...new Set(found.map(({ path }) => path))].filter((path) => path !== '');
 }
 
