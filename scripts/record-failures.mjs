@@ -1,6 +1,6 @@
 // Runs test/failures/scenarios.mjs with the programs on the PATH, and rewrites the cases of the named families.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { SCENARIOS } from '../test/failures/scenarios.mjs';
@@ -16,10 +16,18 @@ const prefixes = process.env.PATH.split(delimiter)
   .map((it) => dirname(it).replace(/\/node_modules$/, ''))
   .filter((it) => !/^\/(?:usr(?:\/local)?)?$/.test(it));
 
-function run(command) {
+/** Returns the variables that make programs speak a locale, which is compiled on first use. */
+function speaking(locale) {
+  const name = `${locale}.UTF-8`;
+  if (!existsSync(join(home, name)))
+    spawnSync('localedef', ['-i', locale, '-f', 'UTF-8', join(home, name)]);
+  return { LANG: name, LOCPATH: home };
+}
+
+function run(command, locale) {
   const { status, stdout } = spawnSync('/bin/sh', ['-c', '/bin/bash -c "$0" 2>&1', command], {
     cwd,
-    env,
+    env: { ...env, ...(locale && speaking(locale)) },
     encoding: 'utf8',
     timeout: 120_000,
   });
@@ -30,7 +38,7 @@ function run(command) {
   };
 }
 
-function record([cause, command, says, { setUp, ...files } = {}]) {
+function record([cause, command, says, { setUp, locale, ...files } = {}]) {
   rmSync(cwd, { recursive: true, force: true });
   mkdirSync(cwd);
   for (const [path, text] of Object.entries(files)) {
@@ -38,7 +46,7 @@ function record([cause, command, says, { setUp, ...files } = {}]) {
     writeFileSync(join(cwd, path), text);
   }
   if (setUp) run(setUp);
-  const { exitCode, output } = run(command);
+  const { exitCode, output } = run(command, locale);
   if (Boolean(exitCode) !== Boolean(cause) || !output.includes(says ?? ''))
     console.error(`Not as the scenario says: ${command} ended with ${exitCode}:\n${output}`);
   return { command, exitCode, cause, says, output };

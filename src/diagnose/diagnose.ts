@@ -47,8 +47,10 @@ export function diagnose<T extends CallResult>(of: CallRecord | Summary, result:
   const worded = wordedCause(call, fate, text);
   const own = [worded, result.cause].find((it) => AGENTS_OWN.has(it));
   const command = fate === 'failed' && !own ? commandOfCall() : undefined;
-  if (command !== undefined) return { ...result, ...explainFailure(command, bare) };
   const isVague = !worded || worded === 'command-failed';
+  const ofCommand = command === undefined ? undefined : explainFailure(command, bare);
+  // Only the agent's own words can say why it did not start a command.
+  if (ofCommand && (isVague || ofCommand.cause !== 'other')) return { ...result, ...ofCommand };
   // A test that a tool has run may quote any error.
   const explained =
     fate === 'failed' && !own && (isVague || runsCode(call.tool))

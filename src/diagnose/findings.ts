@@ -102,7 +102,7 @@ export function bestOf(
 }
 
 function pathIn(line = ''): string | undefined {
-  const [, quoted] = /(?:^|[ (])['‘"`]([^'’"`]+)['’"`]/.exec(line) ?? [];
+  const [, quoted] = /(?:^|[ (])(?:['‘"`„“「]|«\s?)([^'’"`“”」»]+?)\s?['’"`“”」»]/.exec(line) ?? [];
   const [, before] =
     /([^\s:]+): (?:Cannot \w+: )?(?:No such|Not a|Is a|File exists|Permission|Operation)/.exec(
       line,

@@ -8,6 +8,7 @@ export type Topic =
   | 'file-type'
   | 'pattern'
   | 'in-place'
+  | 'empty-suffix'
   | 'line-endings'
   | 'dialect'
   | 'backslashes'

@@ -20,6 +20,8 @@ const BY_TOPIC: Partial<Record<`${Reason} ${Topic}`, Advice>> = {
   'wrong-usage pattern':
     'Tell the model, in your instructions, to search for plain text unless it needs a pattern.',
   'wrong-usage in-place': "Say in your instructions that `sed` needs `-i ''` on this machine.",
+  'wrong-usage empty-suffix':
+    "Say in your instructions that `sed` takes `-i` without `''` on this machine.",
   'shell-syntax line-endings': 'Save the script with Unix line endings.',
   'shell-syntax dialect':
     'Say in your instructions which shell runs the commands. This one was written for another.',
@@ -84,7 +86,7 @@ const BY_REASON: Record<Reason, Advice> = {
   'command-failed':
     'The cause is not known. If this keeps failing, put a command that works in your instructions.',
   other: "The tool's own error text is all that is known. Read it for the cause.",
-  declined: 'You, a permission rule or a hook stopped it. Allow it there if it should run.',
+  declined: 'If it should have run, look for a permission rule or a hook that stopped it.',
   'invalid-call':
     "Check the call against the tool's schema. Toolmend can repair many, and its strict option catches more.",
   'unknown-tool':

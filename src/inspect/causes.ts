@@ -79,7 +79,8 @@ export const REASONS: Record<Reason, Words> = {
   other: { name: 'failed', sentence: 'The call was reported as an error.' },
   declined: {
     name: 'declined',
-    sentence: 'The call was declined by you, a permission rule or a hook. That is not a failure.',
+    sentence:
+      'The call was declined by you, a permission rule or a hook, or the agent cancelled it. That is not a failure.',
   },
   'invalid-call': {
     name: 'bad arguments',

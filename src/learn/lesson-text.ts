@@ -181,6 +181,10 @@ const WRITERS: Partial<Record<Reason | `${Reason} ${Topic}`, Writer>> = {
     "`sed` on this machine needs `-i ''` to change a file in place.",
     'machine',
   ),
+  'wrong-usage empty-suffix': always(
+    "`sed` on this machine changes a file in place with `-i` alone, and fails with `-i ''`.",
+    'machine',
+  ),
   'shell-syntax line-endings': always(
     'Scripts in this project have failed for their Windows line endings. Write them with Unix ones.',
   ),

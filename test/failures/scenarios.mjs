@@ -34,7 +34,21 @@ const server = (status) => ({
   setUp: `(timeout 3 node -e "require('http').createServer((q,r)=>r.writeHead(${status}).end()).listen(8${status},'127.0.0.1')" >/dev/null 2>&1 &) && sleep 0.5`,
 });
 
+const LOCALES = 'de_DE es_ES fr_FR it_IT pt_BR ru_RU ja_JP ko_KR zh_CN zh_TW'.split(' ');
+
 export const SCENARIOS = {
+  translated: LOCALES.flatMap((locale) =>
+    [
+      ['path-not-found', 'wc -l gone.txt', 'gone.txt'],
+      ['path-not-found', 'cd web && ls', 'web'],
+      ['is-directory', 'cat docs', 'docs'],
+      ['already-exists', 'mkdir docs', 'docs'],
+      ['permission', './notes.txt', 'notes.txt'],
+      ['program-missing', 'pandoc2 a.md', 'pandoc2'],
+      ['shell-syntax', 'echo (a)', ': '],
+      ['wrong-directory', 'git status', '.git'],
+    ].map((row) => [...row, { ...NOTES, locale }]),
+  ),
   shell: [
     ['path-not-found', 'cd web && ls', 'cd: web'],
     ['path-not-found', 'cd web; npm run build', 'cd: web'],
@@ -78,6 +92,7 @@ export const SCENARIOS = {
     ['command-failed', 'kill 999999', 'No such process'],
   ],
   files: [
+    ['wrong-usage', "sed -i '' 's/milk/tea/' notes.txt", 's/milk/tea/', NOTES],
     ['path-not-found', 'ls -la src/', 'src/'],
     ['path-not-found', 'cat README.md', 'README.md'],
     ['path-not-found', 'head -5 a.txt', 'a.txt'],

@@ -82,6 +82,9 @@ const FLAGGED: readonly Wording[] = [
     tools: SHELLS,
     means: 'declined',
   },
+  { pattern: startsWith("Agent type '.*' not found"), means: 'wrong-usage' },
+  { pattern: startsWith('No suitable shell found'), means: 'program-missing' },
+  { pattern: startsWith('.* is temporarily unavailable, so auto mode '), means: 'service' },
   { pattern: /^(?:<tool_use_error>|Tool permission request failed: )/, means: 'other' },
   // The error is the user's answer, in their own words.
   { pattern: /^/, tools: ['ExitPlanMode', 'exit_plan_mode'], means: 'declined' },

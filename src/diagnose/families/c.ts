@@ -6,7 +6,7 @@ export const c: Family = {
     'g?cc [gc]\\+\\+ clang\\S* cl cmake ctest ninja meson bazel make(?=(?:_-\\S+)*$)',
   ),
   scripts: startingWith('make just task'),
-  passed: /^100% tests passed|^\[ {2}PASSED {2}\] /,
+  passed: /^100% tests passed|^\[ {2}PASSED {2}\] |^g?make.* Error \d+ \(ignored\)$/,
   alternatives: ['cc gcc clang', 'g?make'].map(startingWith),
   manifests: [
     [startingWith('g?make'), /^[Mm]akefile$/],

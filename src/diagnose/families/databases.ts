@@ -30,6 +30,7 @@ export const databases: Family = {
       'script-error',
       {},
       /^(?:psql:\S+ )?ERROR: {2}\S|^ERROR \d{4} \(\w+\)|^(?:Parse|Runtime) error(?: near line \d+)?: |^Error: (?:in prepare|stepping|near |no such (?:table|column))|^(?:Binder|Catalog|Parser|Conversion) Error: |^\(error\) [A-Z]+ |^MongoServerError: /,
+      /^.*\bERROR: {2}\d\d[\dA-Z]{3}: /,
       /^(?:jq: (?:parse )?error|parse error: .* at line \d+, column)/,
     ),
   ],

@@ -41,6 +41,17 @@ export const files: Family = {
     ),
     ...signs(
       'wrong-usage',
+      // GNU's takes the empty suffix for the script, and the script for a file.
+      {
+        topic: 'empty-suffix',
+        when: (name, command) =>
+          /\bsed (?:-\w+ )*-i (?:''|"") /.test(command) &&
+          /^(?:$|s\W|\/.*\/[a-z]$|\d+(?:,\d+)?[a-z]\b)/.test(name),
+      },
+      /^sed: can't read (?<name>.*): No such file/,
+    ),
+    ...signs(
+      'wrong-usage',
       { topic: 'file-type' },
       /^(?:rg: |error: )?unrecognized file type: (?<name>\S+)/,
     ),
@@ -73,14 +84,14 @@ export const files: Family = {
     ),
     ...systemError(
       'path-not-found',
-      'No such file or directory|Not a directory|没有那个文件或目录',
+      'No such file or directory|Not a directory',
       /\bENO(?:ENT|TDIR): /,
     ),
-    ...systemError('is-directory', 'Is a directory|是一个目录', /\bEISDIR: /),
-    ...systemError('already-exists', 'File exists|文件已存在', /\bEEXIST: /),
+    ...systemError('is-directory', 'Is a directory', /\bEISDIR: /),
+    ...systemError('already-exists', 'File exists', /\bEEXIST: /),
     ...systemError(
       'permission',
-      'Permission denied|Operation not permitted|Read-only file system|权限不够',
+      'Permission denied|Operation not permitted|Read-only file system',
       /\bE(?:ACCES|PERM|ROFS): /,
     ),
     ...signs(

@@ -21,7 +21,7 @@ export const git: Family = {
     ...signs(
       'wrong-directory',
       { topic: 'repository' },
-      /^(?:failed to run git: )?(?:fatal|warning|致命错误|警告)[:：] ?(?:[Nn]ot a git repository|不是 ?(?:一个 )?git 仓库)|^Not a git repository|^usage: git diff --no-index/,
+      /^(?:failed to run git: )?(?:fatal|warning): [Nn]ot a git repository|^Not a git repository|^usage: git diff --no-index/,
       /^fatal: (?:this operation must be run in a work tree|.* is outside repository)/,
     ),
     ...signs('path-not-found', { when: isPath }, ...PATH_OR_REVISION),
@@ -47,6 +47,7 @@ export const git: Family = {
       /^fatal: unable to access '(?!.*returned error)|^error connecting to \S+$|^(?:error: RPC failed|fatal: the remote end hung up)/,
     ),
     ...signs('service', { topic: 'no-such-url' }, /^GraphQL: Could not resolve to an? /),
+    ...signs('service', { rank: 'vague' }, /^GraphQL: /),
     ...signs(
       'permission',
       {},

@@ -1,10 +1,10 @@
 import { signs, startingWith, type Family } from '../sign';
 
-/** The commonest messages of Ruby, PHP, Elixir, Dart and Swift. */
+/** The commonest messages of Ruby, PHP, Perl, Elixir, Dart and Swift. */
 export const otherLanguages: Family = {
   launchers: /^(?:bundle exec|xcrun) (?=\S)/,
   checks: startingWith(
-    'rspec rubocop phpunit pest phpstan psalm xcodebuild swiftc swiftlint php_(?:-l|artisan_test)',
+    'rspec rubocop prove phpunit pest phpstan psalm xcodebuild swiftc swiftlint php_(?:-l|artisan_test)',
   ),
   scripts: startingWith(
     'ruby php perl rake rails lua Rscript elixir mix_run dart_run swift_run osascript',
@@ -46,7 +46,7 @@ export const otherLanguages: Family = {
     ...signs(
       'check-failed',
       { rank: 'summary' },
-      /^.*\b\d+ (?:examples?|tests?|assertions), (?:[1-9]\d* failures?|0 failures, [1-9]\d* errors?)\b|^(?:FAILURES|ERRORS)!$|^ \[ERROR\] Found \d+ errors?|^\*\* (?:BUILD|TEST) FAILED|^.*Some tests failed\.$/,
+      /^.*\b\d+ (?:examples?|tests?|assertions), (?:[1-9]\d* failures?|0 failures, [1-9]\d* errors?)\b|^(?:FAILURES|ERRORS)!$|^ \[ERROR\] Found \d+ errors?|^\*\* (?:BUILD|TEST) FAILED|^.*Some tests failed\.$|^Result: FAIL$/,
     ),
     ...signs(
       'script-error',

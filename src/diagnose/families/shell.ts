@@ -4,12 +4,12 @@ import { signs, startingWith, type Family } from '../sign';
  * How bash, dash and zsh begin an error: `/bin/bash: line 1: `, `sh: 1: `, `(eval):cd:1: ` or
  * `./run.sh: line 3: `.
  */
-export const SHELL_PREFIX = String.raw`(?:\S*sh(?:\.exe)?|\(eval\)|environment)(?::(?: ?(?:eval|-c|line \d+|行 ?\d+|第 ?\d+ ?行|\d+)|[a-z.]+(?=:\d)))*: `;
+export const SHELL_PREFIX = String.raw`(?:\S*sh(?:\.exe)?|\(eval\)|environment)(?::(?: ?(?:eval|-c|line \d+|\d+)|[a-z.]+(?=:\d)))*: `;
 
 const said = (rest: RegExp): RegExp => new RegExp(`^${SHELL_PREFIX}(?:${rest.source})`);
 const isInCommand = (name: string, command: string): boolean => command.includes(name);
 
-const NOT_FOUND = /(?<name>[^:\n]+): (?:(?:command )?not found|未找到命令)$/;
+const NOT_FOUND = /(?<name>[^:\n]+): (?:command )?not found$/;
 const OF_WINDOWS =
   /^(?:[A-Z][a-z]+-[A-Z][A-Za-z]+|del|copy|move|ren|cls|rd|md|call|Select|ForEach|Where|\$?env|=)$/;
 
@@ -30,7 +30,7 @@ export const shell: Family = {
       'path-not-found',
       // After a failed `cd`, the rest of the command ran in the wrong folder.
       { rank: 'overriding', topic: 'folder', when: isInCommand },
-      said(/(?:cd|pushd): (?<name>.+): (?:No such file or directory|没有那个文件或目录)/),
+      said(/(?:cd|pushd): (?<name>.+): No such file or directory/),
       said(/cd: can't cd to (?<name>.+)/),
       /^(?:\S*sh:|\(eval\):)?cd:(?:\d+:)? no such file or directory: (?<name>.+)/,
     ),
@@ -93,7 +93,7 @@ export const shell: Family = {
       'shell-syntax',
       {},
       said(
-        /(?:[Ss]yntax error|parse error|unexpected EOF|unmatched |.*[Bb]ad substitution$|.*: event not found|未预期的|语法错误)/,
+        /(?:[Ss]yntax error|parse error|unexpected EOF|unmatched |.*[Bb]ad substitution$|.*: event not found)/,
       ),
       said(
         /cd: too many arguments|.*: ambiguous redirect$|.*not a valid identifier$|read-only variable: |=\S* not found$/,
