@@ -17,9 +17,8 @@ export function bareOutputOf(
   text: string,
   knownCode?: number,
 ): BareOutput {
-  const found = agentsFor(agent)
-    .map((it) => it.bareOutput?.({ tool, text }))
-    .find(Boolean);
+  let found: BareOutput | undefined;
+  for (const it of agentsFor(agent)) found ??= it.bareOutput?.({ tool, text });
   const exitCode = knownCode ?? found?.exitCode;
   return {
     text: found?.text ?? text,

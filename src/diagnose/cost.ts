@@ -23,7 +23,7 @@ export interface Cost {
   readonly dollars: number | undefined;
 }
 
-const replyOf = ({ request, retry }: Summary): string => `${retry} ${request}`;
+export const replyOf = ({ request, retry }: Summary): string => `${retry} ${request}`;
 
 /** Adds up the cost of calls. A reply's cost is shared among all of its calls. */
 export class Costs {

@@ -59,9 +59,10 @@ function hasLostItsCode(text: string): boolean {
   const isEmptied = ({ 0: fence, index }: RegExpExecArray, at: number): boolean =>
     at % 2 === 0 && execAt(ONLY_BLANK_LINES, answer, index + fence.length) !== undefined;
   if (fences.some(isEmptied)) return true;
+  if (fences.length % 2 === 0) return false;
   const position = new MarkdownPosition();
   position.advance(`${answer}\n`);
-  return fences.length % 2 === 1 && position.closingFence !== undefined;
+  return position.closingFence !== undefined;
 }
 
 /**

@@ -42,17 +42,22 @@ function chatsIn(calls: readonly Summary[]): Chat[] {
 }
 
 /**
- * Groups chats by the project in which they started, since a chat's folder may follow the shell's.
- * A chat without a folder has the project ''.
+ * Returns a function that finds the project in which a chat started, since its folder may follow
+ * the shell's. A chat without a folder has the project ''.
  */
-export function chatsByProject(calls: readonly Summary[]): Map<string, Chat[]> {
-  const [roots, projects] = [new Map<string, string>(), new Map<string, Chat[]>()];
-  for (const chat of chatsIn(calls)) {
+export function projectFinder(): (chat: readonly Summary[]) => string {
+  const roots = new Map<string, string>();
+  return (chat) => {
     const start = chat.find(({ workspace }) => workspace)?.workspace ?? '';
     const root = roots.get(start) ?? projectOf(start);
     roots.set(start, root);
-    addTo(projects, root, chat);
-  }
+    return root;
+  };
+}
+
+export function chatsByProject(calls: readonly Summary[]): Map<string, Chat[]> {
+  const [projectOfChat, projects] = [projectFinder(), new Map<string, Chat[]>()];
+  for (const chat of chatsIn(calls)) addTo(projects, projectOfChat(chat), chat);
   return projects;
 }
 

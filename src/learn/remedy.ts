@@ -43,11 +43,12 @@ export function remedyFor(
   failures: readonly Failure[],
   project: string,
 ): { remedy: Remedy; chats: number } | undefined {
-  const fixes = failures.filter((it) => it.recovery?.fix ?? remedyIn(it, project));
-  const found = fixes.flatMap((it) => {
-    const remedy = remedyIn(it, project);
-    return remedy ? [{ remedy, key: JSON.stringify(remedy), chat: it.call.chat }] : [];
-  });
+  const fixes = failures
+    .map((failure) => ({ failure, remedy: remedyIn(failure, project) }))
+    .filter(({ failure, remedy }) => failure.recovery?.fix ?? remedy);
+  const found = fixes.flatMap(({ failure, remedy }) =>
+    remedy ? [{ remedy, key: JSON.stringify(remedy), chat: failure.call.chat }] : [],
+  );
   const [best] = mostCommon(found, ({ key }) => key);
   if (!best || best.count <= fixes.length / 2) return undefined;
   const chats = new Set(found.filter(({ key }) => key === best.first.key).map(({ chat }) => chat));

@@ -42,3 +42,15 @@ export type Message =
 export function textOf(content: readonly Content[]): string {
   return content.map((part) => (part.type === 'text' ? part.text : '')).join('');
 }
+
+/** Pairs each result with the latest call of its id. `index` is the result's place in `messages`. */
+export function answeredCallsIn(
+  messages: readonly Message[],
+): { call: ToolCall; answer: ToolResult; index: number }[] {
+  const made = new Map<string, ToolCall>();
+  return messages.flatMap((message, index) => {
+    if (message.role === 'assistant') for (const call of message.calls) made.set(call.id, call);
+    const call = message.role === 'tool' && made.get(message.callId);
+    return call ? { call, answer: message, index } : [];
+  });
+}

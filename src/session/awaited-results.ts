@@ -5,7 +5,13 @@ import { editEvidenceOf, isFailedEdit } from '../diagnose/edits/evidence';
 import type { MadeCall } from '../diagnose/edits/file-use';
 import { argumentKeysOf, inputKeyOf } from '../model/argument-keys';
 import type { CallRecord, LateResult } from '../model/call';
-import { textOf, type Message, type ToolCall, type ToolResult } from '../model/conversation';
+import {
+  answeredCallsIn,
+  textOf,
+  type Message,
+  type ToolCall,
+  type ToolResult,
+} from '../model/conversation';
 import { isOpen, type CallResult } from '../model/result';
 import { isRandomId, MAX_GAP_MS } from '../model/same-call';
 import { hashOf } from '../util/hash';
@@ -131,12 +137,8 @@ function resultIn({ content, isError }: ToolResult, tool: string, agent: Wording
 
 /** Returns a request's calls with their full results, of which the history keeps only excerpts. */
 function callsIn(messages: readonly Message[], agent: Wording): MadeCall[] {
-  const made = new Map<string, ToolCall>();
-  return messages.flatMap((message) => {
-    if (message.role === 'assistant') for (const call of message.calls) made.set(call.id, call);
-    const call = message.role === 'tool' && made.get(message.callId);
-    if (!call) return [];
-    const result = resultIn(message, call.name, agent);
+  return answeredCallsIn(messages).map(({ call, answer }) => {
+    const result = resultIn(answer, call.name, agent);
     // Without an error flag, nothing confirms that a read worked, so it is assumed to have run.
     return {
       ...result,

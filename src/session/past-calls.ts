@@ -1,19 +1,15 @@
 import type { Agent } from '../agents/agent';
-import { textOf, type Message, type ToolCall } from '../model/conversation';
+import { answeredCallsIn, textOf, type Message } from '../model/conversation';
 import type { PastCall } from '../guard/loops';
 import { hashOf } from '../util/hash';
 
 /** The calls of a conversation that have their results, oldest first. */
 export function pastCallsOf(messages: readonly Message[], read: Agent['readResult']): PastCall[] {
   const lastUser = messages.findLastIndex(({ role }) => role === 'user');
-  const open = new Map<string, ToolCall>();
-  return messages.flatMap((message, index): PastCall[] => {
-    if (message.role === 'assistant') for (const call of message.calls) open.set(call.id, call);
-    const call = message.role === 'tool' && open.get(message.callId);
-    if (!call) return [];
-    const result = textOf(message.content);
-    const { cause } = read({ tool: call.name, text: result, isError: message.isError });
-    return [{ ...call, result, cause, isSinceUser: index > lastUser }];
+  return answeredCallsIn(messages).map(({ call, answer, index }) => {
+    const result = textOf(answer.content);
+    const { cause } = read({ tool: call.name, text: result, isError: answer.isError });
+    return { ...call, result, cause, isSinceUser: index > lastUser };
   });
 }
 

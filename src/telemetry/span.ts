@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Attributes } from '@opentelemetry/api';
 import { problemIdOf } from '../diagnose/problem-id';
 import { isLegalName } from '../guard/legal-name';
@@ -10,7 +9,7 @@ import { isRandomId } from '../model/same-call';
 import { summaryOf } from '../model/summary';
 import { maskText } from '../redact/mask-text';
 import { maskSecrets } from '../redact/secrets';
-import { isHash } from '../util/hash';
+import { isHash, sha256Of } from '../util/hash';
 import { shorten } from '../util/text';
 
 const MAX_CONTENT_LENGTH = 8000;
@@ -73,9 +72,7 @@ export function spanOf(record: CallRecord, hasContent: boolean): CallSpan {
   const start = knownTime(call.time) ?? Date.now();
   const ended =
     record.duration === undefined ? Date.parse(record.ended ?? '') : start + record.duration;
-  const id = createHash('sha256')
-    .update(JSON.stringify(identityOf(record)))
-    .digest('hex');
+  const id = sha256Of(JSON.stringify(identityOf(record)));
   return {
     name: `execute_tool ${tool}`,
     traceId: id.slice(0, 32),

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import type { ReplyCost } from '../../model/result';
-import { asObject, asObjects, asText } from '../../util/fields';
+import { asNumber, asObject, asObjects, asText } from '../../util/fields';
 import { parseJson, type JsonObject } from '../../util/json';
 import { partitionPoint } from '../../util/sorted';
 import { costOf, sumOf } from '../log-fields';
@@ -38,7 +38,7 @@ export class TaskFacts {
 
   /** @param place The reply's index among the task's messages. */
   of(reply: JsonObject, place: number): ReplyFacts {
-    const own = typeof reply.ts === 'number' ? reply.ts : undefined;
+    const own = asNumber(reply.ts);
     const request = own ? lastBefore(this.requests, own) : this.byPlace.get(place);
     const time = own ?? (Number(request?.ts ?? this.id) || undefined);
     const usage = asObject(parseJson(asText(request?.text)));

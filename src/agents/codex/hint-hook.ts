@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { asObject, asText } from '../../util/fields';
+import { asNumber, asObject, asText } from '../../util/fields';
 import { parseJson, type JsonObject } from '../../util/json';
 import { nestedAnswer, type HintHook } from '../hint-hook';
 import { codexHome } from './home';
@@ -40,7 +40,7 @@ export const hintHook: HintHook = {
     const folder = asText(cwd).startsWith('file:')
       ? fileURLToPath(asText(cwd))
       : asText(cwd) || undefined;
-    return { ...call, folder, exitCode: typeof exitCode === 'number' ? exitCode : undefined };
+    return { ...call, folder, exitCode: asNumber(exitCode) };
   },
   answer: nestedAnswer,
 };

@@ -1,4 +1,4 @@
-import { asObject, asText } from '../../util/fields';
+import { asNumber, asObject, asText } from '../../util/fields';
 import { getOwn, isList, isObject, type JsonObject } from '../../util/json';
 import type { LogEvent, LogFormat, LogReader } from '../log-format';
 import { readInvocation } from './invocations';
@@ -142,6 +142,6 @@ function applyChange(
   if (isList(parent) && !(Number(last) <= parent.length)) return;
   const holder = parent as JsonObject;
   const old = getOwn(holder, last);
-  const kept = isList(old) ? old.slice(0, typeof length === 'number' ? length : undefined) : [];
+  const kept = isList(old) ? old.slice(0, asNumber(length)) : [];
   holder[last] = kind === APPEND ? kept.concat(value ?? []) : kind === SET ? value : undefined;
 }

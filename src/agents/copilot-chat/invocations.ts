@@ -1,6 +1,6 @@
 import { inputKeyOf } from '../../model/argument-keys';
 import { endingOf, resultOf, type CallResult } from '../../model/result';
-import { asFlag, asObject, asObjects, asText } from '../../util/fields';
+import { asFlag, asNumber, asObject, asObjects, asText } from '../../util/fields';
 import { addTo } from '../../util/groups';
 import { isObject, parseIfText, parseJson } from '../../util/json';
 import { readRuntimeResult } from '../copilot-cli/results';
@@ -58,7 +58,7 @@ export function readInvocation(value: unknown): Invocation | undefined {
       output.map((it) => asText(it.value)).join('\n') ||
       undefined,
     isError: asFlag(details.isError),
-    exitCode: typeof exitCode === 'number' ? exitCode : undefined,
+    exitCode: asNumber(exitCode),
   };
 }
 

@@ -1,5 +1,5 @@
 import { resultOf } from '../../model/result';
-import { asCount, asObject, asObjects, asText } from '../../util/fields';
+import { asCount, asNumber, asObject, asObjects, asText } from '../../util/fields';
 import type { JsonObject } from '../../util/json';
 import { EventSession, isEvent } from '../copilot-events';
 import { costOf, endTime, hasArguments, timeOf, withRepeats } from '../log-fields';
@@ -92,7 +92,7 @@ class EventsReader implements LogReader {
         tool: call.tool,
         text: asText(asObject(data.result).content),
         isError: false,
-        exitCode: typeof exitCode === 'number' ? exitCode : undefined,
+        exitCode: asNumber(exitCode),
       });
       return [Object.assign(call, result)];
     }

@@ -1,5 +1,5 @@
 import { NO_RESULT, type CallResult } from '../../model/result';
-import { asCount, asObject, asObjects, asText } from '../../util/fields';
+import { asCount, asNumber, asObject, asObjects, asText } from '../../util/fields';
 import { isList, type JsonObject } from '../../util/json';
 import { argumentsOf, costOf, endTime, sumOf, timeOf, withRepeats } from '../log-fields';
 import type { LogEvent, LogFormat, LoggedCall, LoggedStop } from '../log-format';
@@ -103,7 +103,7 @@ function resultIn(tool: string, { status, output, error, metadata, time }: JsonO
   if (status !== 'completed' && status !== 'error') return NO_RESULT;
   const { exit } = asObject(metadata);
   const { start, end } = asObject(time);
-  const exitCode = typeof exit === 'number' ? exit : undefined;
+  const exitCode = asNumber(exit);
   const hasFailed = status === 'error' || tool === 'invalid';
   // A command that was stopped is completed too, and has no exit code.
   const isError = hasFailed || (tool === 'bash' ? undefined : false);

@@ -2,7 +2,7 @@ import type { CallRecord } from '../../model/call';
 import { commandIn } from '../../model/command';
 import type { CallResult } from '../../model/result';
 import { contentOf, pathOf, searchesOf, type TextSearch } from '../../tools/edits';
-import { asObject, asText } from '../../util/fields';
+import { asNumber, asObject, asText } from '../../util/fields';
 import { parseIfText } from '../../util/json';
 import { lazy } from '../../util/lazy';
 import { bareOutputOf } from '../bare-output';
@@ -101,7 +101,7 @@ function usesIn(call: MadeCall, input: unknown): FileUse[] {
   const isPart =
     Object.values(fields).some((it) => typeof it === 'number' || Array.isArray(it)) ||
     'start_line' in fields;
-  const start = typeof fields.startLine === 'number' ? fields.startLine : undefined;
+  const start = asNumber(fields.startLine);
   const passages = lazy(() => passagesIn(call.result ?? '', isPart ? start : 1, !isPart));
   return [{ type: 'read', path, passages }];
 }

@@ -1,5 +1,5 @@
 import { holdsNewText, holdsOldText } from '../policy';
-import type { StringCheck } from './warning';
+import { hasTextField, type StringCheck } from './warning';
 
 /** Matches a line number as agents show it: `12 | a`, `12→a`, `12: a`, or with a tab. */
 const NUMBERED = /^ *L?(\d{1,7})( ?[|│→]|:(?= |$)|\t)/;
@@ -8,19 +8,16 @@ const TABLE_FILE = /\.(?:tsv|csv|psv|txt|dat|log|ya?ml|md|snap)$/i;
 /** Warns of line numbers copied from a tool's output, which are not part of the file. */
 export const lineNumbers: StringCheck = {
   kind: 'line-numbers',
-  find({ text, path: { field }, owner, call }) {
+  find(site) {
+    const { text } = site;
+    const { field } = site.path;
     if (!NUMBERED.test(text) || !(holdsOldText(field) || holdsNewText(field)) || !isNumbered(text))
       return undefined;
-    const others = Object.entries({ ...call.input, ...owner.object });
     // A data file may have a numbered first column, but never with that arrow.
-    if (
-      !text.includes('→') &&
-      others.some(([, it]) => typeof it === 'string' && TABLE_FILE.test(it))
-    )
-      return undefined;
+    if (!text.includes('→') && hasTextField(site, (_, it) => TABLE_FILE.test(it))) return undefined;
     if (
       !holdsOldText(field) &&
-      others.some(([name, it]) => holdsOldText(name) && typeof it === 'string' && NUMBERED.test(it))
+      hasTextField(site, (name, it) => holdsOldText(name) && NUMBERED.test(it))
     )
       return undefined;
     return "has a line number before each line, as a viewer shows a file. The file's own text has none.";

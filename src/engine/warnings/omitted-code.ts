@@ -1,6 +1,6 @@
 import { shorten } from '../../util/text';
 import { holdsCommand, holdsNewText, holdsOldText, soundsLikePath } from '../policy';
-import type { StringCheck, StringSite } from './warning';
+import { hasTextField, type StringCheck, type StringSite } from './warning';
 
 const COMMENT_LINE = /^[ \t]*(?:\/\/|#|--|\{?\/\*|<!--)[ \t]*([^\n]{3,120})$/gm;
 const ELLIPSIS = /^[([]?(?:\.\.\.|…)|(?:\.\.\.|…)[)\]]?\s*(?:\*\/\}?|-->)?\s*$/;
@@ -37,22 +37,18 @@ export const omittedCode: StringCheck = {
   },
 };
 
-function oldTextHas(part: string, { owner, call }: StringSite): boolean {
-  return Object.entries({ ...call.input, ...owner.object }).some(
-    ([name, value]) => holdsOldText(name) && typeof value === 'string' && value.includes(part),
-  );
+function oldTextHas(part: string, site: StringSite): boolean {
+  return hasTextField(site, (name, value) => holdsOldText(name) && value.includes(part));
 }
 
 function isExpected(line: string, site: StringSite): boolean {
-  const { owner, call } = site;
-  const { tool, input, options } = call;
-  const fields = Object.entries({ ...input, ...owner.object });
-  const any = (test: (name: string, value: string) => boolean): boolean =>
-    fields.some(([name, value]) => typeof value === 'string' && test(name, value));
+  const { tool, options } = site.call;
   if (oldTextHas(line, site)) return true;
-  if (any((name, value) => soundsLikePath(name, options) && PROSE_FILE.test(value))) return true;
+  if (hasTextField(site, (name, value) => soundsLikePath(name, options) && PROSE_FILE.test(value)))
+    return true;
   // An edit that names no text to replace can only be a sketch, which its tool merges into the
   // file.
-  const isSketch = /insert_edit|edit_notebook|patch|diff/i.test(tool.name) && !any(holdsOldText);
+  const isSketch =
+    /insert_edit|edit_notebook|patch|diff/i.test(tool.name) && !hasTextField(site, holdsOldText);
   return isSketch || ASKS_FOR_THEM.test(JSON.stringify([tool.description, tool.inputSchema]));
 }

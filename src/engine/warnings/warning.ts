@@ -50,3 +50,13 @@ export interface KeyCheck {
   /** `key` names the field that the message is about. */
   find(unknownKey: string, site: ObjectSite): { key: string; message: string } | undefined;
 }
+
+/** Whether a text field of the call, or of the string's own object, passes the test. */
+export function hasTextField(
+  { owner, call }: StringSite,
+  test: (name: string, value: string) => boolean,
+): boolean {
+  return Object.entries({ ...call.input, ...owner.object }).some(
+    ([name, value]) => typeof value === 'string' && test(name, value),
+  );
+}

@@ -8,6 +8,7 @@ import { toolmendHome } from '../../history/home';
 import { replaceFile } from '../../history/replace-file';
 import { asList, asObject, asText } from '../../util/fields';
 import { parseJson } from '../../util/json';
+import { countOf } from '../../util/text';
 import { asBytes, readUserFile, writeUserFile } from '../../util/user-file';
 import { commandsFor } from './commands';
 import { isHookInstalled, OUR_COMMAND } from './installed';
@@ -99,7 +100,7 @@ function withHooks(hook: HintHook, old: string): string {
   const command = process.platform === 'win32' && hook.program !== 'claude' ? powershell : bash;
   const events = Object.entries(hook.events);
   // An unchanged entry keeps its position, so that the user need not trust it again.
-  if (old.split(asBytes(JSON.stringify(command))).length - 1 === events.length) return old;
+  if (countOf(old, asBytes(JSON.stringify(command))) === events.length) return old;
   return events.reduce(
     (text, [event, matcher]) =>
       withItem(text, ['hooks', event], {

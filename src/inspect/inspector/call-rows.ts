@@ -1,4 +1,3 @@
-import type { Costs } from '../../diagnose/cost';
 import type { Failure } from '../../diagnose/problems';
 import { knownTime } from '../../model/call';
 import { isFailure, kindOf, reasonOf, type Kind } from '../../model/reason';
@@ -8,6 +7,7 @@ import { shorten } from '../../util/text';
 import { REASONS } from '../causes';
 import { resultWordOf, type ResultWord } from '../results';
 import type { InspectorData } from './data';
+import { costsOf } from './selection';
 
 const MAX_TEXT_LENGTH = 160;
 
@@ -45,7 +45,6 @@ export function callRowOf(
   chat: string,
   failure: Failure | undefined,
   data: InspectorData,
-  costs: Costs,
 ): CallRow {
   const reason = reasonOf(call);
   const cause = reason && reason !== 'other' ? REASONS[reason].name : undefined;
@@ -64,7 +63,7 @@ export function callRowOf(
     kind: isFailure(reason) ? kindOf(reason) : undefined,
     errorLine: brief(call.errorLine),
     modelTime: call.cost?.milliseconds,
-    toolTime: costs.toolTimeOf(call),
+    toolTime: costsOf(data).toolTimeOf(call),
     recoveredAfter: failure?.recovery && failure.recovery.between.length + 1,
   };
 }

@@ -1,6 +1,6 @@
 import { failuresIn } from '../../diagnose/failures';
 import { learnFrom } from '../../learn/lessons';
-import { projectOf, type Chat } from '../../learn/project';
+import { projectFinder, type Chat } from '../../learn/project';
 import type { ChatStop, GivenHint } from '../../model/note';
 import type { Summary } from '../../model/summary';
 import { addTo } from '../../util/groups';
@@ -18,11 +18,11 @@ export class ChatCache {
     const [groups, stopsByChat] = [new Map<string, Summary[]>(), new Map<string, ChatStop[]>()];
     for (const call of calls) addTo(groups, chatIdOf(call), call);
     for (const stop of stops) addTo(stopsByChat, stop.chat ?? '', stop);
-    const [earlier, projects] = [this.known, new Map<string, string>()];
+    const [earlier, projectOfChat] = [this.known, projectFinder()];
     this.known = new Map();
     return Array.from(groups, ([id, own]) => {
       const [state, known] = [stateOf(own), earlier.get(id)];
-      const data = known?.state === state ? known.data : chatOf(id, own, projects);
+      const data = known?.state === state ? known.data : chatOf(id, own, projectOfChat);
       this.known.set(id, { state, data });
       return { ...data, stops: stopsByChat.get(id) ?? [] };
     });
@@ -44,13 +44,14 @@ function stateOf(calls: readonly Summary[]): number {
   return state;
 }
 
-function chatOf(id: string, calls: readonly Summary[], projects: Map<string, string>): ChatData {
-  const start = (id !== '' && calls.find(({ workspace }) => workspace)?.workspace) || '';
-  const project = projects.get(start) ?? projectOf(start);
-  projects.set(start, project);
+function chatOf(
+  id: string,
+  calls: readonly Summary[],
+  projectOfChat: ReturnType<typeof projectFinder>,
+): ChatData {
   return {
     id,
-    project,
+    project: projectOfChat(id === '' ? [] : calls),
     topic: id === '' ? undefined : topicOf(calls),
     calls,
     failures: failuresIn(calls),

@@ -128,7 +128,7 @@ function detailOf(
     calls: problem.failures
       .slice(-MAX_CALLS)
       .toReversed()
-      .map((it) => callRowOf(it.call, chatIdOf(it.call), it, data, costsOf(data))),
+      .map((it) => callRowOf(it.call, chatIdOf(it.call), it, data)),
     lessons: projects.flatMap((project) =>
       data.lessonsFor(problem.id, project).map((it) => ({ ...it, projectName: nameOf(project) })),
     ),

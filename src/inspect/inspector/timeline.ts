@@ -1,3 +1,4 @@
+import { replyOf } from '../../diagnose/cost';
 import { stopReasonOf, type StopReason } from '../../diagnose/stops';
 import type { Summary } from '../../model/summary';
 import { addTo } from '../../util/groups';
@@ -49,16 +50,15 @@ export function timelineOf(
   chat: ChatData,
   chosen: ReadonlySet<Summary>,
 ): TimelineView {
-  const costs = costsOf(data);
   const failures = new Map(chat.failures.map((it) => [it.call, it]));
   const recoveries = new Set(chat.failures.map(({ recovery }) => recovery?.by));
   const [starts, replies] = [startsOf(chat.calls, data), new Set<string>()];
   const rowOf = (call: Summary): TimelineRow => {
-    const reply = `${call.retry} ${call.request}`;
+    const reply = replyOf(call);
     const startsReply = !replies.has(reply);
     replies.add(reply);
     return {
-      ...callRowOf(call, chat.id, failures.get(call), data, costs),
+      ...callRowOf(call, chat.id, failures.get(call), data),
       type: 'call',
       at: starts.get(call) ?? 0,
       startsReply,

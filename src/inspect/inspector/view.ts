@@ -8,7 +8,7 @@ import { callRowOf, type CallRow } from './call-rows';
 import { chatsViewOf, type ChatsView } from './chats-view';
 import type { InspectorData, InspectorState } from './data';
 import { problemsViewOf, type ProblemsView } from './problems-view';
-import { chosenChats, costsOf, projectNamer, type ChosenChat } from './selection';
+import { chosenChats, projectNamer, type ChosenChat } from './selection';
 import { timelineOf, type TimelineView } from './timeline';
 import { trendsOf, type TrendsView } from './trends';
 
@@ -100,7 +100,7 @@ function callsViewOf(data: InspectorData, chats: readonly ChosenChat[]): CallsVi
   const rows = calls
     .slice(-MAX_CALLS)
     .toReversed()
-    .map((it) => callRowOf(it, chatIdOf(it), failures.get(it), data, costsOf(data)));
+    .map((it) => callRowOf(it, chatIdOf(it), failures.get(it), data));
   return { page: 'calls', rows, total: calls.length };
 }
 
@@ -117,7 +117,7 @@ async function callViewOf(
   const failures = new Map(chat.failures.map((it) => [it.call, it]));
   return {
     page: 'call',
-    row: callRowOf(call, chat.id, failures.get(call), data, costsOf(data)),
+    row: callRowOf(call, chat.id, failures.get(call), data),
     detail: await data.detailOf(call.id),
     problem: failures.get(call)?.problem,
     previous: chat.calls.slice(0, at).findLast((it) => failures.has(it))?.id,

@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { culpritsOf, destroys } from '../../diagnose/recovery/culprits';
 import { realPathInside } from '../../util/inside';
-import { listOf } from '../../util/text';
+import { foldName, listOf } from '../../util/text';
 import { code, isPath } from '../names';
 import { missingNameOf } from '../remedy';
 import { pathFrom, type Scene } from './scene';
@@ -13,11 +13,7 @@ const MAX_SHOWN = 2;
  * Qwen puts spaces between Chinese and Latin characters, and macOS may store an accent apart from
  * its letter.
  */
-const folded = (name: string): string =>
-  name
-    .normalize()
-    .toLowerCase()
-    .replace(/[\s_-]/g, '');
+const folded = (name: string): string => foldName(name.normalize());
 const stemOf = (name: string): string => folded(name).replace(/(?<=.)\.[^.]*$/, '');
 
 /** Returns a hint with the one or two existing paths that are closest to a missing one. */

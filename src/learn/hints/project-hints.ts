@@ -21,10 +21,9 @@ const MAX_MANIFESTS = 100;
 export function scriptHint({ call, root, folder }: Scene): string | undefined {
   const { subject: wanted = '' } = call;
   const runner = culpritsOf(call)[0]?.program ?? '';
-  const manifests = findNamed(root, (it) => it === manifestOf(runner), MAX_DEPTH).slice(
-    0,
-    MAX_MANIFESTS,
-  );
+  const manifest = manifestOf(runner);
+  if (manifest === undefined) return undefined;
+  const manifests = findNamed(root, (it) => it === manifest, MAX_DEPTH).slice(0, MAX_MANIFESTS);
   const selected = packageOf(call);
   const start = selected === undefined ? folder : folderOfPackage(selected, manifests, root);
   const own = start === undefined ? undefined : scriptsFor(runner, start, root);

@@ -10,7 +10,7 @@ import {
 import type { LogFormat, LoggedCall, LogReader } from '../../agents/log-format';
 import { PendingCalls } from '../../agents/pending-calls';
 import { NO_RESULT, resultOf, type CallResult } from '../../model/result';
-import { asFlag, asObject, asObjects, asText } from '../../util/fields';
+import { asFlag, asNumber, asObject, asObjects, asText } from '../../util/fields';
 import { isObject, type JsonObject } from '../../util/json';
 import { readAnyResult } from '../any-result';
 import { agentNamed } from './agent-names';
@@ -117,6 +117,6 @@ function resultIn({ call: { tool }, agent, fields }: Action): CallResult | undef
     return resultOf('declined', text);
   if (output === undefined && errored === undefined && end === undefined) return undefined;
   const { exit_code: code } = asObject(asObject(canonical).shell_command);
-  const exitCode = typeof code === 'number' ? code : undefined;
+  const exitCode = asNumber(code);
   return readAnyResult(agent, { tool, text, isError: asFlag(errored), exitCode }, true);
 }

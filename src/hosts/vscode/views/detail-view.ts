@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import type { History } from '../../../history/history';
-import { retryChainsOf } from '../../../inspect/retry-chains';
+import { retryChainOf } from '../../../inspect/retry-chains';
 import { isFailure, reasonOf } from '../../../model/reason';
 import type { Summary } from '../../../model/summary';
 import type { Action, Page } from '../../../ui/protocol';
@@ -46,11 +46,7 @@ export class DetailView implements vscode.WebviewViewProvider {
   }
 
   retryChainOf(id: string): Summary[] {
-    const request = this.history.summary(id)?.request;
-    const retryChains = retryChainsOf(
-      this.history.calls.filter((call) => call.request === request),
-    );
-    return retryChains.find((chain) => chain.some((call) => call.id === id)) ?? [];
+    return retryChainOf(this.history.calls, id, this.history.summary(id)?.request);
   }
 
   /** Returns the chat's calls after a failure, one of which may turn out to be the recovery. */

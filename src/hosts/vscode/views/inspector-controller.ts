@@ -5,7 +5,7 @@ import { ChatCache, lessonFinder } from '../../../inspect/inspector/chat-data';
 import { FIRST_STATE, type InspectorData } from '../../../inspect/inspector/data';
 import { readState } from '../../../inspect/inspector/read-state';
 import { inspectorViewOf } from '../../../inspect/inspector/view';
-import { retryChainsOf } from '../../../inspect/retry-chains';
+import { retryChainOf } from '../../../inspect/retry-chains';
 import { detailInHistory } from '../../../inspect/stored-detail';
 import { isReal } from '../../../model/call';
 import type { Action } from '../../../ui/protocol';
@@ -130,14 +130,11 @@ export class InspectorController {
       detailOf: async (id) => {
         const source = this.sourceOf(isDemo)(id);
         const call = await source.get(id);
-        const chains = retryChainsOf(
-          source.calls.filter(({ request }) => request === call?.record.request),
-        );
         const detail =
           call &&
           (await detailInHistory(
             call,
-            chains.find((it) => it.some((attempt) => attempt.id === id)) ?? [],
+            retryChainOf(source.calls, id, call.record.request),
             source,
             workspaceFolders(),
           ));

@@ -11,10 +11,6 @@ export class PagePanel implements vscode.Disposable {
     private readonly onAction: (action: Action) => void,
   ) {}
 
-  get isOpen(): boolean {
-    return this.open !== undefined;
-  }
-
   get shown(): Page | undefined {
     return this.open?.host.page;
   }
