@@ -76,3 +76,9 @@ test('a long result keeps its start and its end, and a reply its cached tokens',
   expect(result.length).toBeLessThanOrEqual(4000);
   expect(cost).toMatchObject({ inputTokens: 100, cachedTokens: 90 });
 });
+
+test("a poll does not keep its task's exit code", async () => {
+  const records = await recordsOf(entriesOf('codex'));
+  const polls = records.filter(({ tool }) => tool === 'write_stdin');
+  expect(polls.map(({ fate, exitCode }) => [fate, exitCode])).toEqual([['ran', undefined]]);
+});

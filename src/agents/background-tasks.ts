@@ -67,7 +67,7 @@ export class BackgroundTasks<Call> {
             },
           ]
         : [];
-      return { own: { ...resultOf('ran', text), ended }, late };
+      return { own: { ...resultOf('ran', text), exitCode: undefined, ended }, late };
     }
     const started =
       polled === undefined &&

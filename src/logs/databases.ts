@@ -10,7 +10,8 @@ const BATCH = 100;
 const DATABASES = AGENTS.flatMap(({ database }) => database ?? []);
 
 export function isDatabaseName(path: string): boolean {
-  return DATABASES.some(({ fileName }) => fileName.test(splitDatabasePath(path).file));
+  const { file, chat } = splitDatabasePath(path);
+  return chat !== undefined || DATABASES.some(({ fileName }) => fileName.test(file));
 }
 
 /** The entries of a log of text, of a database, or of one chat in a database. */

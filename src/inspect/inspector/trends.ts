@@ -97,7 +97,7 @@ function rateOf(shares: readonly Share[]): Omit<FailureRate, 'filter'> {
   const spread =
     (shares.reduce((sum, it) => sum + (it.kinds.length - share * it.calls) ** 2, 0) * chats) /
     (chats - 1);
-  const designEffect = Math.max(1, spread / (calls * share * (1 - share)) || 1);
+  const designEffect = chats < 2 ? 1 : Math.max(1, spread / (calls * share * (1 - share)) || 1);
   return {
     calls,
     chats,

@@ -81,3 +81,11 @@ test('a state that was edited by hand loses only what is wrong with it', () => {
     }),
   ).toEqual({ page: 'problems', filter: { model: 'a' } });
 });
+
+test('a single chat has an ordinary interval, whatever its share rounds to', async () => {
+  const calls = Array.from({ length: 49 }, (_, n) =>
+    call(`${n}`, n, { chat: 'c', fate: n === 0 ? 'failed' : 'ran' }),
+  );
+  const [{ low, high }] = (await contentOf(calls, { page: 'trends' })).models;
+  expect([low, high]).toEqual([expect.closeTo(0.004, 3), expect.closeTo(0.107, 3)]);
+});
