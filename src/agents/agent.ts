@@ -49,8 +49,6 @@ export interface Agent {
   readonly id: string;
   /** Reads what became of a call from this agent's flags and wording. */
   readResult(this: void, output: ToolOutput): CallResult;
-  /** Strips the agent's wrapping from a result. Returns undefined if it is in no known form. */
-  bareOutput?(output: ToolOutput): BareOutput | undefined;
   /** How the agent reports background commands. Unset if it runs none. */
   readonly tasks?: TaskWording;
   readonly logFormats: readonly LogFormat[];

@@ -49,8 +49,8 @@ export interface LoggedStop {
   readonly stopped: Omit<ChatStop, 'type' | 'id' | 'agent'>;
 }
 
-/** The result of a call that the reader returned earlier. */
-export interface LoggedResult {
+/** The end of a background command, whose call was returned earlier. */
+interface LoggedResult {
   readonly of: LoggedCall;
   readonly result: CallResult;
 }
@@ -58,13 +58,13 @@ export interface LoggedResult {
 export type LogItem = LoggedCall | LoggedResult | Observation;
 
 /** What a reader makes of an entry. */
-export type LogEvent = LogItem | TaskNews | LoggedStop;
+export type LogEvent = LoggedCall | Observation | TaskNews | LoggedStop;
 
 export interface LogReader {
   /** Returns the events that this entry completes, or undefined if it is not part of the format. */
   read(entry: JsonObject): LogEvent[] | undefined;
   /** Returns the unreported calls in their current state, for a log that is still growing. */
-  pending?(): LogItem[];
+  pending?(): LoggedCall[];
   /** The calls that are still waiting for their result. */
   finish(): LogEvent[];
 }

@@ -10,8 +10,12 @@ import * as geminiCli from './gemini-cli/results';
 import * as opencode from './opencode/results';
 import * as pi from './pi/results';
 import * as qwenCode from './qwen-code/results';
+import type { BareOutput, ToolOutput } from './results';
 
-export type AgentWording = Pick<Agent, 'id' | 'readResult' | 'bareOutput'>;
+export interface AgentWording extends Pick<Agent, 'id' | 'readResult'> {
+  /** Strips the agent's wrapping from a result. Returns undefined if it is in no known form. */
+  bareOutput(output: ToolOutput): BareOutput | undefined;
+}
 
 /**
  * This list has the order of `AGENTS`, but is separate so that a hook need not load log readers.

@@ -18,7 +18,7 @@ export function bareOutputOf(
   knownCode?: number,
 ): BareOutput {
   let found: BareOutput | undefined;
-  for (const it of agentsFor(agent)) found ??= it.bareOutput?.({ tool, text });
+  for (const it of agentsFor(agent)) found ??= it.bareOutput({ tool, text });
   const exitCode = knownCode ?? found?.exitCode;
   return {
     text: found?.text ?? text,

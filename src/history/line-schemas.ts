@@ -71,6 +71,7 @@ const RESULT = {
   cause: maybe(v.picklist(CAUSES)),
   result: maybe(v.string()),
   model: maybe(name),
+  started: text,
   wasRun: flag,
   agent: text,
   ended: maybe(time),

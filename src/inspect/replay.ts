@@ -4,6 +4,7 @@ import {
   inputOf,
   isReplayable,
   verdictFields,
+  withVerdict,
   type CallRecord,
   type CheckedArguments,
   type RecordedCall,
@@ -51,13 +52,8 @@ export function replay(
   const { tool, raw, outcome } = record;
   // The call cannot be checked: its text is lost, or there is still no tool of that name.
   if (!isReplayable(record) || (!schema && record.problems?.[0]?.kind === 'unknown-tool')) {
-    const { repairs, problems, retryMessage, reason } = record;
-    return {
-      now: { tool, raw, outcome, repairs, problems, retryMessage, reason },
-      change: 'unchanged',
-      isWorse: false,
-      breaks: [],
-    };
+    const now = withVerdict<CheckedArguments>({ tool, raw, outcome, repairs: [] }, record);
+    return { now, change: 'unchanged', isWorse: false, breaks: [] };
   }
   const settings = {
     ...options,

@@ -4,7 +4,6 @@ import type {
   LogEvent,
   LogFormat,
   LoggedCall,
-  LoggedResult,
   LoggedStop,
   LogItem,
   LogReader,
@@ -61,7 +60,11 @@ export class LogParser {
   }
 
   pending(): LogItem[] {
-    return this.completed(this.reader?.pending?.());
+    const calls = this.reader?.pending?.() ?? [];
+    const items = this.completed(calls);
+    // The reader gives each of these again, and a call must not count as coming before itself.
+    for (const call of calls) this.edits.forget(call);
+    return items;
   }
 
   finish(): LogItem[] {
@@ -92,7 +95,7 @@ export class LogParser {
     });
   }
 
-  private withEvidence(item: LoggedResult | Observation): LogItem {
+  private withEvidence(item: Observation): LogItem {
     if ('note' in item) return item;
     if ('record' in item) {
       const { record } = item;
@@ -100,8 +103,7 @@ export class LogParser {
       return evidence && !record.evidence ? { ...item, record: { ...record, evidence } } : item;
     }
     // In an older format, a result cannot be read until its call is known.
-    const key = 'of' in item ? item.of : item.id;
-    const evidence = this.edits.has(key) && this.edits.addResult(key, item.result);
+    const evidence = this.edits.has(item.id) && this.edits.addResult(item.id, item.result);
     return evidence ? { ...item, result: { evidence, ...item.result } } : item;
   }
 

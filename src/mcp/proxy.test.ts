@@ -99,6 +99,12 @@ test('keeps a repaired call on one line', () => {
   expect(JSON.parse(toServer[0]).params.arguments).toEqual({ path: 'a' });
 });
 
+test.each(['vscode.conversationId', 'sessionId'])('takes the chat from _meta.%s', (key) => {
+  const { client, records } = start();
+  client(call(1, { path: 'a' }, { _meta: { [key]: 'chat-7' } }));
+  expect(records()).toMatchObject([{ chat: 'chat-7' }]);
+});
+
 test('leaves absent arguments absent', () => {
   const { client, served, records } = start({
     tools: [{ name: 'note', inputSchema: { type: 'object' } }],

@@ -1,6 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { CheckOptions, Tool, Verdict } from '../engine/types';
-import { verdictFields, type CallRecord, type RecordedCall, type VerdictFields } from './call';
+import {
+  verdictFields,
+  type Action,
+  type CallRecord,
+  type RecordedCall,
+  type VerdictFields,
+} from './call';
 import { withExcerpt } from './excerpt';
 import type { CallResult } from './result';
 
@@ -20,14 +26,17 @@ interface Check {
 /** The facts about a call that only its source knows. */
 export type CallFacts = Pick<CallRecord, 'source'> &
   CallResult &
-  Partial<Omit<CallRecord, keyof CallResult | keyof VerdictFields | 'tool'>>;
+  Partial<Omit<CallRecord, keyof CallResult | keyof VerdictFields | keyof Action | 'tool'>> & {
+    /** True if the retries were used up. */
+    readonly isLastAttempt?: boolean;
+  };
 
 /**
  * Builds the record of a checked call. It defaults to the current time and a request of its own.
  */
 export function recordOf(
   { sent, tool, options, verdict, watched }: Check,
-  facts: CallFacts,
+  { isLastAttempt, ...facts }: CallFacts,
 ): RecordedCall {
   const id = facts.id ?? randomUUID();
   return {
@@ -46,10 +55,14 @@ export function recordOf(
       raw: facts.raw ?? rawTextOf(sent.args),
       rawState: facts.rawState ?? (typeof sent.args === 'string' ? undefined : 'parsed'),
       options: Object.keys(options).length > 0 ? options : undefined,
-      watched: watched || undefined,
+      ...actionOf(watched, facts.fate === 'withheld' && isLastAttempt === true),
       ...verdictFields(verdict),
     },
   };
+}
+
+function actionOf(watched: boolean, gaveUp: boolean): Action {
+  return watched ? { watched } : gaveUp ? { gaveUp } : {};
 }
 
 export function rawTextOf(args: string | object): string {

@@ -1,13 +1,6 @@
-import type {
-  CheckOptions,
-  Defect,
-  Outcome,
-  Problem,
-  Repair,
-  Verdict,
-  Warning,
-} from '../engine/types';
+import type { CheckOptions, Defect, Problem, Repair, Verdict, Warning } from '../engine/types';
 import { parseJson, type JsonObject } from '../util/json';
+import type { OneOf } from '../util/one-of';
 import type { SentCall } from './reply';
 import type { CallResult } from './result';
 import type { ChatNote } from './note';
@@ -103,32 +96,43 @@ interface Sent {
   readonly masked?: boolean | undefined;
 }
 
-/** How a call was checked, and whether Toolmend acted on the verdict. */
+/** How a call was checked. */
 interface Check {
   readonly schemaOrigin?: SchemaOrigin | undefined;
   /** The engine's options, where they were not the defaults. */
   readonly options?: CheckOptions | undefined;
-  /** True if Toolmend only watched. The outcome then says what it would have done. */
-  readonly watched?: boolean | undefined;
-  /** True if the retries were used up, so the model was not told about the problem. */
-  readonly gaveUp?: boolean | undefined;
 }
 
-export interface VerdictFields {
-  readonly outcome: Outcome;
+/** Whether Toolmend acted on the verdict. A call that it held has the fate `withheld`. */
+export type Action = OneOf<
+  /** Toolmend only watched, so the outcome says what it would have done. */
+  | { readonly watched: true }
+  /** With `gaveUp`, the retries were used up, so the model was not told about the problem. */
+  | { readonly gaveUp?: true | undefined }
+>;
+
+interface Accepted {
   readonly repairs: readonly Repair[];
   /** The call's warnings. Omitted when there are none. */
   readonly warnings?: readonly Warning[] | undefined;
   /** The arguments after checking. Omitted when parsing `raw` gives the same value. */
   readonly input?: JsonObject | undefined;
-  readonly problems?: readonly Problem[] | undefined;
-  readonly retryMessage?: string | undefined;
-  readonly defect?: Defect | undefined;
-  readonly reason?: string | undefined;
 }
 
-/** The record of one call. It is flat because exports and the extension's API expose its fields. */
-export type CallRecord = Origin & InReply & Sent & Check & VerdictFields & CallResult;
+export type VerdictFields = OneOf<
+  | (Accepted & { readonly outcome: 'valid' | 'repaired' })
+  | (Accepted & { readonly outcome: 'unchecked'; readonly reason?: string | undefined })
+  | {
+      readonly outcome: 'refused';
+      readonly repairs: readonly Repair[];
+      readonly problems?: readonly Problem[] | undefined;
+      readonly retryMessage?: string | undefined;
+      readonly defect?: Defect | undefined;
+    }
+>;
+
+/** The record of one call. Its parts lie side by side, as in exports and the extension's API. */
+export type CallRecord = Origin & InReply & Sent & Check & VerdictFields & Action & CallResult;
 
 /** A record, and the schema that it was checked against. */
 export interface RecordedCall {
@@ -158,6 +162,12 @@ export function verdictFields(verdict: Verdict): VerdictFields {
     input: verdict.repairs.length > 0 ? input : undefined,
     warnings: warnings?.length ? warnings : undefined,
   };
+}
+
+/** Returns the call with another verdict, and nothing left of its old one. */
+export function withVerdict<Call extends VerdictFields>(call: Call, verdict: VerdictFields): Call {
+  const { outcome, repairs, warnings, input, problems, retryMessage, defect, reason } = verdict;
+  return { ...call, outcome, repairs, warnings, input, problems, retryMessage, defect, reason };
 }
 
 /** Whether the call can be checked again, which needs the whole text of its JSON arguments. */

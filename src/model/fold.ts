@@ -1,6 +1,6 @@
 import { addIfNew } from '../util/groups';
 import { compareTexts } from '../util/text';
-import { isLogged, knownTime, type CallRecord, type RecordedCall } from './call';
+import { isLogged, knownTime, withVerdict, type CallRecord, type RecordedCall } from './call';
 import { overrulingVerdict } from './guessed-schema';
 import { RecordIndex } from './record-index';
 import { mergeResults, type CallResult } from './result';
@@ -222,5 +222,5 @@ export function wholeCall(
 ): RecordedCall {
   const call = others.length > 0 ? { ...record, ...merged([record, ...others]) } : record;
   const verdict = overrulingVerdict(call);
-  return { schema, record: verdict ? { ...call, ...verdict } : call };
+  return { schema, record: verdict ? withVerdict(call, verdict) : call };
 }

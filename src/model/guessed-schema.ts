@@ -22,11 +22,6 @@ export function overrulingVerdict({
   return {
     outcome: 'unchecked',
     repairs: [],
-    warnings: undefined,
-    input: undefined,
-    problems: undefined,
-    retryMessage: undefined,
-    defect: undefined,
     reason: `The call does not fit the schema that Toolmend guessed for the tool, but ${hasRun ? 'it ran' : 'the agent did not reject it'}. The model may have seen another schema.`,
   };
 }

@@ -119,6 +119,8 @@ export type CallResult = Ending &
     readonly exitCode?: number | undefined;
     /** For an edit that failed: what the chat had seen of the texts that it looked for. */
     readonly evidence?: readonly EditEvidence[] | undefined;
+    /** The sub-agent that the call started, where the log names it. */
+    readonly started?: string | undefined;
     /** True if the agent ran the tool, even when the fate does not say whether it succeeded. */
     readonly wasRun?: boolean | undefined;
     /** When the result came, in ISO 8601. */
@@ -215,6 +217,7 @@ export function mergeResults(a: CallResult, b: CallResult): CallResult {
     exitCode: least(a.exitCode, b.exitCode),
     evidence:
       a.evidence && b.evidence ? fuller(a.evidence, b.evidence) : (a.evidence ?? b.evidence),
+    started: least(a.started, b.started),
     wasRun: a.wasRun ?? b.wasRun,
     // The gateway learns of a result later than the agent's log does.
     ended: least(a.ended, b.ended),

@@ -117,6 +117,7 @@ export function summaryOf(
     hidden: record.hidden,
     subject: record.subject,
     topic: record.topic,
+    started: record.started,
     wasRun: record.wasRun,
     duration: record.duration,
     ended: record.ended,

@@ -1,5 +1,5 @@
 import { checkToolCall } from '../engine/check';
-import { verdictFields, type CallRecord, type RecordedCall } from '../model/call';
+import { verdictFields, withVerdict, type CallRecord, type RecordedCall } from '../model/call';
 import { summaryOf } from '../model/summary';
 import { withoutProse, wordsOf } from '../tools/schema-words';
 import { foldName } from '../util/text';
@@ -31,10 +31,7 @@ export function bugReportOf(call: RecordedCall, version: string): string {
   );
   const verdict = checkToolCall({ name: record.tool, inputSchema: bare }, raw, record.options);
   const describe = (it: CallRecord): string => [it.outcome, ...summaryOf(it).kinds].join(', ');
-  const [was, now] = [
-    describe(record),
-    describe({ ...record, defect: undefined, ...verdictFields(verdict) }),
-  ];
+  const [was, now] = [describe(record), describe(withVerdict(record, verdictFields(verdict)))];
   const facts = {
     toolmend: version,
     // Anything after the name is leaked markup that may contain arguments, so it is scrubbed.

@@ -83,7 +83,7 @@ export function callMask(call: RecordedCall, masksEveryRepeat = false): CallMask
       ...hideIn({ errorLine, subject }, findAll),
       repairs: hideIn(messages.repairs, findCertain),
     };
-    const record: CallRecord = {
+    const record = {
       ...call.record,
       ...(JSON.parse(hiding(texts.rest)(fill)) as typeof rest),
       ...maskedMessages,
@@ -93,7 +93,7 @@ export function callMask(call: RecordedCall, masksEveryRepeat = false): CallMask
       })),
       raw: maskedRaw,
       masked: true,
-    };
+    } as CallRecord;
     // A line that was cut short may hold the start of a secret, which only the whole result shows
     // to be one.
     const isCut = errorLine?.endsWith('…') === true && record.result !== result;

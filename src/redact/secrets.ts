@@ -27,9 +27,10 @@ export function maskSecrets(call: RecordedCall): RecordedCall {
   const { result, now } = masked;
   if (now.outcome !== was.outcome || now.outcome === 'refused' || was.outcome === 'refused')
     return result;
-  if (!jsonEqual(was.input, call.record.input) || isExposed(masked)) return result;
+  const { record } = result;
+  if (!record.input || !jsonEqual(was.input, call.record.input) || isExposed(masked)) return result;
   // An escape is longer than its character, so the masked input is not quite this one.
-  return { ...result, record: { ...result.record, input: now.input } };
+  return { ...result, record: { ...record, input: now.input } };
 }
 
 interface Masked {

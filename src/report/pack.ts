@@ -13,6 +13,7 @@ import { costsOf, projectNamer } from '../inspect/inspector/selection';
 import { nextViewFor } from '../inspect/next';
 import { retryChainsOf } from '../inspect/retry-chains';
 import type { RecordedCall } from '../model/call';
+import { startersOf } from '../model/subagents';
 import { summaryOf, type Summary } from '../model/summary';
 import { maskText } from '../redact/mask-text';
 import { maskSecrets } from '../redact/secrets';
@@ -59,6 +60,7 @@ export async function pack(
       new Map<string, number>(),
       new Map<string, number>(),
     ];
+    const subagentOf = new Map(Array.from(startersOf(chat.calls), ([id, call]) => [call, id]));
     const calls = chat.calls.map((call, at): PackedCall => {
       const [failure, earlier] = [failures.get(call), positions.get(call.retryOf ?? '')];
       const { recovery, problem } = failure ?? {};
@@ -79,7 +81,9 @@ export async function pack(
       if (failure || fixes.has(call))
         places.set(call.id, { chat, id: packedId(number, at), call, failure, texts: own });
       if (failure || fixes.has(call) || own.retryOf) texts[at] = own;
-      const subagent = call.subagent && String(numberOf(subagents, call.subagent));
+      const [subagent, started] = [call.subagent, subagentOf.get(call)].map(
+        (id) => id && String(numberOf(subagents, id)),
+      );
       const {
         milliseconds = null,
         inputTokens = null,
@@ -87,7 +91,7 @@ export async function pack(
         outputTokens = null,
       } = call.cost ?? {};
       const toolTime = costsOf(data).toolTimeOf(call) ?? null;
-      const profile = numberOf(profiles, JSON.stringify({ ...profileOf(call), subagent }));
+      const profile = numberOf(profiles, JSON.stringify({ ...profileOf(call), subagent, started }));
       return [
         profile,
         call.time,

@@ -69,7 +69,7 @@ export class Recorder {
             retry,
             retryOf: replaced[index],
             ...endingOf(forwarded ? 'forwarded' : 'withheld'),
-            gaveUp: (!forwarded && !call.watched && isLast) || undefined,
+            isLastAttempt: isLast,
             cost,
             failedBefore: repetition?.failedBefore,
             ranBefore: repetition?.ranBefore,

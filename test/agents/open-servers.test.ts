@@ -9,8 +9,10 @@ const rejection = (status, body) => (response) =>
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 const lastOutput = ({ body }) => JSON.stringify(body.input.findLast((it) => it.output).output);
 
-test('Codex runs an MCP tool whose namespace came back in its name', async () => {
-  const notes = `mcp_servers.notes={command='${process.execPath}',args=['${resolve('test/support/notes-server.mjs')}'],required=true}`;
+test('Codex runs an MCP tool whose namespace came back in its name, and the proxied call counts once', async () => {
+  const server = [process.execPath, resolve('test/support/notes-server.mjs')];
+  const proxy = JSON.stringify([resolve('dist/cli.cjs'), 'mcp', '--', ...server]);
+  const notes = `mcp_servers.notes={command='${process.execPath}',args=${proxy},required=true}`;
   const { code, stderr, requests, toolmend } = await runAgent(
     'codex',
     [...argsOf('codex'), '-c', notes],
@@ -21,6 +23,8 @@ test('Codex runs an MCP tool whose namespace came back in its name', async () =>
   expect(JSON.parse((await toolmend('why', '--json')).stdout)).toMatchObject({
     calls: 1,
     failed: 0,
+    // The gateway, the proxy and Codex's log each saw it.
+    leftOut: { repeated: 2 },
   });
 });
 

@@ -9,7 +9,13 @@ import { temporaryFolder } from '../support/records';
 import { startUpstream } from '../support/upstream.mjs';
 
 /** Runs a real agent through `toolmend run`, against a server with these replies. */
-export async function runAgent(name, args, replies, model = ['--model', 'mock-7b']) {
+export async function runAgent(
+  name,
+  args,
+  replies,
+  model = ['--model', 'mock-7b'],
+  inherited = {},
+) {
   const upstream = await startUpstream(...replies);
   onTestFinished(upstream.close);
   const home = temporaryFolder();
@@ -20,6 +26,7 @@ export async function runAgent(name, args, replies, model = ['--model', 'mock-7b
     TOOLMEND_API_KEY: 'upstream-key',
     ANTHROPIC_API_KEY: 'vendor-login',
     OPENAI_API_KEY: 'vendor-login',
+    ...inherited,
   };
   const toolmend = (...words) => {
     const running = promisify(execFile)(process.execPath, [join(root, 'dist/cli.cjs'), ...words], {

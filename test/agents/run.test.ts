@@ -53,3 +53,45 @@ describe.each(AGENTS)(
     });
   },
 );
+
+const argsOf = (program) => AGENTS.find(({ name }) => name === program).args;
+const sentIn = (requests) =>
+  new Set(requests.map(({ url, body, headers }) => [url, body.model, headers['x-old']].join(' ')));
+
+test('Claude Code, and a sub-agent that asks for sonnet, use the given server and model', async () => {
+  const task = { description: 'Look', prompt: 'Look.', model: 'sonnet', run_in_background: false };
+  const { requests, stderr } = await runAgent(
+    'claude',
+    argsOf('claude'),
+    [{ calls: [['Agent', JSON.stringify(task)]] }],
+    undefined,
+    {
+      CLAUDE_CODE_USE_MANTLE: '1',
+      CLAUDE_CODE_USE_ANTHROPIC_AWS: '1',
+      ANTHROPIC_CUSTOM_HEADERS: 'x-old: key',
+    },
+  );
+  expect(
+    requests.filter(({ headers }) => headers['x-claude-code-agent-id']),
+    stderr,
+  ).toHaveLength(1);
+  expect(sentIn(requests)).toEqual(new Set(['/v1/messages?beta=true mock-7b ']));
+});
+
+test("Copilot uses the given server and model, whatever another provider's variables say", async () => {
+  const { requests } = await runAgent('copilot', argsOf('copilot'), [], undefined, {
+    COPILOT_PROVIDER_TYPE: 'anthropic',
+    COPILOT_PROVIDER_WIRE_MODEL: 'other',
+    COPILOT_PROVIDER_HEADERS: 'x-old: key',
+  });
+  expect(sentIn(requests)).toEqual(new Set(['/v1/chat/completions mock-7b ']));
+});
+
+test('a call stays, with an unknown result, if the agent is killed while it runs', async () => {
+  const { code, toolmend } = await runAgent('claude', argsOf('claude'), [
+    { calls: [['Bash', '{"command":"kill -KILL $PPID"}']] },
+  ]);
+  expect(code).toBe(137);
+  const why = JSON.parse((await toolmend('why', '--json')).stdout);
+  expect(why).toMatchObject({ calls: 1, failed: 0, unknown: 1 });
+});

@@ -18,10 +18,10 @@ const paged = {
     required: ['page'],
   },
 };
-const read = (wire, fetch, fields) =>
+const read = (wire, fetch, fields, more = []) =>
   CLIENTS[wire](
     { baseURL: BASE, apiKey: 'k', maxRetries: 0, fetch },
-    requestOn(wire, [...TOOLS, paged], fields),
+    requestOn(wire, [...TOOLS, paged, ...more], fields),
   );
 
 /** Earlier calls and their results, as each wire has them in a request. */
@@ -90,6 +90,66 @@ const CALLS = [
   ['write', '{"content":"Done.</parameter>"}'],
   ['write', '{ "content": "C:\\\\new\\n" }'],
 ];
+
+/** Any text, with pieces that look like the start of a call, a fence or an event. */
+const anyText = fc
+  .array(
+    fc.oneof(
+      fc.constantFrom('<', '<tool', '\n', '\n\n', '```', '> ', '{"name"', 'read', '[', 'data: '),
+      fc.constantFrom('\\', '"', '...', '</parameter>', '&lt;', '\\n', ' // TODO', '\t'),
+      fc.string({ unit: 'grapheme' }),
+    ),
+    { maxLength: 8 },
+  )
+  .map((it) => it.join(''));
+
+/** A schema, and a value that meets it. */
+const { object: anyArguments } = fc.letrec((tie) => {
+  const typed = (type, values) => values.map((value) => ({ schema: { type }, value }));
+  const key = fc.oneof(
+    fc.constantFrom('content', 'command', 'old_string', 'new_string', 'query', 'name', 'arguments'),
+    fc.stringMatching(/^[a-z]\w{0,8}$/),
+  );
+  return {
+    field: fc.oneof(
+      { maxDepth: 3 },
+      typed('string', anyText),
+      typed('integer', fc.integer()),
+      typed('boolean', fc.boolean()),
+      typed(['string', 'null'], fc.option(anyText)),
+      fc.tuple(tie('field'), fc.nat(3)).map(([{ schema, value }, length]) => ({
+        schema: { type: 'array', items: schema },
+        value: Array(length).fill(value),
+      })),
+      tie('object'),
+    ),
+    object: fc
+      .dictionary(key, fc.tuple(tie('field'), fc.constantFrom('required', 'given', 'absent')), {
+        maxKeys: 4,
+      })
+      .map(Object.entries)
+      .map((fields) => ({
+        schema: {
+          type: 'object',
+          properties: Object.fromEntries(fields.map(([name, [it]]) => [name, it.schema])),
+          required: fields.flatMap(([name, [, use]]) => (use === 'required' ? name : [])),
+        },
+        value: Object.fromEntries(
+          fields.flatMap(([name, [it, use]]) => (use === 'absent' ? [] : [[name, it.value]])),
+        ),
+      })),
+  };
+});
+const anyPast = fc.array(
+  fc.record({
+    call: fc.constantFrom(...CALLS),
+    result: fc.oneof(fc.constant(missing.result), anyText),
+    isError: fc.boolean(),
+    said: fc.oneof(fc.constant(''), anyText),
+  }),
+  { maxLength: 5 },
+);
+
 /** What becomes of a question that Toolmend asks. A model that is sound stands by its reply. */
 const ANSWERS = {
   'stands by it': (wire, reply, stream) =>
@@ -103,27 +163,39 @@ const ANSWERS = {
 describe.each(Object.keys(ROUTES))('%s', (wire) => {
   test.each([true, false])('sound work gives the same calls and text, streamed: %s', (stream) => {
     const work = fc.record({
-      past: fc.constantFrom(...PASTS),
+      past: fc.oneof(
+        fc.constantFrom(...PASTS),
+        anyPast.map((steps) => steps.map(({ call: [name, raw], ...it }) => ({ name, raw, ...it }))),
+      ),
       answer: fc.constantFrom(...Object.keys(ANSWERS)),
-      reply: fc.record({
-        reasoning: fc.constantFrom('', 'A thought.'),
-        text: fc.constantFrom(...TEXTS),
+      generated: fc.array(fc.tuple(anyArguments, fc.nat(2)), { maxLength: 2 }),
+      said: fc.record({
+        reasoning: fc.oneof(fc.constant(''), anyText),
+        text: fc.oneof(fc.constantFrom(...TEXTS), anyText),
         calls: fc.subarray(CALLS),
         pieceSize: fc.integer({ min: 1, max: 30 }),
       }),
     });
     return fc.assert(
-      fc.asyncProperty(work, async ({ past, answer, reply }) => {
+      fc.asyncProperty(work, async ({ past, answer, generated, said }) => {
+        const tools = generated.map(([it], at) => ({ name: `tool_${at}`, inputSchema: it.schema }));
+        const more = generated.map(([it, indent], at) => [
+          tools[at].name,
+          JSON.stringify(it.value, null, indent),
+        ]);
+        const reply = { ...said, calls: [...said.calls, ...more] };
+        // A reply that is only a thought is no sound work, and is asked for again.
+        fc.pre(reply.calls.length > 0 || reply.text.trim() !== '');
         const fields = { stream, ...historyOn(wire, past) };
         const direct = async () => responseOf(wire, reply, stream);
         let count = 0;
         const fetch = async () => (count++ === 0 ? direct() : ANSWERS[answer](wire, reply, stream));
-        const { text, calls, ending } = await read(wire, direct, fields);
+        const { text, calls, ending } = await read(wire, direct, fields, tools);
         expect(
-          await read(wire, guardFetch({ fetch, onError: (it) => expect.fail(it) }), fields),
+          await read(wire, guardFetch({ fetch, onError: (it) => expect.fail(it) }), fields, tools),
         ).toMatchObject({ text, calls, ending });
       }),
-      { ...runs, numRuns: Math.ceil(runs.numRuns / 4) },
+      { ...runs, numRuns: Math.ceil(runs.numRuns / 2) },
     );
   });
 

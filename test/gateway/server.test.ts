@@ -11,7 +11,7 @@ import opencodeTools from '../../src/agents/opencode/tools.json';
 import { startGateway } from '../../src/gateway/server';
 import { chunk } from '../support/endpoint';
 import { requestOn, responseOf, ROUTES } from '../support/upstream.mjs';
-import { TOOLS } from './clients';
+import { CLIENTS, TOOLS } from './clients';
 import { EVENTS, setUp } from './set-up';
 
 test('passes on headers, queries and unknown routes, and gives a wire its own URL', async () => {
@@ -313,6 +313,12 @@ test.each([
     status,
     expect.stringContaining('Check the upstream URL'),
   ]);
+});
+
+test("a client's own retry survives a connection that is reset", async () => {
+  const { gateway } = await setUp([(it) => it.socket.resetAndDestroy(), { text: 'Hi.' }]);
+  const client = { baseURL: `${gateway.url}/v1`, apiKey: 'k', maxRetries: 1 };
+  expect(await CLIENTS.chat(client, requestOn('chat', TOOLS))).toMatchObject({ text: 'Hi.' });
 });
 
 test('names a dead upstream, a busy port and an unusable URL', async () => {

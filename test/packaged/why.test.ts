@@ -208,6 +208,32 @@ test.each([
   });
 });
 
+const forked = chatLog([bash('ls'), bash('make', 'No.', 2), bash('pwd')]);
+test.each([
+  [
+    'two kinds of log',
+    sample('copilot-chat-transcript.jsonl'),
+    sample('vscode-chat-session.jsonl'),
+    4,
+  ],
+  ['a log and its copy', forked, forked, 3],
+  [
+    'a log and its fork',
+    chatLog([bash('ls'), bash('make', 'No.', 2)]),
+    forked.replaceAll('"sessionId":"chat"', '"sessionId":"fork"'),
+    3,
+  ],
+])('why, stats, replay and export count the same calls in %s', (_name, first, second, calls) => {
+  write('logs/a.jsonl', first);
+  write('logs/b.jsonl', second);
+  expect({
+    why: report('logs').calls,
+    stats: JSON.parse(toolmend('stats logs --json').stdout).total.calls,
+    replay: replayed('logs').length,
+    export: toolmend('export logs').stdout.match(/^\{"type":"call"/gm).length,
+  }).toEqual({ why: calls, stats: calls, replay: calls, export: calls });
+});
+
 test('a call that a model repeats, under one id, counts each time', () => {
   const same = { callId: 'call_0', chat: 'c', source: 'imported' };
   write(

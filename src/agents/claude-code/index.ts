@@ -4,7 +4,7 @@ import { WorkspaceSessions } from '../workspace-sessions';
 import { instructions } from './instructions';
 import { launcher } from './launcher';
 import { sessionLayout } from './layout';
-import { bareOutput, readClaudeResult, tasks } from './results';
+import { readClaudeResult, tasks } from './results';
 import { sessionLog } from './session-log';
 import { streamLog } from './stream-log';
 import tools from './tools.json';
@@ -12,7 +12,6 @@ import tools from './tools.json';
 export const claudeCode: Agent = {
   id: 'claude-code',
   readResult: readClaudeResult,
-  bareOutput,
   tasks,
   logFormats: [sessionLog, streamLog],
   allLogs: () => logsUnder(sessionLayout().root),

@@ -181,9 +181,10 @@ class SessionReader implements LogReader {
     // A session that ended during a call marks it as denied, though it may have taken effect.
     const isCutOff = worded.fate === 'unknown' && entry.toolDenialKind === 'interrupted';
     const result = isError && isDenied(entry) && !isCutOff ? resultOf('declined', text) : worded;
+    const started = asText(asObject(entry.toolUseResult).agentId) || undefined;
     this.answered.push({
       ...waiting,
-      call: { ...waiting.call, ...result, ...endTime(entry.timestamp) },
+      call: { ...waiting.call, ...result, started, ...endTime(entry.timestamp) },
     });
   }
 }

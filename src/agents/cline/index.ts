@@ -1,7 +1,7 @@
 import { fromSnapshot, type Agent } from '../agent';
 import { WorkspaceSessions } from '../workspace-sessions';
 import { allLogs, layoutsFor } from './layout';
-import { bareOutput, readClineResult } from './results';
+import { readClineResult } from './results';
 import { sessionLog } from './session-log';
 import { taskLog } from './task-log';
 import tools from './tools.json';
@@ -12,7 +12,6 @@ import tools from './tools.json';
 export const cline: Agent = {
   id: 'cline',
   readResult: readClineResult,
-  bareOutput,
   logFormats: [sessionLog, taskLog],
   allLogs,
   logLocations: (workspace) =>

@@ -5,14 +5,13 @@ import { execEvents } from './exec-events';
 import { instructions } from './instructions';
 import { launcher } from './launcher';
 import { sessionLayout } from './layout';
-import { bareOutput, readCodexResult, tasks } from './results';
+import { readCodexResult, tasks } from './results';
 import { rollout } from './rollout';
 import tools from './tools.json';
 
 export const codex: Agent = {
   id: 'codex',
   readResult: readCodexResult,
-  bareOutput,
   tasks,
   logFormats: [rollout, execEvents],
   allLogs: () => logsUnder(sessionLayout({ folders: [] }).root),

@@ -5,7 +5,7 @@ import { chatDebugExport } from './debug-export';
 import { COPILOT_CHAT } from './id';
 import { chatLogLocations } from './log-locations';
 import optionalTools from './optional/tools.json';
-import { bareOutput, readChatResult } from './results';
+import { readChatResult } from './results';
 import { modelFacingName } from './tool-names';
 import tools from './tools.json';
 import { transcript } from './transcript';
@@ -15,7 +15,6 @@ import { findEditorLogs } from './workspace-storage';
 export const copilotChat: Agent = {
   id: COPILOT_CHAT,
   readResult: readChatResult,
-  bareOutput,
   // These are the Copilot runtime's instructions, since a new chat opens in that runtime.
   instructions,
   logFormats: [transcript, chatSession, chatDebugExport],

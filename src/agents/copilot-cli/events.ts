@@ -52,6 +52,9 @@ class EventsReader implements LogReader {
   }
 
   private readRequests(entry: JsonObject, data: JsonObject): LoggedCall[] {
+    const starter = this.calls.get(asText(data.parentToolCallId));
+    if (starter && data.parentToolCallId)
+      Object.assign(starter, { started: asText(entry.agentId) || undefined });
     const usage = (data.apiCallId ? this.usage.take(asText(data.apiCallId)) : undefined) ?? data;
     const cost = costOf({
       inputTokens: usage.inputTokens,

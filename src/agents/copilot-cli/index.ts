@@ -6,7 +6,7 @@ import { copilotHome } from './folders';
 import { COPILOT_CLI } from './id';
 import { instructions } from './instructions';
 import { launcher } from './launcher';
-import { bareOutput, readRuntimeResult, tasks } from './results';
+import { readRuntimeResult, tasks } from './results';
 import { runtimeSchemas } from './schemas';
 import { RuntimeSessions } from './sessions';
 
@@ -14,7 +14,6 @@ import { RuntimeSessions } from './sessions';
 export const copilotCli: Agent = {
   id: COPILOT_CLI,
   readResult: readRuntimeResult,
-  bareOutput,
   tasks,
   logFormats: [runtimeEvents],
   allLogs: () => logsUnder(join(copilotHome(), 'session-state')),

@@ -110,7 +110,8 @@ class ChatReader implements LogReader {
     // The tokens may come after the call.
     const cost = call.cost ? { ...call.cost, milliseconds: first.cost?.milliseconds } : first.cost;
     const result = resultIn(first.tool, state);
-    return [...displaced, { ...first, cost, ...result, ...endTime(state.timestamp) }];
+    const started = asText(state.agentId) || undefined;
+    return [...displaced, { ...first, cost, ...result, started, ...endTime(state.timestamp) }];
   }
 
   private readPatch({ id, toolCalls }: JsonObject): LoggedCall[] {

@@ -4,13 +4,12 @@ import { WorkspaceSessions } from '../workspace-sessions';
 import { chatLog } from './chat-log';
 import { instructions } from './instructions';
 import { sessionLayout } from './layout';
-import { bareOutput, readGeminiResult } from './results';
+import { readGeminiResult } from './results';
 import tools from './tools.json';
 
 export const geminiCli: Agent = {
   id: 'gemini-cli',
   readResult: readGeminiResult,
-  bareOutput,
   logFormats: [chatLog],
   allLogs: () => logsUnder(sessionLayout().root, /[\\/]chats[\\/].*\.jsonl?$/),
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(), workspace)],

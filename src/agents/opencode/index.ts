@@ -2,7 +2,7 @@ import { fromSnapshot, type Agent } from '../agent';
 import { database } from './database';
 import { instructions } from './instructions';
 import { launcher } from './launcher';
-import { bareOutput, readOpencodeResult } from './results';
+import { readOpencodeResult } from './results';
 import { sessionLog } from './session-log';
 import { allSessions, DatabaseSessions } from './sessions';
 import tools from './tools.json';
@@ -10,7 +10,6 @@ import tools from './tools.json';
 export const opencode: Agent = {
   id: 'opencode',
   readResult: readOpencodeResult,
-  bareOutput,
   logFormats: [sessionLog],
   database,
   allLogs: allSessions,

@@ -72,6 +72,7 @@ function eventsIn(message: JsonObject, origin: Origin): LogEvent[] {
       callId: asText(part.callID),
       ...sent,
       ...resultIn(asText(part.tool), state),
+      started: asText(asObject(state.metadata).sessionId) || undefined,
     };
   });
   return [...withRepeats(calls), ...stopIn(info, origin)];

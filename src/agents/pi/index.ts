@@ -2,7 +2,7 @@ import type { Agent } from '../agent';
 import { logsUnder } from '../log-folders';
 import { WorkspaceSessions } from '../workspace-sessions';
 import { sessionLayout } from './layout';
-import { bareOutput, readPiResult } from './results';
+import { readPiResult } from './results';
 import { sessionLog } from './session-log';
 
 /**
@@ -12,7 +12,6 @@ import { sessionLog } from './session-log';
 export const pi: Agent = {
   id: 'pi',
   readResult: readPiResult,
-  bareOutput,
   logFormats: [sessionLog],
   allLogs: () => logsUnder(sessionLayout().root),
   logLocations: (workspace) => [new WorkspaceSessions(sessionLayout(), workspace)],

@@ -5,14 +5,13 @@ import { chatLog } from './chat-log';
 import { instructions } from './instructions';
 import { launcher } from './launcher';
 import { sessionLayout } from './layout';
-import { bareOutput, readQwenResult, tasks } from './results';
+import { readQwenResult, tasks } from './results';
 import { streamLog } from './stream-log';
 import tools from './tools.json';
 
 export const qwenCode: Agent = {
   id: 'qwen-code',
   readResult: readQwenResult,
-  bareOutput,
   tasks,
   logFormats: [chatLog, streamLog],
   allLogs: () => logsUnder(sessionLayout().root),

@@ -44,7 +44,7 @@ export class EditFollower {
     return [...this.calls.values()].filter((it) => it !== own && it.chat === chat);
   }
 
-  private forget(key: string | object): void {
+  forget(key: string | object): void {
     const call = this.calls.get(key);
     if (call && this.calls.delete(key)) this.length -= lengthOf(call);
   }

@@ -19,6 +19,7 @@ export type Profile = Pick<
   | 'watched'
   | 'hidden'
   | 'subagent'
+  | 'started'
   | 'retry'
   | 'kinds'
   | 'fields'

@@ -1,5 +1,6 @@
 import { replyOf } from '../../diagnose/cost';
 import { stopReasonOf, type StopReason } from '../../diagnose/stops';
+import { startersOf } from '../../model/subagents';
 import type { Summary } from '../../model/summary';
 import { addTo } from '../../util/groups';
 import { shorten } from '../../util/text';
@@ -68,18 +69,7 @@ export function timelineOf(
     };
   };
 
-  // A sub-agent's calls are grouped together at the position of the first one.
-  const blocks = new Map<string, Summary[]>();
-  for (const call of chat.calls)
-    addTo(blocks, call.subagent === undefined ? `call ${call.id}` : `agent ${call.subagent}`, call);
-  let subagents = 0;
-  const timed = Array.from(blocks, ([id, calls]) => {
-    const heading: TimelineRow[] =
-      calls[0]?.subagent === undefined
-        ? []
-        : [{ type: 'subagent', id, isNested: true, number: ++subagents, calls: calls.length }];
-    return { time: calls[0]?.time ?? 0, rows: [...heading, ...calls.map(rowOf)] };
-  });
+  const timed = blocksOf(chat.calls, rowOf);
   for (const stop of chat.stops)
     timed.push({
       time: Date.parse(stop.time),
@@ -97,6 +87,39 @@ export function timelineOf(
   join(rows, chat);
   const whole = { chat, base: chat.calls, calls: chat.calls, failures: chat.failures };
   return { page: 'timeline', chat: chatRowOf(whole, data, projectNamer(data)(chat.project)), rows };
+}
+
+/**
+ * Keeps each sub-agent's calls together. They follow the call that started it, or stand where the
+ * first one was made if that call is not known.
+ */
+function blocksOf(
+  calls: readonly Summary[],
+  rowOf: (call: Summary) => TimelineRow,
+): { time: number; rows: TimelineRow[] }[] {
+  const starters = startersOf(calls);
+  const [nested, started] = [new Map<string, Summary[]>(), new Map<Summary, string[]>()];
+  for (const call of calls) if (call.subagent !== undefined) addTo(nested, call.subagent, call);
+  for (const [subagent, call] of starters) addTo(started, call, subagent);
+  let count = 0;
+  const rowsOfCall = (call: Summary): TimelineRow[] => [
+    rowOf(call),
+    ...(started.get(call) ?? []).flatMap(rowsOfSubagent),
+  ];
+  function rowsOfSubagent(subagent: string): TimelineRow[] {
+    const own = nested.get(subagent);
+    if (!own) return [];
+    nested.delete(subagent);
+    const id = `agent ${subagent}`;
+    return [
+      { type: 'subagent', id, isNested: true, number: ++count, calls: own.length },
+      ...own.flatMap(rowsOfCall),
+    ];
+  }
+  return calls.map((call) => ({
+    time: call.time,
+    rows: call.subagent === undefined ? rowsOfCall(call) : rowsOfSubagent(call.subagent),
+  }));
 }
 
 function startsOf(calls: readonly Summary[], data: InspectorData): Map<Summary, number> {

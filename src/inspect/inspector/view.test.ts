@@ -42,6 +42,21 @@ test("a sub-agent's calls stand together under its heading, although another ran
   ]);
 });
 
+test('each sub-agent follows the call that started it, also if another sub-agent made that', async () => {
+  const calls = [
+    call('start a', 0, { started: 'a' }),
+    call('start b', 0, { started: 'b' }),
+    call('b1', 1, { subagent: 'b' }),
+    call('a1', 2, { subagent: 'a', started: 'c' }),
+    call('a2', 3, { subagent: 'a' }),
+    call('c1', 4, { subagent: 'c' }),
+  ];
+  const { rows } = await contentOf(calls, { page: 'chats', chat: 'c' });
+  expect(rows.flatMap((it) => (it.type === 'call' ? it.id : [])).join()).toBe(
+    'start a,a1,c1,a2,start b,b1',
+  );
+});
+
 test("the user's pause is left out of the timeline, and a tool's long run is not", async () => {
   const calls = [
     call('a', 0, { ended: at(600) }),

@@ -45,7 +45,7 @@ export function masked(result: Result, schema: object | undefined): Result {
     ...record,
     ...verdict,
     replayed: { now: { ...now, ...NO_VERDICT }, breaks, strict },
-  };
+  } as CallRecord & { replayed: Pick<Result, 'now' | 'breaks' | 'strict'> };
   const hidden = maskSecrets({ record: both, schema }).record as typeof both;
   if (hidden === both) return result;
   const { replayed, ...shown } = hidden;
