@@ -8,39 +8,29 @@ import type { ProblemView } from './problem-view';
 
 const LEAST_TIME_MS = 100;
 
-type Nullable<T> = { readonly [key in keyof T]: T[key] | null };
 type Counted = Pick<
   ProblemView,
   'count' | 'withTokens' | 'recovered' | 'recoveryCalls' | 'chats' | 'hidden' | 'likely'
 >;
 
 /** Describes a problem's cost. Returns an empty string if none is known. */
-export function costText(problem: Nullable<Cost> & Counted): string {
-  const {
-    tokens,
-    cachedTokens,
-    withTokens,
-    count,
-    milliseconds,
-    toolMilliseconds,
-    dollars,
-    recoveryCalls,
-  } = problem;
+export function costText(problem: Cost & Counted): string {
+  const { tokens = 0, cachedTokens, withTokens, count, dollars, recoveryCalls } = problem;
   const known = withTokens < count ? ` (known for ${plural(withTokens, 'call')})` : '';
   const spent = cachedTokens
-    ? `${formatCount((tokens ?? 0) - cachedTokens)} fresh and ${plural(cachedTokens, 'cached token')}`
-    : plural(tokens ?? 0, 'token');
+    ? `${formatCount(tokens - cachedTokens)} fresh and ${plural(cachedTokens, 'cached token')}`
+    : plural(tokens, 'token');
   const parts = [
     tokens && spent + known,
     dollars && `$${dollars.toFixed(dollars < 0.1 ? 4 : 2)}`,
-    timeText(milliseconds, 'model'),
-    timeText(toolMilliseconds, 'tool'),
+    timeText(problem.milliseconds, 'model'),
+    timeText(problem.toolMilliseconds, 'tool'),
     recoveryCalls && `${plural(recoveryCalls, 'call')} spent on recovering`,
   ];
   return parts.filter(Boolean).join(', ');
 }
 
-function timeText(milliseconds: number | null | undefined, whose: string): string | undefined {
+function timeText(milliseconds: number | undefined, whose: string): string | undefined {
   return milliseconds && milliseconds >= LEAST_TIME_MS
     ? `${formatDuration(milliseconds)} of the ${whose}'s time`
     : undefined;
@@ -56,7 +46,7 @@ export function recoveryText({
   count,
   recovered,
   recoveredAfter,
-}: Counted & Nullable<Pick<ProblemView, 'recoveredAfter'>>): string {
+}: Counted & Pick<ProblemView, 'recoveredAfter'>): string {
   if (!recoveredAfter)
     return count === 1 ? NO_RECOVERY : 'No later call clearly did what these were meant to do.';
   const share = count === 1 ? '' : ` in ${formatCount(recovered)} of ${formatCount(count)}`;

@@ -54,7 +54,7 @@ export function describeProblem(problem: ProblemReport, number: number): string[
     ...wrap(problem.advice, ROOM),
     ...seenText(problem).map((it) => paint('dim', it)),
     // The path is never wrapped, so that a terminal can make it a link.
-    ...(example.file === null
+    ...(example.file === undefined
       ? []
       : [paint('dim', `at ${shownPath(example.file)}:${example.line}`)]),
   ];

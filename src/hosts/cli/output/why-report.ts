@@ -5,7 +5,6 @@ import { adviceFor } from '../../../inspect/advice';
 import { failedEditsOf, type FailedEdit } from '../../../inspect/edits/failed-edits';
 import { problemViewOf, type ProblemView } from '../../../inspect/problem-view';
 import { MIN_CHATS } from '../../../learn/lesson-text';
-import { knownTime } from '../../../model/call';
 import { reasonOf, type Reason } from '../../../model/reason';
 import { isOpen } from '../../../model/result';
 import type { Summary } from '../../../model/summary';
@@ -18,25 +17,21 @@ import type { Selection } from '../input/selection';
 
 const MAX_TEXT_LENGTH = 1000;
 
-type WithNulls<T> = {
-  readonly [key in keyof T]: undefined extends T[key] ? Exclude<T[key], undefined> | null : T[key];
-};
-
 /** A problem whose secrets are masked. */
-export type ProblemReport = WithNulls<
-  Omit<ProblemView, 'reason' | 'example' | 'firstSeen' | 'lastSeen'>
-> & {
+export interface ProblemReport extends Omit<
+  ProblemView,
+  'reason' | 'example' | 'firstSeen' | 'lastSeen'
+> {
   readonly cause: Reason;
-  readonly firstSeen: string | null;
-  readonly lastSeen: string | null;
-  readonly example: WithNulls<
-    Record<'result' | 'file' | 'time' | 'agent' | 'model' | 'chat', string | undefined> & {
-      line: number | undefined;
-    }
-  >;
+  readonly firstSeen: string | undefined;
+  readonly lastSeen: string | undefined;
+  readonly example: Record<
+    'result' | 'file' | 'time' | 'agent' | 'model' | 'chat',
+    string | undefined
+  > & { line: number | undefined };
   /** The example's edits. They quote the user's files, so only the terminal shows them. */
   readonly edits: readonly FailedEdit[];
-};
+}
 
 /** Masking takes time, so it waits until a problem is shown. */
 export type ListedProblem = Pick<ProblemView, 'reason' | 'kind' | 'count' | 'hidden' | 'likely'> & {
@@ -104,12 +99,17 @@ export function findingsOf({ all, context, calls, stops }: Selection): Findings 
 /** What `--json` prints. */
 export function jsonOf(report: WhyReport): object {
   const problemsOf = ({ problems }: Findings): object[] =>
-    problems.map((it) => ({ ...it.report(), edits: undefined }));
+    problems.map((it) => ({ ...withNulls(it.report()), edits: undefined }));
   return {
     ...report,
     problems: problemsOf(report),
     models: report.models?.map((it) => ({ ...it, problems: problemsOf(it) })),
   };
+}
+
+/** In the JSON of a problem, what is not known is `null`. */
+function withNulls(problem: ProblemReport): object {
+  return JSON.parse(JSON.stringify(problem, (_key, value: unknown) => value ?? null)) as object;
 }
 
 function reportOf(
@@ -120,33 +120,27 @@ function reportOf(
   const record = call?.failure && maskSecrets(call.failure).record;
   const error = record?.result ?? record?.problems?.[0]?.message;
   const shown = (text: string): string => shorten(maskText(text), MAX_TEXT_LENGTH);
-  const timeOf = (time: number | undefined): string | null =>
-    time && knownTime(time) ? new Date(time).toISOString() : null;
+  const timeOf = (time: number | undefined): string | undefined =>
+    time ? new Date(time).toISOString() : undefined;
   const isMasked = record?.subject !== call?.subject;
   return {
     ...view,
     tool: maskText(view.tool),
     cause: reason,
-    errorLine: record?.errorLine ?? null,
+    errorLine: record?.errorLine,
     targets: view.targets.map(({ text, count }) => ({ text: shown(text), count })),
     firstSeen: timeOf(view.firstSeen),
     lastSeen: timeOf(view.lastSeen),
-    fix: view.fix ? { failed: shown(view.fix.failed), worked: shown(view.fix.worked) } : null,
-    recoveredAfter: view.recoveredAfter ?? null,
-    tokens: view.tokens ?? null,
-    cachedTokens: view.cachedTokens ?? null,
-    milliseconds: view.milliseconds ?? null,
-    toolMilliseconds: view.toolMilliseconds ?? null,
-    dollars: view.dollars ?? null,
+    fix: view.fix && { failed: shown(view.fix.failed), worked: shown(view.fix.worked) },
     advice: isMasked ? adviceFor(reason, { topic: call?.topic }) : view.advice,
     example: {
-      result: error ? shortenMiddle(error, MAX_TEXT_LENGTH) : null,
-      file: call?.place?.file ?? null,
-      line: call?.place?.line ?? null,
+      result: error ? shortenMiddle(error, MAX_TEXT_LENGTH) : undefined,
+      file: call?.place?.file,
+      line: call?.place?.line,
       time: timeOf(call?.time),
-      agent: call?.agent ?? null,
-      model: maskText(call?.model ?? '') || null,
-      chat: call?.chat ?? null,
+      agent: call?.agent,
+      model: maskText(call?.model ?? '') || undefined,
+      chat: call?.chat,
     },
     edits: record ? failedEditsOf(record) : [],
   };
