@@ -1,7 +1,8 @@
-import { readdir, readFile, rm, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readFile, rm, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { replaceFile } from '../../../history/replace-file';
 import { asObject, asText } from '../../../util/fields';
+import { listFiles } from '../../../util/files';
 import { hashOf } from '../../../util/hash';
 import { parseJson } from '../../../util/json';
 
@@ -36,7 +37,7 @@ export class ReplayStore {
 
   async callTexts(): Promise<{ key: string; callId: string }[]> {
     const texts = [];
-    for (const key of await keysIn(join(this.folder, 'calls'))) {
+    for (const { key } of await filesIn(join(this.folder, 'calls'))) {
       const callId = this.owners.get(key) ?? (await this.readCallText(key))?.callId;
       if (callId) this.owners.set(key, callId);
       texts.push({ key, callId: callId ?? '' });
@@ -53,13 +54,8 @@ export class ReplayStore {
   }
 
   /** Returns a tool's saved schemas, newest first. */
-  async schemasOf(tool: string): Promise<{ key: string; mtime: number }[]> {
-    const schemas = [];
-    for (const key of await keysIn(this.schemaFolder(tool))) {
-      const file = await this.readSchema(tool, key);
-      if (file) schemas.push({ key, mtime: file.mtime });
-    }
-    return schemas.toSorted((a, b) => b.mtime - a.mtime);
+  schemasOf(tool: string): Promise<{ key: string; mtime: number }[]> {
+    return filesIn(this.schemaFolder(tool));
   }
 
   private callPath(key: string): string {
@@ -71,9 +67,9 @@ export class ReplayStore {
   }
 }
 
-async function keysIn(folder: string): Promise<string[]> {
-  const names = await readdir(folder).catch(() => []);
-  return names.filter((name) => name.endsWith('.json')).map((name) => name.slice(0, -5));
+async function filesIn(folder: string): Promise<{ key: string; mtime: number }[]> {
+  const files = await listFiles(folder, /\.json$/);
+  return files.map(({ path, modified }) => ({ key: basename(path, '.json'), mtime: modified }));
 }
 
 async function read(path: string): Promise<Stored | undefined> {
