@@ -18,37 +18,9 @@ interface Request extends Omit<RoundRequest & RoundChannel, 'onActivity' | 'ask'
 }
 
 /** Runs the session's rounds, and shows in the status bar what each is doing. */
-class SessionRounds {
-  constructor(
-    private readonly session: Session,
-    private readonly schemas: SchemaCatalogue,
-    private readonly activity: ActivityItem,
-  ) {}
-
-  async run(request: Request): Promise<RoundResult> {
-    // The demo borrows a real tool's name, but not its schema.
-    if (request.source !== 'demo') this.schemas.noteOffered(request.tools);
-    const { maxRetries } = currentSettings();
-    let status: RoundStatus = { model: request.model, maxRetries, silentSeconds: 0 };
-    const update = (change: Partial<RoundStatus>): void => {
-      status = { ...status, ...change };
-      this.activity.show(request, status);
-    };
-    const silence = new SilenceTimer((silentSeconds) => update({ silentSeconds }));
-    try {
-      return await this.session.runRound({
-        ...request,
-        ask: (followUp) => silence.watch(request.ask(followUp, silence.reset)),
-        onActivity: (activity) => update({ activity }),
-      });
-    } finally {
-      silence.stop();
-      this.activity.clear(request);
-    }
-  }
+export interface Rounds {
+  run(request: Request): Promise<RoundResult>;
 }
-
-export type Rounds = Pick<SessionRounds, 'run'>;
 
 export interface Checking {
   readonly session: Session;
@@ -56,11 +28,34 @@ export interface Checking {
   readonly rounds: Rounds;
 }
 
-export function startChecking(host: Omit<Host, 'agentFor'>, activity: ActivityItem): Checking {
+export function startChecking(host: Omit<Host, 'agentFor'>, item: ActivityItem): Checking {
   const session = new Session({
     ...host,
     agentFor: (tools) => agentOffering(tools) ?? { readResult: readChatResult },
   });
   const schemas = new SchemaCatalogue(lentSchema);
-  return { session, schemas, rounds: new SessionRounds(session, schemas, activity) };
+
+  async function run(request: Request): Promise<RoundResult> {
+    // The demo borrows a real tool's name, but not its schema.
+    if (request.source !== 'demo') schemas.noteOffered(request.tools);
+    const { maxRetries } = currentSettings();
+    let status: RoundStatus = { model: request.model, maxRetries, silentSeconds: 0 };
+    const update = (change: Partial<RoundStatus>): void => {
+      status = { ...status, ...change };
+      item.show(request, status);
+    };
+    const silence = new SilenceTimer((silentSeconds) => update({ silentSeconds }));
+    try {
+      return await session.runRound({
+        ...request,
+        ask: (followUp) => silence.watch(request.ask(followUp, silence.reset)),
+        onActivity: (activity) => update({ activity }),
+      });
+    } finally {
+      silence.stop();
+      item.clear(request);
+    }
+  }
+
+  return { session, schemas, rounds: { run } };
 }
