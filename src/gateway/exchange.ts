@@ -35,8 +35,7 @@ export class Rejected extends EndpointError {
 
 /** Turns an error status and its body into an error. Do not display it, as it may contain a key. */
 export function rejectionIn(status: number, body: string): EndpointError {
-  const hints = { retryAfterMs: undefined, shouldRetry: undefined };
-  return statusError({ url: '', secrets: [], hasKey: false }, status, body, hints);
+  return statusError({ url: '', secrets: [], hasKey: false }, status, body);
 }
 
 /**

@@ -93,15 +93,8 @@ async function* exchange(
     stall.refresh();
     const text = textChunks(reply, shown);
     if (reply.status >= 300) {
-      throw statusError(
-        serverOf(endpoint, shown),
-        reply.status,
-        await readAll(text, MAX_ERROR_LENGTH),
-        {
-          retryAfterMs: retryAfterOf(reply),
-          shouldRetry: shouldRetryOf(reply),
-        },
-      );
+      const said = await readAll(text, MAX_ERROR_LENGTH);
+      throw statusError(serverOf(endpoint, shown), reply.status, said, reply.headers);
     }
     for await (const chunk of text) {
       stall.refresh();
@@ -147,15 +140,4 @@ function headersFor({ api, apiKey, headers }: Endpoint, url: URL): Record<string
     ...APIS[api].headers(apiKey, url.hostname),
     ...headers,
   };
-}
-
-function shouldRetryOf({ headers }: HttpReply): boolean | undefined {
-  const value = headers['x-should-retry'];
-  return value === 'true' || value === 'false' ? value === 'true' : undefined;
-}
-
-function retryAfterOf({ headers }: HttpReply): number | undefined {
-  const value = asText(headers['retry-after']);
-  const delay = /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
-  return Number.isNaN(delay) ? undefined : Math.max(0, delay);
 }

@@ -3,6 +3,7 @@ import { isList, isObject, parseJson, type JsonObject } from '../util/json';
 import { shorten } from '../util/text';
 import type { Frame } from '../wire/payloads';
 import { EndpointError, type ErrorFacts, type Remedy } from './errors';
+import type { HeaderFields } from './http-reply';
 import { hide } from './secrets';
 
 /** The server that answered, and the secrets to hide in its answer. */
@@ -83,30 +84,32 @@ function kindOf(
   return isTransient ? 'transient' : undefined;
 }
 
-/** What a response's headers say about retrying the request. */
-interface RetryHints {
-  readonly retryAfterMs: number | undefined;
-  readonly shouldRetry: boolean | undefined;
-}
-
 export function statusError(
   server: Server,
   status: number,
   body: string,
-  { retryAfterMs, shouldRetry }: RetryHints,
+  headers: HeaderFields = {},
 ): EndpointError {
   const payload = parseJson(body) ?? (body.trimStart().startsWith('<') ? '' : body);
   const complaint = complaintOf(payload, server);
-  const isTransient = isTransientStatus(status);
+  const shouldRetry = headers['x-should-retry'];
+  const isTransient =
+    shouldRetry === 'true' || (shouldRetry !== 'false' && isTransientStatus(status));
   const [explanation, remedy] = explain(server, status, complaint);
   return new EndpointError(explanation, {
     remedy,
-    kind: kindOf(complaint, shouldRetry ?? isTransient, status === 500),
+    kind: kindOf(complaint, isTransient, status === 500),
     status,
     complaint,
     longComplaint: complaintOf(payload, server, 3000),
-    retryAfterMs,
+    retryAfterMs: retryAfterOf(headers),
   });
+}
+
+function retryAfterOf(headers: HeaderFields): number | undefined {
+  const value = asText(headers['retry-after']);
+  const delay = /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return Number.isNaN(delay) ? undefined : Math.max(0, delay);
 }
 
 /** Builds the error for a failure that arrives inside a response with status 200. */
