@@ -2,17 +2,16 @@ import type { History } from '../history/history';
 import { argumentKeysOf } from '../model/argument-keys';
 import type { CallRecord, RecordedCall } from '../model/call';
 import type { GivenHint } from '../model/note';
-import type { Summary } from '../model/summary';
 import { compareTexts } from '../util/text';
 import { detailOf, type CallDetail } from './detail';
 import { failedEditsOf } from './edits/failed-edits';
 import { filesOnDisk, withEvidence } from './edits/stored-edits';
 import { nextViewOf } from './next';
+import { retryChainOf } from './retry-chains';
 
 /** A call's detail, with what the other calls of its chat and the files on disk add to it. */
 export async function detailInHistory(
   call: RecordedCall,
-  attempts: readonly Summary[],
   history: History,
   folders: readonly string[],
 ): Promise<CallDetail> {
@@ -27,6 +26,7 @@ export async function detailInHistory(
       return rival ? undefined : found?.id;
     },
   });
+  const attempts = retryChainOf(history.calls, record.id, record.request);
   return {
     ...detailOf({ ...call, record }, attempts, edits, nextViewOf(record.id, history.calls)),
     hint: hintAfter(record, history.hints),

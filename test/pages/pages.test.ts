@@ -27,8 +27,7 @@ async function callPage(id) {
   writeFileSync(join(folder, 'order-service.ts'), FILE);
   const history = await filledHistory(folder);
   const call = await history.get(id);
-  const chain = history.calls.filter(({ request }) => request === call.record.request);
-  return { type: 'call', call: await detailInHistory(call, chain, history, [folder]) };
+  return { type: 'call', call: await detailInHistory(call, history, [folder]) };
 }
 
 const textOf = (page) => page.locator('main').innerText();

@@ -48,7 +48,7 @@ async function detailOfLast(calls, disk) {
   if (disk) writeFileSync(join(workspace, 'a.ts'), disk);
   for (const it of calls) history.add({ ...it, record: { ...it.record, workspace } });
   const call = await history.get(calls.findLast((it) => it.record.fate === 'failed').record.id);
-  return detailInHistory(call, [], history, [workspace]);
+  return detailInHistory(call, history, [workspace]);
 }
 
 async function inLog(calls, disk) {

@@ -59,15 +59,14 @@ export class DetailView implements vscode.WebviewViewProvider {
   }
 
   async showCall(id: string): Promise<void> {
-    const chain = this.retryChainOf(id);
-    const shown = [...chain, ...this.callsAfterFailure(id)];
+    const shown = [...this.retryChainOf(id), ...this.callsAfterFailure(id)];
     const subject = { id, state: shown.map(({ fate, cause }) => `${fate} ${cause}`).join() };
     if (this.subject?.id === id && this.subject.state === subject.state) return;
     await this.load(subject, async () => {
       const call = await this.history.get(id);
       if (!call) return undefined;
       const { detailInHistory } = await import('../on-demand');
-      const detail = await detailInHistory(call, chain, this.history, workspaceFolders());
+      const detail = await detailInHistory(call, this.history, workspaceFolders());
       return { type: 'call', call: detail };
     });
   }

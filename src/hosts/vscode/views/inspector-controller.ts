@@ -5,7 +5,6 @@ import { ChatCache, lessonFinder } from '../../../inspect/inspector/chat-data';
 import { FIRST_STATE, type InspectorData } from '../../../inspect/inspector/data';
 import { readState } from '../../../inspect/inspector/read-state';
 import { inspectorViewOf } from '../../../inspect/inspector/view';
-import { retryChainOf } from '../../../inspect/retry-chains';
 import { detailInHistory } from '../../../inspect/stored-detail';
 import { isReal } from '../../../model/call';
 import type { Action } from '../../../ui/protocol';
@@ -130,14 +129,7 @@ export class InspectorController {
       detailOf: async (id) => {
         const source = this.sourceOf(isDemo)(id);
         const call = await source.get(id);
-        const detail =
-          call &&
-          (await detailInHistory(
-            call,
-            retryChainOf(source.calls, id, call.record.request),
-            source,
-            workspaceFolders(),
-          ));
+        const detail = call && (await detailInHistory(call, source, workspaceFolders()));
         return detail && { ...detail, isReadOnly: source !== history };
       },
     };
