@@ -26,10 +26,7 @@ type NamedPart = Exclude<keyof FilterChoices, 'status' | 'result'>;
  * Lists the values for each part of a filter, with how many calls each leaves given the other
  * parts.
  */
-export async function filterChoices(
-  history: History,
-  { problem: _problem, ...current }: Filter,
-): Promise<FilterChoices> {
+export async function filterChoices(history: History, current: Filter): Promise<FilterChoices> {
   const all = history.calls;
   const found = current.text ? new Set(await history.search(all, current.text)) : undefined;
   const without = (part: keyof FilterChoices): Summary[] =>

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runs } from '../../test/support/property';
 import { callOf, openHistory, temporaryFolder } from '../../test/support/records';
+import { problemIdOf } from '../diagnose/problem-id';
 import { CAUSES, FATES } from '../model/result';
 import { summaryOf } from '../model/summary';
 import { describeFilter, filterCalls } from './filter';
@@ -76,7 +77,13 @@ test('every figure of the statistics and of Filter Calls is the count of its own
       ...Object.values(await filterChoices(history, { text: current.text })).flat(),
     ];
     expect(history.calls).toHaveLength(calls.length);
-    const found = await Promise.all(figures.map(({ filter }) => findCalls(history, filter)));
+    const found = await Promise.all(
+      figures.map(async ({ filter }) =>
+        (await findCalls(history, filter)).filter(
+          (it) => !filter.problem || problemIdOf(it) === filter.problem,
+        ),
+      ),
+    );
     expect(figures.map(({ count }) => count)).toEqual(found.map(({ length }) => length));
   });
   await fc.assert(property, runs);
