@@ -74,8 +74,7 @@ async function examineGroup(group: JsonObject, { history, page }: TestContext): 
     }),
   );
   if (!report) return;
-  page.reveal('Toolmend: Endpoint Test', vscode.ViewColumn.Active);
-  page.show({ type: 'doctor', report });
+  page.show('Toolmend: Endpoint Test', { type: 'doctor', report });
 }
 
 export async function onReportAction(

@@ -20,8 +20,7 @@ export function checkInstalledTools(panel: PagePanel): void {
   });
   const groupOf = (group: LintRow['group']): LintRow[] =>
     rows.filter((it) => it.group === group).slice(0, MAX_ROWS);
-  panel.reveal('Toolmend: Installed Tools', vscode.ViewColumn.Active);
-  panel.show({
+  panel.show('Toolmend: Installed Tools', {
     type: 'lint',
     lint: {
       toolCount: tools.length,

@@ -15,7 +15,8 @@ export class PagePanel implements vscode.Disposable {
     return this.open?.host.page;
   }
 
-  reveal(title: string, viewColumn: vscode.ViewColumn): void {
+  show(title: string, page: Page): void {
+    const viewColumn = vscode.ViewColumn.Active;
     if (!this.open) {
       const panel = vscode.window.createWebviewPanel('toolmend.page', title, viewColumn, {
         enableFindWidget: true,
@@ -28,10 +29,7 @@ export class PagePanel implements vscode.Disposable {
     }
     this.open.panel.title = title;
     this.open.panel.reveal(viewColumn);
-  }
-
-  show(page: Page): void {
-    this.open?.host.show(page);
+    this.open.host.show(page);
   }
 
   dispose(): void {
