@@ -35,8 +35,7 @@ export function causeOfError({ facts }: EndpointError, { messages }: ChatRequest
     COMPLAINTS.find(
       ([pattern, id]) => pattern.test(complaint ?? '') && (hasHistory || id !== 'reasoning'),
     ) ?? [];
-  const isConnectionLost =
-    (stop === 'damaged') === true || (kind === 'transient' && complaint === undefined);
+  const isConnectionLost = stop === 'damaged' || (kind === 'transient' && complaint === undefined);
   return cause ?? (isConnectionLost ? 'dropped' : 'server-error');
 }
 

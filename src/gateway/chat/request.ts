@@ -4,6 +4,7 @@ import type { Content, Message, OfferedTool, ToolCall } from '../../model/conver
 import { asObject, asObjects, asText } from '../../util/fields';
 import { isObject, type JsonObject } from '../../util/json';
 import type { ChatRequest } from '../../wire/chat-request';
+import { FREE_FORM_SCHEMA } from '../../wire/responses/declared-tools';
 import { toolCallsIn, workspaceIn } from '../client-request';
 
 /** A request from the editor's chat to a model, however it arrived. */
@@ -20,13 +21,6 @@ export type FindState = (
   payloads: readonly string[],
   calls: readonly ToolCall[],
 ) => JsonObject | undefined;
-
-/** Few servers take a free-form tool, so it becomes a function, as it does in a desktop window. */
-const FREE_FORM_SCHEMA = {
-  type: 'object',
-  properties: { input: { type: 'string' } },
-  required: ['input'],
-};
 
 /**
  * Reads a chat-completions request from the editor. It drops the sampling options, which are the
@@ -49,6 +43,7 @@ export function freeFormNamesIn({ tools }: JsonObject): string[] {
   return asObjects(tools).flatMap(({ custom }) => (isObject(custom) ? asText(custom.name) : []));
 }
 
+/** Few servers take a free-form tool, so it becomes a function, as it does in a desktop window. */
 function readTool(tool: JsonObject): OfferedTool {
   const { name, description, parameters } = asObject(tool.function ?? tool.custom);
   return {

@@ -3,7 +3,7 @@ import { asObject, asObjects, asText, omit } from '../../util/fields';
 import { isList, parseJson, type JsonObject } from '../../util/json';
 
 /** A free-form tool as a function, which is all that most open servers know. */
-const FREE_FORM = {
+export const FREE_FORM_SCHEMA = {
   type: 'object',
   properties: { input: { type: 'string' } },
   required: ['input'],
@@ -38,7 +38,7 @@ function declared(fields: JsonObject, namespace: string | undefined): DeclaredTo
   const name = fullName(namespace, fields.name);
   if (type === 'function' || fields.input_schema)
     return { fields, namespace, plain: namespace ? { ...fields, name } : fields };
-  const plain = { type: 'function', name, description, parameters: FREE_FORM };
+  const plain = { type: 'function', name, description, parameters: FREE_FORM_SCHEMA };
   return { fields, namespace, plain: isFreeForm(fields) ? plain : undefined };
 }
 

@@ -4,6 +4,7 @@ import { projectOf } from '../../../learn/project';
 import { findLogsOf } from '../../../logs/found-logs';
 import type { LogFile } from '../../../logs/log-files';
 import { isWithin, realPath } from '../../../util/files';
+import { mostCommon } from '../../../util/groups';
 import { UsageError } from '../usage-error';
 import { STDIN } from './bytes';
 import { CallSet, readHistory, type Need } from './call-set';
@@ -81,10 +82,6 @@ async function gatherFound(folder: string, need: Need): Promise<Gathered> {
 }
 
 function placesOf(files: readonly LogFile[]): Gathered['places'] {
-  const counts = new Map<string, number>();
-  for (const { path } of files) {
-    const place = path === STDIN ? nameOf(STDIN) : dirname(path);
-    counts.set(place, (counts.get(place) ?? 0) + 1);
-  }
-  return [...counts].map(([path, logs]) => ({ path, logs })).sort((a, b) => b.logs - a.logs);
+  const places = files.map(({ path }) => (path === STDIN ? nameOf(STDIN) : dirname(path)));
+  return mostCommon(places, (it) => it).map(({ first, count }) => ({ path: first, logs: count }));
 }
