@@ -14,7 +14,7 @@ export interface Server {
 }
 
 const REJECTED_CALL =
-  /tool_use_failed|(?:error parsing|failed to parse|invalid) tool.?call(?!.?ids?\b)|failed to parse input at pos|model produced output that does not match|failed to call a function|XML syntax error/i;
+  /tool_use_failed|(?:error parsing|failed to parse|invalid) tool.?call(?!.?ids?\b)|failed to parse input at pos|model produced output that does not match|failed to call a function|XML syntax error|invalid diff: .{0,20}tool call|unexpected tokens remaining in message header/i;
 /** Matches Ollama's parser errors, which do not say that they are about a tool call. */
 const PARSER_ERROR =
   /^(?:tool ['"].*['"] not found|empty (?:function|tool) name|failed to parse XML|mismatched arg_key|expected element type <)/i;
@@ -22,6 +22,8 @@ const JSON_ERROR =
   /^(?:failed to parse JSON|invalid character '|unexpected end of JSON input|json: cannot unmarshal)/i;
 /** A gateway written in Go has the same JSON errors when the server behind it is down. */
 const GATEWAY_ERROR = /response|upstream|^invalid character '<' looking for beginning/i;
+/** Matches what LiteLLM puts before the error of the server behind it. */
+const LITELLM_PREFIX = /^litellm\.\w+: .{0,80}?Exception - (?:\{"error": ?")?/;
 const BAD_KEY =
   /\b(?:invalid|incorrect|wrong|bad|missing|expired|revoked|no)[ _](?:[\w-]+[ _]){0,2}(?:key|token|credentials?)\b|\b(?:key|token)\b.{0,20}(?:invalid|not valid|expired|revoked|required)|authenticat/i;
 const NO_TOOLS = /support (?:tool use|tools|tool.?call|function.?call)/i;
@@ -78,8 +80,9 @@ function kindOf(
   isTransient: boolean,
   isWhileAnswering: boolean,
 ): ErrorFacts['kind'] {
+  const words = complaint.replace(LITELLM_PREFIX, '');
   const isParserError =
-    PARSER_ERROR.test(complaint) || (JSON_ERROR.test(complaint) && !GATEWAY_ERROR.test(complaint));
+    PARSER_ERROR.test(words) || (JSON_ERROR.test(words) && !GATEWAY_ERROR.test(words));
   if (REJECTED_CALL.test(complaint) || (isWhileAnswering && isParserError)) return 'rejected-call';
   return isTransient ? 'transient' : undefined;
 }

@@ -9,7 +9,7 @@ import { withPairedResults } from './pairing';
 import { plainSchema } from './plain-schema';
 import { withoutReasoning, withReasoning } from './reasoning';
 import { withOneSystemPrompt, withoutRepeatedRoles, withReplyAfterResults } from './roles';
-import { bareSchema, withSchemas } from './schemas';
+import { bareSchema, typedSchema, withSchemas } from './schemas';
 
 /** Something that some servers reject, and what to send them instead. */
 export interface Quirk {
@@ -45,11 +45,13 @@ export const QUIRKS: readonly Quirk[] = [
     mend: withPlainTools,
   },
   {
-    // The Python JSON errors come from vLLM and SGLang.
+    // The Python JSON errors come from vLLM and SGLang, and the missing `items` from GLM's
+    // chat template.
     sign: anyOf(
       /tool.?call arguments|function.{0,3}arguments|arguments.{0,40}json|tool_use\.input/,
       /unterminated string|expecting (?:value|property name|'.' delimiter)|invalid control character|invalid \\escape|extra data: line/,
       /only get item pairs from a mapping|invalid json.{0,20}eof|unexpected (?:end of (?:json|data)|character: line)|can't find closing/,
+      /invalid \\uXXXX escape|illegal trailing comma|'(?:str|list) object' has no attribute 'items'/,
     ),
     notice: ['an earlier call whose arguments are not JSON', 'that call without its arguments'],
     mend: inHistory(withReadableArguments),
@@ -86,6 +88,7 @@ export const QUIRKS: readonly Quirk[] = [
       /no tool (?:call|output) found|not the same number of function calls|number of function response/,
       /tool.?(?:call)?.?id.{0,80}not found|tool (?:call )?result does not follow|unexpected tool call id/,
       /unexpected role 'tool' after|tool role, but there was no previous|function (?:response|call) turn comes immediately/,
+      /no tool calls but found tool output|invalid messages at \d|tool messages need a/,
     ),
     notice: [
       'a call without its result, or a result without its call',
@@ -95,7 +98,10 @@ export const QUIRKS: readonly Quirk[] = [
   },
   {
     // These errors come from DeepSeek and Kimi.
-    sign: /^(?=.*(?:reasoning_(?:content|text)|thinking mode)).*(?:missing|must be passed|required)/i,
+    sign: anyOf(
+      /^(?=.*(?:reasoning_(?:content|text)|thinking mode)).*(?:missing|must be passed|required)/,
+      /message without reasoning_content/,
+    ),
     notice: ['an earlier reply without its reasoning', 'blank reasoning there'],
     mend: inHistory(withReasoning),
   },
@@ -108,6 +114,7 @@ export const QUIRKS: readonly Quirk[] = [
     sign: anyOf(
       /system (?:message|prompt|role)s?\b.{0,40}(?:beginning|first|start|not (?:allowed|supported))|(?:only )?one system message/,
       /(?:role|variant).{0,20}\W(?:system|developer)\W|should be \W?user\W? or \W?assistant|(?:unexpected|invalid|unknown) message role/,
+      /only user\b.{0,30} roles are supported/,
       ALTERNATION,
     ),
     notice: [
@@ -131,22 +138,32 @@ export const QUIRKS: readonly Quirk[] = [
   },
   {
     // These errors come from Moonshot and Ollama.
-    sign: /moonshot flavored json schema|tools\.function\.parameters/i,
+    sign: /moonshot flavored json schema|tools\.function\.parameters|Go struct field Tool(?:Property|FunctionParameters)\b/i,
     notice: ["a tool's schema", 'simpler schemas. Calls are still checked against the originals'],
     isAboutSchemas: true,
     mend: (body) => withSchemas(body, plainSchema),
   },
   {
-    // These errors come from llama.cpp, LM Studio, vLLM, OpenAI, DeepSeek, Anthropic, Gemini and
-    // xAI.
+    // These errors come from llama.cpp, LM Studio, vLLM, SGLang, Mistral, OpenAI, DeepSeek,
+    // Anthropic, Gemini and xAI.
     sign: anyOf(
       /schema conversion failed|failed to parse grammar|unrecognized schema|error resolving ref|pattern must start with|grammar error/,
-      /invalid (?:json |function )?schema(?! for response_format)|input_schema|function_?declarations/,
+      /invalid (?:json |function |tool )?schema(?! for response_format)|input_schema|function_?declarations/,
       /invalid 'parameters' schema|parameters is empty|"function",\s*"parameters"/,
+      /not supported by xgrammar|json schema into a grammar|invalid structural tag/,
+      /failed to compile (?:json|structural_tag) grammar|'parameters' schema is too deeply nested/,
     ),
     notice: ["a tool's schema", 'simpler schemas. Calls are still checked against the originals'],
     isAboutSchemas: true,
     mend: (body) => withSchemas(body, bareSchema),
+  },
+  {
+    // Ollama's first template for gpt-oss, which copies of the model still have, fails on a
+    // parameter without a type.
+    sign: /index \$prop\.Type 0/,
+    notice: ["a tool's schema", 'simpler schemas. Calls are still checked against the originals'],
+    isAboutSchemas: true,
+    mend: (body) => withSchemas(body, typedSchema),
   },
 ];
 

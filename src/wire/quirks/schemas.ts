@@ -17,6 +17,17 @@ export function withSchemas(body: JsonObject, copyOf: (schema: object) => JsonOb
   return isList(body.tools) ? changed(body) : body;
 }
 
+/** Gives every parameter a `type`. One that has alternatives gets the list of their types. */
+export function typedSchema(schema: object): JsonObject {
+  const plain = plainSchema(schema);
+  const fields = Object.entries(asObject(plain.properties)).map(([name, it]) => {
+    const field = asObject(it);
+    const types = new Set(asObjects(field.anyOf).map(({ type }) => type));
+    return [name, { type: [...types], ...field }];
+  });
+  return { ...plain, properties: Object.fromEntries(fields) as JsonObject };
+}
+
 /** Keeps only the keywords that every server accepts, and moves the rest into the description. */
 export function bareSchema(schema: object): JsonObject {
   return bare(plainSchema(schema));
