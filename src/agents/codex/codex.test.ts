@@ -75,6 +75,17 @@ const count = (tokens) =>
     },
   });
 
+test.each([
+  ['{"command":"ls","timeout_ms":1000}', 'Exit code: 0', 'valid'],
+  ['{"workdir":"/a"}', 'failed to parse function arguments: missing field `command`', 'refused'],
+])('checks the shell_command call %s against its snapshot', async (args, text, outcome) => {
+  const { records } = await readRecords(
+    jsonLines([item({ ...call('a', 'shell_command'), arguments: args }), item(output('a', text))]),
+    'codex',
+  );
+  expect(records).toMatchObject([{ tool: 'shell_command', schemaOrigin: 'snapshot', outcome }]);
+});
+
 test('reads the oldest layout, whose items have no envelope', async () => {
   const { records, skipped } = await readRecords(
     jsonLines([
