@@ -11,6 +11,7 @@ import {
   writeAt,
 } from '../../../test/support/agent-logs';
 import { temporaryFolder } from '../../../test/support/records';
+import { editorUserFolders } from '../editor-folders';
 import { cline } from '.';
 import { xmlCallsIn } from './xml-calls';
 
@@ -79,6 +80,23 @@ test("finds the command's sessions with their sub-agents", async () => {
   ]);
 });
 
+test("follows the command's session through its rewrites", async () => {
+  vi.stubEnv('CLINE_DIR', temporaryFolder());
+  const folder = join(process.env.CLINE_DIR, 'data', 'sessions', 'a');
+  const session = JSON.parse(messy);
+  const write = (count) =>
+    writeAt(
+      join(folder, 'a.messages.json'),
+      JSON.stringify({ ...session, messages: session.messages.slice(0, count) }),
+    );
+  const { calls } = await followAgent(cline, PROJECT, { globalStorage: temporaryFolder() });
+  writeAt(join(folder, 'a.json'), JSON.stringify({ cwd: PROJECT }));
+  write(2);
+  await expect.poll(() => calls.map(endOf)).toEqual(['unknown']);
+  write(5);
+  await expect.poll(() => calls.map(endOf)).toEqual(['unknown', 'ran', 'edit-not-found']);
+});
+
 test.each([
   ['as it is', task],
   ['under a key', { messages: task }],
@@ -128,6 +146,66 @@ test.each([
   const answer = { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'a', content }] };
   const { records } = await readRecords(JSON.stringify([task[0], reply, answer]));
   expect(causesOf(records)).toEqual([`${name} ${cause}`]);
+});
+
+const taskId = (digit) => `${digit}0000000-0000-4000-8000-000000000000`;
+
+function writeTask(folder, messages, historyItem?) {
+  if (historyItem) writeAt(join(folder, 'history_item.json'), JSON.stringify(historyItem));
+  return writeAt(join(folder, 'api_conversation_history.json'), JSON.stringify(messages));
+}
+
+test.each([
+  ['rooveterinaryinc.roo-cline', (workspace) => [task, { workspace }]],
+  ['kilocode.kilo-code', (cwd) => [JSON.parse(JSON.stringify(task).replaceAll(PROJECT, cwd))]],
+])("finds the tasks of %s with no set-up, and not another folder's", async (extension, filesIn) => {
+  const home = temporaryFolder();
+  for (const name of ['HOME', 'USERPROFILE', 'APPDATA', 'XDG_CONFIG_HOME']) vi.stubEnv(name, home);
+  const tasks = join(editorUserFolders()[0], 'globalStorage', extension, 'tasks');
+  writeTask(join(tasks, taskId(1)), ...filesIn(PROJECT));
+  writeTask(join(tasks, taskId(2)), ...filesIn('/home/dev/other'));
+  expect(await foundRecords(PROJECT)).toMatchObject(TASK_CAUSES.map(() => ({ chat: taskId(1) })));
+});
+
+test.each([
+  ['no parent', [], taskId(1), undefined],
+  ['a parent', [taskId(2)], taskId(2), taskId(1)],
+  ['a parent that is a sub-task too', [taskId(2), taskId(3)], taskId(3), taskId(1)],
+  ['parents that name each other', [taskId(2), taskId(3), taskId(2)], taskId(3), taskId(1)],
+  ['a parent that is no id', ['../a'], taskId(1), undefined],
+])('finds the chat of a Roo Code task with %s', async (_, parents, chat, subagent) => {
+  const tasks = temporaryFolder();
+  const [file] = [taskId(1), taskId(2), taskId(3)].map((id, at) =>
+    writeTask(join(tasks, id), task, { id, parentTaskId: parents[at] }),
+  );
+  const [first] = (await readRecords(JSON.stringify(task), '', file)).records;
+  expect([first.chat, first.subagent]).toEqual([chat, subagent]);
+});
+
+const completed = `Subtask ${taskId(2)} completed.\n\nResult:\nDone.`;
+const nativeCall = (name) => [
+  [{ type: 'tool_use', id: 'a', name, input: {} }],
+  [{ type: 'tool_result', tool_use_id: 'a', content: completed }],
+];
+const newTask = '<new_task><mode>code</mode><message>Look.</message></new_task>';
+
+test.each([
+  ['a native call', nativeCall('new_task'), taskId(2)],
+  ['an XML call', [newTask, completed], taskId(2)],
+  [
+    'an older version, which names none',
+    [newTask, '[new_task completed] Result: Done.'],
+    undefined,
+  ],
+  ['a file that only has the same words', nativeCall('read_file'), undefined],
+])('reads which sub-task was started by %s', async (_, [reply, answer], started) => {
+  const messages = [
+    task[0],
+    { role: 'assistant', content: reply },
+    { role: 'user', content: answer },
+  ];
+  const { records } = await readRecords(JSON.stringify(messages));
+  expect(records.map((it) => [it.fate, it.started])).toEqual([['ran', started]]);
 });
 
 test('follows a task through its rewrites, with the time, model and tokens from the files beside it', async () => {

@@ -28,6 +28,11 @@ export function sessionBeside(file: string): JsonObject {
   return asObject(parseJson(readCompanion(folder, `${basename(folder)}.json`)));
 }
 
+/** Reads the summary that Roo Code keeps in a task's folder. */
+export function historyItemIn(folder: string): JsonObject {
+  return asObject(parseJson(readCompanion(folder, 'history_item.json')));
+}
+
 /** Lists the chat folders of all workspaces. The editor watches only the newest. */
 async function chatFolders(root: string, isWatched: boolean): Promise<LogListing> {
   const all = await foldersIn(root);
@@ -40,7 +45,7 @@ async function chatFolders(root: string, isWatched: boolean): Promise<LogListing
 }
 
 async function workingFolderOfTask(file: string): Promise<string> {
-  const { workspace } = asObject(parseJson(readCompanion(dirname(file), 'history_item.json')));
+  const { workspace } = historyItemIn(dirname(file));
   if (typeof workspace === 'string') return workspace;
   const start = await readSpan(file, { offset: 0, length: SEARCHED_LENGTH });
   return asText(parseJson(`"${WORKING_FOLDER.exec(start)?.[1] ?? ''}"`));

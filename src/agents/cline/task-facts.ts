@@ -1,11 +1,13 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { ReplyCost } from '../../model/result';
 import { asNumber, asObject, asObjects, asText } from '../../util/fields';
 import { parseJson, type JsonObject } from '../../util/json';
 import { partitionPoint } from '../../util/sorted';
 import { costOf, sumOf } from '../log-fields';
 import { readCompanion } from '../log-folders';
-import { TASK_FILE } from './layout';
+import { historyItemIn, TASK_FILE } from './layout';
+
+const TASK_ID = /^(?:\d{13}|[\da-f-]{36})$/;
 
 interface ReplyFacts {
   /** The reply's time, in milliseconds since 1970. */
@@ -18,16 +20,18 @@ interface ReplyFacts {
 export class TaskFacts {
   /** The task's id. In Cline, it is the time at which the task began. */
   readonly id: string | undefined;
+  /** For a sub-task, the id of the task that the user began. */
+  readonly root: string | undefined;
   private readonly requests: JsonObject[] = [];
   private readonly byPlace = new Map<number, JsonObject>();
   private readonly models: JsonObject[] = [];
 
   constructor(file = '') {
     const folder = dirname(file);
-    if (!TASK_FILE.test(basename(file)) || !/^(?:\d{13}|[\da-f-]{36})$/.test(basename(folder)))
-      return;
+    if (!TASK_FILE.test(basename(file)) || !TASK_ID.test(basename(folder))) return;
     const read = (name: string): unknown => parseJson(readCompanion(folder, name));
     this.id = basename(folder);
+    this.root = ancestorsOf(folder).at(-1);
     this.requests = asObjects(read('ui_messages.json')).filter(
       (it) => it.say === 'api_req_started',
     );
@@ -57,6 +61,13 @@ export class TaskFacts {
       }),
     };
   }
+}
+
+/** Lists a task's parents, nearest first. Roo Code's own `rootTaskId` is optional. */
+function ancestorsOf(folder: string, found: readonly string[] = []): readonly string[] {
+  const parent = asText(historyItemIn(folder).parentTaskId);
+  if (!TASK_ID.test(parent) || found.includes(parent)) return found;
+  return ancestorsOf(join(dirname(folder), parent), [...found, parent]);
 }
 
 function lastBefore(notes: readonly JsonObject[], time: number): JsonObject | undefined {

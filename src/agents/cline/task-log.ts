@@ -13,6 +13,8 @@ import { xmlCallsIn } from './xml-calls';
 const RESULT = /^\[(\w+)(?:[ :][^]*?)?\] Result:\s?/;
 const SKIPPED =
   /^(?:Skipping tool|Tool) \[(\w+)[^]*(?:due to user rejecting|was not executed because)/;
+/** Matches the result of `new_task` in Roo Code and Kilo Code, which has no header. */
+const SUBTASK = /^Subtask ([\w-]+) completed\.\n/;
 const DETAILS = '<environment_details>';
 const MODEL = /\n<model>(.{1,200})<\/model>/;
 /** The known tools. Any other element in a reply counts as a call only if a result names it. */
@@ -91,7 +93,8 @@ class TaskReader implements LogReader {
     const sent = native.length > 0 ? native : xmlCallsIn(textOf(blocks)).slice(0, MAX_CALLS);
     const calls = sent.map((call) => ({
       ...call,
-      chat: this.task,
+      chat: this.facts.root ?? this.task,
+      subagent: this.facts.root && this.task,
       workspace: this.workspace,
       // Roo Code moves its messages when it summarizes earlier ones, so the timestamp is preferred.
       request: `${this.task} ${typeof message.ts === 'number' ? message.ts : this.place}`,
@@ -108,7 +111,9 @@ class TaskReader implements LogReader {
     return blocks.flatMap((block, at) => {
       const isNative = block.type === 'tool_result';
       const whole = textOf(isNative ? block.content : block.text);
-      const [header = '', named = SKIPPED.exec(whole)?.[1]] = RESULT.exec(whole) ?? [];
+      const subtask = SUBTASK.exec(whole)?.[1];
+      const [header = '', named = subtask ? 'new_task' : SKIPPED.exec(whole)?.[1]] =
+        RESULT.exec(whole) ?? [];
       const index = this.waiting.findIndex((it) =>
         isNative ? it.callId === block.tool_use_id : it.tool === named,
       );
@@ -119,7 +124,8 @@ class TaskReader implements LogReader {
       const text = rest.startsWith(DETAILS) ? '' : (rest.split(`\n${DETAILS}`, 1)[0] ?? '');
       // The flag is set for some errors only.
       const isError = asFlag(block.is_error) || undefined;
-      return { ...call, ...readClineResult({ tool: call.tool, text, isError }) };
+      const started = call.tool === 'new_task' ? subtask : undefined;
+      return { ...call, ...readClineResult({ tool: call.tool, text, isError }), started };
     });
   }
 }
