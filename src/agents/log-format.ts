@@ -93,7 +93,8 @@ export function chatInDatabase(file: string, chat: string): string {
   return `${file}#${chat}`;
 }
 
+/** A database may have any name, so its chat is recognised by the form of opencode's ids. */
 export function splitDatabasePath(path: string): { file: string; chat: string | undefined } {
-  const [, file = path, chat] = /^(.+\.(?:db|sqlite3?))#(\w+)$/.exec(path) ?? [];
+  const [, file = path, chat] = /^(.+)#(ses_\w+)$/.exec(path) ?? [];
   return { file, chat };
 }

@@ -10,7 +10,9 @@ import {
   sampleText,
   writeAt,
 } from '../../../test/support/agent-logs';
+import { changesIn } from '../../../test/support/logs';
 import { temporaryFolder } from '../../../test/support/records';
+import { chatInDatabase, splitDatabasePath } from '../log-format';
 import { opencode } from '.';
 
 afterEach(() => {
@@ -23,10 +25,10 @@ const text = sampleText('opencode-export.json');
 const session = JSON.parse(text);
 const sqlite = process.getBuiltinModule('node:sqlite');
 
-function databasePath() {
+function databasePath(name = 'opencode.db') {
   vi.stubEnv('XDG_DATA_HOME', temporaryFolder());
   mkdirSync(join(process.env.XDG_DATA_HOME, 'opencode'));
-  return join(process.env.XDG_DATA_HOME, 'opencode', 'opencode.db');
+  return join(process.env.XDG_DATA_HOME, 'opencode', name);
 }
 
 test('reads every call in the export of a real messy run', async () => {
@@ -60,6 +62,40 @@ test('reads every call in the export of a real messy run', async () => {
   expect(Date.parse(records[0].time)).toBeCloseTo(start, -3);
   expect(records[11]).toMatchObject({ raw: '{"filePath":"a.js",', outcome: 'refused' });
   expect(records[12].rawState).toBe('lost');
+  expect(records.filter((it) => it.started)).toMatchObject([
+    { tool: 'task', started: 'ses_d30171d44ffeGuuhCkJsoTygM0' },
+  ]);
+});
+
+test.each([
+  [
+    'APIError',
+    [
+      {
+        type: 'stop',
+        agent: 'opencode',
+        message: 'No.',
+        status: 400,
+        model: 'mock-7b',
+        chat: session.info.id,
+      },
+    ],
+  ],
+  ['MessageAbortedError', []],
+])('reads whether an %s stopped the chat', async (name, stops) => {
+  const error = { name, data: { message: 'No.', statusCode: 400 } };
+  const messages = [{ info: { ...session.messages[1].info, error }, parts: [] }];
+  const notes = (await changesIn([{ ...session, messages }])).flatMap((it) => it.note ?? []);
+  expect(notes).toMatchObject(stops);
+});
+
+test.each(['chats', 'chats.data'])('takes a chat in %s to be in a database', (name) => {
+  const file = join(PROJECT, name);
+  expect(splitDatabasePath(chatInDatabase(file, session.info.id))).toEqual({
+    file,
+    chat: session.info.id,
+  });
+  expect(splitDatabasePath(`${file}#2`).chat).toBeUndefined();
 });
 
 test('says to use the export on a Node without SQLite', async () => {
@@ -71,8 +107,8 @@ test('says to use the export on a Node without SQLite', async () => {
 
 describe.skipIf(!sqlite)('the database, on a Node that has node:sqlite', () => {
   /** Stays open for writing, as opencode keeps it. */
-  function openWriter() {
-    const path = databasePath();
+  function openWriter(name?) {
+    const path = databasePath(name);
     const db = new sqlite.DatabaseSync(path);
     onTestFinished(() => db.close());
     db.exec(`PRAGMA journal_mode = WAL;
@@ -108,6 +144,16 @@ describe.skipIf(!sqlite)('the database, on a Node that has node:sqlite', () => {
     addMessage('ses_other', session.messages[2]);
     expect(await foundRecords(PROJECT)).toMatchObject([{ chat: 'ses_main', subagent: 'ses_sub' }]);
     expect((await readRecords('SQLite format 3\0', '', path)).records).toHaveLength(2);
+  });
+
+  test('finds and follows an OPENCODE_DB of any name', async () => {
+    vi.stubEnv('OPENCODE_DB', 'chats');
+    const { addSession, addMessage } = openWriter('chats');
+    const { calls } = await followAgent(opencode, PROJECT);
+    addSession('ses_main', PROJECT);
+    addMessage('ses_main', session.messages[2]);
+    await expect.poll(() => calls.map(endOf)).toEqual(['edit-not-found']);
+    expect(causesOf(await foundRecords(PROJECT))).toEqual(['edit edit-not-found']);
   });
 
   test('follows a call from its start to its result', async () => {
