@@ -179,3 +179,13 @@ test("takes a reply's cost from a debug export", async () => {
   const [first] = await recordsIn(text.replace('"duration"', usage));
   expect(first.cost).toEqual({ inputTokens: 900, milliseconds: 192 });
 });
+
+test.each([
+  [{ message: 'No.' }, [{ type: 'stop', message: 'No.', model: 'mock-7b', chat: 's' }]],
+  [{ message: 'Wait.', isRateLimited: true }, [{ message: 'Wait.', code: 'rate_limit' }]],
+  [{ message: 'Canceled' }, []],
+])('reads whether the error %j stopped the chat', async (errorDetails, stops) => {
+  const chat = chatOf({ modelId: 'mock-7b', response: [], result: { errorDetails } });
+  const notes = (await changesIn(chat)).flatMap((it) => it.note ?? []);
+  expect(notes).toMatchObject(stops);
+});

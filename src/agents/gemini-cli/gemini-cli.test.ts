@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import {
@@ -11,6 +12,7 @@ import {
   sampleText,
   writeAt,
 } from '../../../test/support/agent-logs';
+import { changesIn } from '../../../test/support/logs';
 import { temporaryFolder } from '../../../test/support/records';
 import { geminiCli } from '.';
 
@@ -105,6 +107,30 @@ test("finds a project's sessions and sub-agents, and not another project's", asy
   );
   expect(causesOf(records.filter((it) => it.subagent))).toEqual(['read_file path-not-found']);
   expect(await geminiCli.allLogs()).toHaveLength(4);
+});
+
+test('follows a session as lines are added', async () => {
+  const project = join(tmpFolder(), 'project');
+  writeAt(join(project, '.project_root'), PROJECT);
+  const cut = entries.findIndex(({ toolCalls }) => toolCalls?.[0].result) + 1;
+  const file = writeAt(join(project, 'chats', 'session-1.jsonl'), jsonLines(entries.slice(0, cut)));
+  const { calls, errors } = await followAgent(geminiCli, PROJECT);
+  expect(calls.map(endOf)).toEqual(['ran']);
+  appendFileSync(file, jsonLines(entries.slice(cut)));
+  await expect.poll(() => calls.length).toBe(19);
+  expect([endOf(calls[1]), errors]).toEqual(['edit-not-found', []]);
+});
+
+test.each([
+  [
+    '[API Error: No.]',
+    [{ type: 'stop', agent: 'gemini-cli', message: '[API Error: No.]', chat: header.sessionId }],
+  ],
+  ['Unknown command: /a', []],
+])('reads whether the error %j stopped the chat', async (content, stops) => {
+  const error = { id: 'a', timestamp: header.startTime, type: 'error', content };
+  const notes = (await changesIn([header, error])).flatMap((it) => it.note ?? []);
+  expect(notes).toMatchObject(stops);
 });
 
 test('follows an older version, which writes one document anew', async () => {

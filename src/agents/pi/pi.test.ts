@@ -10,6 +10,7 @@ import {
   sampleText,
   writeAt,
 } from '../../../test/support/agent-logs';
+import { changesIn } from '../../../test/support/logs';
 import { temporaryFolder } from '../../../test/support/records';
 import { pi } from '.';
 
@@ -68,6 +69,32 @@ test("reads the calls in a result of the sub-agents' extension", async () => {
     { cause: 'edit-not-found', chat: entries[0].id, subagent: 'call_1 0' },
     { tool: 'subagent', fate: 'ran' },
   ]);
+});
+
+const failed = {
+  ...entries[5],
+  message: { ...entries[5].message, content: [], stopReason: 'error', errorMessage: '400 No.' },
+};
+const stop = {
+  type: 'stop',
+  agent: 'pi',
+  message: '400 No.',
+  model: 'mock-7b',
+  chat: entries[0].id,
+};
+
+test.each([
+  ['failed twice', [failed, failed], [stop]],
+  [
+    'failed before the next prompt',
+    [failed, { ...failed, message: { role: 'user' } }, entries[5]],
+    [stop],
+  ],
+  ['worked when it was tried again', [failed, entries[5]], []],
+  ['was cancelled', [{ ...failed, message: { ...failed.message, stopReason: 'aborted' } }], []],
+])('reads whether a request that %s stopped the chat', async (_, more, stops) => {
+  const notes = (await changesIn([entries[0], ...more])).flatMap((it) => it.note ?? []);
+  expect(notes).toMatchObject(stops);
 });
 
 test("finds and follows a folder's sessions, and not those of one that is named alike", async () => {
