@@ -24,6 +24,12 @@ test.each([
     ['repeated', 'write_note'],
   ],
   ['{"path":"a","limit":"x"}', {}, 'wrong value: a', ['write_note']],
+  [
+    '{"path":"a"}',
+    { fate: 'ran', warnings: [{ kind: 'misspelt-key', path: 'limits', message: '' }] },
+    'looks damaged: a',
+    ['misspelt-key', 'write_note'],
+  ],
   ['{}', {}, 'field missing: write_note', []],
   ['{"path":"src/ser', {}, 'cut off: ser…', ['write_note', 'src/ser…']],
   [

@@ -9,6 +9,7 @@ import {
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { runCopilot } from '../support/copilot-cli';
+import { callOf } from '../support/records';
 import { held, notes, OTHER_MODEL, test } from './support/suite';
 
 // A chat goes on through each of these, so its logs hold the earlier calls.
@@ -76,16 +77,17 @@ test('calls that were cleared, or made with the history or the logs off, never r
   await goOn('cleared');
   await expectCalls(['cleared']);
   await editor.clearHistory();
+  await editor.importCalls(callOf('{"path":"tag-kept"}'));
   await editor.configure('toolmend.history.enabled', false);
   await goOn('d');
-  await expectCalls(['d'], []);
+  await expectCalls(['kept', 'd'], ['kept']);
   await editor.configure('toolmend.history.enabled');
   await editor.configure('toolmend.observeLogs', false);
   await goOn('e');
   await runCopilot(editor, endpoint, [['view', '{"path":"/tag-cli"}']]);
   await editor.configure('toolmend.observeLogs');
   await goOn('f');
-  await expectCalls(['d', 'f'], ['f']);
+  await expectCalls(['kept', 'd', 'f'], ['kept', 'f']);
 
   // The editor replaces a log of over 1,024 changes with a snapshot. It counts them when it loads the chat.
   const logs = logsOf(editor).filter((it) => readFileSync(it, 'utf8').includes('tag-cleared'));
@@ -95,9 +97,10 @@ test('calls that were cleared, or made with the history or the logs off, never r
   await editor.wakeCopilot();
   for (const log of logs) writeFileSync(log.replace('.jsonl', '-copy.jsonl'), readFileSync(log));
   await goOn('g');
-  await expectCalls(['f', 'g']);
+  await expectCalls(['kept', 'f', 'g']);
   // Since the reload no request has shown Toolmend the tool, so the schema is the registered one.
-  expect((await editor.recorded()).at(-1).schemaOrigin).toBe('editor');
+  await editor.command('toolmend.showCall', (await editor.recorded()).at(-1).id);
+  await expect.poll(() => editor.pageText('find_notes')).toContain('schema that the editor listed');
   const lines = readFileSync(chatLog, 'utf8').split('\n');
   expect(lines.length).toBeLessThan(1024);
   expect(lines[0]).toContain('tag-cleared');

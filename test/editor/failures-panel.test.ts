@@ -103,10 +103,15 @@ test('a command has its cause and error line in its row and in Detail, with what
       'Bash · not installed: python a.py',
     ]);
   expect(await editor.rows().locator('.codicon-pass').count()).toBe(1);
+  expect(await editor.rows().last().innerText()).toContain('bash: python: command not found');
   await editor.rows().last().click();
   await expect
     .poll(() => editor.pageText('Bash'))
-    .toMatch(/Install `python`[^]*recovered with the next call[^]*python3 a.py/);
+    .toMatch(
+      /bash: python: command not found[^]*Install `python`[^]*recovered with the next call[^]*python3 a.py/,
+    );
+  await Promise.all([editor.command('toolmend.filter'), editor.pick('program-miss')]);
+  await expect.poll(labelsIn(editor)).toEqual(['Bash · not installed: python a.py']);
 });
 
 test("a failed edit is compared with the middle of the chat's long read, although the file is gone", async ({

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import {
@@ -11,6 +11,13 @@ import {
 } from './support/suite';
 
 const KEY = 'right-key-1234';
+
+/** Secret storage is encrypted, so no file may hold the key: no setting, log or history. */
+const filesWithKey = ({ home, userData, extensions, toolmendHome, workspace }) =>
+  [home, userData, extensions, toolmendHome, workspace]
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((it) => join(folder, it)))
+    .filter((it) => statSync(it, { throwIfNoEntry: false })?.isFile())
+    .filter((it) => readFileSync(it).includes(KEY));
 
 async function paletteOf(editor) {
   await editor.command('workbench.action.quickOpen', '>Toolmend: ');
@@ -57,7 +64,8 @@ test('from an empty profile, Add Endpoint leads to repaired calls in the Copilot
   expect(readFileSync(path, 'utf8')).toBe('hello to all of you');
   expect(endpoint.requests).toHaveLength(5);
   expect(endpoint.requests[2].messages.at(-1).content).toContain('"path" is required');
-  expect(readFileSync(editor.groupsFile, 'utf8')).not.toContain(KEY);
+  expect(endpoint.requests[0].headers.authorization).toBe(`Bearer ${KEY}`);
+  expect(filesWithKey(editor)).toEqual([]);
 
   // Only the harness's log has this later call, which shows that it has been read past the others.
   expect(await editor.notices()).not.toContain('hook');

@@ -106,6 +106,14 @@ test('works by keyboard, from the tree to a copy', async ({ editor }) => {
 test('filters by outcome and by text, and says when nothing matches', async ({ editor }) => {
   await addCalls(editor);
   const filterBy = (text) => Promise.all([editor.command('toolmend.filter'), editor.pick(text)]);
+  for (const [choice, row] of [
+    ['repaired', 'repaired'],
+    ['did not fit the schema', 'field missing'],
+  ]) {
+    await filterBy(choice);
+    await expect.poll(editor.rowTexts).toEqual([expect.stringContaining(row)]);
+    await editor.command('toolmend.clearFilter');
+  }
   await filterBy('other failure');
   await expect.poll(editor.rowTexts).toEqual([expect.stringMatching(/^find · failed/)]);
   await filterBy('zzz');
@@ -187,7 +195,7 @@ test("opens the editor's diff, and previews a bug report before copying it", asy
   await editor.begin('toolmend.copyBugReport');
   const report = await editor.documentText('bug-report.md');
   expect(report).toContain('"query": "xxx\nxxx",}');
-  await editor.page.getByRole('button', { name: 'Copy Report' }).click();
+  await editor.answerNotice('', 'Copy Report');
   await expect.poll(editor.clipboard).toBe(report);
 });
 
@@ -200,6 +208,17 @@ test('counts real calls apart from the demo, and a figure leads to its calls', a
   await expect
     .poll(textOf(page))
     .toMatch(/^3 of 5 calls failed[^]*Of 1 retry, 1 had arguments that fit/);
+  const listed = () => page.getByRole('grid', { name: 'Calls' }).locator('[aria-selected]').count();
+  for (const [name, count] of [
+    ['1 retry', 1],
+    ['2 calls', 2],
+  ]) {
+    await page.getByRole('button', { name, exact: true }).click();
+    await expect.poll(listed).toBe(count);
+    await page.getByRole('button', { name: 'Clear filter' }).click();
+    await expect.poll(listed).toBe(5);
+    await page.getByRole('navigation').getByRole('button', { name: 'Trends' }).click();
+  }
   await page.getByRole('button', { name: 'bare-string-wrap' }).click();
   await expect
     .poll(() => page.getByRole('row').allInnerTexts())

@@ -11,7 +11,7 @@ import { call, notes, OTHER_MODEL, test } from './support/suite';
 
 // A reload is slow, so each test has several things outlast one.
 
-test('replays, the table, the lint, the grouping and the badge come back, and logs from before raise no alarm', async ({
+test('replays, the table, the grouping and the badge come back, and logs from before raise no alarm', async ({
   editor,
 }) => {
   const { pages, open, start } = replaysOf(editor);
@@ -39,8 +39,6 @@ test('replays, the table, the lint, the grouping and the badge come back, and lo
   await addFailure(2);
   await editor.importCalls(...twoChains());
 
-  const manifest = writeManifest(editor);
-  await editor.withFile('vscode.open', manifest, { preview: false });
   const first = await start('toolmend.replay', 'first', 'captured');
   const second = await start('toolmend.replay', 'second', 'captured');
   await editor.edit(first.args, '"content":"first"', '"path":"private-edit",');
@@ -65,14 +63,15 @@ test('replays, the table, the lint, the grouping and the badge come back, and lo
     writeFile(logOf('theirs'), events.replaceAll('call_', 'theirs_'));
   });
 
+  await editor.begin('toolmend.testEndpoint');
+  await editor.quickInput.getByText('Without the long prompt').waitFor();
+  await editor.page.keyboard.press('Escape');
   await expect.poll(pages).toContain('1 unchanged, 3 now refused');
   expect(await open(first.args)).toBe('{"path":"private-edit",}');
   await editor.edit(first.args, ',}', '}');
   await expect.poll(pages).toMatch(/Was\s+refused, now\s+valid\s+alpha/);
   await open(second.args);
   await expect.poll(pages).toMatch(/Was\s+valid, now\s+refused\s+beta/);
-  await open('package.json');
-  await expect.poll(() => lintCodes(editor, manifest)).toEqual(['array-items']);
   await expect
     .poll(async () => (await editor.recorded()).filter(({ source }) => source === 'observed'))
     .toMatchObject([
@@ -88,9 +87,11 @@ test('replays, the table, the lint, the grouping and the badge come back, and lo
     .waitFor();
   await unseen(1).waitFor();
   await editor.screenshot('reloaded');
+  await editor.command('toolmend.markAllSeen');
+  await unseen(1).waitFor({ state: 'hidden' });
 });
 
-test('with the server down, every call is as it was, the chat says why, and the gateways come back', async ({
+test('with the server down, every call is as it was, the chat says why, and the lint and the gateways come back', async ({
   editor,
   endpoint,
 }) => {
@@ -123,9 +124,13 @@ test('with the server down, every call is as it was, the chat says why, and the 
   const file = join(editor.home, 'before.jsonl');
   await editor.withFile('toolmend.export', file);
   const before = await editor.exported();
+  expect(before.filter(({ tool }) => tool === 'demo_find_notes')).toHaveLength(1);
+  const manifest = writeManifest(editor);
+  await editor.withFile('vscode.open', manifest, { preview: false });
 
   endpoint.close();
   await editor.reloadWindow();
+  await expect.poll(() => lintCodes(editor, manifest)).toEqual(['array-items']);
   await showDemoOnce();
   const [{ url }] = editor.groups().at(-1).models;
   await expect.poll(async () => (await fetch(url)).status).toBe(401);
@@ -139,10 +144,11 @@ test('with the server down, every call is as it was, the chat says why, and the 
   await expect
     .poll(async () => (await editor.rowTexts()).join())
     .toMatch(/call lost[^]*maybe quoted/);
+  await editor.command('toolmend.showCall');
+  await editor.webview('read_file');
   await editor.screenshot('reloaded-server-down');
   expect(await startGateway(editor, endpoint.url)).toBe(address);
 
-  await editor.command('notifications.clearAll');
   await endpoint.reopen();
   endpoint.script(notes('{"tags": "reloaded",}'));
   await editor.typePrompt('Find my notes.');

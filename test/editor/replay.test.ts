@@ -49,6 +49,8 @@ test('each choice of the filter leaves as many calls as it says, and the filter 
     .poll(() => editor.page.locator('.quick-input-list').innerText())
     .toMatch(/failed\s*0 calls[^]*unknown\s*1 call/);
   await editor.screenshot('replay-filter');
+  await editor.quickInput.locator('input:visible').first().fill('write_note');
+  await expect.poll(() => editor.quickInput.innerText()).toMatch(/write_note\s*1 call/);
   await editor.pick('unknown model');
   await expect.poll(heading).not.toContain('of 5');
 });
@@ -159,4 +161,5 @@ test('with the history off, saved arguments stay off the disk, and a saved schem
   await editor.clearHistory();
   expect(keptText(editor)).toContain('kept notes');
   expect(keptText(editor)).not.toContain('private-edit');
+  for (const path of keptFiles(editor)) expect(statSync(path).mode & 0o777).toBe(0o600);
 });

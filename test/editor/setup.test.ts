@@ -26,7 +26,7 @@ test('Enter without a name for a model keeps asking', async ({ editor, endpoint 
   await editor.quickInput.waitFor({ state: 'hidden' });
 });
 
-test("a wrong key is explained, and Open Chat selects the new endpoint's model though an earlier one has its id", async ({
+test("a wrong key is explained, and Open Chat selects the new endpoint's model though an earlier one has its id, also after a reload", async ({
   editor,
 }) => {
   const second = await otherEndpoint({ key: KEY });
@@ -48,6 +48,27 @@ test("a wrong key is explained, and Open Chat selects the new endpoint's model t
     (await vscode.lm.selectChatModels({ vendor: 'toolmend' })).map((it) => it.version),
   );
   expect(versions).toEqual(['1', '2']);
+  await editor.modelButton.click();
+  await editor.page.locator('.action-widget [aria-label*="Mock"]').first().waitFor();
+  await editor.page.keyboard.press('Escape');
+
+  second.close();
+  await editor.reloadWindow();
+  await editor.wakeCopilot();
+  await editor.command('workbench.action.chat.open');
+  await expect.poll(editor.selectedModel).toContain(`mock-7b (${hostOf(second)})`);
+  async function expectAnswer(text) {
+    await editor.send('Who is there?');
+    await expect.poll(editor.chatText).toContain(text);
+  }
+  await expectAnswer('Nothing is listening there');
+  await editor.modelIds();
+  await editor.modelButton.locator('[class*="codicon-warning"]').waitFor();
+  second.state.key = 'another-key';
+  await second.reopen();
+  await expectAnswer('did not accept the API key');
+  second.state.key = KEY;
+  await expectAnswer('Finished.');
 });
 
 test('Enter takes the highlighted model, and a second endpoint at one URL gets its own name', async ({

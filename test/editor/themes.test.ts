@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
+import { violationsIn } from '../pages/support';
 import { defaultStyles } from '../support/webview-styles';
 import { test } from './support/suite';
 
@@ -25,6 +26,8 @@ test("the pages' tests have the editor's own colours", async ({ editor }) => {
     }, names);
     await editor.screenshot(bodyClass);
   }
+  // The other checks of accessibility run on a page that the tests write themselves.
+  expect(await violationsIn(detail)).toEqual([]);
   await expect(`${JSON.stringify(themes, undefined, 2)}\n`).toMatchFileSnapshot(
     '../pages/themes.json',
   );

@@ -57,6 +57,10 @@ test("a server behind the proxy runs for the editor's agent, and Replay All of i
     { notes: { ...server(CLI, 'mcp', '--', process.execPath, NOTES), env } },
     2,
   );
+  await expect
+    .poll(() => installedTools(editor))
+    .toContain('No tool has a fault that is known to fail');
+  await editor.closeEditors();
   await editor.approveAllTools();
   endpoint.script(call('mcp_notes_search_notes', { tags: ['work'], folder: 'inbox' }));
   await editor.ask('Search my notes');

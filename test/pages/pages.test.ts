@@ -1,6 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { subjectTextOf } from '../../src/diagnose/recovery/recovery';
+import { ChatCache } from '../../src/inspect/inspector/chat-data';
+import { inspectorViewOf } from '../../src/inspect/inspector/view';
 import { detailInHistory } from '../../src/inspect/stored-detail';
 import { REPLAY_CHANGES } from '../../src/inspect/replay';
 import { failedCallsIn, FILE } from '../support/failed-calls';
@@ -30,6 +33,13 @@ async function callPage(id) {
   return { type: 'call', call: await detailInHistory(call, history, [folder]) };
 }
 
+async function inspectorPage(page) {
+  const chats = new ChatCache().chatsOf((await filledHistory()).calls, []);
+  const data = { chats, now: Date.now(), textOf: subjectTextOf, lessonsFor: () => [] };
+  const state = { page, filter: {} };
+  return { type: 'inspector', state, view: await inspectorViewOf(data, state) };
+}
+
 const textOf = (page) => page.locator('main').innerText();
 
 test('Detail gives the cause, the error, advice, the nearest text and the arguments, in that order', async () => {
@@ -49,7 +59,22 @@ test.each([
   expect(await textOf(await show(await callPage(id)))).toMatch(text);
 });
 
+test('the top problem has its cost, its advice and its calls', async () => {
+  const page = await show(await inspectorPage('problems'), { place: 'editor', width: 1200 });
+  const problem = page.getByRole('region', { name: 'Selected problem' });
+  expect(await problem.innerText()).toMatch(
+    /^replace_string_in_file: text not found[^]*2 calls[^]*9,000 tokens \(known for 1 call\), 2.5 s[^]*Have the model read the file again/,
+  );
+  expect(await problem.locator('.call-list li').count()).toBe(2);
+});
+
 describe.each(Object.keys(THEMES))('in the theme %s', (theme) => {
+  test('the tables of repairs and refusals have no accessibility fault', async () => {
+    const page = await show(await inspectorPage('trends'), { theme, place: 'editor', width: 1200 });
+    await page.getByRole('table').first().waitFor();
+    expect(await violationsIn(page)).toEqual([]);
+  });
+
   test.each([
     ['a repaired call', 'repaired', 'Repairs'],
     ['a refused call', 'refused', 'Problems'],

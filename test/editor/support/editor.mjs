@@ -35,6 +35,15 @@ function addProbe(profile) {
   });
 }
 
+/** A toast can come at any moment, and covers the chat's input. Tests use the list of notifications. */
+function letClicksThroughToasts() {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(
+    '.notifications-toasts, .notifications-toasts * { pointer-events: none !important; }',
+  );
+  document.adoptedStyleSheets.push(sheet);
+}
+
 /** The real editor with Copilot Chat, signed out, and the packaged VSIX, in headless Chromium. */
 export async function launchEditor({ settings = {}, prepare } = {}) {
   const root = mkdtempSync(join(tmpdir(), 'toolmend-'));
@@ -66,6 +75,7 @@ export async function launchEditor({ settings = {}, prepare } = {}) {
     extraHTTPHeaders: { 'accept-encoding': 'identity' },
     permissions: ['clipboard-read', 'clipboard-write'],
   });
+  await browser.addInitScript(letClicksThroughToasts);
   const windowOn = (page, folder) => windowOf(page, `${server.url}/?folder=${folder}`, probeFile);
   const window = windowOn(browser.pages()[0], profile.workspace);
   await window.reload();
