@@ -6,7 +6,7 @@ import { commandOf, type Summary } from '../model/summary';
 import { maskText } from '../redact/mask-text';
 import { addTo, mostCommon } from '../util/groups';
 import type { Scope } from './instruction-files';
-import { code, hasSecret, isFlag, isModule, isName, isPath, isTool } from './names';
+import { code, hasSecret, isBrief, isFlag, isModule, isName, isPath, isTool } from './names';
 import {
   folderOf,
   hasRiskyFix,
@@ -321,11 +321,16 @@ export function lessonTextFor(
       subject: agreedOn(failures, ({ call }) => (isSecretOf(call) ? undefined : subjectOf(call))),
       program: isName(program) ? program : undefined,
       tool: isTool(tool) && commandOf(latest) === undefined ? tool : undefined,
-      folder: folder === '' || isPath(folder) ? folder : undefined,
+      folder: folder === '' || (isPath(folder) && isBrief(folder)) ? folder : undefined,
       task: agreedOn(failures, taskOf),
       remedy,
     });
-  return lesson && lesson.text.length <= MAX_LENGTH && !hasSecret(lesson.text) ? lesson : undefined;
+  return lesson && isSafe(lesson.text) ? lesson : undefined;
+}
+
+function isSafe(text: string): boolean {
+  const names = text.split('`').filter((_, at) => at % 2 === 1);
+  return text.length <= MAX_LENGTH && names.every(isBrief) && !hasSecret(text);
 }
 
 /** Whether stating the problem without its fix would mislead the model. */
@@ -376,7 +381,9 @@ function isSecretOf(call: Summary): boolean {
 
 function sureRemedy(failures: readonly Failure[], project: string): Remedy | undefined {
   const found = remedyFor(failures, project);
-  return found && found.chats >= MIN_FIX_CHATS ? found.remedy : undefined;
+  return found && found.chats >= MIN_FIX_CHATS && isBrief(found.remedy.text)
+    ? found.remedy
+    : undefined;
 }
 
 /** Returns the value that nearly all of the failures share, if there is one. */
@@ -406,8 +413,9 @@ function pathLesson(failures: readonly Failure[], project: string): LessonText |
   const chatsOf = (group: readonly Failure[]): number =>
     new Set(group.map(({ call }) => call.chat)).size;
   const [path, group = []] =
-    [...byPath].filter(([it]) => isPath(it)).sort(([, a], [, b]) => chatsOf(b) - chatsOf(a))[0] ??
-    [];
+    [...byPath]
+      .filter(([it]) => isPath(it) && isBrief(it))
+      .sort(([, a], [, b]) => chatsOf(b) - chatsOf(a))[0] ?? [];
   if (path === undefined || chatsOf(group) < MIN_CHATS) return undefined;
   const remedy = sureRemedy(group, project);
   const advice = remedy?.type === 'path' ? ` Use ${code(remedy.text)}.` : '';

@@ -10,6 +10,7 @@ const SEGMENT = /^[\p{L}\p{N}_.@[\]()+-]+(?: [\p{L}\p{N}_.-]+)?$/u;
 /** Matches a generated token, which mixes letters and digits. */
 const GENERATED = /(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{10,}/i;
 const LIMITS = { length: 24, name: 3, segment: 4, path: 9, pathLength: 80 };
+const BRIEF = { part: 2, whole: 5 };
 
 /** Estimates a text's words. In scripts without spaces, two characters count as one word. */
 function wordsIn(text: string): number {
@@ -59,6 +60,17 @@ export function isPath(
     segments.join('/').length <= LIMITS.pathLength &&
     !hasSecret(path ?? '')
   );
+}
+
+/**
+ * Whether a command, a path or a name has too few words to say anything. A lesson needs this as
+ * well, since it is read in every later chat.
+ */
+export function isBrief(text: string): boolean {
+  const counts = text
+    .split(/[ /]|__/)
+    .map((it) => wordsIn(it.replace(/(?<=.)\.\w{1,5}$/, '').replace(/\d/g, '')));
+  return counts.every((it) => it <= BRIEF.part) && counts.reduce((a, b) => a + b) <= BRIEF.whole;
 }
 
 export function hasSecret(text: string): boolean {

@@ -11,7 +11,6 @@ import type { Scene } from './scene';
 const MAX_SEARCHES = 20;
 const MAX_LINES = 24;
 const MAX_LENGTH = 2000;
-const MAX_PLACES = 4;
 /** How many earlier lines are checked for the start of a secret, such as a private key's header. */
 const SECRET_REACH = 60;
 /** Matches anything that could close the block that an agent puts a hint in, or hide text. */
@@ -35,9 +34,7 @@ export function editHint({ call, args, root, folder }: Scene): string | undefine
     const isThere = matches > 0 || (isPatch && isInFile(wanted, text));
     if (call.cause === 'edit-not-unique' ? matches > 1 : !isThere) {
       const hint =
-        matches > 1
-          ? placesText(wanted, matches, texts, text)
-          : texts[0] && nearestText(wanted, texts[0], text);
+        matches > 1 ? placesText(matches, texts) : texts[0] && nearestText(wanted, texts[0], text);
       return hint && which + hint;
     }
     files.set(
@@ -60,38 +57,22 @@ function nearestText(wanted: string, seen: SeenText, file: string): string {
     .replace(/^\s*\n/, '')
     .split('\n')
     .findIndex((it, at) => it !== lines[first - 1 + at]);
-  const start = height > MAX_LINES - 2 ? first + Math.max(0, same - 1) : Math.max(1, first - 1);
-  const quotation = quoted(lines, start, Math.min(last + 1, start + MAX_LINES - 1));
+  const start = height > MAX_LINES ? first + Math.max(0, same - 1) : first;
+  // The lines around it are left out. The model did not ask for them, and they may be planted.
+  const quotation = quoted(lines, start, Math.min(last, start + MAX_LINES - 1));
   const place = `The nearest text in the file is at ${last > first ? `lines ${first} to ${last}` : `line ${first}`}`;
   return quotation
     ? `${place}. After each "|" stands the file's exact text:\n${quotation}`
     : `${place}.`;
 }
 
-function placesText(
-  wanted: string,
-  count: number,
-  places: readonly SeenText[],
-  file: string,
-): string {
-  const [starts, lines, height] = [
-    places.map(lineOf),
-    file.split('\n'),
-    countOf(wanted.trimEnd(), '\n') + 1,
-  ];
-  const numbers = [...new Set(starts)];
-  const quotations =
-    height > 3
-      ? []
-      : numbers.slice(0, MAX_PLACES).map((it) => quoted(lines, Math.max(1, it - 1), it + height));
+function placesText(count: number, places: readonly SeenText[]): string {
+  const numbers = [...new Set(places.map(lineOf))];
   const list = listOf(
-    [...numbers.map(String), ...(count > starts.length ? ['others'] : [])],
+    [...numbers.map(String), ...(count > places.length ? ['others'] : [])],
     'and',
   );
-  const sentence = `The text is in ${count} places, at ${numbers.length > 1 ? 'lines' : 'line'} ${list}.`;
-  return quotations.length > 0 && quotations.every(Boolean)
-    ? `${sentence}\n${quotations.join('\n...\n')}`
-    : sentence;
+  return `The text is in ${count} places, at ${numbers.length > 1 ? 'lines' : 'line'} ${list}.`;
 }
 
 /**
