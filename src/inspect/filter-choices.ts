@@ -3,6 +3,7 @@ import { reasonOf } from '../model/reason';
 import type { Summary } from '../model/summary';
 import { tally, type Figure } from './checks';
 import { filterCalls, type Filter } from './filter';
+import { findCalls } from './find-calls';
 import { RESULT_WORDS, resultWordOf, type ResultWord } from './results';
 import { hasStatus, type Status } from './status';
 
@@ -28,7 +29,9 @@ type NamedPart = Exclude<keyof FilterChoices, 'status' | 'result'>;
  */
 export async function filterChoices(history: History, current: Filter): Promise<FilterChoices> {
   const all = history.calls;
-  const found = current.text ? new Set(await history.search(all, current.text)) : undefined;
+  const found = current.text
+    ? new Set(await findCalls(history, { text: current.text }))
+    : undefined;
   const without = (part: keyof FilterChoices): Summary[] =>
     filterCalls(all, { ...current, [part]: undefined }).filter((it) => found?.has(it) ?? true);
   const choicesFor = (part: NamedPart): Figure[] => {

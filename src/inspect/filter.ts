@@ -1,5 +1,6 @@
 import { isReal, type Source } from '../model/call';
 import { isFailure, kindOf, reasonOf, type Kind, type Reason } from '../model/reason';
+import { isLikely } from '../model/result';
 import type { Summary } from '../model/summary';
 import { KIND_NAMES, REASONS } from './causes';
 import { resultWordOf, type ResultWord } from './results';
@@ -9,7 +10,7 @@ import { SOURCE_NAMES, statusName } from './wording';
 /** A filter on calls. Every part that is set must match. */
 export interface Filter {
   readonly result?: ResultWord | undefined;
-  /** The kind of a failure. */
+  /** The kind of a failure that is known, and not only likely. */
   readonly failure?: Kind | undefined;
   /** The call's project, which only the inspector can filter on. */
   readonly project?: string | undefined;
@@ -39,7 +40,7 @@ export interface Filter {
   readonly isSaved?: boolean | undefined;
   /** `false` leaves out the doctor's calls too. */
   readonly isDemo?: boolean | undefined;
-  /** Text to find in the tool name, model name, error line or raw arguments, ignoring case. */
+  /** Text to find in the tool, model, cause, error line or raw arguments, ignoring case. */
   readonly text?: string | undefined;
 }
 
@@ -84,7 +85,20 @@ export function filterCalls(all: readonly Summary[], filter: Filter): Summary[] 
 
 function kindOfFailure(call: Summary): Kind | undefined {
   const reason = reasonOf(call);
-  return isFailure(reason) ? kindOf(reason) : undefined;
+  return isFailure(reason) && !isLikely(call) ? kindOf(reason) : undefined;
+}
+
+/** Adds the calls whose cause has the text in its name or its id to those that a search found. */
+export function withNamedCause(
+  found: readonly Summary[],
+  calls: readonly Summary[],
+  text: string,
+): ReadonlySet<Summary> {
+  const reasons: readonly unknown[] = Object.entries(REASONS)
+    .filter(([id, { name }]) => `${id}\n${name}`.toLowerCase().includes(text.toLowerCase()))
+    .map(([id]) => id);
+  const named = reasons.length > 0 ? calls.filter((it) => reasons.includes(reasonOf(it))) : [];
+  return new Set([...found, ...named]);
 }
 
 /** Returns a call's chat id, or an empty string if its chat is not known. */

@@ -6,6 +6,7 @@ import { subjectTextOf } from '../../src/diagnose/recovery/recovery';
 import { readCalls } from '../../src/hosts/cli/input/call-set';
 import { ChatCache, lessonFinder } from '../../src/inspect/inspector/chat-data';
 import { inspectorViewOf } from '../../src/inspect/inspector/view';
+import { sampleText } from '../support/agent-logs';
 import { bash, chatLog } from '../support/chat-log';
 import { MARKUP, SECRET, writeMonth } from '../support/month';
 import { temporaryFolder } from '../support/records';
@@ -82,6 +83,79 @@ test('one filter holds for every page, and lasts over a reload', async () => {
     ]);
   await page.getByRole('button', { name: 'Clear filter' }).click();
   await expect.poll(rowsOf(page)).toHaveLength(12);
+});
+
+test.each([
+  ['Chat', { index: 1 }, '3 of 10 calls failed'],
+  ['Agent', { label: 'codex' }, /^\d+ of \d\d calls failed/],
+  ['Tool', { label: 'mcp__notes__get' }, '6 of 6 calls failed'],
+  ['Date', { label: 'Last 7 days' }, '13 of 50 calls failed'],
+])('the filter by %s narrows the figures', async (label, option, heading) => {
+  const page = await show(
+    reportOf((logs) => {
+      writeMonth(logs, { start: Date.now() - 13.5 * 86_400_000 });
+      const old = sampleText('codex-messy.jsonl').replaceAll(
+        /\b20\d\d-\d\d-(?=\d\dT)/g,
+        '2020-01-',
+      );
+      writeFileSync(join(logs, 'codex.jsonl'), old);
+    }),
+    { width: 1200 },
+  );
+  await page.getByLabel(label, { exact: true }).selectOption(option);
+  await page.getByRole('heading', { name: heading }).waitFor();
+});
+
+test("the filter by cause leaves that problem's row, with its trend and its cost", async () => {
+  const page = await show(reportOf(), { width: 1200 });
+  await page.getByLabel('Cause', { exact: true }).selectOption({ label: 'not installed' });
+  await expect
+    .poll(rowsOf(page))
+    .toEqual([
+      expect.stringMatching(/python: command not found[^]*12\s+12\s[^]*36.0 s\s+6.6K tokens/),
+    ]);
+  expect(await page.locator('[role=row][aria-selected] svg rect').count()).toBe(12);
+});
+
+test('the chats have their share of failures and their lost time, and can be sorted by them', async () => {
+  const page = await show(reportOf(), { width: 1400 });
+  await openTab(page, 'Chats');
+  await page.getByRole('columnheader', { name: 'Failed' }).getByRole('button').click();
+  const shares = async () => (await rowsOf(page)()).map((it) => /\((\d+)%\)/.exec(it)?.[1]).join();
+  await expect.poll(shares).toBe('30,30,30,30,30,30,20,20,20,20,20,20');
+  expect((await rowsOf(page)())[0]).toMatch(/api\s+claude-code\s+small\s+10\s+3 \(30%\)\s+12.0 s/);
+});
+
+test("a timeline's bars are as long as the model's and the tool's times, and its words are explained", async () => {
+  const calls = [bash('ls'), bash('make', 'No.', 2, { seconds: 8 })];
+  const page = await show(
+    reportOf((logs) => writeFileSync(join(logs, 'a.jsonl'), chatLog(calls))),
+    { width: 1400 },
+  );
+  await openTab(page, 'Chats');
+  await page.getByRole('row', { name: /sonnet/ }).click();
+  const bars = page.getByRole('img', { name: 'model 2.0 s, tool 8.0 s' });
+  const [model, tool] = await Promise.all(
+    ['.model-time', '.tool-time'].map((it) => bars.locator(it).boundingBox()),
+  );
+  expect([tool.width / model.width, tool.x]).toEqual([
+    expect.closeTo(4, 1),
+    expect.closeTo(model.x + model.width, 0),
+  ]);
+  const words = page.getByRole('group', { name: 'What became of the calls' }).getByRole('button');
+  expect(
+    await words.evaluateAll((all) => all.map((it) => `${it.innerText.trim()}: ${it.title}`)),
+  ).toEqual([
+    expect.stringMatching(/worked: It ran, and reported no error/),
+    expect.stringMatching(/failed: It ended with an error/),
+  ]);
+});
+
+test('logs that were only watched get no word about saved calls', async () => {
+  const page = await show(reportOf(), { width: 1200 });
+  await openTab(page, 'Trends');
+  await page.locator('.chart svg').first().waitFor();
+  expect(await page.locator('main').innerText()).not.toMatch(/saved/i);
 });
 
 test('every mark of a chart opens as many calls as it stands for', async () => {

@@ -4,7 +4,7 @@ import { knownTime } from '../../model/call';
 import { addTo, mostCommon } from '../../util/groups';
 import { compareTexts } from '../../util/text';
 import type { InspectorData, InspectorState } from './data';
-import { costsOf, projectNamer, type ChosenChat } from './selection';
+import { chatNameOf, costsOf, knownFailuresOf, projectNamer, type ChosenChat } from './selection';
 
 interface Totals {
   readonly calls: number;
@@ -16,7 +16,7 @@ interface Totals {
 export interface ChatRow extends Totals {
   readonly id: string;
   readonly time: number | undefined;
-  readonly topic: string | undefined;
+  readonly name: string;
   readonly project: string;
   readonly agent: string;
   readonly model: string;
@@ -44,11 +44,8 @@ const ORDERS: Record<NonNullable<InspectorState['order']>, (a: ChatRow, b: ChatR
   lost: (a, b) => b.lost - a.lost,
 };
 
-export function chatRowOf(
-  { chat, base, failures }: ChosenChat,
-  data: InspectorData,
-  project: string,
-): ChatRow {
+export function chatRowOf(chosen: ChosenChat, data: InspectorData, project: string): ChatRow {
+  const [{ chat, base }, failures] = [chosen, knownFailuresOf(chosen)];
   const { milliseconds = 0, toolMilliseconds = 0 } = costsOf(data).of([
     ...failures.map(({ call }) => call),
     ...spentOnRecovering(failures),
@@ -57,7 +54,7 @@ export function chatRowOf(
   return {
     id: chat.id,
     time: knownTime(chat.calls[0]?.time ?? 0),
-    topic: chat.topic,
+    name: chatNameOf(chat, data),
     project,
     agent: chat.calls[0]?.agent ?? '',
     model: mostCommon(base, ({ model }) => model)[0]?.first.model ?? '',

@@ -1,7 +1,9 @@
 import { Costs } from '../../diagnose/cost';
 import type { Failure } from '../../diagnose/problems';
+import { isLikely } from '../../model/result';
 import type { Summary } from '../../model/summary';
-import { filterCalls, type Filter } from '../filter';
+import { mostCommon } from '../../util/groups';
+import { filterCalls, withNamedCause, type Filter } from '../filter';
 import type { ChatData, InspectorData } from './data';
 
 /** The part of one chat that passes the filter. */
@@ -20,14 +22,8 @@ export async function chosenChats(data: InspectorData, filter: Filter): Promise<
   const chats = data.chats
     .filter((it) => (project ?? it.project) === it.project && (chat ?? it.id) === it.id)
     .map((it) => ({ chat: it, base: apply(it.calls, { agent, model, tool, from, to }) }));
-  const found = text
-    ? new Set(
-        await data.search(
-          chats.flatMap(({ base }) => base),
-          text,
-        ),
-      )
-    : undefined;
+  const among = text ? chats.flatMap(({ base }) => base) : [];
+  const found = text ? withNamedCause(await data.search(among, text), among, text) : undefined;
   return chats.flatMap(({ chat: own, base }) => {
     const ofProblem =
       problem === undefined
@@ -42,6 +38,11 @@ export async function chosenChats(data: InspectorData, filter: Filter): Promise<
     const failures = chosen ? own.failures.filter(({ call }) => chosen.has(call)) : own.failures;
     return base.length > 0 ? { chat: own, base, calls, failures } : [];
   });
+}
+
+/** The failures that count in a figure. A likely one is only listed, as a problem. */
+export function knownFailuresOf({ failures }: ChosenChat): Failure[] {
+  return failures.filter(({ call }) => !isLikely(call));
 }
 
 type Chats = Pick<InspectorData, 'chats'>;
@@ -64,4 +65,22 @@ export function projectNamer({ chats }: Chats): (project: string) => string {
       project,
       names.indexOf(endOf(project, 1)) === names.lastIndexOf(endOf(project, 1)) ? 1 : 2,
     ) || 'No known project';
+}
+
+const topicCounts = new WeakMap<Chats, Map<string | undefined, number>>();
+
+/**
+ * Names a chat by its topic. If that does not tell it apart, the end of its id does, since ids from
+ * one day start alike.
+ */
+export function chatNameOf({ id, topic }: ChatData, data: Chats): string {
+  const counts =
+    topicCounts.get(data) ??
+    new Map(
+      mostCommon(data.chats, (it) => it.topic).map(({ first, count }) => [first.topic, count]),
+    );
+  topicCounts.set(data, counts);
+  const end = id.replace(/\.jsonl?$/, '').slice(-6);
+  if (topic === undefined) return id === '' ? 'No known chat' : `Chat ${end}`;
+  return counts.get(topic) === 1 ? topic : `${topic} (${end})`;
 }

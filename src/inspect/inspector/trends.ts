@@ -4,7 +4,7 @@ import type { Summary } from '../../model/summary';
 import { checksOf, type Checks } from '../checks';
 import type { Filter } from '../filter';
 import { periodsOf, type Periods } from './periods';
-import type { ChosenChat } from './selection';
+import { knownFailuresOf, type ChosenChat } from './selection';
 
 const MAX_MODELS = 12;
 
@@ -76,7 +76,8 @@ function ratesBy<K>(
   }
   for (const chat of chats) {
     for (const call of chat.base) shareOf(call, chat).calls++;
-    for (const { call, reason } of chat.failures) shareOf(call, chat).kinds.push(kindOf(reason));
+    for (const { call, reason } of knownFailuresOf(chat))
+      shareOf(call, chat).kinds.push(kindOf(reason));
   }
   return Array.from(groups, ([key, group]) => ({
     filter: filterOf(key),

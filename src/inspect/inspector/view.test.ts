@@ -17,6 +17,7 @@ async function contentOf(calls, state) {
     chats: new ChatCache().chatsOf(calls, []),
     now: START,
     textOf: () => undefined,
+    search: async () => [],
     lessonsFor: () => [],
   };
   return (await inspectorViewOf(data, { filter: {}, ...state })).content;
@@ -103,4 +104,42 @@ test('a single chat has an ordinary interval, whatever its share rounds to', asy
   );
   const [{ low, high }] = (await contentOf(calls, { page: 'trends' })).models;
   expect([low, high]).toEqual([expect.closeTo(0.004, 3), expect.closeTo(0.107, 3)]);
+});
+
+test('chats that began alike have different names', async () => {
+  const calls = ['first-111111', 'second-222222'].map((chat, n) => call(chat, n, { chat }));
+  const other = summaryOf(callOf('{"path":"b"}', { chat: 'other', time: at(9) }).record);
+  const { rows } = await contentOf([...calls, other], { page: 'chats' });
+  expect(rows.map(({ name }) => name)).toEqual(['b', 'a (222222)', 'a (111111)']);
+});
+
+test('a likely failure is a problem, and counts as failed in no figure', async () => {
+  const calls = [
+    call('sure', 0, { fate: 'failed' }),
+    { ...call('likely', 1, { tool: 'other', fate: 'unknown' }), cause: 'other' },
+  ];
+  const [problems, chats, trends, opened] = await Promise.all([
+    ...['problems', 'chats', 'trends'].map((page) => contentOf(calls, { page })),
+    contentOf(calls, { page: 'calls', filter: { failure: 'unknown' } }),
+  ]);
+  expect([problems.total, chats.rows[0].failed, trends.models[0].failures, opened.total]).toEqual([
+    2,
+    1,
+    { unknown: 1 },
+    1,
+  ]);
+});
+
+test.each([
+  ['not installed', ['a']],
+  ['Program-Missing', ['a']],
+  ['timeout', ['b']],
+  ['no such thing', []],
+])('a search for %j finds calls by their cause', async (text, ids) => {
+  const calls = [
+    call('a', 0, { fate: 'failed', cause: 'program-missing' }),
+    call('b', 1, { fate: 'failed', cause: 'timeout' }),
+  ];
+  const { rows } = await contentOf(calls, { page: 'calls', filter: { text } });
+  expect(rows.map(({ id }) => id)).toEqual(ids);
 });

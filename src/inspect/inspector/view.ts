@@ -1,5 +1,5 @@
 import { knownTime } from '../../model/call';
-import { kindOf, type Kind, type Reason } from '../../model/reason';
+import type { Reason } from '../../model/reason';
 import { mostCommon } from '../../util/groups';
 import type { CallDetail } from '../detail';
 import { chatIdOf } from '../filter';
@@ -8,7 +8,7 @@ import { callRowOf, type CallRow } from './call-rows';
 import { chatsViewOf, type ChatsView } from './chats-view';
 import type { InspectorData, InspectorState } from './data';
 import { problemsViewOf, type ProblemsView } from './problems-view';
-import { chosenChats, projectNamer, type ChosenChat } from './selection';
+import { chatNameOf, chosenChats, projectNamer, type ChosenChat } from './selection';
 import { timelineOf, type TimelineView } from './timeline';
 import { trendsOf, type TrendsView } from './trends';
 
@@ -39,7 +39,7 @@ export interface Choices {
   readonly chats: readonly {
     readonly id: string;
     readonly time: number | undefined;
-    readonly topic: string | undefined;
+    readonly name: string;
   }[];
   readonly agents: readonly string[];
   readonly models: readonly string[];
@@ -54,8 +54,6 @@ export interface InspectorView {
   readonly calls: number;
   readonly chats: number;
   readonly results: Partial<Record<ResultWord, number>>;
-  /** The number of failures of each kind that pass the whole filter. */
-  readonly kinds: Partial<Record<Kind, number>>;
   readonly content: ProblemsView | ChatsView | TimelineView | TrendsView | CallsView | CallView;
 }
 
@@ -64,18 +62,15 @@ export async function inspectorViewOf(
   state: InspectorState,
 ): Promise<InspectorView> {
   const chats = await chosenChats(data, state.filter);
-  const [results, kinds]: [InspectorView['results'], InspectorView['kinds']] = [{}, {}];
-  for (const { base, failures } of chats) {
+  const results: InspectorView['results'] = {};
+  for (const { base } of chats)
     for (const word of base.map(resultWordOf)) results[word] = (results[word] ?? 0) + 1;
-    for (const { reason } of failures) kinds[kindOf(reason)] = (kinds[kindOf(reason)] ?? 0) + 1;
-  }
   return {
     now: data.now,
     choices: choicesOf(data, state),
     calls: chats.reduce((sum, { base }) => sum + base.length, 0),
     chats: chats.filter(({ chat }) => chat.id !== '').length,
     results,
-    kinds,
     content: (await callViewOf(data, state.call)) ?? contentOf(data, state, chats),
   };
 }
@@ -136,10 +131,10 @@ function choicesOf(data: InspectorData, { filter }: InspectorState): Choices {
   const chats = own.filter((it, at) => at < MAX_CHOICES || it.id === filter.chat);
   return {
     ...fixed,
-    chats: chats.map(({ id, calls, topic }) => ({
-      id,
-      time: knownTime(calls[0]?.time ?? 0),
-      topic,
+    chats: chats.map((chat) => ({
+      id: chat.id,
+      time: knownTime(chat.calls[0]?.time ?? 0),
+      name: chatNameOf(chat, data),
     })),
   };
 }

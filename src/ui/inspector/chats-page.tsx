@@ -5,7 +5,7 @@ import type { InspectorState } from '../../inspect/inspector/data';
 import { percent } from '../../util/quantities';
 import { formatCount, plural } from '../../util/text';
 import { Icon } from '../parts';
-import { chatName, durationText, timeText } from './format';
+import { durationText, timeText } from './format';
 import { Grid, type Column } from './grid';
 import { useNavigation } from './navigation';
 
@@ -85,7 +85,7 @@ export function ChatsPage({ rows, projects }: ChatsView): JSX.Element {
 function Name(row: ChatRow): JSX.Element {
   return (
     <>
-      {chatName(row)}{' '}
+      {row.name}{' '}
       {row.stop && (
         <span class="quiet">
           <Icon name="stop-circle" /> stopped: {STOP_NAMES[row.stop]}

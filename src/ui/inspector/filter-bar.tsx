@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { describeFilter, nameOf, type Filter } from '../../inspect/filter';
 import type { Choices } from '../../inspect/inspector/view';
 import { Icon } from '../parts';
-import { chatName, dateText, timeText } from './format';
+import { dateText, timeText } from './format';
 import { useNavigation } from './navigation';
 
 const HOUR = 3_600_000;
@@ -45,7 +45,7 @@ export function FilterBar({ choices, now }: { choices: Choices; now: number }): 
       {choose(
         'chat',
         'Chat',
-        choices.chats.map((it) => [it.id, `${timeText(it.time)} · ${chatName(it)}`]),
+        choices.chats.map((it) => [it.id, `${timeText(it.time)} · ${it.name}`]),
       )}
       {choose(
         'agent',

@@ -17,14 +17,3 @@ export const compactCount = (count: number): string => COMPACT.format(count);
 /** Formats a duration, or returns an empty string if it is unknown. */
 export const durationText = (milliseconds: number | undefined): string =>
   milliseconds ? formatDuration(milliseconds) : '';
-
-/** Names a chat by its topic, or else by the end of its id, since ids from one day start alike. */
-export function chatName({
-  id,
-  topic,
-}: {
-  readonly id: string;
-  readonly topic: string | undefined;
-}): string {
-  return id === '' ? 'No known chat' : (topic ?? `Chat ${id.slice(-6)}`);
-}

@@ -7,7 +7,7 @@ import { Inline } from '../code';
 import { Icon } from '../parts';
 import { CallText, CauseText, Result } from './call-cells';
 import { FailureKeys } from './failure-keys';
-import { chatName, durationText, timeText } from './format';
+import { durationText, timeText } from './format';
 import { Grid } from './grid';
 import { useNavigation } from './navigation';
 
@@ -42,7 +42,7 @@ export function TimelinePage({ chat, rows }: TimelineView): JSX.Element {
           next={stepTo(rows.slice(at + 1).find(isFailure))}
         />
         <div class="heading">
-          <h2 class="title">{chatName(chat)}</h2>{' '}
+          <h2 class="title">{chat.name}</h2>{' '}
           <span class="quiet">
             {facts.join(' · ')} · {formatCount(chat.failed)} of {plural(chat.calls, 'call')} failed
             {chat.lost > 0 && `, ${durationText(chat.lost)} lost`}
