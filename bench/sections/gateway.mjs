@@ -26,6 +26,7 @@ const body = Buffer.from(JSON.stringify({ model: 'm', stream: true, messages, to
 async function serveModel() {
   const [usual, waiting] = [replyBody(), []];
   function answer({ 'x-name': name, 'x-wait': waits }, response) {
+    response.setHeader('content-type', 'text/event-stream');
     if (waits) return setTimeout(() => response.end(usual), THINKING_MS);
     if (!name) return response.end(usual);
     const reply = replyBody(name);

@@ -1,7 +1,7 @@
 import { agentOffering } from '../agents/identify';
 import { readUnknownResult } from '../agents/results';
 import { Session, type Host } from '../session/session';
-import { contentTypeOf, type HttpReply } from '../upstream/http-reply';
+import { isStream, type HttpReply } from '../upstream/http-reply';
 import { asText } from '../util/fields';
 import { isObject, parseJson } from '../util/json';
 import { lazy } from '../util/lazy';
@@ -80,9 +80,7 @@ export class Gateway {
       if (!isLostCall || exchange.onlyObserves({})) return rejection;
       return isStreamWanted ? streamedReply(rejection, exchange) : wholeReply(rejection, exchange);
     }
-    const type = contentTypeOf(first);
-    const isStream = type.includes('event-stream') || (isStreamWanted && !type.includes('json'));
-    return isStream ? streamedReply(first, exchange) : wholeReply(first, exchange);
+    return (isStream(first, isStreamWanted) ? streamedReply : wholeReply)(first, exchange);
   }
 
   private withMending(wire: Protocol, forwarded: Forwarded): Forwarded {

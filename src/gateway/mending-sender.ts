@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import type { ErrorFacts } from '../upstream/errors';
-import { contentTypeOf, readText, withText, type HttpReply } from '../upstream/http-reply';
+import { isStream, readText, withText, type HttpReply } from '../upstream/http-reply';
 import { TOO_LONG } from '../upstream/server-errors';
 import { isObject, parseJson } from '../util/json';
 import type { Protocol } from '../wire/protocol';
@@ -9,7 +9,7 @@ import { QUIRKS } from '../wire/quirks/quirks';
 import { rejectionIn } from './exchange';
 import type { Forwarded } from './forwarded';
 import { mendedText } from './mended-text';
-import { openStream } from './peek';
+import { openStream, type OpenedStream } from './peek';
 import { decodeBody } from './request-body';
 
 /** Sends a request unchanged, or as a mended copy once its server has rejected something in it. */
@@ -62,12 +62,13 @@ class Attempts {
   }
 
   /**
-   * LM Studio answers 200 and puts its rejection in the first event. The client has that status by
-   * then, so the stream of the mended request goes on in the same reply.
+   * LM Studio answers 200 and puts its rejection in the stream. The client has that status by then,
+   * so the stream of the mended request goes on in the same reply.
    */
   private async *streamOf(opened: HttpReply): AsyncGenerator<Uint8Array> {
+    let wasOpen = false;
     for (let reply = opened, first: Uint8Array | undefined; ;) {
-      const { failure, body } = yield* openStream(reply);
+      const { failure, body, isOpen }: OpenedStream = yield* openStream(reply, wasOpen);
       if (!failure) {
         this.accept();
         return yield* body;
@@ -80,6 +81,7 @@ class Attempts {
       const next = isMended && (await this.sendUntilAccepted().catch(() => undefined));
       if (!next || !isStream(next)) return yield first;
       reply = next;
+      wasOpen ||= isOpen;
     }
   }
 
@@ -108,10 +110,6 @@ class Attempts {
   private accept(): void {
     for (const notice of this.parsed?.request?.accept() ?? []) this.onNotice(notice);
   }
-}
-
-function isStream(reply: HttpReply): boolean {
-  return reply.status < 300 && contentTypeOf(reply).includes('event-stream');
 }
 
 /** Whether the client can act on an error. Any other may have been caused by the mending. */

@@ -4,7 +4,7 @@ import { errorReply } from './errors';
 import { without, type HeaderFields, type HttpReply } from '../upstream/http-reply';
 import { KEY_NAME } from './keys';
 
-const LOOPBACK = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i;
+const LOOPBACK = /^(?:(?:127(?:\.\d+){3}|localhost|\[::1\])(?::\d+)?|::1)$/i;
 const WEB_ORIGIN = /^(?:https?:|file:|null$)/i;
 /** The headers that describe the connection to the gateway rather than the request. */
 const HOP_HEADERS = new Set([
@@ -23,6 +23,11 @@ const HOP_HEADERS = new Set([
 
 const KEY_HEADERS = ['x-api-key', 'api-key', 'x-goog-api-key'];
 
+/** Whether an address, or a host with its port, can be reached only from this machine. */
+export function isLoopback(host: string): boolean {
+  return LOOPBACK.test(host);
+}
+
 /**
  * Refuses requests from web pages, which can reach loopback even under their own host name. A
  * shared gateway accepts any host name, since its clients have a key.
@@ -32,8 +37,11 @@ export function refusalOf(headers: IncomingHttpHeaders, isShared = false): HttpR
     WEB_ORIGIN.test(headers.origin ?? '') ||
     headers['sec-fetch-site']?.toString().endsWith('-site');
   if (isFromPage) return errorReply(403, "Toolmend's gateway does not answer web pages.");
-  if (!isShared && !LOOPBACK.test(headers.host ?? ''))
-    return errorReply(403, "Toolmend's gateway answers only as 127.0.0.1 or localhost.");
+  if (!isShared && !isLoopback(headers.host ?? ''))
+    return errorReply(
+      403,
+      "Toolmend's gateway answers only under a loopback address, such as 127.0.0.1 or localhost.",
+    );
   // On this status, Codex falls back to HTTP at once.
   if (headers.upgrade?.toLowerCase() === 'websocket')
     return errorReply(426, "Toolmend's gateway does not speak WebSocket.");

@@ -85,3 +85,11 @@ export async function readAll(
   }
   return text;
 }
+
+/** Whether a reply is a stream of events. Some servers give one no type, or the wrong one. */
+export function isStream(reply: HttpReply, mayBeWanted = true): boolean {
+  const type = contentTypeOf(reply);
+  return (
+    reply.status < 300 && (type.includes('event-stream') || (mayBeWanted && !type.includes('json')))
+  );
+}

@@ -35,7 +35,7 @@ const TRANSIENT =
 /** Extracts a server's error message as one line, wherever its format puts it. */
 function complaintOf(payload: unknown, { secrets }: Server, maxLength = 400): string {
   const body = asObject(isList(payload) ? payload[0] : payload);
-  const error = asObject(body.error);
+  const error = asObject(body.error ?? asObject(body.response).error);
   const texts = [
     wordsOf(error.message),
     body.error,

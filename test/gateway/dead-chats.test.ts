@@ -3,9 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { guardFetch } from '../../src/fetch';
 import { callsIn, resultsIn } from '../../src/logs/requests/messages';
 import { runs } from '../support/property';
-import { requestOn, responseOf, ROUTES } from '../support/upstream.mjs';
+import { frameOf, replyOn, requestOn, responseOf, ROUTES } from '../support/upstream.mjs';
 import { TOOLS } from './clients';
-import { BASE } from './scripted-fetch';
+import { BASE, read } from './scripted-fetch';
 import { EVENTS, setUp } from './set-up';
 
 const user = (content = 'Go.') => ({ role: 'user', content });
@@ -238,6 +238,33 @@ describe.each(Object.keys(ROUTES))('%s', (wire) => {
     expect(await withoutComments(reply)).toBe(await withoutComments(rejectionOf(200, message)));
     expect([bodies.length, notices]).toEqual([count, []]);
   });
+
+  test.skipIf(wire === 'chat').each([1, 7, 9999])(
+    'a rejection after the opening events is mended, and the reply opens once, in pieces of %i bytes',
+    async (size) => {
+      const message = 'System message must be at the beginning.';
+      const frames = replyOn(wire, { text: 'Alive.' }).events.map(frameOf);
+      const failure =
+        wire === 'responses'
+          ? { type: 'response.failed', response: { status: 'failed', error: { message } } }
+          : { type: 'error', error: { type: 'api_error', message } };
+      const streams = [frames[0] + frameOf(failure), frames.join('')];
+      const fetch = guardFetch({
+        async fetch() {
+          const pieces = streams.shift().match(new RegExp(`[^]{1,${size}}`, 'g'));
+          return new Response(ReadableStream.from(pieces.map((it) => Buffer.from(it))), {
+            headers: EVENTS,
+          });
+        },
+        onNotice() {},
+      });
+      const history = { [wire === 'responses' ? 'input' : 'messages']: [user(), system('Late.')] };
+      // The makers' SDKs throw on a second opening event, or on none.
+      expect(await read(wire, fetch, { stream: true, ...history })).toMatchObject({
+        text: 'Alive.',
+      });
+    },
+  );
 
   test('any history can be paired, with no result lost or invented', () => {
     const id = fc.constantFrom('a', 'b', 'c');

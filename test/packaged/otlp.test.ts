@@ -39,6 +39,7 @@ test('a log becomes spans with their causes, no content, and the same ids each t
     'service.name': 'agents',
     'gen_ai.operation.name': 'execute_tool',
     'gen_ai.agent.name': 'claude-code',
+    'gen_ai.conversation.id': 'chat',
     'error.type': 'program-missing',
     'toolmend.problem': problem.id,
   });
@@ -116,4 +117,42 @@ test('a silent collector holds up no call, and its spans are counted', async () 
   onTestFinished(silent.close);
   const env = { ...AS_JSON, OTEL_EXPORTER_OTLP_TIMEOUT: '300' };
   expect(await oneRound(['--otlp', silent.origin], env)).toMatch(/Sent 0 spans .*, and dropped 2/);
+});
+
+test('while a collector holds its answer, calls go on and only a limited number of spans wait', async () => {
+  const held = [];
+  let isHolding = true;
+  const collector = await startServer(({ response }) =>
+    isHolding ? held.push(response) : response.end('{}'),
+  );
+  const batch = (start) => ({
+    calls: Array.from({ length: 100 }, (_, at) => ['read', `{"line":${start + at}}`]),
+  });
+  const upstream = await startUpstream(...Array.from({ length: 30 }, (_, at) => batch(100 * at)));
+  onTestFinished(() => [collector, upstream].forEach((it) => it.close()));
+  const flags = [
+    '--upstream',
+    upstream.url,
+    '--otlp',
+    collector.origin,
+    '--max-retries',
+    '0',
+    '--no-history',
+  ];
+  const { url, child, ended } = await serve(flags, {
+    ...AS_JSON,
+    OTEL_EXPORTER_OTLP_TIMEOUT: '600000',
+    OTEL_BSP_EXPORT_TIMEOUT: '600000',
+  });
+  const body = JSON.stringify(requestOn('chat', TOOLS));
+  for (let round = 0; round < 30; round++)
+    await (await fetch(`${url}/v1/chat/completions`, { method: 'POST', body })).text();
+  expect(held).toHaveLength(1);
+  isHolding = false;
+  held[0].end('{}');
+  child.kill();
+  // One batch of 256 was on its way, and 2,048 spans waited.
+  expect((await ended).stdout).toMatch(
+    /Sent 2,304 spans .*, and dropped 696 \(the collector was too slow\)/,
+  );
 });

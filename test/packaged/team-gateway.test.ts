@@ -1,8 +1,10 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer, request } from 'node:http';
+import { createServer as createHttpsServer } from 'node:https';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { TOOLS } from '../gateway/clients';
 import { AS_JSON, startCollector } from '../support/collector';
@@ -17,6 +19,7 @@ const KEYS = {
 const LOGIN = { authorization: `Bearer ${KEYS.TOOLMEND_GATEWAY_KEY}` };
 const BROKEN = { calls: [['read', '{"path":"private.txt",}']] };
 const NGINX = ['nginx', '/usr/sbin/nginx'].find((it) => spawnSync(it, ['-v']).status === 0);
+const HAS_OPENSSL = spawnSync('openssl', ['version']).status === 0;
 
 async function start(replies, flags = []) {
   const upstream = await startUpstream(...replies);
@@ -39,6 +42,31 @@ test('off loopback, it does not start without a key for its clients', async () =
     '0.0.0.0',
   ]).ended;
   expect([code, stderr]).toEqual([2, expect.stringContaining('TOOLMEND_GATEWAY_KEY')]);
+});
+
+// Only Linux has every address of 127.0.0.0/8.
+test.skipIf(process.platform !== 'linux')('on any loopback address, it needs no key', async () => {
+  const upstream = await startUpstream(BROKEN);
+  onTestFinished(upstream.close);
+  const { port } = await serve(['--upstream', upstream.url, '--host', '127.0.0.2']);
+  expect((await post(`http://127.0.0.2:${port}`, {}, {})).status).toBe(200);
+});
+
+test('with a key, it listens on every address and answers under any name', async () => {
+  const { port, printed } = await start([BROKEN], ['--host', '0.0.0.0']);
+  await printed(/http:\/\/0\.0\.0\.0:/);
+  const headers = { ...LOGIN, host: 'models.example' };
+  const sent = request({
+    host: '127.0.0.1',
+    port,
+    path: '/v1/chat/completions',
+    method: 'POST',
+    headers,
+  });
+  const [reply] = await once(sent.end(JSON.stringify(requestOn('chat', TOOLS))), 'response');
+  expect((await json(reply)).choices[0].message.tool_calls[0].function.arguments).toBe(
+    '{"path":"private.txt"}',
+  );
 });
 
 test('only clients with the key get through, and neither key reaches the other side', async () => {
@@ -130,17 +158,37 @@ test("clients whose chats look alike never get each other's text", async () => {
   expect(seen).toEqual(Array(60).fill(1));
 });
 
-test('it reaches an HTTPS server through HTTPS_PROXY', async () => {
+test.skipIf(!HAS_OPENSSL)('it reaches an HTTPS server through HTTPS_PROXY', async () => {
+  const [key, cert] = ['key.pem', 'cert.pem'].map((it) => join(temporaryFolder(), it));
+  const flags = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=models.example'.split(' ');
+  spawnSync('openssl', [...flags, '-keyout', key, '-out', cert]);
+  const server = createHttpsServer(
+    { key: readFileSync(key), cert: readFileSync(cert) },
+    (incoming, response) => {
+      incoming.resume();
+      response.setHeader('content-type', 'application/json').end(replyOn('chat', BROKEN).whole());
+    },
+  );
   const tunnels = [];
-  const proxy = createServer().on('connect', (request, socket) => {
-    tunnels.push(request.url);
-    socket.end('HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\n\r\n');
+  // The server has no address, so only the tunnel leads to it.
+  const proxy = createServer().on('connect', ({ url }, socket) => {
+    tunnels.push(url);
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    server.emit('connection', socket);
   });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => proxy.close());
-  const env = { ...KEYS, HTTPS_PROXY: `http://127.0.0.1:${proxy.address().port}` };
-  const { url } = await serve(['--upstream', 'https://localhost:1/v1'], env);
-  expect([(await post(url)).status, tunnels]).toEqual([403, ['localhost:1']]);
+  const env = {
+    ...KEYS,
+    NODE_EXTRA_CA_CERTS: cert,
+    HTTPS_PROXY: `http://127.0.0.1:${proxy.address().port}`,
+  };
+  const { url } = await serve(['--upstream', 'https://models.example/v1'], env);
+  const [{ message }] = (await (await post(url)).json()).choices;
+  expect([message.tool_calls[0].function.arguments, tunnels]).toEqual([
+    '{"path":"private.txt"}',
+    ['models.example:443'],
+  ]);
 });
 
 test.skipIf(!NGINX)(

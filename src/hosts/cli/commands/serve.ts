@@ -2,14 +2,12 @@ import type { Agent } from 'node:http';
 import { HttpsProxyAgent } from 'https-proxy-agent';
 import { getProxyForUrl } from 'proxy-from-env';
 import { placeholderKey } from '../../../agents/launch';
-import type { Login } from '../../../gateway/request-headers';
+import { isLoopback, type Login } from '../../../gateway/request-headers';
 import type { GatewayFlags } from '../input/gateway-flags';
 import { print, safeLine, warn } from '../output/terminal';
 import { EXIT, UsageError } from '../usage-error';
 import { SIGNALS } from './child';
 import { withGateway } from './with-gateway';
-
-const LOOPBACK = /^(?:127(?:\.\d+){3}|localhost|::1)$/i;
 
 export interface ServeFlags extends Omit<GatewayFlags, 'history'> {
   readonly port: number;
@@ -46,7 +44,7 @@ function loginOn(address = '127.0.0.1'): Login | undefined {
   const token = process.env.TOOLMEND_GATEWAY_KEY?.trim();
   if (token)
     return { token, key: process.env.TOOLMEND_API_KEY?.trim() || placeholderKey(), isShared: true };
-  if (LOOPBACK.test(address)) return undefined;
+  if (isLoopback(address)) return undefined;
   throw new UsageError(
     `Other machines can reach a gateway on "${address}", so it needs a key for its clients. Put one in TOOLMEND_GATEWAY_KEY.`,
   );
