@@ -6,7 +6,7 @@ import type { TaskWording } from './background-tasks';
 import type { Instructions } from './instructions';
 import type { Launcher } from './launcher';
 import type { LogDatabase, LogFormat } from './log-format';
-import type { BareOutput, ToolOutput } from './results';
+import type { ToolOutput } from './results';
 
 export interface KnownSchema {
   readonly schema: object;

@@ -260,3 +260,35 @@ describe('why a chat stopped', () => {
     ]);
   });
 });
+
+test('a problem has the times at which it was first and last seen', async () => {
+  const calls = [missing('python a'), bash('ls'), missing('python b')];
+  const [{ firstSeen, lastSeen }] = findProblems((await read(calls)).calls);
+  expect([firstSeen, lastSeen].map((it) => it - Date.UTC(2026, 5, 1))).toEqual([2000, 8000]);
+});
+
+test('of two problems that cost the same, the one that took more calls to get past is first', async () => {
+  const usage = { input_tokens: 1000 };
+  const quick = [missing('pip list'), bash('pip3 list')];
+  const slow = [missing('python a.py'), bash('ls'), bash('which python3'), bash('python3 a.py')];
+  for (const chats of [
+    [quick, slow],
+    [slow, quick],
+  ]) {
+    const problems = await problemsIn(...chats.map((chat) => chat.map((it) => ({ ...it, usage }))));
+    expect(problems.map(({ errorLine }) => errorLine.split(': ')[2])).toEqual(['python', 'pip']);
+  }
+});
+
+test('a tool that does not exist gets no advice about its schema', async () => {
+  const [{ advice }] = await problemsIn([
+    failing('open', {}, '<tool_use_error>Error: No such tool available: open</tool_use_error>'),
+  ]);
+  expect(advice).toMatch(/tool/);
+  expect(advice).not.toMatch(/schema/);
+});
+
+test("an old log's error that is only the user's words is not said to be a command that ran", async () => {
+  const [call] = (await read([failing('Bash', { command: 'npm i' }, 'No, use pnpm.')])).calls;
+  expect([call.cause, call.wasRun]).toEqual(['other', undefined]);
+});

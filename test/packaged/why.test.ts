@@ -228,7 +228,7 @@ test.each([
   write('logs/b.jsonl', second);
   expect({
     why: report('logs').calls,
-    stats: JSON.parse(toolmend('stats logs --json').stdout).total.calls,
+    stats: JSON.parse(toolmend('stats logs --json').stdout).total.count,
     replay: replayed('logs').length,
     export: toolmend('export logs').stdout.match(/^\{"type":"call"/gm).length,
   }).toEqual({ why: calls, stats: calls, replay: calls, export: calls });
@@ -398,6 +398,39 @@ test('why gives each problem its line, its fix and its cost, and sums up ordinar
     errorLine: "a.ts(3,7): error TS2304: Cannot find name 'b'.",
     fix: null,
   });
+});
+
+test('why gives money where the log does', () => {
+  const log = chatLog([bash('pnpm i', 'bash: pnpm: command not found', 127)]);
+  write('paid.jsonl', log.replace('"type":"assistant"', '"type":"assistant","costUSD":0.25'));
+  expect(report('paid.jsonl').problems).toMatchObject([{ dollars: 0.25 }]);
+  expect(toolmend('why paid.jsonl').stdout).toContain('$0.25');
+});
+
+test('stats reads the same calls as why without a path, and takes the same filters', () => {
+  const folder = join(home, '.claude/projects', project.replace(/[^a-zA-Z0-9]/g, '-'));
+  write(join(folder, 'a.jsonl'), chatLog([bash('ls'), bash('pwd')], { chat: 'a', cwd: project }));
+  write(join(folder, 'b.jsonl'), chatLog([bash('ls')], { chat: 'b', cwd: project, model: 'glm' }));
+  const counts = (flags) => [
+    report(flags).calls,
+    JSON.parse(toolmend(`stats --json ${flags}`.trim()).stdout).total.count,
+  ];
+  expect(['', '--model glm'].map(counts)).toEqual([
+    [3, 3],
+    [1, 1],
+  ]);
+});
+
+test('why shows its progress through many logs, but only in a terminal', () => {
+  for (let at = 0; at < 60; at++)
+    write(`many/${at}.jsonl`, chatLog([bash('ls')], { chat: `${at}` }));
+  write('terminal.cjs', 'process.stderr.isTTY = true;');
+  const { stderr } = spawnSync(process.execPath, ['-r', './terminal.cjs', cli, 'why', 'many'], {
+    cwd: project,
+    env: { HOME: home },
+    encoding: 'utf8',
+  });
+  expect([stderr.includes('Reading logs: 50%'), toolmend('why many').stderr]).toEqual([true, '']);
 });
 
 test('an export has each cause and line, and gives the same problems and stops as its logs', () => {
