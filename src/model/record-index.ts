@@ -1,4 +1,5 @@
 import { partitionPoint } from '../util/sorted';
+import { compareTexts } from '../util/text';
 import { isLogged } from './call';
 import { placeOf, plainIdOf } from './same-call';
 import type { Summary } from './summary';
@@ -11,7 +12,6 @@ const MAX_NEIGHBOURS = 200;
 const isBefore = (a: Summary, b: Summary): boolean =>
   a.time < b.time || (a.time === b.time && a.id <= b.id);
 
-/** Records by key, oldest first. */
 type Lists<T> = Map<string, T[]>;
 
 /** Finds the records that could be of the same call as a given one, without looking at the rest. */
@@ -22,19 +22,15 @@ export class RecordIndex<T extends Summary> {
    * calls and can be skipped together.
    */
   private readonly byArguments = new Map<string, Lists<T>>();
+  /** A list is sorted only when it is searched, which most never are. */
+  private readonly unsorted = new WeakSet<T[]>();
 
   add(record: T): void {
     for (const [lists, key] of this.placesOf(record)) {
       const list = lists.get(key);
       const last = list?.at(-1);
-      // Most records come in order.
-      if (last && isBefore(last, record)) list?.push(record);
-      else if (list)
-        list.splice(
-          partitionPoint(list, (it) => isBefore(it, record)),
-          0,
-          record,
-        );
+      if (list && last && !isBefore(last, record)) this.unsorted.add(list);
+      if (list) list.push(record);
       else lists.set(key, [record]);
     }
   }
@@ -48,12 +44,21 @@ export class RecordIndex<T extends Summary> {
   }
 
   candidatesFor(record: T): T[] {
-    const found = near(this.byId.get(idOf(record)), record);
+    const found = this.near(this.byId.get(idOf(record)), record);
     const own = groupOf(record);
     for (const [group, lists] of this.byArguments)
       if (group !== own || own === 'unnamed')
-        for (const key of record.argumentKeys) found.push(...near(lists.get(key), record));
+        for (const key of record.argumentKeys) found.push(...this.near(lists.get(key), record));
     return found;
+  }
+
+  private near(list: T[] | undefined, record: T): T[] {
+    if (!list) return [];
+    if (list.length === 1) return [...list];
+    if (this.unsorted.delete(list))
+      list.sort((a, b) => a.time - b.time || compareTexts(a.id, b.id));
+    const at = partitionPoint(list, (it) => isBefore(it, record));
+    return list.slice(Math.max(0, at - MAX_NEIGHBOURS / 2), at + MAX_NEIGHBOURS / 2);
   }
 
   private placesOf(record: T): [Lists<T>, string][] {
@@ -75,9 +80,3 @@ const idOf = (record: Summary): string => plainIdOf(record) ?? record.id;
  */
 const groupOf = (record: Summary): string =>
   isLogged(record) && !record.callId ? 'unnamed' : placeOf(record);
-
-function near<T extends Summary>(list: readonly T[] | undefined, record: T): T[] {
-  if (!list) return [];
-  const at = list.length > 1 ? partitionPoint(list, (it) => isBefore(it, record)) : 0;
-  return list.slice(Math.max(0, at - MAX_NEIGHBOURS / 2), at + MAX_NEIGHBOURS / 2);
-}
