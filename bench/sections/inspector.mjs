@@ -40,9 +40,23 @@ for (let chat = 0; filling.calls.length < 100_000; chat += 50) {
 }
 filling.dispose();
 
+const browser = await chromium.launch({
+  executablePath: provideChromium(),
+  args: ['--disable-gpu'],
+});
+
+/** Loads the inspector's page as its webview does, and waits until the problems are drawn. */
+async function draw(page, message) {
+  await page.addStyleTag({ path: join(root, 'dist/webview/main.css') });
+  await page.evaluate('window.acquireVsCodeApi = () => ({ postMessage() {}, setState() {} })');
+  await page.addScriptTag({ path: join(root, 'dist/webview/main.js') });
+  await page.evaluate((text) => postMessage(JSON.parse(text), '*'), JSON.stringify(message));
+  await page.getByRole('region', { name: 'Selected problem' }).waitFor();
+}
+
 const runs = [];
 for (let run = 0; run < 3; run++) {
-  const history = open(folder);
+  const [history, page] = [open(folder), await browser.newPage()];
   const reading = await elapsedAsync(() => history.load().then(() => history.calls));
   const rest = await elapsedAsync(async () => {
     const chats = new source.ChatCache().chatsOf(history.calls, history.stops);
@@ -52,7 +66,8 @@ for (let run = 0; run < 3; run++) {
       textOf: source.subjectTextOf,
       lessonsFor: source.lessonFinder(chats, []),
     };
-    JSON.stringify(await source.inspectorViewOf(data, { page: 'problems', filter: {} }));
+    const state = { page: 'problems', filter: {} };
+    await draw(page, { type: 'inspector', state, view: await source.inspectorViewOf(data, state) });
   });
   runs.push([reading, reading + rest]);
   history.dispose();
@@ -68,10 +83,6 @@ execFileSync(process.execPath, [join(root, 'dist/cli.cjs'), 'report', logs, '--o
 });
 const { size } = statSync(report);
 
-const browser = await chromium.launch({
-  executablePath: provideChromium(),
-  args: ['--disable-gpu'],
-});
 const page = await browser.newPage({ viewport: { width: 1200, height: 900 } });
 await page.goto(
   `file://${report}#${encodeURIComponent(JSON.stringify({ page: 'chats', chat: 'report-0' }))}`,

@@ -151,6 +151,16 @@ test("a timeline's bars are as long as the model's and the tool's times, and its
   ]);
 });
 
+test.each([700, 790, 1000])(
+  'at a width of %i, a problem has room for its error line',
+  async (width) => {
+    const page = await show(reportOf(), { width });
+    const line = page.locator('[role=row][aria-selected] [title*="command not found"]');
+    expect((await line.boundingBox()).width).toBeGreaterThan(200);
+    await page.screenshot({ path: `test-results/problems-${width}.png` });
+  },
+);
+
 test('logs that were only watched get no word about saved calls', async () => {
   const page = await show(reportOf(), { width: 1200 });
   await openTab(page, 'Trends');
