@@ -1,7 +1,7 @@
 import { knownTime } from '../model/call';
 import { isFailure, kindOf, reasonOf, type Kind, type Reason } from '../model/reason';
 import { isLikely } from '../model/result';
-import type { Summary } from '../model/summary';
+import { chatIdOf, type Summary } from '../model/summary';
 import { addTo, mostCommon } from '../util/groups';
 import type { Costs, Cost } from './cost';
 import type { Recovery } from './recovery/recovery';
@@ -80,7 +80,7 @@ function problemOf(id: string, failures: Failure[], costs: Costs): CallProblem {
     failures,
     latest,
     count: calls.length,
-    chats: new Set(calls.map(({ chat, log }) => chat ?? log?.file)).size,
+    chats: new Set(calls.map(chatIdOf)).size,
     hidden: calls.filter(({ hidden }) => hidden).length,
     likely: calls.filter(isLikely).length,
     firstSeen: calls.find(({ time }) => knownTime(time))?.time,

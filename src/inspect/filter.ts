@@ -1,7 +1,7 @@
 import { isReal, type Source } from '../model/call';
 import { isFailure, kindOf, reasonOf, type Kind, type Reason } from '../model/reason';
 import { isLikely } from '../model/result';
-import type { Summary } from '../model/summary';
+import { chatIdOf, type Summary } from '../model/summary';
 import { KIND_NAMES, REASONS } from './causes';
 import { resultWordOf, type ResultWord } from './results';
 import { hasStatus, type Status } from './status';
@@ -99,11 +99,6 @@ export function withNamedCause(
     .map(([id]) => id);
   const named = reasons.length > 0 ? calls.filter((it) => reasons.includes(reasonOf(it))) : [];
   return new Set([...found, ...named]);
-}
-
-/** Returns a call's chat id, or an empty string if its chat is not known. */
-export function chatIdOf({ chat, log }: Summary): string {
-  return chat ?? log?.file ?? '';
 }
 
 const NAMED_PARTS = [

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, posix } from 'node:path';
-import type { Summary } from '../model/summary';
+import { chatIdOf, type Summary } from '../model/summary';
 import { addTo } from '../util/groups';
 
 /** The calls of one chat, with those of its sub-agents, oldest first. */
@@ -31,8 +31,8 @@ function spelledAlike(folder: string): string {
 function chatsIn(calls: readonly Summary[]): Chat[] {
   const chats = new Map<string, Summary[]>();
   for (const call of calls) {
-    const chat = call.chat ?? call.log?.file;
-    if (chat !== undefined) addTo(chats, chat, call);
+    const chat = chatIdOf(call);
+    if (chat !== '') addTo(chats, chat, call);
   }
   const sorted = Array.from(
     chats.values(),

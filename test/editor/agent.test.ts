@@ -6,7 +6,9 @@ import { held, notes, test, toldIn } from './support/suite';
 const callsIn = (request) => request.messages.flatMap((message) => message.tool_calls ?? []);
 
 describe('the demo', () => {
-  test('starts from the empty panel, and leaves no model or tool behind', async ({ editor }) => {
+  test('starts from the empty panel, fills the inspector, and leaves no model or tool behind', async ({
+    editor,
+  }) => {
     await editor.command('toolmend.calls.focus');
     await editor.page.getByRole('button', { name: 'Run Demo' }).first().click();
     const detail = await editor.webview('demo_find_notes');
@@ -22,6 +24,13 @@ describe('the demo', () => {
     expect(await editor.modelIds()).toEqual(['mock-7b']);
     const tools = await editor.evaluate((vscode) => vscode.lm.tools.map(({ name }) => name));
     expect(tools.filter((name) => /demo/.test(name))).toEqual([]);
+
+    const page = await editor.inspector('Chats');
+    await page.getByRole('grid', { name: 'Chats' }).getByRole('row').nth(10).waitFor();
+    await page.getByRole('navigation').getByRole('button', { name: 'Trends' }).click();
+    await page.locator('.chart svg').nth(1).waitFor();
+    await page.getByRole('navigation').getByRole('button', { name: 'Problems' }).click();
+    await page.getByRole('row', { name: /Missing script/ }).waitFor();
   });
 });
 

@@ -92,6 +92,10 @@ test('from an empty profile, Add Endpoint leads to repaired calls in the Copilot
     ]);
   expect((await editor.notices()).match(/With a hook it also repairs/g)).toHaveLength(1);
 
+  const history = join(editor.toolmendHome, 'history');
+  const stored = readdirSync(history).map((it) => readFileSync(join(history, it), 'utf8'));
+  expect(stored.join()).not.toMatch(/Write hello\.|Look around\./);
+
   await editor.command('toolmend.showCall');
   expect(await editor.pageText('edit')).toMatch(
     /not found in the file[^]*hullo to all[^]*hello to all[^]*copilot-cli/,

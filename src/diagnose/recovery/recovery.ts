@@ -1,5 +1,5 @@
 import { isFailure, kindOf, reasonOf, type Reason } from '../../model/reason';
-import { commandOf, targetOf, type Summary } from '../../model/summary';
+import { chatIdOf, commandOf, targetOf, type Summary } from '../../model/summary';
 import { addTo } from '../../util/groups';
 import { doesSameWork } from './same-command';
 import { isMeantPath, isSamePath } from './same-file';
@@ -34,8 +34,8 @@ export function threadsOf(calls: readonly Summary[]): Summary[][] {
   return Array.from(threads.values(), (it) => it.sort((a, b) => a.time - b.time));
 }
 
-export function threadOf({ chat, subagent, log, request }: Summary): string {
-  return `${chat ?? log?.file ?? request} ${subagent}`;
+export function threadOf(call: Summary): string {
+  return `${chatIdOf(call) || call.request} ${call.subagent}`;
 }
 
 /** Finds a failure's recovery. Returns undefined if no later call clearly does the same work. */

@@ -2,10 +2,9 @@ import { failuresIn } from '../../diagnose/failures';
 import { learnFrom } from '../../learn/lessons';
 import { projectFinder, type Chat } from '../../learn/project';
 import type { ChatStop, GivenHint } from '../../model/note';
-import type { Summary } from '../../model/summary';
+import { chatIdOf, type Summary } from '../../model/summary';
 import { addTo } from '../../util/groups';
 import { topicOf } from '../chats';
-import { chatIdOf } from '../filter';
 import { lessonViewsOf, type LessonView } from '../lesson-view';
 import type { ChatData } from './data';
 

@@ -1,8 +1,8 @@
 import { groupFailures, type CallProblem } from '../../diagnose/problems';
 import { groupStops, type StopGroup } from '../../diagnose/stops';
+import { chatIdOf } from '../../model/summary';
 import { mostCommon } from '../../util/groups';
 import { shorten } from '../../util/text';
-import { chatIdOf } from '../filter';
 import { diffOfFix } from '../fix-diff';
 import type { LessonView } from '../lesson-view';
 import type { NextView } from '../next';

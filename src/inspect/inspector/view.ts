@@ -1,8 +1,8 @@
 import { knownTime } from '../../model/call';
 import type { Reason } from '../../model/reason';
+import { chatIdOf } from '../../model/summary';
 import { mostCommon } from '../../util/groups';
 import type { CallDetail } from '../detail';
-import { chatIdOf } from '../filter';
 import { resultWordOf, type ResultWord } from '../results';
 import { callRowOf, type CallRow } from './call-rows';
 import { chatsViewOf, type ChatsView } from './chats-view';
