@@ -6,11 +6,9 @@ import type { LoggedCall } from './log-format';
 
 // Copilot Chat's transcript and the Copilot runtime's log share these events.
 
-const EVENT_TYPE =
-  /^(?:session|user|assistant|tool|hook|system|permission|subagent|skill|model)\.\w|^abort$/;
-
+/** New versions add kinds of event, so any name with a dot counts. */
 export function isEvent(entry: JsonObject): boolean {
-  return EVENT_TYPE.test(asText(entry.type)) && isObject(entry.data);
+  return /^\w+\.\w|^abort$/.test(asText(entry.type)) && isObject(entry.data);
 }
 
 /** Follows what the events of one session say about all of its calls. */

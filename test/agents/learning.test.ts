@@ -102,6 +102,21 @@ describe.each(AGENTS.filter(({ name }) => name in EDITS))('$name', (agent) => {
     );
     expect(afterEdit).not.toContain('has the scripts');
     expect(afterCommand).toContain('`package.json` has the scripts `type-check`.');
+
+    // The gateway reads each result with the hint in it, and must not take that for the tool's words.
+    const calls = (await world.toolmend('export', '--no-mask'))
+      .trim()
+      .split('\n')
+      .map((it) => JSON.parse(it))
+      .filter(({ type }) => type === 'call');
+    expect(calls.slice(-2)).toMatchObject([
+      { fate: 'failed', cause: 'edit-not-found' },
+      {
+        fate: 'failed',
+        cause: 'script-missing',
+        errorLine: 'npm error Missing script: "typecheck"',
+      },
+    ]);
   });
 });
 

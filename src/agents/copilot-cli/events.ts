@@ -7,10 +7,13 @@ import type { LogEvent, LogFormat, LoggedCall, LogReader } from '../log-format';
 import { PendingCalls } from '../pending-calls';
 import { endsInNotices, readRuntimeResult } from './results';
 
+const OWN_TYPES =
+  /^(?:session|user|assistant|tool|hook|system|permission|subagent|skill|model)\.|^abort$/;
+
 export const runtimeEvents: LogFormat = {
   id: 'copilot-events',
   name: "the Copilot runtime's events",
-  recognises: isEvent,
+  recognises: (entry) => isEvent(entry) && OWN_TYPES.test(asText(entry.type)),
   createReader: () => new EventsReader(),
 };
 

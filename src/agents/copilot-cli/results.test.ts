@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { readRecords, sampleText } from '../../../test/support/agent-logs';
 import { endingOf, recordsIn } from '../../../test/support/logs';
 import { replay } from '../../inspect/replay';
 import { readRuntimeResult } from './results';
@@ -77,4 +78,10 @@ test.each([
   ['demo-tag', 'No such item', 'unknown'],
 ])('reads what the model is told by %s: %s', (tool, text, want) => {
   expect(endingOf(readRuntimeResult({ tool, text }))).toBe(want);
+});
+
+test('an event of a new kind is not reported as unknown', async () => {
+  const event = JSON.stringify({ type: 'instruction.update', data: {} });
+  const { skipped } = await readRecords(`${sampleText('copilot-cli-events.jsonl')}${event}\n`);
+  expect(skipped).toBe('');
 });

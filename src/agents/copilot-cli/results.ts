@@ -15,6 +15,8 @@ const STILL_RUNNING =
   /<command (?:started in (?:detached )?background with shellId: ([^\s<>]+)|with (?:shellId|id): (\S+) is still running[^<>]*)>\s*$/;
 const NOTIFICATION =
   /^Shell command .*\(shellId: (\S+)\) has (?:exited with exit code (-?\d+)|completed successfully)\.$/gm;
+/** What a hook adds to a result follows this line, even if the command failed. */
+const GUIDANCE = /\nTool "[^"\n]*" succeeded\. Additional guidance from postToolUse hooks:/;
 const EDITS = ['edit', 'str_replace_editor'];
 const PATCH = ['apply_patch'];
 
@@ -76,8 +78,21 @@ const LOGGED: readonly Wording[] = [
   ...SENT_TO_MODEL,
 ];
 
-/** The runtime counts a command as a success whatever its exit code. */
 export function readRuntimeResult(output: ToolOutput): CallResult {
+  return {
+    ...readOwnResult({ ...output, text: withoutGuidance(output.text) }),
+    result: output.text,
+  };
+}
+
+function withoutGuidance(text: string): string {
+  // A command that ends the text has only printed those words.
+  const at = EXIT_CODE.test(text.slice(-500)) ? -1 : text.search(GUIDANCE);
+  return at < 0 ? text : text.slice(0, at);
+}
+
+/** The runtime counts a command as a success whatever its exit code. */
+function readOwnResult(output: ToolOutput): CallResult {
   const { tool, text, isError } = output;
   const unflagged = readOutput(UNFLAGGED, { tool, text });
   if (unflagged.cause) return unflagged;
@@ -96,14 +111,17 @@ export function readRuntimeResult(output: ToolOutput): CallResult {
   return result.fate === 'ran' && isUnflagged ? resultNotKnown(text) : result;
 }
 
-export function bareOutput({ text }: ToolOutput): BareOutput | undefined {
+export function bareOutput(output: ToolOutput): BareOutput | undefined {
+  const text = withoutGuidance(output.text);
   const [end, code] = EXIT_CODE.exec(text.slice(-500)) ?? [];
   return end ? { text: text.slice(0, -end.length), exitCode: Number(code) } : undefined;
 }
 
 export const tasks: TaskWording = {
   startedBy: (tool, text) =>
-    SHELLS.test(tool) ? STILL_RUNNING.exec(text.slice(-500))?.slice(1).find(Boolean) : undefined,
+    SHELLS.test(tool)
+      ? STILL_RUNNING.exec(withoutGuidance(text).slice(-500))?.slice(1).find(Boolean)
+      : undefined,
   polledBy: (tool, input) =>
     SHELLS.test(tool) && tool.includes('_') ? asText(input().shellId) : undefined,
   endsIn: endsInNotices,
