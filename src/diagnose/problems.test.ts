@@ -292,3 +292,16 @@ test("an old log's error that is only the user's words is not said to be a comma
   const [call] = (await read([failing('Bash', { command: 'npm i' }, 'No, use pnpm.')])).calls;
   expect([call.cause, call.wasRun]).toEqual(['other', undefined]);
 });
+
+test('advice says "the model had just read the file" only of the failures for which it is true', async () => {
+  const file = { file_path: '/p/a.js' };
+  const edit = failing(
+    'Edit',
+    { ...file, old_string: 'totl', new_string: '' },
+    'String to replace not found in file.',
+  );
+  const afterRead = [tool('Read', file, '1\ttotal'), edit];
+  const adviceOn = async (...chats) => (await problemsIn(...chats))[0].advice;
+  expect(await adviceOn(afterRead, afterRead)).toMatch(/^The model had just read/);
+  expect(await adviceOn([edit], afterRead)).toMatch(/^In some of these cases the model had/);
+});

@@ -1,7 +1,7 @@
-import { knownTime } from '../model/call';
+import { chatIdOf, knownTime } from '../model/call';
 import { isFailure, kindOf, reasonOf, type Kind, type Reason } from '../model/reason';
 import { isLikely } from '../model/result';
-import { chatIdOf, type Summary } from '../model/summary';
+import type { Summary } from '../model/summary';
 import { addTo, mostCommon } from '../util/groups';
 import type { Costs, Cost } from './cost';
 import type { Recovery } from './recovery/recovery';

@@ -103,8 +103,8 @@ const BY_REASON: Record<Reason, Advice> = {
 export type Advised = Pick<Diagnosis, 'subject' | 'topic'> & {
   /** Why Toolmend refused the call. */
   readonly refusal?: string | undefined;
-  /** True if the call before the failed edit read the same file. */
-  readonly wasJustRead?: boolean | undefined;
+  /** Whether the call before the failed edit read the same file. */
+  readonly wasJustRead?: boolean | 'sometimes' | undefined;
 };
 
 /** One or two sentences for the user. Empty where there is nothing to do. */
@@ -116,7 +116,7 @@ export function adviceFor(
   if (reason === 'refused' && refusal?.startsWith('truncated'))
     return "Raise the model's output limit, or have it write a long file in parts.";
   if (reason === 'edit-not-found' && wasJustRead)
-    return 'The model had just read the file. Have it replace fewer lines at a time, and copy them exactly, with their white space.';
+    return `${wasJustRead === 'sometimes' ? 'In some of these cases the' : 'The'} model had just read the file. Have it replace fewer lines at a time, and copy them exactly, with their white space.`;
   const advice = BY_TOPIC[`${reason} ${topic as Topic}`] ?? BY_REASON[reason];
   return typeof advice === 'string'
     ? advice

@@ -1,7 +1,7 @@
-import { isReal, type Source } from '../model/call';
+import { chatIdOf, isReal, type Source } from '../model/call';
 import { isFailure, kindOf, reasonOf, type Kind, type Reason } from '../model/reason';
 import { isLikely } from '../model/result';
-import { chatIdOf, type Summary } from '../model/summary';
+import type { Summary } from '../model/summary';
 import { KIND_NAMES, REASONS } from './causes';
 import { resultWordOf, type ResultWord } from './results';
 import { hasStatus, type Status } from './status';

@@ -32,6 +32,7 @@ export function problemViewOf(
     .flatMap(({ recovery }) => (recovery ? recovery.between.length + 1 : []))
     .sort((a, b) => a - b);
   const isOneSubject = failures.every(({ call }) => call.subject === latest.subject);
+  const afterRead = failures.filter(({ call }) => call.wasJustRead).length;
   return {
     ...figures,
     example: latest.id,
@@ -45,8 +46,8 @@ export function problemViewOf(
       topic: latest.topic,
       refusal: latest.kinds[0],
       wasJustRead:
-        latest.wasJustRead ??
-        failures.filter(({ call }) => call.wasJustRead).length > failures.length / 2,
+        afterRead === failures.length ||
+        ((latest.wasJustRead ?? afterRead > failures.length / 2) && 'sometimes'),
     }),
   };
 }

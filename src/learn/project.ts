@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, posix } from 'node:path';
-import { chatIdOf, type Summary } from '../model/summary';
+import { chatIdOf } from '../model/call';
+import type { Summary } from '../model/summary';
 import { addTo } from '../util/groups';
 
 /** The calls of one chat, with those of its sub-agents, oldest first. */

@@ -170,6 +170,11 @@ export function withVerdict<Call extends VerdictFields>(call: Call, verdict: Ver
   return { ...call, outcome, repairs, warnings, input, problems, retryMessage, defect, reason };
 }
 
+/** Returns a call's chat id, or an empty string if its chat is not known. */
+export function chatIdOf({ chat, log }: Pick<CallRecord, 'chat' | 'log'>): string {
+  return chat ?? log?.file ?? '';
+}
+
 /** Whether the call can be checked again, which needs the whole text of its JSON arguments. */
 export function isReplayable({ rawState, rawKind }: CallRecord): boolean {
   return rawState !== 'lost' && rawState !== 'cut' && !rawKind;

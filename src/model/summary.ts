@@ -58,11 +58,6 @@ interface Digest {
   readonly laterCommand: string | undefined;
 }
 
-/** Returns a call's chat id, or an empty string if its chat is not known. */
-export function chatIdOf({ chat, log }: Summary): string {
-  return chat ?? log?.file ?? '';
-}
-
 /** Returns a call's target. It is computed on demand to keep loading a history fast. */
 export function targetOf({ laterTarget, preview }: Summary): Target | undefined {
   return laterTarget ?? findTarget(preview);

@@ -74,6 +74,8 @@ export interface InspectorPage {
   view: InspectorView | undefined;
   /** True if there are both real and demo calls to switch between. */
   canSwitch?: boolean;
+  /** True if this machine has logs that are older than the calls. */
+  offersImport?: boolean;
   isReport?: boolean;
 }
 

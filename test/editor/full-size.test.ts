@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { writeMonth } from '../support/month';
+import { callOf } from '../support/records';
 import { twoChains } from './support/replays';
 import { test } from './support/suite';
 
@@ -56,4 +57,21 @@ test("a call opens from its chat's timeline with its retry message, and can be r
   await page.getByRole('button', { name: 'Replay…' }).click();
   await editor.quickInput.waitFor();
   await editor.page.keyboard.press('Escape');
+});
+
+test('the inspector says when older logs are left out, and imports them', async ({ editor }) => {
+  const logs = join(editor.home, '.claude/projects/other');
+  mkdirSync(logs, { recursive: true });
+  onTestFinished(() => rmSync(logs, { recursive: true }));
+  writeMonth(logs);
+  const old = new Date(Date.now() - 10 * 86_400_000);
+  for (const name of readdirSync(logs)) utimesSync(join(logs, name), old, old);
+  await editor.importCalls(callOf('{"path":"a"}', { fate: 'ran' }));
+  const page = await editor.inspector();
+  const offer = page.getByRole('button', { name: 'Import Them' });
+  await offer.waitFor();
+  await editor.screenshot('older-logs');
+  await offer.click();
+  await editor.webview('30 of 121 calls failed');
+  await offer.waitFor({ state: 'hidden' });
 });

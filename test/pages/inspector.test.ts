@@ -112,7 +112,7 @@ test("the filter by cause leaves that problem's row, with its trend and its cost
   await expect
     .poll(rowsOf(page))
     .toEqual([
-      expect.stringMatching(/python: command not found[^]*12\s+12\s[^]*36.0 s\s+6.6K tokens/),
+      expect.stringMatching(/python: command not found[^]*12\s+12\s[^]*72.0 s\s+13K tokens/),
     ]);
   expect(await page.locator('[role=row][aria-selected] svg rect').count()).toBe(12);
 });

@@ -1,5 +1,6 @@
+import { chatIdOf } from '../../model/call';
 import { isFailure, kindOf, reasonOf, type Reason } from '../../model/reason';
-import { chatIdOf, commandOf, targetOf, type Summary } from '../../model/summary';
+import { commandOf, targetOf, type Summary } from '../../model/summary';
 import { addTo } from '../../util/groups';
 import { doesSameWork } from './same-command';
 import { isMeantPath, isSamePath } from './same-file';

@@ -1,6 +1,7 @@
 import { Argument, Command, Option } from 'commander';
 import { version } from '../../../package.json';
 import { agentLaunchers } from '../../agents/launch';
+import { DEFAULT_PORT } from '../../gateway/default-port';
 import { TARGETS } from '../../tools/lint/targets';
 import { listOf } from '../../util/text';
 import { APIS } from '../../wire/protocols';
@@ -29,7 +30,6 @@ import { printError } from './output/terminal';
 const SCHEMA_HELP = 'a schema, a tool, a list of tools, an MCP tools/list reply or a package.json';
 const FILES_HELP = "agents' logs, Toolmend exports, or folders of them; - for standard input";
 const PATHS_HELP = `${FILES_HELP}. By default, this folder's logs and history`;
-const DEFAULT_PORT = 8665;
 
 export function createProgram(): Command {
   const program = new Command('toolmend')

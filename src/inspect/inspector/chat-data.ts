@@ -1,8 +1,9 @@
 import { failuresIn } from '../../diagnose/failures';
 import { learnFrom } from '../../learn/lessons';
 import { projectFinder, type Chat } from '../../learn/project';
+import { chatIdOf } from '../../model/call';
 import type { ChatStop, GivenHint } from '../../model/note';
-import { chatIdOf, type Summary } from '../../model/summary';
+import type { Summary } from '../../model/summary';
 import { addTo } from '../../util/groups';
 import { topicOf } from '../chats';
 import { lessonViewsOf, type LessonView } from '../lesson-view';

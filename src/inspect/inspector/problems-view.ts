@@ -1,6 +1,6 @@
-import { groupFailures, type CallProblem } from '../../diagnose/problems';
+import { groupFailures, spentOnRecovering, type CallProblem } from '../../diagnose/problems';
 import { groupStops, type StopGroup } from '../../diagnose/stops';
-import { chatIdOf } from '../../model/summary';
+import { chatIdOf } from '../../model/call';
 import { mostCommon } from '../../util/groups';
 import { shorten } from '../../util/text';
 import { diffOfFix } from '../fix-diff';
@@ -24,6 +24,7 @@ export type ProblemRow = Pick<
   'id' | 'reason' | 'kind' | 'tool' | 'count' | 'likely' | 'chats'
 > & {
   readonly errorLine: string | undefined;
+  /** This and the time include the calls spent on recovering, as the ranking does. */
   readonly freshTokens: number | undefined;
   /** The time that the model and the tool took together. */
   readonly milliseconds: number;
@@ -64,17 +65,13 @@ export function problemsViewOf(
       const at = Math.floor((periods?.indexOf(call.time) ?? -1) / perBar);
       if (at >= 0) trend[at] = (trend[at] ?? 0) + 1;
     }
+    const { id, reason, kind, tool, chats: spread, failures } = it;
     const {
-      id,
-      reason,
-      kind,
-      tool,
-      chats: spread,
       tokens,
       cachedTokens = 0,
       milliseconds = 0,
       toolMilliseconds = 0,
-    } = it;
+    } = costsOf(data).of([...failures.map(({ call }) => call), ...spentOnRecovering(failures)]);
     const errorLine = it.latest.errorLine && shorten(it.latest.errorLine, MAX_TEXT_LENGTH);
     const cost = {
       freshTokens: tokens && tokens - cachedTokens,

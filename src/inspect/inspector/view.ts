@@ -1,6 +1,5 @@
-import { knownTime } from '../../model/call';
+import { chatIdOf, knownTime } from '../../model/call';
 import type { Reason } from '../../model/reason';
-import { chatIdOf } from '../../model/summary';
 import { mostCommon } from '../../util/groups';
 import type { CallDetail } from '../detail';
 import { resultWordOf, type ResultWord } from '../results';

@@ -24,6 +24,7 @@ export function Inspector({
   state: given,
   view,
   canSwitch,
+  offersImport,
   isReport = false,
 }: InspectorPage): JSX.Element {
   const [row, setRow] = useState(given.row);
@@ -46,7 +47,7 @@ export function Inspector({
   return (
     <NavigationContext.Provider value={navigation}>
       <ShowCall.Provider value={(call) => navigation.go({ call })}>
-        <Header view={view} canSwitch={canSwitch === true} />
+        <Header view={view} canSwitch={canSwitch} offersImport={offersImport} />
         <FilterBar choices={view.choices} now={view.now} />
         <div class="content">{contentOf(view)}</div>
       </ShowCall.Provider>
@@ -101,7 +102,15 @@ function Empty(): JSX.Element {
   );
 }
 
-function Header({ view, canSwitch }: { view: InspectorView; canSwitch: boolean }): JSX.Element {
+function Header({
+  view,
+  canSwitch,
+  offersImport,
+}: {
+  view: InspectorView;
+  canSwitch: boolean | undefined;
+  offersImport: boolean | undefined;
+}): JSX.Element {
   const { state, go, showCalls, isReport } = useNavigation();
   const { calls, chats, results, now } = view;
   const { failed = 0, unknown = 0 } = results;
@@ -131,6 +140,12 @@ function Header({ view, canSwitch }: { view: InspectorView; canSwitch: boolean }
         <p class="quiet about">
           <Icon name="shield" /> A Toolmend report of {timeText(now)}. It holds the text only of
           failures and their fixes, with keys and tokens masked.
+        </p>
+      )}
+      {offersImport && (
+        <p class="about">
+          <Icon name="info" /> This machine has older logs, which are not counted here.{' '}
+          <Run command="importFound">Import Them</Run>
         </p>
       )}
       <nav aria-label="Pages">

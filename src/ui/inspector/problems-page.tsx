@@ -72,7 +72,7 @@ export function ProblemsPage({ rows, total, selected, stops }: ProblemsView): JS
             <Cost {...row} />,
           ]}
         />
-        {footer.length > 0 && <p class="quiet footer">{footer.join(' ')}</p>}
+        <p class="quiet footer">Cost includes the calls spent on recovering. {footer.join(' ')}</p>
       </div>
       <section key={selected.id} class="problem-detail" aria-label="Selected problem" tabIndex={0}>
         <Detail {...selected} />

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { AGENTS } from '../../../agents';
 import { recentLogsOf } from '../../../logs/found-logs';
+import { isReal } from '../../../model/call';
+import type { Summary } from '../../../model/summary';
 import type { FileInfo } from '../../../util/files';
 import { currentSettings } from '../settings';
 
@@ -21,4 +23,13 @@ export async function offerFoundLogs(): Promise<void> {
 export async function foundLogs(agentId: unknown): Promise<FileInfo[]> {
   const agents = AGENTS.filter(({ id }) => typeof agentId !== 'string' || id === agentId);
   return (await Promise.all(agents.map((it) => recentLogsOf(it, since())))).flat();
+}
+
+/**
+ * Whether this machine has logs from before these calls. Without an import,
+ * only the last week of the open workspace is read.
+ */
+export async function hasOlderLogs(calls: readonly Summary[]): Promise<boolean> {
+  const oldest = calls.find(isReal)?.time ?? 0;
+  return (await foundLogs(undefined)).some(({ modified }) => modified < oldest);
 }

@@ -78,14 +78,17 @@ async function runImport(
   const countFailures = (): number =>
     history.calls.filter((it) => resultWordOf(it) === 'failed').length;
   const before = countFailures();
-  const report = await vscode.window.withProgress(options, async (progress, token) =>
+  const [imported, ...notes] = await vscode.window.withProgress(options, async (progress, token) =>
     importAll(await listing(), name, { history, settings, progress, token }),
   );
   const failed = countFailures() - before;
   const [more, ...buttons] =
-    failed > 0 ? [` ${plural(failed, 'call')} failed.`, 'Open Inspector'] : [''];
+    failed > 0 ? [`${plural(failed, 'call')} failed.`, 'Open Inspector'] : [''];
   void vscode.window
-    .showInformationMessage(notice(report + more), ...buttons)
+    .showInformationMessage(
+      notice([imported, more, ...notes].filter(Boolean).join(' ')),
+      ...buttons,
+    )
     .then((answer) => answer && vscode.commands.executeCommand('toolmend.showStatistics'));
 }
 
@@ -133,7 +136,7 @@ async function list(chosen: readonly vscode.Uri[]): Promise<Listing> {
   return { logs, elsewhere };
 }
 
-async function importAll({ logs, elsewhere }: Listing, name: string, run: Run): Promise<string> {
+async function importAll({ logs, elsewhere }: Listing, name: string, run: Run): Promise<string[]> {
   const { history, settings, progress, token } = run;
   const totalSize = logs.files.reduce((sum, { size = 0 }) => sum + size, 0);
   async function* bytesOf({ path }: LogFile): AsyncGenerator<Uint8Array> {
@@ -162,7 +165,7 @@ async function importAll({ logs, elsewhere }: Listing, name: string, run: Run): 
       if (reading.skipped) faults.push(prefix + reading.skipped);
     } catch (error) {
       if (token.isCancellationRequested)
-        return `The import was cancelled after ${plural(added + tally.added, 'call')}.`;
+        return [`The import was cancelled after ${plural(added + tally.added, 'call')}.`];
       if (!logs.skip(file, error)) throw failure(basename(file.path), error);
     }
     added += tally.added;
@@ -183,9 +186,7 @@ async function importAll({ logs, elsewhere }: Listing, name: string, run: Run): 
     !history.isEnabled && 'The history is off, so they last only until this window closes.',
     displaced > 0 &&
       `${history.isEnabled ? 'The history is at its size limit' : 'Memory holds only so many'}, so the oldest ${plural(displaced, 'call')} had to go.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  ].flatMap((sentence) => sentence || []);
 }
 
 /** @param partFaults What was skipped within files that could otherwise be read. */

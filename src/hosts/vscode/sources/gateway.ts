@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { DEFAULT_PORT } from '../../../gateway/default-port';
 import type { GatewayHost } from '../../../gateway/gateway';
 import type { RunningGateway } from '../../../gateway/server';
 import { complaintAbout, readEndpoint, shownUrl } from '../../../upstream/endpoint';
@@ -60,7 +61,7 @@ export class EditorGateway implements vscode.Disposable {
     const listen = (port: number): Promise<RunningGateway> =>
       startGateway({ upstream: { url: choice.url }, port, host: withWarnings(this.host) });
     // The same port as last time keeps a copied set-up working.
-    const gateway = await listen(this.state.get(LAST_PORT, 0))
+    const gateway = await listen(this.state.get(LAST_PORT, DEFAULT_PORT))
       .catch(() => listen(0))
       .catch((error: unknown) => {
         throw new UserError(messageOf(error));

@@ -9,6 +9,7 @@ import { detailInHistory } from '../../../inspect/stored-detail';
 import { isReal } from '../../../model/call';
 import type { Action } from '../../../ui/protocol';
 import { lazy } from '../../../util/lazy';
+import { hasOlderLogs } from '../commands/found-logs';
 import { changeLesson } from '../commands/lessons';
 import { showingErrors } from '../commands/register';
 import { saveReport } from '../commands/save-report';
@@ -24,6 +25,8 @@ export class InspectorController {
   private readonly demo = lazy(demoHistory);
   /** The cached data, which is dropped when the history changes. */
   private data: { readonly isDemo: boolean; readonly value: InspectorData } | undefined;
+  /** Listing the logs is slow, so it is done once each time that the inspector opens. */
+  private olderLogs: Promise<boolean> | undefined;
   private turn = 0;
 
   constructor(
@@ -43,7 +46,7 @@ export class InspectorController {
       this.extensionUri,
       (action) => void showingErrors(() => this.perform(action)),
     );
-    [this.open, this.data] = [{ panel, host }, undefined];
+    [this.open, this.data, this.olderLogs] = [{ panel, host }, undefined, undefined];
     panel.onDidDispose(() => {
       if (this.open?.panel === panel) [this.open, this.data] = [undefined, undefined];
     });
@@ -65,6 +68,11 @@ export class InspectorController {
     const isDemo = hasDemo && (state.isDemo === true || !hasReal);
     const view =
       hasReal || hasDemo ? await inspectorViewOf(this.dataFor(isDemo), state) : undefined;
+    const offersImport =
+      hasReal &&
+      !isDemo &&
+      !calls.some(({ source }) => source === 'imported') &&
+      (await (this.olderLogs ??= hasOlderLogs(calls)));
     // A slow search must not replace the answer to a later one.
     if (turn !== this.turn) return;
     this.open?.host.show({
@@ -72,6 +80,7 @@ export class InspectorController {
       state: { ...this.state, isDemo },
       view,
       canSwitch: hasReal && hasDemo,
+      offersImport,
     });
   }
 
