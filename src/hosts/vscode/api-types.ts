@@ -5,13 +5,15 @@ import type {
   LanguageModelToolResult,
 } from 'vscode';
 import type { checkToolCall } from '../../engine/check';
-import type { CallRecord as Call } from '../../model/call';
+import type { Action, CallRecord as Call } from '../../model/call';
 import type { Cause, Fate } from '../../model/result';
 
 /** The fields of a call in an export. */
-export interface CallRecord extends Omit<Call, 'fate' | 'cause'> {
+export interface CallRecord extends Omit<Call, 'fate' | 'cause' | keyof Action> {
   readonly fate: Fate;
   readonly cause?: Cause | undefined;
+  readonly watched?: boolean | undefined;
+  readonly gaveUp?: boolean | undefined;
 }
 
 export interface InvokeOptions extends Omit<LanguageModelToolInvocationOptions<object>, 'input'> {
