@@ -18,7 +18,9 @@ test('imports a folder, and says what it skipped', async ({ editor }) => {
   await editor.withFile('toolmend.import', folder);
   await expect
     .poll(editor.notices)
-    .toMatch(/Imported 4 calls from 1 log in logs. Skipped 1 file that is empty.*cut.json: It/);
+    .toMatch(
+      /Imported 4 calls from 1 log in logs. 3 calls failed. Skipped 1 file that is empty.*cut.json: It/,
+    );
   expect((await editor.exported()).at(-1).log).toEqual({
     file: join(folder, 'deep', 'session.jsonl'),
     line: 37,
