@@ -21,22 +21,20 @@ interface Check {
   readonly options: CheckOptions;
   readonly verdict: Verdict;
   readonly watched: boolean;
+  readonly gaveUp?: boolean;
 }
 
 /** The facts about a call that only its source knows. */
 export type CallFacts = Pick<CallRecord, 'source'> &
   CallResult &
-  Partial<Omit<CallRecord, keyof CallResult | keyof VerdictFields | keyof Action | 'tool'>> & {
-    /** True if the retries were used up. */
-    readonly isLastAttempt?: boolean;
-  };
+  Partial<Omit<CallRecord, keyof CallResult | keyof VerdictFields | keyof Action | 'tool'>>;
 
 /**
  * Builds the record of a checked call. It defaults to the current time and a request of its own.
  */
 export function recordOf(
-  { sent, tool, options, verdict, watched }: Check,
-  { isLastAttempt, ...facts }: CallFacts,
+  { sent, tool, options, verdict, watched, gaveUp }: Check,
+  facts: CallFacts,
 ): RecordedCall {
   const id = facts.id ?? randomUUID();
   return {
@@ -55,14 +53,10 @@ export function recordOf(
       raw: facts.raw ?? rawTextOf(sent.args),
       rawState: facts.rawState ?? (typeof sent.args === 'string' ? undefined : 'parsed'),
       options: Object.keys(options).length > 0 ? options : undefined,
-      ...actionOf(watched, facts.fate === 'withheld' && isLastAttempt === true),
+      ...(watched ? { watched } : gaveUp && { gaveUp }),
       ...verdictFields(verdict),
     },
   };
-}
-
-function actionOf(watched: boolean, gaveUp: boolean): Action {
-  return watched ? { watched } : gaveUp ? { gaveUp } : {};
 }
 
 export function rawTextOf(args: string | object): string {

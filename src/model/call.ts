@@ -156,12 +156,14 @@ export interface CallSink {
 
 export function verdictFields(verdict: Verdict): VerdictFields {
   if (verdict.outcome === 'refused') return verdict;
-  const { json: _json, input, warnings, ...fields } = verdict;
+  const { outcome, repairs, input, warnings } = verdict;
   return {
-    ...fields,
-    input: verdict.repairs.length > 0 ? input : undefined,
+    outcome,
+    repairs,
+    input: repairs.length > 0 ? input : undefined,
     warnings: warnings?.length ? warnings : undefined,
-  };
+    ...(outcome === 'unchecked' && { reason: verdict.reason }),
+  } as VerdictFields;
 }
 
 /** Returns the call with another verdict, and nothing left of its old one. */

@@ -63,13 +63,12 @@ export class Recorder {
       );
       attempts[retry] = calls.map(({ forwarded, repetition, held, ...call }, index) => {
         const added = this.add(
-          call,
+          { ...call, gaveUp: !forwarded && isLast },
           {
             ...facts,
             retry,
             retryOf: replaced[index],
             ...endingOf(forwarded ? 'forwarded' : 'withheld'),
-            isLastAttempt: isLast,
             cost,
             failedBefore: repetition?.failedBefore,
             ranBefore: repetition?.ranBefore,
@@ -127,7 +126,7 @@ export class Recorder {
   }
 
   private add(
-    call: CheckedCall,
+    call: CheckedCall & { readonly gaveUp?: boolean },
     { traceparent, ...facts }: CallFacts & Traced,
     mask?: Mask,
   ): CallRecord {

@@ -182,10 +182,8 @@ class SessionReader implements LogReader {
     const isCutOff = worded.fate === 'unknown' && entry.toolDenialKind === 'interrupted';
     const result = isError && isDenied(entry) && !isCutOff ? resultOf('declined', text) : worded;
     const started = asText(asObject(entry.toolUseResult).agentId) || undefined;
-    this.answered.push({
-      ...waiting,
-      call: { ...waiting.call, ...result, started, ...endTime(entry.timestamp) },
-    });
+    Object.assign(waiting.call, result, endTime(entry.timestamp), { started });
+    this.answered.push(waiting);
   }
 }
 
