@@ -39,6 +39,7 @@ test('a folder can be chosen in the dialog', async ({ editor }) => {
   // A listing that arrives late resets what was typed, and the dialog drops a click while it lists.
   await expect
     .poll(async () => {
+      if (await dialog.isHidden()) return true;
       await dialog.getByRole('textbox').fill(`${folder}/`, { timeout: 2000 });
       await dialog.getByText('chat.json').waitFor({ timeout: 2000 });
       await dialog.getByRole('button', { name: 'Import' }).click({ timeout: 2000 });

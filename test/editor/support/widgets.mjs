@@ -86,10 +86,11 @@ export function widgetsOf({ page, command, begin }) {
       `a notification with ${text}`,
       async () => {
         await command('notifications.showList');
-        return button.click({ timeout: 1000 }).then(
-          () => true,
-          () => false,
-        );
+        // A pointer's click can time out although it landed, and the notification is then gone.
+        return button.evaluateAll(([first]) => {
+          first?.click();
+          return first !== undefined;
+        });
       },
       30,
     );
