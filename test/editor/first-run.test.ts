@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { startGateway } from './support/gateway';
 import {
   bareTest as test,
   call,
@@ -101,4 +102,5 @@ test('from an empty profile, Add Endpoint leads to repaired calls in the Copilot
     /not found in the file[^]*hullo to all[^]*hello to all[^]*copilot-cli/,
   );
   await editor.screenshot('first-run-panel');
+  expect(await startGateway(editor, endpoint.url)).toBe('127.0.0.1:8665');
 });

@@ -39,7 +39,6 @@ test('the copied set-up takes Claude Code through the gateway, and its call is i
   );
   await editor.setGroups([{ name: 'Upstream', vendor: 'toolmend', url: upstream.url }]);
   const address = await startGateway(editor, upstream.url);
-  expect(address).toBe('127.0.0.1:8665');
   await gatewayItem(editor).click();
   await editor.pick('Claude Code');
   await expect.poll(editor.clipboard).toContain(`ANTHROPIC_BASE_URL='http://${address}'`);
