@@ -81,7 +81,7 @@ class Attempts {
       const next = isMended && (await this.sendUntilAccepted().catch(() => undefined));
       if (!next || !isStream(next)) return yield first;
       reply = next;
-      wasOpen ||= isOpen;
+      wasOpen = isOpen;
     }
   }
 

@@ -11,7 +11,7 @@ import {
 } from '../inspect/inspector/packed';
 import { costsOf, projectNamer } from '../inspect/inspector/selection';
 import { nextViewFor } from '../inspect/next';
-import { retryChainsOf } from '../inspect/retry-chains';
+import { retryChainOf } from '../inspect/retry-chains';
 import type { RecordedCall } from '../model/call';
 import { startersOf } from '../model/subagents';
 import { summaryOf, type Summary } from '../model/summary';
@@ -244,10 +244,7 @@ function inOrderOfNeed(all: readonly Place[], places: ReadonlyMap<string, Place>
 
 function attemptsOf({ call, chat }: Place, places: ReadonlyMap<string, Place>): Summary[] {
   if (call.retryOf === undefined && call.fate !== 'withheld') return [];
-  const chain =
-    retryChainsOf(chat.calls.filter(({ request }) => request === call.request)).find((it) =>
-      it.includes(call),
-    ) ?? [];
+  const chain = retryChainOf(chat.calls, call.id, call.request);
   return chain.flatMap((it) =>
     places.has(it.id) ? { ...it, id: places.get(it.id)?.id ?? '' } : [],
   );

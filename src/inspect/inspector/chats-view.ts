@@ -1,10 +1,9 @@
-import { spentOnRecovering } from '../../diagnose/problems';
 import { stopReasonOf, type StopReason } from '../../diagnose/stops';
 import { knownTime } from '../../model/call';
 import { addTo, mostCommon } from '../../util/groups';
 import { compareTexts } from '../../util/text';
 import type { InspectorData, InspectorState } from './data';
-import { chatNameOf, costsOf, knownFailuresOf, projectNamer, type ChosenChat } from './selection';
+import { chatNameOf, knownFailuresOf, lossOf, projectNamer, type ChosenChat } from './selection';
 
 interface Totals {
   readonly calls: number;
@@ -46,10 +45,7 @@ const ORDERS: Record<NonNullable<InspectorState['order']>, (a: ChatRow, b: ChatR
 
 export function chatRowOf(chosen: ChosenChat, data: InspectorData, project: string): ChatRow {
   const [{ chat, base }, failures] = [chosen, knownFailuresOf(chosen)];
-  const { milliseconds = 0, toolMilliseconds = 0 } = costsOf(data).of([
-    ...failures.map(({ call }) => call),
-    ...spentOnRecovering(failures),
-  ]);
+  const { milliseconds = 0, toolMilliseconds = 0 } = lossOf(failures, data);
   const stop = chat.stops.at(-1);
   return {
     id: chat.id,

@@ -1,4 +1,4 @@
-import { groupFailures, spentOnRecovering, type CallProblem } from '../../diagnose/problems';
+import { groupFailures, type CallProblem } from '../../diagnose/problems';
 import { groupStops, type StopGroup } from '../../diagnose/stops';
 import { chatIdOf } from '../../model/call';
 import { mostCommon } from '../../util/groups';
@@ -11,7 +11,7 @@ import { problemViewOf, type ProblemView } from '../problem-view';
 import { callRowOf, type CallRow } from './call-rows';
 import type { InspectorData } from './data';
 import { periodsOf } from './periods';
-import { costsOf, projectNamer, type ChosenChat } from './selection';
+import { costsOf, lossOf, projectNamer, type ChosenChat } from './selection';
 
 const MAX_PROBLEMS = 2000;
 const MAX_CALLS = 8;
@@ -71,7 +71,7 @@ export function problemsViewOf(
       cachedTokens = 0,
       milliseconds = 0,
       toolMilliseconds = 0,
-    } = costsOf(data).of([...failures.map(({ call }) => call), ...spentOnRecovering(failures)]);
+    } = lossOf(failures, data);
     const errorLine = it.latest.errorLine && shorten(it.latest.errorLine, MAX_TEXT_LENGTH);
     const cost = {
       freshTokens: tokens && tokens - cachedTokens,

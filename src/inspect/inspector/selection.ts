@@ -1,5 +1,5 @@
-import { Costs } from '../../diagnose/cost';
-import type { Failure } from '../../diagnose/problems';
+import { Costs, type Cost } from '../../diagnose/cost';
+import { spentOnRecovering, type Failure } from '../../diagnose/problems';
 import { isLikely } from '../../model/result';
 import type { Summary } from '../../model/summary';
 import { mostCommon } from '../../util/groups';
@@ -53,6 +53,11 @@ export function costsOf(data: Chats): Costs {
   const costs = known.get(data) ?? new Costs(data.chats.flatMap(({ calls }) => calls));
   known.set(data, costs);
   return costs;
+}
+
+/** The cost of these failures, together with that of the calls spent on recovering from them. */
+export function lossOf(failures: readonly Failure[], data: Chats): Cost {
+  return costsOf(data).of([...failures.map(({ call }) => call), ...spentOnRecovering(failures)]);
 }
 
 /** Returns a function that names a project by its folder, adding the parent if two names clash. */
