@@ -43,7 +43,14 @@ export function doubtText({
     : '';
 }
 
-export function noFileText({ scope }: Pick<Lesson, 'scope'>, isHere: boolean): string {
+/** Says why a lesson cannot be written, or returns undefined if it can. */
+export function whyNotWritten(
+  { scope, files, applied, isOutdated }: Pick<Lesson, 'scope' | 'files' | 'applied' | 'isOutdated'>,
+  isHere: boolean,
+): string | undefined {
+  if (applied !== undefined) return undefined;
+  if (isOutdated) return 'Toolmend does not add a lesson that is no longer true.';
+  if (files.length > 0) return undefined;
   if (!isHere)
     return 'Its project is not on this machine, so Toolmend cannot write it. Copy the line yourself.';
   return `Toolmend does not know where this agent keeps ${scope === 'machine' ? 'your personal' : 'its'} instructions. Copy the line yourself.`;

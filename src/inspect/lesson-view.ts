@@ -4,7 +4,7 @@ import { chatsByProject } from '../learn/project';
 import { isReal } from '../model/call';
 import type { GivenHint } from '../model/note';
 import type { Summary } from '../model/summary';
-import { doubtText, evidenceText, hintsText, noFileText, riseText } from './evidence-words';
+import { doubtText, evidenceText, hintsText, riseText, whyNotWritten } from './evidence-words';
 
 /** What one project's chats teach about a problem. */
 export interface LessonView {
@@ -16,7 +16,7 @@ export interface LessonView {
     readonly files: readonly string[];
     readonly action: 'add' | 'remove' | undefined;
     readonly isWorthRemoving: boolean;
-    readonly whyNoFile: string | undefined;
+    readonly obstacle: string | undefined;
   };
   /** The evidence, in sentences. */
   readonly notes: readonly string[];
@@ -32,7 +32,8 @@ export function lessonViewsOf({ project, lessons, hints, rises }: Learned): Less
   return [
     ...lessons.map((it): LessonView => {
       const { id, text, files, applied, evidence, problem } = it;
-      const action = files.length === 0 ? undefined : applied === undefined ? 'add' : 'remove';
+      const obstacle = whyNotWritten(it, isOnThisMachine(project));
+      const action = obstacle ? undefined : applied === undefined ? 'add' : 'remove';
       const notes = [doubtText(it), evidence && evidenceText(evidence)];
       const lesson = {
         id,
@@ -40,7 +41,7 @@ export function lessonViewsOf({ project, lessons, hints, rises }: Learned): Less
         files,
         action,
         isWorthRemoving: isWorthRemoving(it),
-        whyNoFile: action ? undefined : noFileText(it, isOnThisMachine(project)),
+        obstacle,
       } as const;
       return { problem, project, lesson, notes: notes.flatMap((note) => note || []) };
     }),

@@ -321,7 +321,7 @@ export function lessonTextFor(
       subject: agreedOn(failures, ({ call }) => (isSecretOf(call) ? undefined : subjectOf(call))),
       program: isName(program) ? program : undefined,
       tool: isTool(tool) && commandOf(latest) === undefined ? tool : undefined,
-      folder: folder === '' || (isPath(folder) && isBrief(folder)) ? folder : undefined,
+      folder: folder === '' || isPath(folder) ? folder : undefined,
       task: agreedOn(failures, taskOf),
       remedy,
     });
@@ -381,9 +381,7 @@ function isSecretOf(call: Summary): boolean {
 
 function sureRemedy(failures: readonly Failure[], project: string): Remedy | undefined {
   const found = remedyFor(failures, project);
-  return found && found.chats >= MIN_FIX_CHATS && isBrief(found.remedy.text)
-    ? found.remedy
-    : undefined;
+  return found && found.chats >= MIN_FIX_CHATS ? found.remedy : undefined;
 }
 
 /** Returns the value that nearly all of the failures share, if there is one. */
@@ -413,9 +411,8 @@ function pathLesson(failures: readonly Failure[], project: string): LessonText |
   const chatsOf = (group: readonly Failure[]): number =>
     new Set(group.map(({ call }) => call.chat)).size;
   const [path, group = []] =
-    [...byPath]
-      .filter(([it]) => isPath(it) && isBrief(it))
-      .sort(([, a], [, b]) => chatsOf(b) - chatsOf(a))[0] ?? [];
+    [...byPath].filter(([it]) => isPath(it)).sort(([, a], [, b]) => chatsOf(b) - chatsOf(a))[0] ??
+    [];
   if (path === undefined || chatsOf(group) < MIN_CHATS) return undefined;
   const remedy = sureRemedy(group, project);
   const advice = remedy?.type === 'path' ? ` Use ${code(remedy.text)}.` : '';

@@ -5,7 +5,7 @@ import { hasRole, type Step } from '../diagnose/script';
 import { commandOf, targetOf, type Summary } from '../model/summary';
 import { maskText } from '../redact/mask-text';
 import { mostCommon } from '../util/groups';
-import { isFlag, isName, isPath } from './names';
+import { isBrief, isFlag, isName, isPath } from './names';
 import { pathInProject } from './project';
 
 /**
@@ -74,7 +74,9 @@ function remedyIn(failure: Failure, project: string): Remedy | undefined {
   const masked = maskText(commandOf(recovery.by) ?? '');
   const isHidden = (word: string): boolean =>
     commandOf(recovery.by)?.includes(word) === true && !masked.includes(word);
-  return remedy?.text.split(/[ '/]/).some(isHidden) ? undefined : remedy;
+  return remedy && isBrief(remedy.text) && !remedy.text.split(/[ '/]/).some(isHidden)
+    ? remedy
+    : undefined;
 }
 
 function pathRemedy(call: Summary, by: Summary, project: string): Remedy | undefined {

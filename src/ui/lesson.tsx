@@ -62,8 +62,8 @@ const hasSameFiles = (a: View, b: View): boolean =>
 
 function Action({ lesson }: View): JSX.Element | null {
   if (!lesson) return null;
-  const { id, action, files, isWorthRemoving, whyNoFile } = lesson;
-  if (!action) return <p class="quiet">{whyNoFile}</p>;
+  const { id, action, files, isWorthRemoving, obstacle } = lesson;
+  if (!action) return <p class="quiet">{obstacle}</p>;
   return (
     <p>
       <button

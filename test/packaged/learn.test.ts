@@ -334,6 +334,27 @@ test('offers to remove a lesson that changed nothing, or is no longer true', () 
   ]);
 });
 
+test.each([
+  [6, [189]],
+  [7, []],
+])('a lesson has at most 200 characters, with folders %i deep', (depth, lengths) => {
+  const [wrong, right] = ['api', 'web'].map((it) => 'components/'.repeat(depth) + it);
+  for (const folder of [wrong, right]) user.write(`${folder}/a.js`);
+  const run = 'npm run integration-tests';
+  user.chat(3, [
+    bash(`cd ${wrong} && ${run}`, 'npm error Missing script: "integration-tests"', 1),
+    bash(`cd ${right} && ${run}`),
+  ]);
+  expect(texts().map(({ length }) => length)).toEqual(lengths);
+});
+
+test('a lesson that is no longer true is not written', () => {
+  user.chat(3, [noScript('lint')]);
+  user.write('package.json', '{"scripts":{"lint":"eslint"}}');
+  expect(apply()).toMatchObject({ status: 2, stderr: expect.stringContaining('no longer true') });
+  expect(readdirSync(user.project)).toEqual(['package.json']);
+});
+
 test("flags a problem that rose with the agent's version", () => {
   user.chat(10, RG.slice(1), { version: '2.1.0' });
   user.chat(8, RG, { version: '2.2.0' });

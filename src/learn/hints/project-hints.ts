@@ -5,7 +5,7 @@ import { asObject } from '../../util/fields';
 import { readInside, realPathInside } from '../../util/inside';
 import { parseJson } from '../../util/json';
 import { listOf, similarity } from '../../util/text';
-import { code, isName, isPath } from '../names';
+import { code, isName, isNameBeside, isPath } from '../names';
 import { manifestOf, scriptsFor, scriptsIn } from '../on-disk';
 import { packageOf } from '../remedy';
 import { pathFrom, type Scene } from './scene';
@@ -29,7 +29,7 @@ export function scriptHint({ call, root, folder }: Scene): string | undefined {
   const own = start === undefined ? undefined : scriptsFor(runner, start, root);
   if (!own || own.scripts.includes(wanted)) return undefined;
   const names = own.scripts
-    .filter(isName)
+    .filter((it) => isNameBeside(it, wanted))
     .sort((a, b) => similarity(b, wanted) - similarity(a, wanted));
   const file = pathFrom(root, own.file);
   const others = manifests.filter((it) => scriptsIn(it, root)?.includes(wanted));

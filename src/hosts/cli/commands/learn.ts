@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import { doubtText, noFileText } from '../../../inspect/evidence-words';
+import { doubtText, whyNotWritten } from '../../../inspect/evidence-words';
 import { applyLessons, isOnThisMachine, removeLessons } from '../../../learn/instruction-files';
 import { learnFrom, type Learned, type Lesson } from '../../../learn/lessons';
 import { chatsByProject, projectOf } from '../../../learn/project';
@@ -59,11 +59,10 @@ function lessonWith(id: string, lessons: readonly Lesson[]): Lesson {
 
 async function change(lessons: readonly Lesson[], isAdding: boolean, json: boolean): Promise<void> {
   const wanted = lessons.filter(({ applied }) => (applied === undefined) === isAdding);
-  const homeless = wanted.find(({ files }) => files.length === 0);
-  if (homeless)
-    throw new UsageError(
-      `${homeless.id}: ${noFileText(homeless, isOnThisMachine(homeless.project))}`,
-    );
+  for (const lesson of wanted) {
+    const obstacle = whyNotWritten(lesson, isOnThisMachine(lesson.project));
+    if (obstacle) throw new UsageError(`${lesson.id}: ${obstacle}`);
+  }
   const preview = wanted.flatMap(({ files, text, ...lesson }) => [
     ...(isAdding && doubtText(lesson) ? [paint('yellow', doubtText(lesson))] : []),
     ...files.map(shownPath),

@@ -5,8 +5,8 @@ import {
   doubtText,
   evidenceText,
   hintsText,
-  noFileText,
   riseText,
+  whyNotWritten,
 } from '../../../inspect/evidence-words';
 import { problemViewOf } from '../../../inspect/problem-view';
 import { costText, recoveryText } from '../../../inspect/problem-words';
@@ -130,6 +130,7 @@ function describe(lesson: Lesson, namesProject: boolean): string[] {
   const view = found && problemViewOf(found, subjectTextOf);
   const [cost, places] = [view && costText(view), listOf(files.map(shownPath), 'and')];
   const log = found?.latest.log;
+  const obstacle = whyNotWritten(lesson, isOnThisMachine(project));
   return [
     `${paint('cyan', id)}  ${paint('bold', safeLine(maskText(text)))}`,
     ...(namesProject
@@ -143,9 +144,9 @@ function describe(lesson: Lesson, namesProject: boolean): string[] {
     ...indented(doubtText(lesson)).map((it) => paint('yellow', it)),
     ...(log ? [paint('dim', `${INDENT}at ${shownPath(log.file)}:${log.line}`)] : []),
     ...(applied === undefined
-      ? files.length > 0
-        ? [`${INDENT}It would go into ${places}.`]
-        : indented(noFileText(lesson, isOnThisMachine(project)))
+      ? obstacle
+        ? indented(obstacle)
+        : [`${INDENT}It would go into ${places}.`]
       : [`${INDENT}In ${places} since ${new Date(applied).toLocaleDateString('sv')}.`]),
     ...indented(evidence ? evidenceText(evidence) : ''),
     ...(isWorthRemoving(lesson)

@@ -15,7 +15,8 @@ export async function changeLesson(
   const lesson = learnedFrom(history.calls, history.hints)
     .flatMap(({ lessons }) => lessons)
     .find((it) => it.id === id);
-  if (!lesson) throw new UserError('That lesson is no longer proposed.');
+  if (!lesson || (action === 'add' && lesson.isOutdated))
+    throw new UserError('That lesson is no longer proposed.');
   const { files, text } = lesson;
   const unsaved = vscode.workspace.textDocuments.find(
     (it) => it.isDirty && files.includes(it.uri.fsPath),
