@@ -141,6 +141,7 @@ const CAUSES = {
     fix: 'Update the server and any proxy in between, or try another model.',
   },
   'bad-arguments': { text: "The model does not keep to the tool's schema.", fix: BETTER_MODEL },
+  'unknown-tool': { text: 'The model calls tools that it was not offered.', fix: BETTER_MODEL },
   'one-call': {
     text: 'The model or its template makes one call at a time. That costs rounds, but does no harm.',
     fix: 'Nothing needs to change.',

@@ -41,7 +41,13 @@ export function causeOfError({ facts }: EndpointError, { messages }: ChatRequest
 
 /** Returns the likely cause of calls that Toolmend refused. */
 export function causeOfRefusal({ attempts }: StepResult): CauseId {
-  const sent = attempts.flatMap(({ calls }) => calls.map((it) => it.sent.args));
+  const calls = attempts.flatMap((it) => it.calls);
+  const isUnknown = calls.some(
+    ({ verdict }) =>
+      verdict.outcome === 'refused' && verdict.problems.some(({ kind }) => kind === 'unknown-tool'),
+  );
+  if (isUnknown) return 'unknown-tool';
+  const sent = calls.map((it) => it.sent.args);
   const isEmpty = sent.length > 0 && sent.every((args) => jsonEqual(argumentsValue(args), {}));
   return isEmpty ? 'no-arguments' : 'bad-arguments';
 }

@@ -236,6 +236,16 @@ test('a cancelled test reports what it has, and no verdict', async () => {
   expect([report.stopped, works, rates]).toEqual(['cancelled', null, [2, 2]]);
 });
 
+test('a call to a tool that does not exist is named, also if the model then only talks', async () => {
+  const { trial } = await doctor(
+    only('plain', ({ isRetry }) => (isRetry ? { text: 'Sorry.' } : { calls: [['launch', '{}']] })),
+  );
+  expect(trial('plain')).toMatchObject({
+    detail: expect.stringMatching(/^Its call was refused.*launch/),
+    diagnosis: { id: 'unknown-tool' },
+  });
+});
+
 test('stops when the server falls silent, and throws if it refuses the key', async () => {
   const { report, trial, requests } = await doctor(
     only('typed', () => null),

@@ -62,23 +62,32 @@ function failureIn(task: Task, step: Step, round: StepResult): Finding | undefin
   if (!result)
     return { detail: error?.message.replaceAll('`', '"'), cause: cause ?? causeOfRefusal(round) };
   const detail = differenceFrom(step, result.calls, last?.text ?? '');
-  return detail ? { detail, cause: causeOfAnswer(task, step, round) } : undefined;
+  if (!detail) return undefined;
+  const refusal = result.calls.length === 0 ? firstRefusal(round) : undefined;
+  return {
+    detail: refusal ? `Its call was refused, and it sent no other. ${refusal}` : detail,
+    cause: causeOfAnswer(task, step, round),
+  };
+}
+
+function firstRefusal({ attempts }: StepResult): string | undefined {
+  return attempts
+    .flatMap(({ calls }) => calls)
+    .flatMap(({ verdict }) => (verdict.outcome === 'refused' ? verdict.problems : []))[0]?.message;
 }
 
 /** What Toolmend did to get the right answer, and the server's fault if it had one. */
-function helpGiven({ request, limit, attempts, replies, resentAfter }: StepResult): Finding {
+function helpGiven(round: StepResult): Finding {
+  const { request, limit, attempts, replies, resentAfter } = round;
   const [first] = replies;
   const calls = attempts.flatMap((it) => it.calls);
   const kinds = new Set(
     attempts.at(-1)?.calls.flatMap(({ verdict }) => verdict.repairs.map(({ kind }) => kind)),
   );
-  const refusal = calls.flatMap(({ verdict }) =>
-    verdict.outcome === 'refused' ? verdict.problems : [],
-  )[0]?.message;
   const loss = first && hasLostCall(first) ? explainLoss(first) : undefined;
   const detail = [
     resentAfter && `Sent the request again: ${describeError(resentAfter)}`,
-    replies.length > 1 && `Asked the model again. ${refusal ?? loss ?? ''}`.trim(),
+    replies.length > 1 && `Asked the model again. ${firstRefusal(round) ?? loss ?? ''}`.trim(),
     kinds.size > 0 && `Repaired: ${listOf([...kinds], 'and')}.`,
   ]
     .filter(Boolean)
