@@ -24,6 +24,8 @@ export interface HintHook {
   readonly program: string;
   /** Returns the path of the user's settings file, which lists the hooks. */
   settingsFile(): string;
+  /** True if that file is Toolmend's alone. The hook then also checks each call before it runs. */
+  readonly hasOwnFile?: boolean;
   /** The events to register, each with a pattern for the tools that it applies to. */
   readonly events: Readonly<Record<string, string | undefined>>;
   /** What the user has to do before the agent runs the hook. */

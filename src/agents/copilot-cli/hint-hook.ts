@@ -9,6 +9,7 @@ export const hintHook: HintHook = {
   name: 'Copilot',
   program: 'copilot',
   settingsFile: () => join(copilotHome(), 'hooks', 'toolmend.json'),
+  hasOwnFile: true,
   events: { postToolUse: undefined, postToolUseFailure: undefined, sessionStart: undefined },
   callsIn({ toolName: tool, toolArgs: args, toolResult, error }) {
     if (typeof tool !== 'string') return [];

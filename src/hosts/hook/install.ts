@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { hintHook as copilot } from '../../agents/copilot-cli/hint-hook';
 import type { HintHook } from '../../agents/hint-hook';
 import { HINT_HOOKS } from '../../agents/hint-hooks';
 import { toolmendHome } from '../../history/home';
@@ -38,11 +37,9 @@ export async function installHook(
   const old = readUserFile(file);
   const isEmpty = !old?.trim();
   // This runs before anything is written, since it throws for a damaged file.
-  const text =
-    hook === copilot ? copilotSettings() : withHooks(hook, isEmpty ? EMPTY : (old ?? ''));
-  const paths =
-    hook === copilot ? [] : [['hooks'], ...Object.keys(hook.events).map((it) => ['hooks', it])];
-  const made = paths.filter((it) => isEmpty || !hasPath(old ?? '', it)).map((it) => it.join('.'));
+  const { text, made } = hook.hasOwnFile
+    ? { text: ownFileText(hook), made: [] }
+    : withHooks(hook, isEmpty ? EMPTY : (old ?? ''));
   await copyBundles(dist, settings);
   const firstMade = text === old ? undefined : writeUserFile(file, text);
   const all = new Set([
@@ -66,11 +63,12 @@ export async function installHook(
 export function uninstallHook(hook: HintHook): boolean {
   const [file, made, { blank }] = [hook.settingsFile(), madeFor(hook), readMade(hook)];
   const old = readUserFile(file);
-  const wasThere = old !== undefined && (hook === copilot || OUR_COMMAND.test(old));
-  const text = wasThere && hook !== copilot ? withoutHooks(hook, old, made) : EMPTY;
-  if (wasThere && (hook === copilot || (text === EMPTY && made.includes(file)))) rmSync(file);
-  else if (wasThere)
-    writeUserFile(file, text === EMPTY && typeof blank === 'string' ? blank : text);
+  const wasThere = old !== undefined && (hook.hasOwnFile || OUR_COMMAND.test(old));
+  if (wasThere) {
+    const text = hook.hasOwnFile ? EMPTY : withoutHooks(hook, old, made);
+    if (text === EMPTY && (hook.hasOwnFile || made.includes(file))) rmSync(file);
+    else writeUserFile(file, text === EMPTY && typeof blank === 'string' ? blank : text);
+  }
   rmSync(madeFile(hook), { force: true });
   if (!HINT_HOOKS.some(isHookInstalled)) rmSync(hookFolder(), { recursive: true, force: true });
   const folders = [dirname(file), dirname(dirname(file))].filter((folder) =>
@@ -80,35 +78,38 @@ export function uninstallHook(hook: HintHook): boolean {
   return wasThere;
 }
 
-/**
- * Returns Copilot's hook file, which Toolmend owns. This hook also checks each call before it runs.
- */
-function copilotSettings(): string {
+/** Returns a whole hook file, in Copilot's format. */
+function ownFileText({ events, program }: HintHook): string {
   const entry = (commands: object): object[] => [
     { type: 'command', ...commands, timeoutSec: TIMEOUT_SECONDS },
   ];
-  const hints = Object.keys(copilot.events).map(
-    (event) => [event, entry(commandsFor(HINT_SCRIPT, copilot.program))] as const,
+  const hints = Object.keys(events).map(
+    (event) => [event, entry(commandsFor(HINT_SCRIPT, program))] as const,
   );
   const hooks = { preToolUse: entry(commandsFor(CHECK_SCRIPT)), ...Object.fromEntries(hints) };
   return asBytes(`${JSON.stringify({ version: 1, hooks }, undefined, 2)}\n`);
 }
 
-function withHooks(hook: HintHook, old: string): string {
+/** Adds the hooks to an agent's settings. `made` lists the keys that were not there. */
+function withHooks(hook: HintHook, old: string): { text: string; made: string[] } {
   const { bash, powershell } = commandsFor(HINT_SCRIPT, hook.program);
   // On Windows, only Claude Code runs its hooks in a POSIX shell.
   const command = process.platform === 'win32' && hook.program !== 'claude' ? powershell : bash;
   const events = Object.entries(hook.events);
+  const made = [['hooks'], ...events.map(([event]) => ['hooks', event])]
+    .filter((it) => !hasPath(old, it))
+    .map((it) => it.join('.'));
   // An unchanged entry keeps its position, so that the user need not trust it again.
-  if (countOf(old, asBytes(JSON.stringify(command))) === events.length) return old;
-  return events.reduce(
-    (text, [event, matcher]) =>
-      withItem(text, ['hooks', event], {
+  if (countOf(old, asBytes(JSON.stringify(command))) === events.length) return { text: old, made };
+  const text = events.reduce(
+    (before, [event, matcher]) =>
+      withItem(before, ['hooks', event], {
         matcher,
         hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }],
       }),
     withoutHooks(hook, old, []),
   );
+  return { text, made };
 }
 
 function withoutHooks({ events }: HintHook, old: string, made: readonly string[]): string {
@@ -120,8 +121,8 @@ function withoutHooks({ events }: HintHook, old: string, made: readonly string[]
 }
 
 /** Returns the file that lists the folders, files and keys that the installation created. */
-function madeFile({ program }: HintHook): string {
-  return join(hookFolder(), program === copilot.program ? 'made.json' : `made-${program}.json`);
+function madeFile({ program, hasOwnFile }: HintHook): string {
+  return join(hookFolder(), hasOwnFile ? 'made.json' : `made-${program}.json`);
 }
 
 function readMade(hook: HintHook): ReturnType<typeof asObject> {

@@ -1,5 +1,4 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { hintHook as copilot } from '../../agents/copilot-cli/hint-hook';
 import type { HintHook } from '../../agents/hint-hook';
 import { hookFolder } from './settings';
 
@@ -9,7 +8,7 @@ export const OUR_COMMAND = /TOOLMEND_HOME=.*hint\.cjs/;
 export function isHookInstalled(hook: HintHook): boolean {
   try {
     const text = existsSync(hookFolder()) ? readFileSync(hook.settingsFile(), 'latin1') : '';
-    return hook === copilot ? text !== '' : OUR_COMMAND.test(text);
+    return hook.hasOwnFile ? text !== '' : OUR_COMMAND.test(text);
   } catch {
     return false;
   }
