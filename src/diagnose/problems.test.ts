@@ -105,6 +105,8 @@ describe('what happened next', () => {
     [noType('rg "use State" --type tsx src'), `rg "use State" -g '*.tsx' src`],
     [cat('src/button.ts'), 'cat src/button.tsx'],
     [cat('button.ts'), 'cat src/ui/button.ts'],
+    [cat('src/utils.ts'), 'cat src/lib/utils.ts'],
+    [cat('src/shared/types.ts'), 'cat src/types.ts'],
     [bash('./run.sh', 'bash: ./run.sh: Permission denied', 126), 'bash run.sh'],
     [bash('cd web && npm test', 'bash: line 1: cd: web: No such file or directory', 1), 'npm test'],
   ])('a failure is cured by $1', async (failed, worked) => {
@@ -132,6 +134,8 @@ describe('what happened next', () => {
     [noRepository('git status'), 'git status 2>/dev/null || true'],
     [noType('rg total --type tsx src'), 'rg price src'],
     [cat('src/a/index.ts'), 'cat src/b/index.ts'],
+    [cat('src/index.ts'), 'cat src/b/index.ts'],
+    [cat('apps/web/config.ts'), 'cat apps/api/config.ts'],
     [cat('src/a.ts'), 'ls src'],
     [bash('ls docs', "ls: cannot access 'docs': No such file or directory", 2), 'ls'],
     [bash('pytest', 'FAILED tests/test_a.py::test_a - assert 1 == 2', 1), 'pytest tests/test_b.py'],

@@ -1,8 +1,9 @@
 import { foldName } from '../../util/text';
 
-/** A project has many files of these names, so the folder is part of the name. */
-const COMMON =
-  /^(?:index|init|main|mod|lib|app|page|route|layout|readme|package|types|utils|config|skill)$/;
+/** A file of one of these names stands for its folder, so the folder is part of the name. */
+const FOLDER_NAMED = /^(?:index|init|mod|page|route|layout|readme|package|skill)$/;
+/** A project has many files of these names, so only a close one can be the same. */
+const COMMON = /^(?:main|lib|app|type|util|config)$/;
 
 function partsOf(path: string): string[] {
   return path
@@ -30,10 +31,10 @@ export function isMeantPath(missed: string, found: string): boolean {
   // `button.ts` may be `button/index.ts`.
   if (stemOf(name) !== stemOf(other))
     return stemOf(name) === stemOf(theirs.at(-2)) && /^(?:index|init|mod)$/.test(stemOf(other));
+  if (isSameFolder) return true;
+  if (foldName(name) !== foldName(other) || FOLDER_NAMED.test(stemOf(name))) return false;
+  // `src/utils.ts` may be `src/lib/utils.ts`, or the reverse.
   return (
-    isSameFolder ||
-    (foldName(name) === foldName(other) &&
-      !COMMON.test(stemOf(name)) &&
-      !COMMON.test(`${stemOf(name)}s`))
+    !COMMON.test(stemOf(name)) || ours.at(-2) === theirs.at(-3) || ours.at(-3) === theirs.at(-2)
   );
 }
