@@ -381,6 +381,15 @@ test.each([
   );
 });
 
+test('beside a baseline, replay lists only the calls that the change affects', () => {
+  write('next.json', [SEARCH]);
+  write('old.json', [SEARCH, { ...SEARCH, name: 'add' }]);
+  writeCalls([ran('search', '{"q":"a"}', { fate: 'failed', cause: 'timeout' }), ran('add')]);
+  const heads = (flags) =>
+    toolmend(`replay calls.jsonl --schema next.json${flags}`).stdout.match(/^(?:search|add)\b/gm);
+  expect([heads(''), heads(' --baseline old.json')]).toEqual([['search'], ['add']]);
+});
+
 test('replay takes no tool for removed that a model made up, or if the file is one tool', () => {
   write('next.json', [SEARCH]);
   const madeUp = { ...ran('mcp_notes_serch', '{}', { fate: 'rejected' }), schema: undefined };

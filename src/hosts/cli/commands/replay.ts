@@ -96,10 +96,11 @@ async function replayAll(files: readonly string[], flags: ReplayFlags): Promise<
       tally.uncompared++;
     if (match?.old && result.isWorse) baseline?.cover(match.old, result);
     // Most calls print nothing, and need no search for secrets.
-    if (!flags.json && !flags.junit && !describe(result)) continue;
+    const isListed = describe(result) !== undefined && (!baseline || differs(result));
+    if (!flags.json && !flags.junit && !isListed) continue;
     const shown = masked(result, call.schema);
     if (flags.junit) testCases.push(testCaseOf(shown, fails));
-    const text = flags.json ? jsonLine(shown) : describe(shown);
+    const text = flags.json ? jsonLine(shown) : isListed && describe(shown);
     if (text) await print(text);
   }
 
@@ -113,6 +114,11 @@ async function replayAll(files: readonly string[], flags: ReplayFlags): Promise<
   if (!flags.json) await print([summary(tally), baseline?.summary].filter(Boolean).join('\n'));
   if (flags.junit) await writeReport(flags.junit, [...testCases, ...uncovered]);
   return hasFailed || uncovered.length > 0 ? EXIT.refused : EXIT.fine;
+}
+
+/** Whether the new schema makes a difference to a call. Beside a baseline, only those are listed. */
+function differs({ change, breaks, strict }: Result): boolean {
+  return change !== 'unchanged' || breaks.length > 0 || strict.length > 0;
 }
 
 function judge(
