@@ -127,7 +127,7 @@ describe('in a remote window', () => {
     editor,
     endpoint,
   }) => {
-    await editor.beginAdding(endpoint.url);
+    await editor.beginAdding(endpoint.url, 'a-key');
     await editor.answerDialog('Cancel');
     await expect.poll(editor.notices).toMatch(/Added .* Switch the chat from Copilot to Local/);
     expect([chatGroupOf(editor), settingsOf(editor).includes(DIRECT_ENDPOINTS)]).toEqual([

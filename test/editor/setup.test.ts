@@ -90,6 +90,15 @@ test('Enter takes the highlighted model, and a second endpoint at one URL gets i
   expect(editor.groups().at(-1).models).toEqual(['big-1']);
 });
 
+test('an endpoint that is there already is not added twice', async ({ editor, endpoint }) => {
+  const groups = editor.groups();
+  await editor.useLocalHarness();
+  await editor.beginAdding(endpoint.url);
+  await editor.answerNotice('You have this endpoint already.', 'Open Chat');
+  await expect.poll(editor.selectedModel).toContain('mock-7b');
+  expect(editor.groups()).toEqual(groups);
+});
+
 test('the status bar says how long a server has been silent', async ({ editor, endpoint }) => {
   const statusBar = () => editor.page.locator('.statusbar').innerText();
   const { reply, open } = held({});

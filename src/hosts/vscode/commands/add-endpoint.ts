@@ -8,6 +8,7 @@ import { messageOf, plural } from '../../../util/text';
 import type { ModelInfo } from '../../../wire/model';
 import { notice } from '../plain-text';
 import { preferred, type ModelInUse } from '../provider/model-in-use';
+import type { Group } from '../provider/offered-model';
 import type { RemoteChatSetUp } from '../remote-chat';
 import { pickModels } from './pick-models';
 import { showingErrors } from './register';
@@ -62,14 +63,15 @@ export async function addEndpoint(context: AddContext): Promise<void> {
     const complete = { ...group, ...(ids && { models: ids }) };
     // Saving the list makes the models available at once, however slowly the server lists them.
     if (listed) provider.store.save(readEndpoint(complete), listed);
-    let name = server.url ? server.label : new URL(group.url).host;
+    const find = async (): Promise<Group | undefined> =>
+      (await provider.readGroups()).find((it) => jsonEqual(it.configuration, complete));
+    let summary = 'You have this endpoint already.';
     const advice = await remoteChat.withEndpoint(async () => {
-      name = await addGroup(name, complete);
+      if (await find()) return;
+      const name = await addGroup(server.url ? server.label : new URL(group.url).host, complete);
+      summary = `Added ${name} with ${plural((ids ?? listed ?? []).length, 'model')}.`;
     });
-    const added = (await provider.readGroups()).findLast((it) =>
-      jsonEqual(it.configuration, complete),
-    );
-    const summary = `Added ${name} with ${plural((ids ?? listed ?? []).length, 'model')}.`;
+    const added = await find();
     void showingErrors(() => offerNext(`${summary} ${advice ?? NEXT}`, context, added?.key));
     return;
   }
