@@ -35,7 +35,7 @@ test.each([
   [
     '{"path":"src/customer-order-service.ts"}',
     { fate: 'failed', cause: 'edit-not-found' },
-    'not found: customer-order-service.ts',
+    'no match: customer-order-service.ts',
     ['write_note', 'src/customer-order-service.ts'],
   ],
   [

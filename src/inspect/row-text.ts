@@ -16,7 +16,7 @@ const COMMAND_PREFIX = /^(?:(?:\S*\/)?(?:ba|z)?sh -l?c )?(?:cd (?:"[^"]*"|\S+) *
 
 /** Labels that are shorter than a cause's own name, or more informative than "refused". */
 const BRIEF_CAUSES = new Map([
-  ['edit-not-found', 'not found'],
+  ['edit-not-found', 'no match'],
   ['command-failed', 'failed'],
   ['edit-not-unique', 'not unique'],
   ['not-read-first', 'not read first'],

@@ -170,7 +170,7 @@ test.each([
   [Buffer.from('{\n"tool": "café"\n}', 'latin1'), /Line 2 is not UTF-8/],
   ['name,size\n', /None of its lines is a valid JSON/],
   ['{"name":"app"}', /JSON, but not a log/],
-  [sample('vscode-chat-session.jsonl').slice(1), /Skipped 1 damaged line \(1\)/],
+  [sample('vscode-chat-session.jsonl').slice(1), /Skipped 1 damaged line \(line 1\)/],
   [sample('vscode-export-chat.json').slice(0, 3000), /cut off or damaged/],
   [Buffer.from([0x1f, 0x8b, 8]), /compressed/],
   ['{"type":"header","format":"toolmend","version":3}', /newer version/],

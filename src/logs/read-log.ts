@@ -30,7 +30,8 @@ class SkippedLines {
   /** Returns a phrase such as "2 damaged lines (1, 35)", or an empty list if there are none. */
   describe(noun: string): string[] {
     const lines = this.first.join(', ') + (this.count > MAX_LISTED_LINES ? ', …' : '');
-    return this.count > 0 ? [`${plural(this.count, noun)} (${lines})`] : [];
+    const where = this.count === 1 ? `line ${lines}` : lines;
+    return this.count > 0 ? [`${plural(this.count, noun)} (${where})`] : [];
   }
 }
 

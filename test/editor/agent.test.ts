@@ -16,7 +16,7 @@ describe('the demo', () => {
     expect(text).toContain('scripted demo model');
     expect(text).toContain('json-array-parse');
     const rows = (await editor.rowTexts()).join();
-    for (const outcome of ['worked', 'repaired', 'failed → ', 'edit · not found'])
+    for (const outcome of ['worked', 'repaired', 'failed → ', 'edit · no match'])
       expect(rows).toContain(outcome);
     await editor.page.getByRole('treeitem', { name: /^demo_find_notes/, selected: true }).waitFor();
     await editor.screenshot('demo');

@@ -30,14 +30,14 @@ test('each row shows its tool, its cause and seven characters of its target with
     .poll(labels)
     .toEqual([
       'edit · loop stopped: order-service.ts',
-      'edit · not found: order-service.ts',
+      'edit · no match: order-service.ts',
       'edit · not unique: order-service.ts',
       'run · declined: git push',
       'list · unknown: src',
       'grep · worked: total',
       'create · repaired: late.ts',
       'Bash · failed: npm test',
-      'edit · not found: outside.ts',
+      'edit · no match: outside.ts',
     ]);
   await editor.screenshot('failures-rows');
   const isLegible = (label) => {
@@ -72,7 +72,7 @@ test('filters the rows by a cause, and by an endpoint', async ({ editor }) => {
   const labels = labelsIn(editor);
   for (const [choice, row] of [
     ['text not unique', 'not unique'],
-    ['Local', 'not found'],
+    ['Local', 'no match'],
   ]) {
     await editor.command('toolmend.clearFilter');
     await Promise.all([editor.command('toolmend.filter'), editor.pick(choice)]);

@@ -55,7 +55,7 @@ test.for([
     await editor.newChat();
     const rows = [
       ['read_file', 'ran', 'worked', 'read · worked: total.js'],
-      ['replace_string_in_file', 'edit-not-found', 'text not found', 'edit · not found: total.js'],
+      ['replace_string_in_file', 'edit-not-found', 'text not found', 'edit · no match: total.js'],
       [
         'replace_string_in_file',
         'edit-not-unique',

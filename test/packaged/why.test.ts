@@ -313,6 +313,13 @@ test("without a path, why reads this folder's logs and history, and no other's",
   expect(toolmend('why').stdout).toMatch(/Read:\n {2}1 log in [^]*2 calls of this folder in /);
 });
 
+test("a sub-agent's log is counted in the folder of its chat's", () => {
+  const folder = `../.claude/projects/${project.replace(/[^a-zA-Z\d]/g, '-')}`;
+  write(`${folder}/a.jsonl`, chatLog([bash('ls')], { cwd: project }));
+  write(`${folder}/a/subagents/b.jsonl`, chatLog([bash('pwd')], { cwd: project, chat: 'b' }));
+  expect(toolmend('why').stdout).toMatch(/Read:\n {2}2 logs in \S+project\n {2}0 calls/);
+});
+
 test('no command prints a secret that an export masks, and check keeps it', () => {
   const token = `ghp_${'a1B2c3'.repeat(6)}`;
   const raw = `{"command":"login --password hunter22x ${token}",}`;

@@ -117,6 +117,16 @@ test("the filter by cause leaves that problem's row, with its trend and its cost
   expect(await page.locator('[role=row][aria-selected] svg rect').count()).toBe(12);
 });
 
+test('the trend shows in an editor between two side bars', async () => {
+  const page = await show(reportOf(), { width: 800 });
+  await page
+    .getByRole('img', { name: /^Failures over time/ })
+    .first()
+    .waitFor();
+  await page.screenshot({ path: 'test-results/problems-800.png' });
+  expect(await page.getByRole('columnheader', { name: 'Trend' }).isVisible()).toBe(true);
+});
+
 test('the chats have their share of failures and their lost time, and can be sorted by them', async () => {
   const page = await show(reportOf(), { width: 1400 });
   await openTab(page, 'Chats');

@@ -1,6 +1,8 @@
+import { dirname } from 'node:path';
 import { STOP_NAMES } from '../../../inspect/causes';
 import { hiddenText, workText } from '../../../inspect/problem-words';
 import { KINDS, type Kind } from '../../../model/reason';
+import { addTo } from '../../../util/groups';
 import { percent } from '../../../util/quantities';
 import { formatCount, listOf, plural, shorten } from '../../../util/text';
 import { shownPath, wrap } from './layout';
@@ -144,11 +146,24 @@ function sources({ read, history }: WhyReport): string[] {
     );
   // The user knows which paths they named.
   if (!history) return [`Read ${logsIn(read)}.`];
-  const rest = read.slice(MAX_PLACES);
+  // A chat's sub-agents have folders of their own, below that of the chat's log.
+  const folders = new Set(read.map(({ path }) => path));
+  const byFolder = new Map<string, WhyReport['read'][number][]>();
+  for (const place of read) {
+    let outermost = place.path;
+    for (let it = place.path; dirname(it) !== it;)
+      if (folders.has((it = dirname(it)))) outermost = it;
+    addTo(byFolder, outermost, place);
+  }
+  const rest = [...byFolder.values()].slice(MAX_PLACES);
   return [
     'Read:',
-    ...read.slice(0, MAX_PLACES).map((it) => `  ${logsIn([it])} in ${shownPath(it.path)}`),
-    ...(rest.length > 0 ? [`  ${logsIn(rest)} in ${plural(rest.length, 'more folder')}`] : []),
+    ...[...byFolder]
+      .slice(0, MAX_PLACES)
+      .map(([path, it]) => `  ${logsIn(it)} in ${shownPath(path)}`),
+    ...(rest.length > 0
+      ? [`  ${logsIn(rest.flat())} in ${plural(rest.length, 'more folder')}`]
+      : []),
     `  ${plural(history.calls, 'call')} of this folder in ${shownPath(history.path)}`,
   ];
 }
