@@ -1,8 +1,5 @@
 // Packages once, and runs the suites that need that: `node scripts/test.mjs [SUITE] [Vitest's arguments]`.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { setPriority } from 'node:os';
-import { text } from 'node:stream/consumers';
+import { spawnSync } from 'node:child_process';
 import { offline } from './editor/offline.mjs';
 import { provideAgents, provideChromium, provideEditor } from './editor/provision.mjs';
 import { main, nodeBin, root, run } from './run.mjs';
@@ -17,12 +14,8 @@ const SUITES = {
   agents: { needs: [provideAgents], isOffline: true },
   editor: { needs: [provideEditor, provideChromium, provideAgents], isOffline: true },
 };
-/** These have no short time limit, so they can take what the editor leaves of the processor. */
-const BESIDE_EDITOR = ['install', 'agents', 'pages'];
-const LOW_PRIORITY = 10;
 
-/** In the background, its output comes in one piece at its end. */
-async function passes(name, args, isInBackground = false) {
+function passes(name, args) {
   const vitest = [
     process.execPath,
     nodeBin('vitest', 'vitest'),
@@ -31,26 +24,16 @@ async function passes(name, args, isInBackground = false) {
     ...args,
   ];
   const [command, ...rest] = SUITES[name].isOffline ? offline(vitest) : vitest;
-  const child = spawn(command, rest, { stdio: isInBackground ? 'pipe' : 'inherit' });
-  if (isInBackground) setPriority(child.pid, LOW_PRIORITY);
-  const streams = isInBackground ? [child.stdout, child.stderr] : [];
-  const [[status], ...output] = await Promise.all([once(child, 'exit'), ...streams.map(text)]);
-  process.stdout.write(output.join(''));
-  return status === 0;
+  return spawnSync(command, rest, { stdio: 'inherit' }).status === 0;
 }
 
-await main(async () => {
+await main(() => {
   const [suite, ...args] = process.argv.slice(2);
   if (suite && !SUITES[suite]) throw new Error(`The suites are ${Object.keys(SUITES).join(', ')}.`);
   run('npm', ['run', '--silent', 'package'], { cwd: root });
   const names = suite ? [suite] : Object.keys(SUITES);
   for (const provide of new Set(names.flatMap((name) => SUITES[name].needs))) provide();
-  const failed = [];
-  const runEach = async (some, ...options) => {
-    for (const name of some) if (!(await passes(name, ...options))) failed.push(name);
-  };
-  await runEach([suite ?? 'packaged'], args);
-  if (!suite && failed.length === 0)
-    await Promise.all([runEach(['editor'], []), runEach(BESIDE_EDITOR, ['--maxWorkers=1'], true)]);
+  // One after another, since the editor takes all of a small machine, and its tests wait on it.
+  const failed = names.filter((name) => !passes(name, args));
   if (failed.length > 0) throw new Error(`These suites failed: ${failed.join(', ')}.`);
 });

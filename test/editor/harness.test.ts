@@ -162,7 +162,7 @@ describe('in a remote window', () => {
     }
     const second = await editor.openWindow(folder);
     await expectRepair(second, join(folder, 'second.txt'));
-    await second.page.close({ runBeforeUnload: true });
+    await second.closeWindow();
     await expectRepair(editor, join(editor.workspace, 'first.txt'));
     expect(chatGroupOf(editor).models[0].url).toBe(url);
 

@@ -147,14 +147,7 @@ test('with the server down, every call is as it was, the chat says why, and the 
   await editor.command('toolmend.showCall');
   await editor.webview('read_file');
   await editor.screenshot('reloaded-server-down');
-  // code-server sometimes keeps the old extension host, and with it the port.
-  const isFree = await fetch(`http://${address}/healthz`).then(
-    () => false,
-    () => true,
-  );
-  const restarted = await startGateway(editor, endpoint.url);
-  if (isFree) expect(restarted).toBe(address);
-  expect((await fetch(`http://${restarted}/healthz`)).status).toBe(200);
+  expect(await startGateway(editor, endpoint.url)).toBe(address);
 
   await endpoint.reopen();
   endpoint.script(notes('{"tags": "reloaded",}'));

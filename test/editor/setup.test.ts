@@ -48,16 +48,14 @@ test("a wrong key is explained, and Open Chat selects the new endpoint's model t
     (await vscode.lm.selectChatModels({ vendor: 'toolmend' })).map((it) => it.version),
   );
   expect(versions).toEqual(['1', '2']);
-  await editor.modelButton.click();
-  await editor.page.locator('.action-widget [aria-label*="Mock"]').first().waitFor();
-  await editor.page.keyboard.press('Escape');
 
   second.close();
   await editor.reloadWindow();
   await editor.wakeCopilot();
-  // The editor does not always restore a Local chat's model, so each prompt names it.
+  await editor.command('workbench.action.chat.open');
+  await expect.poll(editor.selectedModel).toContain(`mock-7b (${hostOf(second)})`);
   async function expectAnswer(text) {
-    await editor.ask('Who is there?', { vendor: 'toolmend', id: 'mock-7b', version: '2' });
+    await editor.send('Who is there?');
     await expect.poll(editor.chatText).toContain(text);
   }
   await expectAnswer('Nothing is listening there');
@@ -68,6 +66,9 @@ test("a wrong key is explained, and Open Chat selects the new endpoint's model t
   await expectAnswer('did not accept the API key');
   second.state.key = KEY;
   await expectAnswer('Finished.');
+  await editor.modelButton.click();
+  await editor.page.locator('.action-widget [aria-label*="Mock"]').first().waitFor();
+  await editor.page.keyboard.press('Escape');
 });
 
 test('Enter takes the highlighted model, and a second endpoint at one URL gets its own name', async ({

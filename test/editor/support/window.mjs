@@ -5,10 +5,27 @@ import { chatOf } from './chat.mjs';
 import { until } from './until.mjs';
 import { widgetsOf } from './widgets.mjs';
 
+const isAlive = (pid) => {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+};
+
 /** One window of the editor, in a page of the browser. It has yet to be loaded. */
 export function windowOf(page, url, probeFile) {
   page.setDefaultTimeout(20_000);
   let socketPath;
+
+  /** When code-server misses a page's goodbye, it keeps the extension host, and its ports, for hours. */
+  async function endHostAfter(leave) {
+    const pid = Number(socketPath.split('-').at(-1));
+    await leave();
+    await until('the old extension host to end', () => !isAlive(pid), 10).catch(() =>
+      process.kill(pid, 'SIGKILL'),
+    );
+  }
 
   /** Loads the window, with a new extension host. */
   async function reload(load = () => page.goto(url, { timeout: 90_000 })) {
@@ -79,12 +96,15 @@ export function windowOf(page, url, probeFile) {
     /** Unlike a load of the page, this waits until the editor has stored what is open. */
     reloadWindow: (meanwhile) =>
       reload(() =>
-        Promise.all([
-          page.waitForEvent('load', { timeout: 90_000 }).then(meanwhile),
-          // The extension host may be gone before it has answered.
-          begin('workbench.action.reloadWindow').catch(() => {}),
-        ]),
+        endHostAfter(() =>
+          Promise.all([
+            page.waitForEvent('load', { timeout: 90_000 }).then(meanwhile),
+            // The extension host may be gone before it has answered.
+            begin('workbench.action.reloadWindow').catch(() => {}),
+          ]),
+        ),
       ),
+    closeWindow: () => endHostAfter(() => page.close({ runBeforeUnload: true })),
     /** Runs a command that takes a file. */
     withFile: (name, file, ...more) =>
       evaluate(
