@@ -31,6 +31,7 @@ const ownSelector = ({ id, version }: EndpointModel): vscode.LanguageModelChatSe
  */
 export class ModelInUse {
   private watched: Watched | undefined;
+  private hasChangedSinceNoted = false;
 
   constructor(
     private readonly provider: Provider,
@@ -39,7 +40,9 @@ export class ModelInUse {
 
   note(model: EndpointModel, way: Way): void {
     const { key, name } = model;
-    if (this.watched?.key === key && this.watched.way === way) return;
+    // A model that is used after a rename has been selected again, and needs a new handle.
+    if (this.watched?.key === key && this.watched.way === way && !this.hasChangedSinceNoted) return;
+    this.hasChangedSinceNoted = false;
     const found = way === 'provider' ? vscode.lm.selectChatModels(ownSelector(model)) : undefined;
     this.watched = {
       key,
@@ -72,19 +75,34 @@ export class ModelInUse {
     this.note(model, way);
   }
 
-  /** Checks the watched model. Call this whenever the editor's models have changed. */
+  /** Call this as soon as the editor's models have changed, and `check` once they have settled. */
+  noteChange(): void {
+    this.hasChangedSinceNoted = true;
+  }
+
   async check(): Promise<void> {
     const { watched } = this;
-    const models = (await this.provider.readGroups()).flatMap((it) => it.models);
-    const same = models.find(({ key }) => key === (watched?.key ?? this.state.get(USED_KEY)));
-    const offer = same ?? preferred(models);
+    const first = await this.lookUp(watched?.key ?? this.state.get(USED_KEY));
     if (!watched) {
-      if (offer && !this.watched) this.note(offer, defaultWay());
+      if (first.offer && !this.watched) this.note(first.offer, defaultWay());
       return;
     }
-    if ((same && (await isKnownToEditor(watched))) || this.watched !== watched) return;
+    if (first.isListed && (await isKnownToEditor(watched))) return;
+    // The model may have left the list since the first look, and was then not just renamed.
+    const { isListed, offer } = first.isListed ? await this.lookUp(watched.key) : first;
+    if (this.watched !== watched) return;
     this.watched = undefined;
-    void this.offerAnother(watched, offer, same !== undefined);
+    if (isListed && offer) this.note(offer, watched.way);
+    void this.offerAnother(watched, offer, isListed);
+  }
+
+  /** The offer is the model with this key, or else another. */
+  private async lookUp(
+    key: string | undefined,
+  ): Promise<{ readonly isListed: boolean; readonly offer: EndpointModel | undefined }> {
+    const models = (await this.provider.readGroups()).flatMap((it) => it.models);
+    const same = models.find((it) => it.key === key);
+    return { isListed: same !== undefined, offer: same ?? preferred(models) };
   }
 
   private async offerAnother(

@@ -45,7 +45,10 @@ export function startEndpoints(
     remoteChat,
     provider.onDidAsk((model) => inUse.note(model, 'provider')),
     vscode.lm.registerLanguageModelChatProvider('toolmend', provider),
-    vscode.lm.onDidChangeChatModels(followModels),
+    vscode.lm.onDidChangeChatModels(() => {
+      inUse.noteChange();
+      followModels();
+    }),
     context.secrets.onDidChange(refresh),
     vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
       if (closed.some(({ label }) => label === 'chatLanguageModels.json')) refresh();
