@@ -16,6 +16,7 @@ import {
   test,
   toldIn,
 } from './support/suite';
+import { until } from './support/until.mjs';
 
 const chatGroupOf = (editor) => editor.groups().find(({ name }) => name === 'Toolmend');
 const settingsOf = (editor) => readFileSync(join(editor.userData, 'User/settings.json'), 'utf8');
@@ -168,13 +169,16 @@ describe('in a remote window', () => {
 
     const seen = [];
     await editor.restart(async () => {
-      const other = await startServer(
-        ({ request, response }) => {
-          seen.push(request.headers.authorization);
-          response.end();
-        },
-        Number(new URL(url).port),
-      );
+      const listen = () =>
+        startServer(
+          ({ request, response }) => {
+            seen.push(request.headers.authorization);
+            response.end();
+          },
+          Number(new URL(url).port),
+        );
+      // The extension host can outlive the editor's server by a moment.
+      const other = await until('the port to be free', () => listen().catch(() => undefined));
       onTestFinished(other.close);
     });
     await expect.poll(() => chatGroupOf(editor).models[0].url, { timeout: 60_000 }).not.toBe(url);
