@@ -3,12 +3,18 @@ import { join } from 'node:path';
 import type { LogLocation, Workspace } from '../agent';
 import { watchState } from '../watch-state';
 
+/**
+ * While an older extension host holds a workspace's storage, as it can after a reload, extensions
+ * get a spare folder with this suffix. The editor's own files stay in the first.
+ */
+const SPARE_SUFFIX = /(?<=[\da-f])-[1-9]$/;
+
 export function chatLogLocations({ editor }: Workspace): LogLocation[] {
   if (!editor) return [];
   const { storage, globalStorage, isRemote } = editor;
   const transcripts = storage && join(storage, 'GitHub.copilot-chat', 'transcripts');
   const sessions = storage
-    ? join(storage, 'chatSessions')
+    ? join(storage.replace(SPARE_SUFFIX, ''), 'chatSessions')
     : join(globalStorage, 'emptyWindowChatSessions');
   const sessionState = (): string =>
     isRemote && !existsSync(sessions)
