@@ -1,29 +1,15 @@
-import {
-  appendFileSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { runCopilot } from '../support/copilot-cli';
 import { callOf } from '../support/records';
+import { logsWith } from './support/chat-logs';
 import { held, notes, OTHER_MODEL, test } from './support/suite';
 
 // A chat goes on through each of these, so its logs hold the earlier calls.
 
 const call = (tag) => notes({ tags: [`tag-${tag}`] });
 const tagsOf = (calls) => calls.map(({ raw }) => /tag-(\w+)/.exec(raw)?.[1]);
-
-/** The chats' own logs and Copilot's transcripts. */
-function logsOf({ userData }) {
-  const storage = join(userData, 'User/workspaceStorage');
-  return readdirSync(storage, { recursive: true })
-    .filter((name) => name.endsWith('.jsonl'))
-    .map((name) => join(storage, name));
-}
 
 function stepsOf(editor, endpoint) {
   return {
@@ -90,7 +76,7 @@ test('calls that were cleared, or made with the history or the logs off, never r
   await expectCalls(['kept', 'd', 'f'], ['kept', 'f']);
 
   // The editor replaces a log of over 1,024 changes with a snapshot. It counts them when it loads the chat.
-  const logs = logsOf(editor).filter((it) => readFileSync(it, 'utf8').includes('tag-cleared'));
+  const logs = logsWith(editor, 'tag-cleared');
   const chatLog = logs.find((it) => it.includes('chatSessions'));
   appendFileSync(chatLog, '{"kind":1,"k":["hasPendingEdits"],"v":false}\n'.repeat(1024));
   await editor.reloadWindow();

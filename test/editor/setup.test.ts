@@ -1,5 +1,6 @@
 import { expect, onTestFinished } from 'vitest';
 import { startModel, withCommas } from '../support/doctor-model';
+import { logsWith } from './support/chat-logs';
 import { held, otherEndpoint, test } from './support/suite';
 
 const KEY = 'right-key-1234';
@@ -49,6 +50,10 @@ test("a wrong key is explained, and Open Chat selects the new endpoint's model t
   );
   expect(versions).toEqual(['1', '2']);
 
+  // A reload does not wait for the chat to be saved, and the editor then opens a new one.
+  await expect
+    .poll(() => logsWith(editor, 'This is the second.').join(), { timeout: 70_000 })
+    .toContain('chatSessions');
   second.close();
   await editor.reloadWindow();
   await editor.wakeCopilot();
