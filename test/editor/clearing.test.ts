@@ -101,7 +101,7 @@ test('a log that leaves the newest 20 and comes back brings nothing back', async
   await goOn('i');
   await expectCalls(['i']);
   await editor.clearHistory();
-  const others = [...new Set(logsOf(editor).map(dirname))].flatMap((folder) =>
+  const others = [...new Set(logsWith(editor, 'tag-i').map(dirname))].flatMap((folder) =>
     Array.from({ length: 20 }, (_, at) => join(folder, `other-${at}.jsonl`)),
   );
   const dateOthers = (hours) => {
