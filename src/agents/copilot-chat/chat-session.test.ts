@@ -173,6 +173,22 @@ test("a transcript's success proves nothing for edits, commands and MCP tools", 
   ]);
 });
 
+test("a transcript's copy of the turns from before it began adds no call", async () => {
+  const at = (second) => `2026-12-25T05:00:0${second}.000Z`;
+  const message = (toolCallId, second) => ({
+    type: 'assistant.message',
+    data: { toolRequests: [{ toolCallId, name: 'list_dir', arguments: '{}' }] },
+    timestamp: at(second),
+  });
+  const records = await recordsIn([
+    { type: 'session.start', data: { vscodeVersion: '1' }, timestamp: at(5) },
+    message('copied', 1),
+    message('new', 5),
+    message('after the clock was set back', 2),
+  ]);
+  expect(records.map(({ callId }) => callId)).toEqual(['new', 'after the clock was set back']);
+});
+
 test("takes a reply's cost from a debug export", async () => {
   const text = readFileSync('test/logs/copilot-chat-debug-export.json', 'utf8');
   const usage = '"usage":{"prompt_tokens":900,"completion_tokens":0},"duration"';

@@ -14,9 +14,16 @@ export const transcript: LogFormat = {
   createReader() {
     const session = new EventSession();
     const pending = new PendingCalls<LoggedCall>();
+    /** When the transcript began, for as long as nothing newer than that has followed. */
+    let began = -Infinity;
     return {
       read(entry) {
         if (!isEvent(entry)) return undefined;
+        const time = Date.parse(asText(entry.timestamp));
+        // When a chat goes on without its transcript, Copilot begins another with the earlier
+        // turns, under new ids and without results. Their calls would count twice.
+        if (time < began) return [];
+        began = entry.type === 'session.start' ? time : -Infinity;
         const { toolRequests, toolCallId, success } = asObject(entry.data);
         if (entry.type === 'session.start') session.start(entry);
         if (entry.type === 'assistant.message') {
