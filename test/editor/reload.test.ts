@@ -148,6 +148,7 @@ test('with the server down, every call is as it was, the chat says why, and the 
   await editor.webview('read_file');
   await editor.screenshot('reloaded-server-down');
   expect(await startGateway(editor, endpoint.url)).toBe(address);
+  expect((await fetch(`http://${address}/healthz`)).status).toBe(200);
 
   await endpoint.reopen();
   endpoint.script(notes('{"tags": "reloaded",}'));

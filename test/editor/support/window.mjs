@@ -93,7 +93,7 @@ export function windowOf(page, url, probeFile) {
     begin,
     documentText,
     edit,
-    /** Unlike a load of the page, this waits until the editor has stored what is open. */
+    /** Unlike a load of the page, this waits until the editor has stored what is open, chats aside. */
     reloadWindow: (meanwhile) =>
       reload(() =>
         endHostAfter(() =>
