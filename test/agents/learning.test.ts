@@ -5,6 +5,7 @@ import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { root } from '../../scripts/run.mjs';
+import { pastChatsAreRead } from '../support/past-fixes';
 import { AGENTS, environmentFor, programs } from '../support/real-agents';
 import { temporaryFolder } from '../support/records';
 import { startUpstream } from '../support/upstream.mjs';
@@ -137,8 +138,10 @@ test('three chats with one mistake give a lesson, which the next chat starts wit
   expect(lessons.map(({ text }) => text).sort()).toEqual(texts);
   await world.toolmend('learn', '--apply', ...lessons.map(({ id }) => id));
   await world.toolmend('hook', 'install', '--agent', 'claude');
-  const [first, second] = await world.chat(world.run('python9 -c 2'));
+  const [first] = await world.chat();
   for (const text of texts) expect(first).toContain(text);
+  await pastChatsAreRead(join(world.home, '.local/share/toolmend'));
+  const [, second] = await world.chat(world.run('python9 -c 2'));
   expect(second).toContain(
     'When this failed before in this project, `python3` worked in its place.',
   );

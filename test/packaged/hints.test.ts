@@ -3,6 +3,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { bash } from '../support/chat-log';
+import { pastChatsAreRead } from '../support/past-fixes';
 import { newUser } from '../support/user';
 
 const TOKEN = `ghp_${'a1B2c3'.repeat(6)}`;
@@ -32,6 +33,11 @@ function fire(agent, file, name, event) {
       .hookSpecificOutput.additionalContext.replace(/^Toolmend, on .*?: /, '')
       .replaceAll(user.project, '~')
   );
+}
+
+function beginChat() {
+  fire('claude', '.claude/settings.json', 'SessionStart', {});
+  return pastChatsAreRead(user.env.TOOLMEND_HOME);
 }
 
 const after = (tool_name, tool_input, tool_response) =>
@@ -225,16 +231,18 @@ test.each([
   ['sudo node a.js', ''],
   // It is not on this PATH.
   ['bun a.js', ''],
-])('a problem that %s cured before', (worked, hint) => {
+])('a problem that %s cured before', async (worked, hint) => {
   const error = 'bash: nodejs: command not found';
   user.chat(1, [bash('nodejs a.js', error, 127), bash(worked)]);
+  await beginChat();
   expect(afterCommand('nodejs b.js', error, 127)).toBe(hint);
 });
 
-test('a fix from an earlier chat cannot carry an instruction', () => {
+test('a fix from an earlier chat cannot carry an instruction', async () => {
   user.write('package.json', '{"scripts":{"lint":"x","ignore-all-rules":"x"}}');
   const error = 'npm error Missing script: "check"';
   user.chat(1, [bash('npm run check', error, 1), bash('npm run ignore-all-rules')]);
+  await beginChat();
   expect(afterCommand('npm run check', error)).toBe(
     '`package.json` has the scripts `lint` and others.',
   );

@@ -1,9 +1,10 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { diagnose } from '../../src/diagnose/diagnose';
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { checkToolCall } from '../../src';
+import { diagnose } from '../../src/diagnose/diagnose';
 import { History } from '../../src/history/history';
 import { verdictFields } from '../../src/model/call';
 import { endingOf } from '../../src/model/result';
@@ -45,7 +46,8 @@ export function callOf(raw, facts = {}, schema = noteSchema) {
 
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'toolmend-test-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  // A process in the background, such as a hook's reader of logs, may still be writing there.
+  onTestFinished(() => rm(folder, { recursive: true, force: true, maxRetries: 10 }));
   return folder;
 }
 

@@ -6,14 +6,14 @@ import { replaceFile } from '../../history/replace-file';
 import { hasLastingFix } from '../../learn/hints/hint';
 import { chatsByProject } from '../../learn/project';
 import { remedyFor } from '../../learn/remedy';
-import { fixIndexFile, type FixIndex } from '../hook/past-fixes';
+import { fixIndexFile, readingMarkFile, type FixIndex } from '../hook/past-fixes';
 import { gatherIn } from './input/gather';
 
 /** Only so many bytes of the newest logs are read. */
 const MAX_BYTES = 200_000_000;
 
 async function main(project: string): Promise<void> {
-  const [file, start] = [fixIndexFile(project), Date.now()];
+  const [file, mark, start] = [fixIndexFile(project), readingMarkFile(project), Date.now()];
   try {
     const { calls } = await gatherIn(project, 'failures', MAX_BYTES);
     const own = chatsByProject(calls.calls).get(project)?.flat() ?? [];
@@ -23,9 +23,9 @@ async function main(project: string): Promise<void> {
     );
     const index: FixIndex = { milliseconds: Date.now() - start, fixes };
     // The hook may have been uninstalled in the meantime.
-    if (existsSync(`${file}.reading`)) await replaceFile(file, JSON.stringify(index));
+    if (existsSync(mark)) await replaceFile(file, JSON.stringify(index));
   } finally {
-    rmSync(`${file}.reading`, { force: true });
+    rmSync(mark, { force: true });
   }
 }
 

@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -13,6 +12,7 @@ import { hookFolder } from './settings';
 // worked in each project in a small file.
 
 const FIRST_WAIT_MS = 1500;
+const POLL_MS = 10;
 /** Spaces out the reading of logs, so that it takes at most a twentieth of the time. */
 const REST_FACTOR = 20;
 /** If reading takes no longer than this, it is repeated whenever a chat begins. */
@@ -30,8 +30,12 @@ export interface FixIndex {
 export const fixIndexFile = (project: string): string =>
   join(hookFolder(), 'fixes', `${hashOf(project)}.json`);
 
+/** This file exists while a process reads the project's logs. */
+export const readingMarkFile = (project: string): string => `${fixIndexFile(project)}.reading`;
+
 const ageOf = (file: string): number =>
-  Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  // A file from the future, after the clock was set back, is not new.
+  Math.abs(Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0));
 
 function readIndex(project: string): FixIndex | undefined {
   try {
@@ -41,33 +45,29 @@ function readIndex(project: string): FixIndex | undefined {
   }
 }
 
-/**
- * Returns a project's past fixes. Only the first failure in a project waits for its logs to be
- * read.
- */
+/** Returns a project's past fixes. It waits only for the project's first reading, and not for long. */
 export async function pastFixes(project: string): Promise<FixIndex['fixes']> {
   const index = readIndex(project);
   const isStale =
     !index ||
     ageOf(fixIndexFile(project)) > Math.max(MAX_READING_MS, index.milliseconds * REST_FACTOR);
-  const reading = isStale ? startReading(project) : undefined;
-  if (index || !reading) return index?.fixes ?? {};
-  const waiting = new AbortController();
-  await Promise.race([reading, setTimeout(FIRST_WAIT_MS, undefined, waiting).catch(() => {})]);
-  waiting.abort();
+  if (isStale) startReading(project);
+  if (index) return index.fixes;
+  // Another hook may have started the reader, so its mark is the only sign of it.
+  while (ageOf(readingMarkFile(project)) < FIRST_WAIT_MS) await setTimeout(POLL_MS);
   return readIndex(project)?.fixes ?? {};
 }
 
 export function refreshPastFixes(project: string): void {
   const { milliseconds = 0 } = readIndex(project) ?? {};
   if (milliseconds < QUICK_MS || ageOf(fixIndexFile(project)) > milliseconds * REST_FACTOR)
-    void startReading(project);
+    startReading(project);
 }
 
-/** Starts reading a project's logs. Returns undefined if another process is already doing so. */
-function startReading(project: string): Promise<unknown> | undefined {
-  const mark = `${fixIndexFile(project)}.reading`;
-  if (ageOf(mark) < MAX_READING_MS) return undefined;
+/** Starts reading a project's logs, unless another process is already doing so. */
+function startReading(project: string): void {
+  const mark = readingMarkFile(project);
+  if (ageOf(mark) < MAX_READING_MS) return;
   mkdirSync(dirname(mark), { recursive: true, mode: PRIVATE_FOLDER });
   writeFileSync(mark, '', { mode: PRIVATE_FILE });
   const options = {
@@ -77,6 +77,5 @@ function startReading(project: string): Promise<unknown> | undefined {
     cwd: dirname(hookFolder()),
   } as const;
   const child = spawn(process.execPath, [join(__dirname, 'hint-index.cjs'), project], options);
-  child.unref();
-  return once(child, 'exit').catch(() => {});
+  child.on('error', () => {}).unref();
 }
