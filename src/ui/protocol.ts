@@ -118,7 +118,8 @@ export type Action =
   | { type: 'openRow'; id: string }
   | { type: 'lesson'; id: string; action: 'add' | 'remove' }
   | { type: 'copyReport' }
-  | { type: 'inspect'; state: InspectorState }
+  /** Only the change is sent, since the page may not have the answer to its last one yet. */
+  | { type: 'inspect'; change: Readonly<Record<string, unknown>> }
   | { type: 'select'; id: string }
   | { type: 'run'; command: (typeof PLAIN_COMMANDS)[number] };
 

@@ -1,6 +1,6 @@
 import type { InspectorState } from '../inspect/inspector/data';
 import { unpack, type Packed } from '../inspect/inspector/packed';
-import { readState } from '../inspect/inspector/read-state';
+import { changedState, readState } from '../inspect/inspector/read-state';
 import { inspectorViewOf } from '../inspect/inspector/view';
 import type { Host, Page } from './protocol';
 
@@ -20,12 +20,11 @@ export function reportHost(json: string, show: (page: Page) => void): Host {
       const now = stateInAddress();
       if (message.type === 'select')
         history.replaceState(undefined, '', addressOf({ ...now, row: message.id }));
-      if (message.type === 'inspect')
-        history[placeOf(message.state) === placeOf(now) ? 'replaceState' : 'pushState'](
-          undefined,
-          '',
-          addressOf(message.state),
-        );
+      if (message.type === 'inspect') {
+        const next = changedState(now, message.change);
+        const method = placeOf(next) === placeOf(now) ? 'replaceState' : 'pushState';
+        history[method](undefined, '', addressOf(next));
+      }
       if (message.type === 'inspect' || message.type === 'ready') void showAddress();
     },
   };

@@ -37,6 +37,19 @@ test('a report holds the text only of failures and their fixes, and no secret', 
   expect(html).not.toContain(SECRET.slice(4));
 });
 
+test('a change of the filter is kept when the next click comes before its answer', async () => {
+  const page = await show(reportOf(), { width: 1200 });
+  await page.getByLabel('Model').evaluate((select) => {
+    select.selectedIndex = [...select.options].findIndex(({ text }) => text === 'small');
+    select.dispatchEvent(new Event('change'));
+    document.querySelectorAll('nav .tab')[1].click();
+  });
+  await expect.poll(() => page.locator('nav [aria-current]').innerText()).toBe('Chats');
+  expect(await page.locator('h1').innerText()).toBe('18 of 60 calls failed');
+  await page.getByRole('button', { name: 'Clear filter' }).click();
+  await expect.poll(() => page.locator('h1').innerText()).toBe('30 of 120 calls failed');
+});
+
 test('a report opens on its problems, makes no request, and shows markup as text', async () => {
   const page = await show(reportOf(), { width: 1200 });
   const events = [];

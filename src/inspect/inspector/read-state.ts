@@ -34,3 +34,12 @@ export function readState(value: unknown): InspectorState {
     isDemo: typeof isDemo === 'boolean' ? isDemo : undefined,
   };
 }
+
+/**
+ * Applies a change that the page asked for. Its filter is added to the present one, and `null`
+ * removes a value.
+ */
+export function changedState(state: InspectorState, change: Fields): InspectorState {
+  const filter = change.filter === null ? {} : { ...state.filter, ...fieldsOf(change.filter) };
+  return readState({ ...state, ...change, filter });
+}

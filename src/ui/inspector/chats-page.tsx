@@ -42,7 +42,7 @@ export function ChatsPage({ rows, projects }: ChatsView): JSX.Element {
       {projects.length > 1 && (
         <div class="projects" role="group" aria-label="Projects, by the time that they lost">
           {projects.slice(0, MAX_PROJECTS).map(({ id, name, chats, calls, failed, lost }) => (
-            <button onClick={() => go({ filter: { ...state.filter, project: id } })}>
+            <button onClick={() => go({ filter: { project: id } })}>
               <b>{name}</b>
               <span>
                 {percent(failed, calls)} failed{lost > 0 && `, ${durationText(lost)} lost`}

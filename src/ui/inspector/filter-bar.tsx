@@ -14,13 +14,17 @@ const SPANS = [
 ] as const;
 const TYPING_MS = 200;
 
-type Chosen = 'project' | 'chat' | 'agent' | 'model' | 'tool' | 'reason';
+const CHOSEN = ['project', 'chat', 'agent', 'model', 'tool', 'reason'] as const;
+/** The rest of a filter is shown as a chip. */
+const WITH_CONTROL = new Set<string>([...CHOSEN, 'from', 'to', 'text']);
+
+type Chosen = (typeof CHOSEN)[number];
 type Options = readonly (readonly [value: string, name: string])[];
 
 export function FilterBar({ choices, now }: { choices: Choices; now: number }): JSX.Element {
   const { state, go } = useNavigation();
   const { filter } = state;
-  const set = (change: Filter): void => go({ filter: { ...filter, ...change }, call: undefined });
+  const set = (change: Filter): void => go({ filter: change, call: undefined });
   const choose = (key: Chosen, label: string, options: Options): JSX.Element => (
     <Select
       label={label}
@@ -31,7 +35,10 @@ export function FilterBar({ choices, now }: { choices: Choices; now: number }): 
   );
   const named = (part: 'model' | 'tool' | 'reason', names: readonly string[]): Options =>
     names.map((it) => [it, nameOf(part, it)]);
-  const { project, chat, agent, model, tool, reason, from, to, text, ...others } = filter;
+  const { from, to, text } = filter;
+  const others: Filter = Object.fromEntries(
+    Object.entries(filter).filter(([key]) => !WITH_CONTROL.has(key)),
+  );
   const custom: Options = from === undefined ? [] : [['set', spanText(from, to)]];
   const isSet = Object.values(filter).some((it) => it !== undefined && it !== '');
   return (
@@ -69,14 +76,14 @@ export function FilterBar({ choices, now }: { choices: Choices; now: number }): 
           class="chip"
           title="Remove from the filter"
           onClick={() =>
-            go({ filter: { project, chat, agent, model, tool, reason, from, to, text } })
+            set(Object.fromEntries(Object.keys(others).map((key) => [key, undefined])))
           }
         >
           {describeFilter(others)} <Icon name="close" />
         </button>
       )}
       {isSet && (
-        <button class="link" onClick={() => go({ filter: {} })}>
+        <button class="link" onClick={() => go({ filter: undefined })}>
           Clear filter
         </button>
       )}

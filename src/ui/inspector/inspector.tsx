@@ -19,6 +19,8 @@ import { TimelinePage } from './timeline-page';
 import { TrendsPage } from './trends-page';
 
 const NAMES = { problems: 'Problems', chats: 'Chats', trends: 'Trends', calls: 'Calls' };
+/** A page with nothing open in it. */
+const TOP = { chat: undefined, call: undefined, row: undefined };
 
 export function Inspector({
   state: given,
@@ -35,7 +37,9 @@ export function Inspector({
     isReport,
     go(change) {
       if ('row' in change) setRow(change.row);
-      post({ type: 'inspect', state: { ...state, ...change } });
+      // A message is sent as JSON, which has no `undefined`.
+      const json = JSON.stringify(change, (_, value: unknown) => value ?? null);
+      post({ type: 'inspect', change: JSON.parse(json) as Record<string, unknown> });
     },
     select(id) {
       setRow(id);
@@ -126,7 +130,9 @@ function Header({
           {headline}
         </h1>
         <span class="quiet">
-          {failed > 0 && `${percent(failed, calls)}, `}in {plural(chats, 'chat')}
+          {[failed > 0 && percent(failed, calls), chats > 0 && `in ${plural(chats, 'chat')}`]
+            .filter(Boolean)
+            .join(', ')}
         </span>
         <div class="results" role="group" aria-label="What became of the calls">
           {RESULT_WORDS.filter((it) => results[it]).map((word) => (
@@ -153,7 +159,7 @@ function Header({
           <button
             class="tab"
             aria-current={page === state.page ? 'page' : undefined}
-            onClick={() => go({ page, chat: undefined, call: undefined, row: undefined })}
+            onClick={() => go({ page, ...TOP })}
           >
             {NAMES[page]}
           </button>
@@ -164,9 +170,12 @@ function Header({
               <button
                 class="link"
                 onClick={() =>
-                  post({
-                    type: 'inspect',
-                    state: { page: 'problems', filter: {}, isDemo: !state.isDemo },
+                  go({
+                    page: 'problems',
+                    filter: undefined,
+                    problem: undefined,
+                    ...TOP,
+                    isDemo: !state.isDemo,
                   })
                 }
               >

@@ -6,6 +6,7 @@ import { FIRST_STATE, type InspectorState } from '../../inspect/inspector/data';
 export interface Navigation {
   readonly state: InspectorState;
   readonly isReport: boolean;
+  /** A `filter` is added to the present one, and `undefined` removes a value. */
   go(this: void, change: Partial<InspectorState>): void;
   /** Remembers a row without asking for the page again. */
   select(this: void, row: string): void;
@@ -20,15 +21,9 @@ export const NavigationContext = createContext<Navigation>({
 
 export function useNavigation(): Navigation & { showCalls(this: void, filter: Filter): void } {
   const navigation = useContext(NavigationContext);
-  const { go, state } = navigation;
   return {
     ...navigation,
     showCalls: (filter) =>
-      go({
-        page: 'calls',
-        filter: { ...state.filter, ...filter },
-        call: undefined,
-        row: undefined,
-      }),
+      navigation.go({ page: 'calls', filter, call: undefined, row: undefined }),
   };
 }

@@ -107,7 +107,9 @@ export function widgetsOf({ page, command, begin }) {
     async inspector(tab = 'Problems') {
       await command('toolmend.showStatistics');
       const frame = await webview(/ calls? failed$|No failure /);
-      await frame.getByRole('navigation').getByRole('button', { name: tab, exact: true }).click();
+      const button = frame.getByRole('navigation').getByRole('button', { name: tab, exact: true });
+      await button.click();
+      await button.and(frame.locator('[aria-current]')).waitFor();
       return frame;
     },
     /** The text of the webview with this heading. */

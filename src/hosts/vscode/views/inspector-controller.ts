@@ -3,7 +3,7 @@ import { subjectTextOf } from '../../../diagnose/recovery/recovery';
 import type { History } from '../../../history/history';
 import { ChatCache, lessonFinder } from '../../../inspect/inspector/chat-data';
 import { FIRST_STATE, type InspectorData } from '../../../inspect/inspector/data';
-import { readState } from '../../../inspect/inspector/read-state';
+import { changedState, readState } from '../../../inspect/inspector/read-state';
 import { inspectorViewOf } from '../../../inspect/inspector/view';
 import { detailInHistory } from '../../../inspect/stored-detail';
 import { isReal } from '../../../model/call';
@@ -99,7 +99,7 @@ export class InspectorController {
   }
 
   private async perform(action: Action): Promise<void> {
-    if (action.type === 'inspect') await this.show(action.state);
+    if (action.type === 'inspect') await this.show(changedState(this.state, action.change));
     else if (action.type === 'select') this.select(action.id);
     else if (action.type === 'run')
       await vscode.commands.executeCommand(`toolmend.${action.command}`);

@@ -44,7 +44,7 @@ function isAction(message: Record<string, unknown>): message is Action {
     case 'copyReport':
       return true;
     case 'inspect':
-      return isObject(message.state);
+      return isObject(message.change);
     case 'run':
       return PLAIN_COMMANDS.some((command) => command === message.command);
     default:
