@@ -191,7 +191,10 @@ async function cleanEditor() {
   await editor.wakeCopilot();
   for (const name of readdirSync(editor.workspace))
     if (name !== '.vscode') rmSync(join(editor.workspace, name), { recursive: true });
-  if ((await editor.exported()).length > 0) await editor.clearHistory();
+  if ((await editor.exported()).length > 0) {
+    await editor.clearHistory();
+    await editor.emptySideBar();
+  }
   await Promise.all([
     editor.ran(),
     editor.command('toolmend.clearFilter'),

@@ -97,7 +97,24 @@ export function widgetsOf({ page, command, begin }) {
     await command('notifications.hideList');
   }
 
+  /** The views follow a change a moment later, and a hidden one keeps its old rows until it shows. */
+  async function emptySideBar() {
+    await command('toolmend.calls.focus');
+    await until('the side bar to be empty', async () => {
+      const parts = [
+        rows(),
+        ...page
+          .frames()
+          .slice(1)
+          .map((it) => it.locator('main.call, main.replay')),
+      ];
+      const counts = await Promise.all(parts.map((it) => it.count().catch(() => 0)));
+      return counts.every((count) => count === 0);
+    });
+  }
+
   return {
+    emptySideBar,
     quickInput,
     dialog,
     rows,
