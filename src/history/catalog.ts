@@ -1,5 +1,5 @@
 import type { CallRecord, LateResult, RecordedCall } from '../model/call';
-import { Fold, summaryOfCall, withResult, type Records } from '../model/fold';
+import { Fold, withResult, type Records } from '../model/fold';
 import { addsTo, mergeResults, type CallResult } from '../model/result';
 import type { ChatNote } from '../model/note';
 import { addToSummary, summaryOf, type Summary } from '../model/summary';
@@ -65,7 +65,7 @@ export class Catalog {
 
   /** The summaries of all calls, oldest first. */
   get calls(): readonly Summary[] {
-    return (this.sorted ??= Array.from(this.fold.calls(), summaryOfCall).sort(
+    return (this.sorted ??= Array.from(this.fold.calls(), (it) => this.fold.summaryOf(it)).sort(
       (a, b) => a.time - b.time,
     ));
   }
@@ -73,6 +73,12 @@ export class Catalog {
   /** Returns the summary of a single source's record. */
   record(id: string): Summary | undefined {
     return this.entries.get(id);
+  }
+
+  /** Returns the summary of the call that this record belongs to. */
+  summary(id: string): Summary | undefined {
+    const entry = this.entries.get(id);
+    return entry && this.fold.summaryOf(this.fold.recordsOf(entry));
   }
 
   /** Returns all records of the call that this record belongs to. */

@@ -1,5 +1,5 @@
 import type { CallRecord, CallSink, Observation, RecordedCall } from '../model/call';
-import { summaryOfCall, wholeCall, type Records } from '../model/fold';
+import { wholeCall, type Records } from '../model/fold';
 import type { ChatNote, ChatStop, GivenHint } from '../model/note';
 import type { CallResult } from '../model/result';
 import type { Summary } from '../model/summary';
@@ -84,8 +84,7 @@ export class History implements CallSink {
 
   /** Returns a call's summary, given the id of any of its records. */
   summary(id: string): Summary | undefined {
-    const records = this.recordsOf(id);
-    return records && summaryOfCall(records);
+    return this.catalog.summary(id);
   }
 
   async get(id: string): Promise<RecordedCall | undefined> {

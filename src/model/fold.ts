@@ -1,4 +1,4 @@
-import { addIfNew } from '../util/groups';
+import { addIfNew, addTo } from '../util/groups';
 import { compareTexts } from '../util/text';
 import { isLogged, knownTime, withVerdict, type CallRecord, type RecordedCall } from './call';
 import { overrulingVerdict } from './guessed-schema';
@@ -28,6 +28,8 @@ export class Fold<T extends Summary> {
   private readonly merged = new Map<T, Records<T>>();
   /** How many calls of each chat stand in a log with their times. */
   private readonly dated = new Map<string, number>();
+  /** The records whose results name a sub-agent, by that sub-agent's id. */
+  private readonly starters = new Map<string, T[]>();
 
   constructor(records: Iterable<T> = []) {
     for (const record of records) this.add(record);
@@ -39,6 +41,9 @@ export class Fold<T extends Summary> {
       this.index.add(record);
       this.countDated(record, 1);
     }
+    const { started } = record;
+    if (started && !this.starters.get(started)?.includes(record))
+      addTo(this.starters, started, record);
     this.changed.add(record);
   }
 
@@ -46,6 +51,10 @@ export class Fold<T extends Summary> {
     if (!this.all.delete(record)) return;
     this.index.delete(record);
     this.countDated(record, -1);
+    const { started = '' } = record;
+    const rest = this.starters.get(started)?.filter((it) => it !== record) ?? [];
+    if (rest.length > 0) this.starters.set(started, rest);
+    else this.starters.delete(started);
     for (const other of this.merged.get(record) ?? [])
       if (this.all.has(other)) this.changed.add(other);
     this.merged.delete(record);
@@ -63,6 +72,25 @@ export class Fold<T extends Summary> {
       const records = this.recordsOf(record);
       if (records[0] === record && !this.isSuperseded(record)) yield records;
     }
+  }
+
+  /**
+   * Returns a call's summary. A sub-agent's log may not name its parent, as in Kilo Code, and its
+   * calls then move into the chat that says that it started them.
+   */
+  summaryOf(records: Records<T>): Summary {
+    const call = summaryOfCall(records);
+    const { chat, subagent = chat, agent } = call;
+    if (!chat || !this.starters.has(chat)) return call;
+    const chats = new Set([chat]);
+    let root = chat;
+    for (root of chats) {
+      const starters =
+        this.starters.get(root)?.filter((it) => it.agent === agent && it.started === root) ?? [];
+      const parent = starters.sort(byPrecedence)[0]?.chat;
+      if (parent) chats.add(parent);
+    }
+    return root === chat ? call : { ...call, chat: root, subagent };
   }
 
   private countDated(record: T, change: 1 | -1): void {

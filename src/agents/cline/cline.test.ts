@@ -10,7 +10,8 @@ import {
   sampleText,
   writeAt,
 } from '../../../test/support/agent-logs';
-import { temporaryFolder } from '../../../test/support/records';
+import { openHistory, temporaryFolder } from '../../../test/support/records';
+import { readCalls } from '../../hosts/cli/input/call-set';
 import { editorUserFolders } from '../editor-folders';
 import { cline } from '.';
 import { xmlCallsIn } from './xml-calls';
@@ -206,6 +207,36 @@ test.each([
   ];
   const { records } = await readRecords(JSON.stringify(messages));
   expect(records.map((it) => [it.fate, it.started])).toEqual([['ran', started]]);
+});
+
+test("a sub-task of Kilo Code, which only its parent names, is nested in the parent's chat", async () => {
+  const tasks = temporaryFolder();
+  const starting = (child) => [
+    task[0],
+    { role: 'assistant', content: newTask },
+    { role: 'user', content: `Subtask ${taskId(child)} completed.\n\nResult:\nDone.` },
+  ];
+  const logs = [starting(2), starting(3), task.slice(0, 3), task.slice(0, 3)];
+  const files = logs.map((it, at) =>
+    writeAt(join(tasks, taskId(at + 1), 'api_conversation_history.json'), JSON.stringify(it)),
+  );
+  const expected = [
+    [taskId(1), undefined],
+    [taskId(1), taskId(2)],
+    [taskId(1), taskId(3)],
+    [taskId(4), undefined],
+  ];
+  const placesOf = (calls) => calls.map((it) => [it.chat, it.subagent]).sort();
+  for (const order of [files, files.toReversed()])
+    expect(placesOf((await readCalls(order, 'summary')).calls)).toEqual(expected);
+
+  // The editor sees a sub-task's calls before the parent's result names it.
+  const history = openHistory(temporaryFolder());
+  for (const [at, file] of [...files.entries()].toReversed())
+    for (const record of (await readRecords(JSON.stringify(logs[at]), '', file)).records)
+      history.add({ record });
+  expect(placesOf(history.calls)).toEqual(expected);
+  expect(placesOf(history.calls.map(({ id }) => history.summary(id)))).toEqual(expected);
 });
 
 test('follows a task through its rewrites, with the time, model and tokens from the files beside it', async () => {

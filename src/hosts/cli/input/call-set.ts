@@ -9,7 +9,7 @@ import {
   type LateResult,
   type RecordedCall,
 } from '../../../model/call';
-import { Fold, summaryOfCall, wholeCall, withResult } from '../../../model/fold';
+import { Fold, wholeCall, withResult } from '../../../model/fold';
 import type { ChatNote, ChatStop, GivenHint } from '../../../model/note';
 import { isFailure } from '../../../model/reason';
 import {
@@ -66,7 +66,7 @@ export class CallSet {
 
   get calls(): FoundCall[] {
     return Array.from(this.fold.calls(), (records) => {
-      const call = summaryOfCall(records);
+      const call = this.fold.summaryOf(records);
       if (call === records[0]) return { ...records[0], place: call.log ?? records[0].place };
       const told = records.flatMap((it) =>
         it.failure ? { ...it, result: it.failure.record.result } : [],
