@@ -2,7 +2,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import manifest from '../package.json';
-import { STATUSES, USUAL_STATUSES } from '../src/hosts/cli/output/help';
 import { createProgram } from '../src/hosts/cli/program';
 import { KIND_MEANINGS, KIND_NAMES, REASONS, STOP_NAMES } from '../src/inspect/causes';
 import { isFailure, kindOf, KINDS } from '../src/model/reason';
@@ -13,6 +12,7 @@ const sentence = (text) =>
   `${text[0].toUpperCase()}${text.slice(1).replaceAll('\n', ' ')}`.replace(/\.?$/, '.');
 const row = (cells) => `| ${cells.map((it) => it.replaceAll('|', '\\|')).join(' | ')} |`;
 const table = (head, rows) => [head, head.map(() => '---'), ...rows].map(row).join('\n');
+const listOf = (items) => new Intl.ListFormat('en-GB').format(items);
 const page = (...parts) => `${[NOTE, ...parts.flat(2).filter(Boolean)].join('\n\n')}\n`;
 
 function optionRow({ flags, description, argChoices, defaultValue }) {
@@ -20,7 +20,7 @@ function optionRow({ flags, description, argChoices, defaultValue }) {
   const usual = ['string', 'number'].includes(typeof defaultValue)
     ? ` The default is ${code(defaultValue)}.`
     : '';
-  return [code(flags), sentence(description).replace(/<\|\w+\|>/, code) + choices + usual];
+  return [code(flags), sentence(description) + choices + usual];
 }
 
 test('commands.md', async () => {
@@ -44,25 +44,24 @@ test('commands.md', async () => {
       [
         sentence(command.description()),
         shared.length > 0 &&
-          `It also takes the ${new Intl.ListFormat('en-GB').format(shared.map((it) => `[${it}](#${it}-options)`))} options.`,
-        STATUSES[name] && `Its exit status is ${STATUSES[name].replaceAll('\n', ' ')}.`,
+          `It also takes the ${listOf(shared.map((it) => `[${it}](#${it}-options)`))} options.`,
       ]
         .filter(Boolean)
         .join(' '),
       own.length > 0 && table(['Option', 'Effect'], own.map(optionRow)),
     ];
   });
-  const shared = [...groups].map((heading) => [
-    `## ${heading.slice(0, -1)}`,
-    table(
-      ['Option', 'Effect'],
-      optionsIn(
-        commands.find((it) => optionsIn(it, heading).length > 0),
-        heading,
-      ).map(optionRow),
-    ),
-  ]);
-  const intro = `Paths are agents' logs, exports or folders of them, and \`-\` stands for standard input. Every command has \`--help\`, with examples. Unless a command says otherwise, the exit status is ${USUAL_STATUSES.replaceAll('\n', ' ')}.`;
+  const shared = [...groups].map((heading) => {
+    const options = commands.map((it) => optionsIn(it, heading)).find((it) => it.length > 0);
+    return [
+      `## ${heading.slice(0, -1)}`,
+      /^(?:Guard|Engine)/.test(heading)
+        ? `These work like the editor's [settings](settings.md): ${listOf(options.map(({ long }) => code(long)))}.`
+        : table(['Option', 'Effect'], options.map(optionRow)),
+    ];
+  });
+  const intro =
+    "Paths are agents' logs, exports or folders of them, and `-` stands for standard input. Every command has `--help`, which also gives examples and its exit status.";
   await expect(page('# Commands', intro, sections, shared)).toMatchFileSnapshot(
     '../docs/commands.md',
   );
@@ -95,7 +94,7 @@ test('settings.md', async () => {
 });
 
 test('causes.md', async () => {
-  const listOf = (isListed) =>
+  const tableOf = (isListed) =>
     table(
       ['Cause', 'Meaning'],
       Object.entries(REASONS)
@@ -111,10 +110,10 @@ test('causes.md', async () => {
       KINDS.map((kind) => [
         `## ${sentence(KIND_NAMES[kind]).slice(0, -1)}`,
         `The kind is ${code(kind)}. ${KIND_MEANINGS[kind]}`,
-        listOf((it) => isFailure(it) && kindOf(it) === kind),
+        tableOf((it) => isFailure(it) && kindOf(it) === kind),
       ]),
       '## No failure',
-      listOf((it) => !isFailure(it)),
+      tableOf((it) => !isFailure(it)),
       '## Why a chat stopped',
       `The reason is one of ${Object.keys(STOP_NAMES).map(code).join(', ')}.`,
     ),

@@ -43,7 +43,7 @@ export const EXAMPLES = {
   ],
 };
 
-export const USUAL_STATUSES =
+const USUAL_STATUSES =
   '0 if all is well, 1 if something was refused or found,\nand 2 for unusable input';
 const DONE_STATUSES = '0, or 2 for unusable input';
 export const STATUSES: { readonly [name in keyof typeof EXAMPLES]?: string } = {

@@ -151,6 +151,7 @@ async function askToSetUp(): Promise<boolean> {
   const detail = [
     `${WHY} To give it yours, Toolmend will:`,
     changes.map((it) => `• ${it}.`).join('\n'),
+    'While Toolmend is not running, any program on that machine can take the port, and would get a prompt that you send before Toolmend has moved to another.',
     '"Toolmend: Undo Remote Chat Set-up" takes all of this back.',
   ].join('\n\n');
   const question = "Set up this window's chat for Toolmend's models?";
