@@ -188,6 +188,27 @@ describe('in a remote window', () => {
   });
 });
 
+// code-server lacks the Agents window's own layout, but applies its rules to a window with this flag.
+test("loads under the Agents window's rules, and repairs a call there", async ({
+  editor,
+  endpoint,
+}) => {
+  const folder = join(editor.home, 'agents');
+  mkdirSync(folder, { recursive: true });
+  const window = await editor.openWindow(folder, { isSessionsWindow: 'true' });
+  onTestFinished(window.closeWindow);
+  const loaded = await window.evaluate((vscode) => vscode.extensions.all.map(({ id }) => id));
+  expect(loaded).toContain('toolmend.toolmend');
+  expect(loaded).not.toContain('local.careless');
+
+  endpoint.script(notes('{"tags": "a",}'));
+  await expect.poll(window.modelIds).toEqual(['mock-7b']);
+  expect((await window.request()).calls).toEqual([{ tags: ['a'] }]);
+  await expect.poll(editor.recorded).toMatchObject([{ outcome: 'repaired' }]);
+  await window.command('toolmend.showStatistics');
+  await window.webview(/ in 1 call$/);
+});
+
 describe("through a stand-in for a desktop window's bridge", () => {
   test("a chat has the endpoint's fields, patches and reasoning, and a hopeless call costs three requests", async ({
     editor,

@@ -28,6 +28,7 @@ function addProbe(profile) {
   addExtension(profile, 'probe', join(import.meta.dirname, 'probe.cjs'), {
     // The stand-in for a desktop window's bridge passes system messages on.
     enabledApiProposals: ['languageModelSystem'],
+    capabilities: { agentsWindow: { supported: true } },
     contributes: {
       languageModelTools: [{ ...tool, canBeReferencedInPrompt: true, tags: ['probe'] }],
       chatParticipants: [{ id: 'probe.participant', name: 'probe', description: 'Probe' }],
@@ -76,7 +77,10 @@ export async function launchEditor({ settings = {}, prepare } = {}) {
     permissions: ['clipboard-read', 'clipboard-write'],
   });
   await browser.addInitScript(letClicksThroughToasts);
-  const windowOn = (page, folder) => windowOf(page, `${server.url}/?folder=${folder}`, probeFile);
+  const windowOn = (page, folder, payload = {}) => {
+    const query = new URLSearchParams({ folder, payload: JSON.stringify(Object.entries(payload)) });
+    return windowOf(page, `${server.url}/?${query}`, probeFile);
+  };
   const window = windowOn(browser.pages()[0], profile.workspace);
   await window.reload();
   // The window reads some manifest entries, such as welcome texts, only when it is idle. If an
@@ -89,8 +93,9 @@ export async function launchEditor({ settings = {}, prepare } = {}) {
     ...profile,
     ...window,
     home,
-    async openWindow(folder) {
-      const other = windowOn(await browser.newPage(), folder);
+    /** `payload` has the editor's options for the window. */
+    async openWindow(folder, payload) {
+      const other = windowOn(await browser.newPage(), folder, payload);
       await other.reload();
       return other;
     },
