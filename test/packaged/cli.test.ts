@@ -390,6 +390,16 @@ test('beside a baseline, replay lists only the calls that the change affects', (
   expect([heads(''), heads(' --baseline old.json')]).toEqual([['search'], ['add']]);
 });
 
+test("beside a baseline, a log's call is listed only if the two schemas give it different verdicts", () => {
+  const toolOf = (q) => ({ name: 'search', inputSchema: { properties: { q } } });
+  write('old.json', [toolOf({ type: 'string' })]);
+  write('next.json', [toolOf({ type: ['string', 'array'] })]);
+  const logged = (raw) => callOf(raw, { tool: 'search', fate: 'ran' }, null);
+  writeCalls(['{"q":"a"}', '{"q":"a",}', '{"q":["a","b"]}'].map(logged));
+  const { stdout } = toolmend('replay calls.jsonl --schema next.json --baseline old.json');
+  expect(stdout.match(/\{"q".*/g)).toEqual(['{"q":["a","b"]}']);
+});
+
 test('replay takes no tool for removed that a model made up, or if the file is one tool', () => {
   write('next.json', [SEARCH]);
   const madeUp = { ...ran('mcp_notes_serch', '{}', { fate: 'rejected' }), schema: undefined };

@@ -39,7 +39,7 @@ test.each(['a file', 'a pipe'])(
       { id: 'a', fate: 'forwarded', raw: '{"c":1}' },
       { id: 'b', fate: 'ran' },
     ]);
-    expect(stderr).toContain('Left out 1 repeat of calls that stand in more than one file.');
+    expect(stderr).toContain('Left out 1 duplicate, since some calls are in more than one file.');
   },
 );
 

@@ -96,7 +96,9 @@ async function replayAll(files: readonly string[], flags: ReplayFlags): Promise<
       tally.uncompared++;
     if (match?.old && result.isWorse) baseline?.cover(match.old, result);
     // Most calls print nothing, and need no search for secrets.
-    const isListed = describe(result) !== undefined && (!baseline || differs(result));
+    const isListed =
+      describe(result) !== undefined &&
+      (!baseline || differs(result, match?.old?.inputSchema, options));
     if (!flags.json && !flags.junit && !isListed) continue;
     const shown = masked(result, call.schema);
     if (flags.junit) testCases.push(testCaseOf(shown, fails));
@@ -117,8 +119,13 @@ async function replayAll(files: readonly string[], flags: ReplayFlags): Promise<
 }
 
 /** Whether the new schema makes a difference to a call. Beside a baseline, only those are listed. */
-function differs({ change, breaks, strict }: Result): boolean {
-  return change !== 'unchanged' || breaks.length > 0 || strict.length > 0;
+function differs(result: Result, schema: object | undefined, options: CheckOptions): boolean {
+  const { record, now, change, breaks, strict, isWorse } = result;
+  if (isWorse || breaks.length > 0 || strict.length > 0) return true;
+  // A log has no schemas, so its calls get their earlier verdict from the baseline.
+  return schema && record.outcome === 'unchecked'
+    ? replayCall({ record, schema }, schema, options).now.outcome !== now.outcome
+    : change !== 'unchanged';
 }
 
 function judge(

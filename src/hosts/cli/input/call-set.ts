@@ -233,7 +233,7 @@ export async function readCalls(paths: readonly string[], need: Need): Promise<C
 export function warnOfLeftOut({ logs }: LogInput, repeated: number): void {
   if (logs.skipped) warn(logs.skipped);
   if (repeated > 0)
-    warn(`Left out ${plural(repeated, 'repeat')} of calls that stand in more than one file.`);
+    warn(`Left out ${plural(repeated, 'duplicate')}, since some calls are in more than one file.`);
 }
 
 /** Adds the calls in Toolmend's history, without the demo's and the doctor's. */

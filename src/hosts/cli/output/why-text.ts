@@ -172,7 +172,7 @@ function leftOut({
   leftOut: { repeated, demo, earlier, undated, otherTools, filtered },
 }: WhyReport): string {
   const parts = [
-    repeated > 0 && `${plural(repeated, 'repeat')} of calls that stand in more than one file`,
+    repeated > 0 && `${plural(repeated, 'duplicate')} from another file`,
     demo > 0 && plural(demo, 'demo call'),
     earlier > 0 && plural(earlier, 'earlier call'),
     undated > 0 && `${plural(undated, 'call')} without a time`,
