@@ -6,9 +6,9 @@ import { formatCount, plural } from '../util/text';
 // These texts say what happened since a change, and never claim that the change caused it.
 
 const VERDICTS: Record<Evidence['verdict'], string> = {
-  fell: 'It fell since.',
-  rose: 'It rose since.',
-  unchanged: 'It has not fallen since.',
+  fell: 'It has become rarer.',
+  rose: 'It has become more common.',
+  unchanged: 'It has not become rarer.',
   'too-early': 'It is too early to tell.',
 };
 
@@ -31,6 +31,8 @@ export function hintsText(count: number, { verdict, before, since }: Evidence): 
 export function riseText({ change, name, before, since }: Rise): string {
   return `It rose since the change to ${change === 'model' ? 'the model ' : ''}${name}: from ${rateText(before)} to ${rateText(since)}.`;
 }
+
+export const MISSES_AN_AGENT = 'One of your agents does not load it from there.';
 
 /** Why a lesson may not be needed. Empty if nothing speaks against it. */
 export function doubtText({

@@ -1,5 +1,5 @@
 import { isOnThisMachine } from '../learn/instruction-files';
-import { isWorthRemoving, learnFrom, type Learned } from '../learn/lessons';
+import { isWorthRemoving, learnFrom, missesAnAgent, type Learned } from '../learn/lessons';
 import { chatsByProject } from '../learn/project';
 import { isReal } from '../model/call';
 import type { GivenHint } from '../model/note';
@@ -14,6 +14,8 @@ export interface LessonView {
     readonly id: string;
     readonly text: string;
     readonly files: readonly string[];
+    /** For a lesson that is written, the files that an agent needs it in too. */
+    readonly missingFrom?: readonly string[];
     readonly action: 'add' | 'remove' | undefined;
     readonly isWorthRemoving: boolean;
     readonly obstacle: string | undefined;
@@ -39,6 +41,7 @@ export function lessonViewsOf({ project, lessons, hints, rises }: Learned): Less
         id,
         text,
         files,
+        ...(missesAnAgent(it) && { missingFrom: it.missingFrom }),
         action,
         isWorthRemoving: isWorthRemoving(it),
         obstacle,

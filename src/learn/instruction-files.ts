@@ -31,23 +31,26 @@ export const isOnThisMachine = (project: string): boolean =>
 
 /**
  * Returns the fewest files that reach all these agents, or none if the project is not on this
- * machine.
+ * machine. An agent that loads one of the files in `written` needs no other.
  */
 export function filesFor(
   scope: Scope,
   project: string,
   agentIds: ReadonlySet<string | undefined>,
+  written: readonly string[] = [],
 ): string[] {
   if (!isOnThisMachine(project)) return [];
   const agents = AGENTS.flatMap(({ id, instructions }) => (agentIds.has(id) && instructions) || []);
-  if (scope === 'machine') return [...new Set(agents.map((it) => it.personal()))];
-  const choices =
-    agents.length > 0 ? agents.map((it) => it.inProject(project)) : [[join(project, AGENTS_FILE)]];
-  const files: string[] = [];
+  const choices = agents.map((it) =>
+    scope === 'machine' ? [it.personal()] : it.inProject(project),
+  );
+  if (scope === 'project' && choices.length + written.length === 0)
+    return [join(project, AGENTS_FILE)];
+  const files = [...written];
   for (const [first = '', ...others] of choices.sort((a, b) => a.length - b.length))
     if (![first, ...others].some((it) => files.map(realPath).includes(realPath(it))))
       files.push(first);
-  return files;
+  return files.slice(written.length);
 }
 
 /** The lessons in a project's files and in the user's own. A file that cannot be read has none. */
@@ -76,12 +79,20 @@ export interface Placed {
   readonly scope: Scope;
   readonly problem: string;
   readonly text: string;
+  /** The files that it is in, or else would go into. */
   readonly files: readonly string[];
+  /** The files that still need it. An agent may stop loading a file, as when a CLAUDE.md appears. */
+  readonly missingFrom: readonly string[];
+  /** When the lesson was written into its files, if it has been. */
+  readonly applied: number | undefined;
 }
 
 /** Writes lessons, checking every file before writing any. Returns the files that changed. */
 export function applyLessons(lessons: readonly Placed[], time: number): string[] {
-  return change(lessons, (file, lesson) => withLesson(file, { ...lesson, time }));
+  return change(
+    lessons.map((it) => ({ ...it, files: it.missingFrom })),
+    (file, lesson) => withLesson(file, { ...lesson, time: lesson.applied ?? time }),
+  );
 }
 
 export function removeLessons(lessons: readonly Placed[]): string[] {

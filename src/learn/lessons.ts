@@ -25,8 +25,6 @@ export interface Lesson extends Placed {
   readonly id: string;
   /** The problem, or undefined if the lesson is in a file but the logs no longer show it. */
   readonly found: CallProblem | undefined;
-  /** When the lesson was written into its files, if it has been. */
-  readonly applied: number | undefined;
   readonly evidence: Evidence | undefined;
   /** For an unapplied lesson, how many recent chats could have repeated the problem and did not. */
   readonly quietChats: number | undefined;
@@ -64,13 +62,15 @@ export function learnFrom(
     const text = isProposed || applied.length > 0 ? lessonTextFor(problem, project) : undefined;
     const facts = { found: problem, isOutdated: text !== undefined && isOutdated(text, project) };
     if (applied.length > 0)
-      return [{ ...appliedLesson(project, applied, chances(problem)), ...facts }];
+      return [{ ...appliedLesson(project, applied, agents, chances(problem)), ...facts }];
     if (!text) return [];
+    const files = filesFor(text.scope, project, agents);
     const place = {
       id: idOf(project, problem.id),
       project,
       problem: problem.id,
-      files: filesFor(text.scope, project, agents),
+      files,
+      missingFrom: files,
     };
     return [
       {
@@ -90,6 +90,7 @@ export function learnFrom(
       appliedLesson(
         project,
         written.filter((it) => it.problem === id),
+        agents,
         undefined,
       ),
     );
@@ -135,16 +136,19 @@ function lazyMap<K, V>(compute: (key: K) => V): (key: K) => V {
 function appliedLesson(
   project: string,
   places: readonly AppliedLesson[],
+  agents: ReadonlySet<string | undefined>,
   chances: readonly Chance[] | undefined,
 ): Lesson {
   const { problem, text, scope, time } = places.reduce((a, b) => (b.time < a.time ? b : a));
+  const files = places.map(({ file }) => file);
   return {
     id: idOf(project, problem),
     project,
     problem,
     text,
     scope,
-    files: places.map(({ file }) => file),
+    files,
+    missingFrom: filesFor(scope, project, agents, files),
     found: undefined,
     applied: time,
     evidence: chances && lessonEvidence(chances, time),
@@ -169,6 +173,11 @@ function isOutdated({ missing, remedy }: LessonText, project: string): boolean {
     missing !== undefined &&
     scriptsFor(missing.runner ?? '', project, project)?.scripts.includes(missing.name) === true
   );
+}
+
+/** Whether a lesson is written, but in no file that one of the project's agents loads. */
+export function missesAnAgent({ applied, missingFrom, isOutdated: outdated }: Lesson): boolean {
+  return applied !== undefined && missingFrom.length > 0 && !outdated;
 }
 
 /** Whether to offer to take a lesson out of its files. */

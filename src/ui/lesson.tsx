@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { MISSES_AN_AGENT } from '../inspect/evidence-words';
 import type { ProblemDetail } from '../inspect/inspector/problems-view';
 import { addTo } from '../util/groups';
 import { listOf } from '../util/text';
@@ -62,19 +63,32 @@ const hasSameFiles = (a: View, b: View): boolean =>
 
 function Action({ lesson }: View): JSX.Element | null {
   if (!lesson) return null;
-  const { id, action, files, isWorthRemoving, obstacle } = lesson;
+  const { id, action, files, missingFrom, isWorthRemoving, obstacle } = lesson;
   if (!action) return <p class="quiet">{obstacle}</p>;
   return (
-    <p>
-      <button
-        class={action === 'add' || isWorthRemoving ? 'button primary' : 'button'}
-        onClick={() => post({ type: 'lesson', id, action })}
-      >
-        {action === 'add' ? 'Add Lesson…' : 'Remove Lesson…'}
-      </button>{' '}
-      <span class="quiet">
-        {action === 'add' ? 'It would go into' : 'It is in'} {listOf(files, 'and')}.
-      </span>
-    </p>
+    <>
+      <p>
+        <button
+          class={action === 'add' || isWorthRemoving ? 'button primary' : 'button'}
+          onClick={() => post({ type: 'lesson', id, action })}
+        >
+          {action === 'add' ? 'Add Lesson…' : 'Remove Lesson…'}
+        </button>{' '}
+        <span class="quiet">
+          {action === 'add' ? 'It would go into' : 'It is in'} {listOf(files, 'and')}.
+        </span>
+      </p>
+      {missingFrom && (
+        <p>
+          <button
+            class="button primary"
+            onClick={() => post({ type: 'lesson', id, action: 'add' })}
+          >
+            Add Lesson…
+          </button>{' '}
+          {MISSES_AN_AGENT} It would also go into {listOf(missingFrom, 'and')}.
+        </p>
+      )}
+    </>
   );
 }

@@ -300,6 +300,22 @@ test('a path covers every project in its logs, and one that is not here is not w
   expect(existsSync(join(user.home, 'gone'))).toBe(false);
 });
 
+test('a lesson that a new CLAUDE.md hides from its agent is offered again, and keeps its date', () => {
+  user.chat(3, RG);
+  apply();
+  const written = user.read('AGENTS.md').replace(/\d{4}-\d\d-\d\d/, '2020-01-01');
+  user.write('AGENTS.md', written);
+  expect(user.toolmend('learn').stdout).not.toContain('does not load');
+  user.write('CLAUDE.md', '# Notes\n');
+  expect(user.toolmend('learn').stdout).toMatch(/does not load it[^]*To add it to \S+CLAUDE\.md/);
+  apply();
+  expect([user.read('CLAUDE.md'), user.read('AGENTS.md')]).toEqual([
+    `# Notes\n\n${written}`,
+    written,
+  ]);
+  expect(lessons()).toMatchObject([{ missingFrom: [] }]);
+});
+
 test('a problem that later chats could have repeated and did not is last, and marked', () => {
   user.chat(5, RG);
   user.chat(3, [noScript('lint')]);
@@ -318,7 +334,7 @@ test('the evidence counts only the chats that had the chance', () => {
   expect(lessons()[0].evidence).toMatchObject({ verdict: 'too-early', since: { chats: 0 } });
   user.chat(8, RG.slice(1), later);
   expect(user.toolmend('learn').stdout.replace(/\s+/g, ' ')).toContain(
-    'It fell since. Of the chats that used the same program or tool, the problem came in 6 of 6 chats (100%, likely 61% to 100%) before, and in 0 of 8 chats (0%, likely 0% to 32%) since.',
+    'It has become rarer. Of the chats that used the same program or tool, the problem came in 6 of 6 chats (100%, likely 61% to 100%) before, and in 0 of 8 chats (0%, likely 0% to 32%) since.',
   );
 });
 

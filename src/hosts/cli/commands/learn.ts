@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { doubtText, whyNotWritten } from '../../../inspect/evidence-words';
 import { applyLessons, isOnThisMachine, removeLessons } from '../../../learn/instruction-files';
-import { learnFrom, type Learned, type Lesson } from '../../../learn/lessons';
+import { learnFrom, missesAnAgent, type Learned, type Lesson } from '../../../learn/lessons';
 import { chatsByProject, projectOf } from '../../../learn/project';
 import { isReal } from '../../../model/call';
 import { realPath } from '../../../util/files';
@@ -58,14 +58,16 @@ function lessonWith(id: string, lessons: readonly Lesson[]): Lesson {
 }
 
 async function change(lessons: readonly Lesson[], isAdding: boolean, json: boolean): Promise<void> {
-  const wanted = lessons.filter(({ applied }) => (applied === undefined) === isAdding);
+  const wanted = lessons.filter(
+    (it) => (it.applied === undefined) === isAdding || missesAnAgent(it),
+  );
   for (const lesson of wanted) {
     const obstacle = whyNotWritten(lesson, isOnThisMachine(lesson.project));
     if (obstacle) throw new UsageError(`${lesson.id}: ${obstacle}`);
   }
   const preview = wanted.flatMap(({ files, text, ...lesson }) => [
     ...(isAdding && doubtText(lesson) ? [paint('yellow', doubtText(lesson))] : []),
-    ...files.map(shownPath),
+    ...(isAdding ? lesson.missingFrom : files).map(shownPath),
     isAdding ? paint('green', `+ ${safeLine(text)}`) : paint('red', `- ${safeLine(text)}`),
   ]);
   if (!json && wanted.length > 0) await print(preview.join('\n'));

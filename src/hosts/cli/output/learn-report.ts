@@ -5,6 +5,7 @@ import {
   doubtText,
   evidenceText,
   hintsText,
+  MISSES_AN_AGENT,
   riseText,
   whyNotWritten,
 } from '../../../inspect/evidence-words';
@@ -12,7 +13,13 @@ import { problemViewOf } from '../../../inspect/problem-view';
 import { costText, recoveryText } from '../../../inspect/problem-words';
 import { isOnThisMachine } from '../../../learn/instruction-files';
 import { MIN_CHATS } from '../../../learn/lesson-text';
-import { byUrgency, isWorthRemoving, type Learned, type Lesson } from '../../../learn/lessons';
+import {
+  byUrgency,
+  isWorthRemoving,
+  missesAnAgent,
+  type Learned,
+  type Lesson,
+} from '../../../learn/lessons';
 import { maskText } from '../../../redact/mask-text';
 import { listOf, plural, shorten } from '../../../util/text';
 import { shownPath, WIDTH, wrap } from './layout';
@@ -130,6 +137,7 @@ function describe(lesson: Lesson, namesProject: boolean): string[] {
   const view = found && problemViewOf(found, subjectTextOf);
   const [cost, places] = [view && costText(view), listOf(files.map(shownPath), 'and')];
   const log = found?.latest.log;
+  const command = namesProject ? 'toolmend learn PATH…' : 'toolmend learn';
   const obstacle = whyNotWritten(lesson, isOnThisMachine(project));
   return [
     `${paint('cyan', id)}  ${paint('bold', safeLine(maskText(text)))}`,
@@ -148,9 +156,13 @@ function describe(lesson: Lesson, namesProject: boolean): string[] {
         ? indented(obstacle)
         : [`${INDENT}It would go into ${places}.`]
       : [`${INDENT}In ${places} since ${new Date(applied).toLocaleDateString('sv')}.`]),
-    ...indented(evidence ? evidenceText(evidence) : ''),
-    ...(isWorthRemoving(lesson)
-      ? [`${INDENT}To remove it: toolmend learn${namesProject ? ' PATH…' : ''} --remove ${id}`]
+    ...(missesAnAgent(lesson)
+      ? [
+          paint('yellow', INDENT + MISSES_AN_AGENT),
+          `${INDENT}To add it to ${listOf(lesson.missingFrom.map(shownPath), 'and')}: ${command} --apply ${id}`,
+        ]
       : []),
+    ...indented(evidence ? evidenceText(evidence) : ''),
+    ...(isWorthRemoving(lesson) ? [`${INDENT}To remove it: ${command} --remove ${id}`] : []),
   ];
 }

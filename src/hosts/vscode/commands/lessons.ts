@@ -15,9 +15,10 @@ export async function changeLesson(
   const lesson = learnedFrom(history.calls, history.hints)
     .flatMap(({ lessons }) => lessons)
     .find((it) => it.id === id);
-  if (!lesson || (action === 'add' && lesson.isOutdated))
+  if (!lesson || (action === 'add' && (lesson.isOutdated || lesson.missingFrom.length === 0)))
     throw new UserError('That lesson is no longer proposed.');
-  const { files, text } = lesson;
+  const { text } = lesson;
+  const files = action === 'add' ? lesson.missingFrom : lesson.files;
   const unsaved = vscode.workspace.textDocuments.find(
     (it) => it.isDirty && files.includes(it.uri.fsPath),
   );
