@@ -398,6 +398,7 @@ test("beside a baseline, a log's call is listed only if the two schemas give it 
   writeCalls(['{"q":"a"}', '{"q":"a",}', '{"q":["a","b"]}'].map(logged));
   const { stdout } = toolmend('replay calls.jsonl --schema next.json --baseline old.json');
   expect(stdout.match(/\{"q".*/g)).toEqual(['{"q":["a","b"]}']);
+  expect(stdout).toContain('2 unchanged, 1 now valid');
 });
 
 test('replay takes no tool for removed that a model made up, or if the file is one tool', () => {

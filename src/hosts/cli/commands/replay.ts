@@ -96,9 +96,7 @@ async function replayAll(files: readonly string[], flags: ReplayFlags): Promise<
       tally.uncompared++;
     if (match?.old && result.isWorse) baseline?.cover(match.old, result);
     // Most calls print nothing, and need no search for secrets.
-    const isListed =
-      describe(result) !== undefined &&
-      (!baseline || differs(result, match?.old?.inputSchema, options));
+    const isListed = describe(result) !== undefined && (!baseline || differs(result));
     if (!flags.json && !flags.junit && !isListed) continue;
     const shown = masked(result, call.schema);
     if (flags.junit) testCases.push(testCaseOf(shown, fails));
@@ -119,13 +117,8 @@ async function replayAll(files: readonly string[], flags: ReplayFlags): Promise<
 }
 
 /** Whether the new schema makes a difference to a call. Beside a baseline, only those are listed. */
-function differs(result: Result, schema: object | undefined, options: CheckOptions): boolean {
-  const { record, now, change, breaks, strict, isWorse } = result;
-  if (isWorse || breaks.length > 0 || strict.length > 0) return true;
-  // A log has no schemas, so its calls get their earlier verdict from the baseline.
-  return schema && record.outcome === 'unchecked'
-    ? replayCall({ record, schema }, schema, options).now.outcome !== now.outcome
-    : change !== 'unchanged';
+function differs({ change, breaks, strict }: Result): boolean {
+  return change !== 'unchanged' || breaks.length > 0 || strict.length > 0;
 }
 
 function judge(
@@ -137,7 +130,13 @@ function judge(
   const call = { record, schema: recorded ?? old?.inputSchema };
   const replayed = tool || old ? replayTool(call, match, options) : brokenBy(SEEMS_REMOVED, call);
   const strict = isReplayable(record) ? strictErrors(replayed.now, tool?.inputSchema) : [];
-  return { record, ...replayed, strict };
+  // A log has no schemas, so its calls get their earlier verdict from the baseline.
+  const isAsBefore =
+    old !== undefined &&
+    record.outcome === 'unchecked' &&
+    !replayed.isWorse &&
+    replayCall(call, old.inputSchema, options, true).now.outcome === replayed.now.outcome;
+  return { record, ...replayed, strict, ...(isAsBefore && { change: 'unchanged' }) };
 }
 
 async function writeReport(file: string, testCases: readonly TestCase[]): Promise<void> {
