@@ -50,6 +50,7 @@ export function rowTextOf(call: Summary, word = causeWord(call)): RowText {
       call.errorLine && commandOf(call) !== undefined
         ? shorten(call.errorLine, MAX_ERROR_LENGTH)
         : '',
+      call.source === 'demo' ? 'demo' : '',
       call.source === 'doctor' && !word.includes('test') ? 'test' : '',
       call.warnings?.join(', ') ?? '',
       isRepeated ? 'repeated' : '',

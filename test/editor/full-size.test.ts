@@ -54,6 +54,8 @@ test("a call opens from its chat's timeline with its retry message, and can be r
   await expect
     .poll(() => page.locator('.open-call').innerText())
     .toMatch(/First try[^]*was not run/);
+  await editor.command('toolmend.copyTestCase');
+  expect(JSON.parse(await editor.clipboard())).toMatchObject({ expect: 'refused' });
   await page.getByRole('button', { name: 'Replay…' }).click();
   await editor.quickInput.waitFor();
   await editor.page.keyboard.press('Escape');

@@ -225,6 +225,13 @@ test('counts real calls apart from the demo, and a figure leads to its calls', a
     .toEqual([expect.anything(), expect.stringMatching(/repaired\s+find_notes/)]);
   await page.getByRole('button', { name: 'Show the demo' }).click();
   await editor.webview(/^Demo: /);
+
+  expect((await editor.rowTexts()).join()).toMatch(/release\.mddemo/);
+  await editor.reloadWindow();
+  await editor.command('toolmend.calls.focus');
+  await expect
+    .poll(async () => (await editor.rowTexts()).join())
+    .toMatch(/^(?!.*demo).*find_notes/);
 });
 
 test('exports with secrets masked, and imports without duplicates', async ({ editor }) => {

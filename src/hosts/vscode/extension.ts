@@ -92,6 +92,7 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
     registerHistoryCommands(history, views, unseen, schemas),
     registerCommands({
       async runDemo() {
+        views.tree.showsDemo = true;
         await views.showFiltered({});
         await (await import('./on-demand')).runDemo(rounds);
         await views.inspector.open({ isDemo: true });

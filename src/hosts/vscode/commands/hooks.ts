@@ -36,7 +36,7 @@ export async function changeHook(
     const message = isWanted
       ? await install(hook, context)
       : uninstallHook(hook)
-        ? 'Removed the hook.'
+        ? `Removed the hook from ${hook.settingsFile()}.`
         : 'The hook was not installed.';
     void vscode.window.showInformationMessage(notice(message));
   } catch (error) {
@@ -62,8 +62,7 @@ export async function setUpHints(context: vscode.ExtensionContext): Promise<void
   }));
   const picked = await vscode.window.showQuickPick(items, {
     title: 'Set Up Hints',
-    placeHolder:
-      'Which agents should get a hint when a call fails? Toolmend adds a hook to the file below each.',
+    placeHolder: 'Tick the agents that get hints. Each gets a hook in its file.',
     canPickMany: true,
     ignoreFocusOut: true,
   });

@@ -23,6 +23,8 @@ export class CallsTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   private currentFilter: Filter = {};
   private isGroupedByChat = false;
   private showsAll = false;
+  /** Beside other calls, the demo's are listed only in the window that ran it, until a reload. */
+  showsDemo = false;
   private limit = PAGE_SIZE;
   private rows: Promise<Row[]> | undefined;
 
@@ -109,8 +111,10 @@ export class CallsTree implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   private async findRows(): Promise<Row[]> {
     await this.firstCalls();
     const { filter, history } = this;
-    const found = await findCalls(history, filter);
+    const matching = await findCalls(history, filter);
     const description = label(describeFilter(filter));
+    const own = matching.filter(({ source }) => source !== 'demo');
+    const found = this.showsDemo || description || own.length === 0 ? matching : own;
     // A request that needs attention is shown with its retries and its other calls.
     const urgent = new Set(
       description ? [] : found.filter(needsAttention).map(({ request }) => request),

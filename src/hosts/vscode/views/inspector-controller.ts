@@ -99,8 +99,12 @@ export class InspectorController {
   }
 
   private async perform(action: Action): Promise<void> {
-    if (action.type === 'inspect') await this.show(changedState(this.state, action.change));
-    else if (action.type === 'select') this.select(action.id);
+    if (action.type === 'inspect') {
+      // The palette's commands act on the selected call, so an opened call is selected too.
+      const { call } = action.change;
+      if (typeof call === 'string') this.onAction({ type: 'select', id: call });
+      await this.show(changedState(this.state, action.change));
+    } else if (action.type === 'select') this.select(action.id);
     else if (action.type === 'run')
       await vscode.commands.executeCommand(`toolmend.${action.command}`);
     else if (action.type === 'lesson') {

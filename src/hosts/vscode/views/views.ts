@@ -98,6 +98,7 @@ export class Views implements vscode.Disposable {
       await vscode.commands.executeCommand(`toolmend.${action.command}`, action.id);
     else if (action.type === 'copy')
       await vscode.commands.executeCommand('toolmend.copy', action.id, action.part);
+    else if (action.type === 'select') await this.select(action.id);
   }
 }
 
