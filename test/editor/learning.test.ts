@@ -25,7 +25,9 @@ test('Set Up Hints installs the hooks of the ticked agents, and removes the othe
   await expect.poll(() => existsSync(settings)).toBe(false);
 });
 
-test("a problem's lesson is written after a preview, and removed again", async ({ editor }) => {
+test("a problem's lesson is written after a preview, follows a new CLAUDE.md, and is removed again", async ({
+  editor,
+}) => {
   const calls = [bash('rg a --type tsx', 'rg: unrecognized file type: tsx', 2)];
   for (const chat of ['a', 'b', 'c']) {
     const log = join(editor.home, `${chat}.jsonl`);
@@ -43,10 +45,21 @@ test("a problem's lesson is written after a preview, and removed again", async (
     .toMatch(/AGENTS\.md[^]*`rg` has no file type `tsx` here/);
   await editor.screenshot('lesson-preview');
   expect(existsSync(file)).toBe(false);
+  const own = join(editor.workspace, 'CLAUDE.md');
+  writeFileSync(own, '# Notes\n');
   await editor.dialog.getByRole('button', { name: 'Add Lesson' }).click();
   await page.getByText(/too early to tell/).waitFor();
   expect(readFileSync(file, 'utf8')).toContain("Use `--glob '*.tsx'`.");
+  const warning = page.getByText(/does not load it from there/);
+  await warning.scrollIntoViewIfNeeded();
+  await editor.screenshot('lesson-not-loaded');
+  await page.getByRole('button', { name: 'Add Lesson…' }).click();
+  await editor.dialog.getByRole('button', { name: 'Add Lesson' }).click();
+  await warning.waitFor({ state: 'hidden' });
+  expect(readFileSync(own, 'utf8')).toContain("Use `--glob '*.tsx'`.");
   await page.getByRole('button', { name: 'Remove Lesson…' }).click();
   await editor.dialog.getByRole('button', { name: 'Remove Lesson' }).click();
-  await expect.poll(() => existsSync(file)).toBe(false);
+  await expect
+    .poll(() => [existsSync(file), readFileSync(own, 'utf8')])
+    .toEqual([false, '# Notes\n']);
 });
