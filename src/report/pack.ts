@@ -141,7 +141,15 @@ export async function pack(
       project: projectOf(project),
       notes: notes.map(maskText),
       ...(lesson && {
-        lesson: { ...lesson, text: maskText(lesson.text), files: [], action: undefined },
+        // Nothing else is copied, so that no path of the user's files gets into the report.
+        lesson: {
+          id: lesson.id,
+          text: maskText(lesson.text),
+          isWorthRemoving: lesson.isWorthRemoving,
+          files: [],
+          action: undefined,
+          obstacle: undefined,
+        },
       }),
     })),
   };

@@ -308,6 +308,9 @@ test('a lesson that a new CLAUDE.md hides from its agent is offered again, and k
   expect(user.toolmend('learn').stdout).not.toContain('does not load');
   user.write('CLAUDE.md', '# Notes\n');
   expect(user.toolmend('learn').stdout).toMatch(/does not load it[^]*To add it to \S+CLAUDE\.md/);
+  user.toolmend('report', '--output', 'report.html');
+  expect(user.read('report.html')).toContain('has no file type');
+  expect(user.read('report.html')).not.toContain(join(user.project, 'CLAUDE.md'));
   apply();
   expect([user.read('CLAUDE.md'), user.read('AGENTS.md')]).toEqual([
     `# Notes\n\n${written}`,
