@@ -6,9 +6,9 @@ import { formatCount, plural } from '../util/text';
 // These texts say what happened since a change, and never claim that the change caused it.
 
 const VERDICTS: Record<Evidence['verdict'], string> = {
-  fell: 'It has become rarer.',
-  rose: 'It has become more common.',
-  unchanged: 'It has not become rarer.',
+  fell: 'It fell since.',
+  rose: 'It rose since.',
+  unchanged: 'It has not fallen since.',
   'too-early': 'It is too early to tell.',
 };
 

@@ -337,7 +337,7 @@ test('the evidence counts only the chats that had the chance', () => {
   expect(lessons()[0].evidence).toMatchObject({ verdict: 'too-early', since: { chats: 0 } });
   user.chat(8, RG.slice(1), later);
   expect(user.toolmend('learn').stdout.replace(/\s+/g, ' ')).toContain(
-    'It has become rarer. Of the chats that used the same program or tool, the problem came in 6 of 6 chats (100%, likely 61% to 100%) before, and in 0 of 8 chats (0%, likely 0% to 32%) since.',
+    'It fell since. Of the chats that used the same program or tool, the problem came in 6 of 6 chats (100%, likely 61% to 100%) before, and in 0 of 8 chats (0%, likely 0% to 32%) since.',
   );
 });
 
