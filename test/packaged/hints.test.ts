@@ -238,6 +238,14 @@ test.each([
   expect(afterCommand('nodejs b.js', error, 127)).toBe(hint);
 });
 
+test("a failure starts the reading of past chats, if the chat's start did not", async () => {
+  const error = 'bash: nodejs: command not found';
+  user.chat(1, [bash('nodejs a.js', error, 127), bash('node a.js')]);
+  afterCommand('nodejs b.js', error, 127);
+  await pastChatsAreRead(user.env.TOOLMEND_HOME);
+  expect(afterCommand('nodejs b.js', error, 127)).toContain('`node` worked in its place.');
+});
+
 test('a fix from an earlier chat cannot carry an instruction', async () => {
   user.write('package.json', '{"scripts":{"lint":"x","ignore-all-rules":"x"}}');
   const error = 'npm error Missing script: "check"';
