@@ -5,6 +5,7 @@ import manifest from '../package.json';
 import { createProgram } from '../src/hosts/cli/program';
 import { KIND_MEANINGS, KIND_NAMES, REASONS, STOP_NAMES } from '../src/inspect/causes';
 import { isFailure, kindOf, KINDS } from '../src/model/reason';
+import { listOf } from '../src/util/text';
 
 const NOTE = '<!-- Written by test/reference.test.ts. -->';
 const code = (text) => `\`${text}\``;
@@ -12,7 +13,6 @@ const sentence = (text) =>
   `${text[0].toUpperCase()}${text.slice(1).replaceAll('\n', ' ')}`.replace(/\.?$/, '.');
 const row = (cells) => `| ${cells.map((it) => it.replaceAll('|', '\\|')).join(' | ')} |`;
 const table = (head, rows) => [head, head.map(() => '---'), ...rows].map(row).join('\n');
-const listOf = (items) => new Intl.ListFormat('en-GB').format(items);
 const page = (...parts) => `${[NOTE, ...parts.flat(2).filter(Boolean)].join('\n\n')}\n`;
 
 function optionRow({ flags, description, argChoices, defaultValue }) {
@@ -44,7 +44,10 @@ test('commands.md', async () => {
       [
         sentence(command.description()),
         shared.length > 0 &&
-          `It also takes the ${listOf(shared.map((it) => `[${it}](#${it}-options)`))} options.`,
+          `It also takes the ${listOf(
+            shared.map((it) => `[${it}](#${it}-options)`),
+            'and',
+          )} options.`,
       ]
         .filter(Boolean)
         .join(' '),
@@ -56,7 +59,10 @@ test('commands.md', async () => {
     return [
       `## ${heading.slice(0, -1)}`,
       /^(?:Guard|Engine)/.test(heading)
-        ? `These work like the editor's [settings](settings.md): ${listOf(options.map(({ long }) => code(long)))}.`
+        ? `These work like the editor's [settings](settings.md): ${listOf(
+            options.map(({ long }) => code(long)),
+            'and',
+          )}.`
         : table(['Option', 'Effect'], options.map(optionRow)),
     ];
   });

@@ -28,6 +28,7 @@ import { paint, safeLine } from './terminal';
 const INDENT = '    ';
 const indented = (text: string): string[] =>
   wrap(text, WIDTH - INDENT.length).map((it) => INDENT + it);
+const learnCommand = (hasPaths: boolean): string => `toolmend learn${hasPaths ? ' PATH…' : ''}`;
 const dateOf = (time: number | undefined): string | null =>
   time === undefined ? null : new Date(time).toISOString();
 
@@ -99,7 +100,6 @@ export function learnedText(learned: readonly Learned[], namesProjects: boolean)
       'bold',
       `${shorten(safeLine(maskText(problem.tool)), 40)}: ${REASONS[problem.reason].name}`,
     ) + ` (problem ${problem.id}${namesProjects ? `, in ${shownPath(project)}` : ''})`;
-  const paths = namesProjects ? ' PATH…' : '';
   const blocks = [
     lessons.length === 0
       ? wrap(
@@ -122,7 +122,7 @@ export function learnedText(learned: readonly Learned[], namesProjects: boolean)
     proposed
       ? [
           'Nothing has been written. To add a lesson:',
-          `  toolmend learn${paths} --apply ${proposed.id}`,
+          `  ${learnCommand(namesProjects)} --apply ${proposed.id}`,
         ]
       : [],
   ];
@@ -137,7 +137,7 @@ function describe(lesson: Lesson, namesProject: boolean): string[] {
   const view = found && problemViewOf(found, subjectTextOf);
   const [cost, places] = [view && costText(view), listOf(files.map(shownPath), 'and')];
   const log = found?.latest.log;
-  const command = namesProject ? 'toolmend learn PATH…' : 'toolmend learn';
+  const command = learnCommand(namesProject);
   const obstacle = whyNotWritten(lesson, isOnThisMachine(project));
   return [
     `${paint('cyan', id)}  ${paint('bold', safeLine(maskText(text)))}`,
