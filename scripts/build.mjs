@@ -98,6 +98,7 @@ const results = await Promise.all([
     hint: 'hook/hint-main',
     'hint-text': 'hook/give-hints',
     'hint-index': 'cli/index-fixes',
+    'port-keeper': 'vscode/remote-chat/keeper-main',
   }).map(([name, entry]) =>
     build({
       ...node,

@@ -1,5 +1,6 @@
+import type { ServerResponse } from 'node:http';
 import type { WireError } from '../wire/relay';
-import type { HttpReply } from '../upstream/http-reply';
+import { readText, type HttpReply } from '../upstream/http-reply';
 
 /**
  * An error that no agent retries. Its message has no digits or field names, since some agents
@@ -29,4 +30,8 @@ export function errorReply(status: number, message: string, code = 'toolmend_gat
     },
     body: [Buffer.from(JSON.stringify({ type: 'error', error: { type, code, message } }))],
   };
+}
+
+export async function writeReply(outgoing: ServerResponse, reply: HttpReply): Promise<void> {
+  outgoing.writeHead(reply.status, reply.headers).end(await readText(reply));
 }

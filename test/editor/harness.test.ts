@@ -10,6 +10,7 @@ import {
   customGroup,
   DIRECT_ENDPOINTS,
   GATEWAY_MODEL,
+  held,
   notes,
   OTHER_MODEL,
   otherEndpoint,
@@ -145,6 +146,28 @@ describe('in a remote window', () => {
       .toEqual([[], false]);
   });
 
+  test('a turn goes on over a reload, during which no other program can take the port', async ({
+    editor,
+    endpoint,
+  }) => {
+    await editor.setUpRemoteChat();
+    const port = Number(new URL(chatGroupOf(editor).models[0].url).port);
+    await editor.ask('Hello.', GATEWAY_MODEL, 'copilot');
+    const path = join(editor.workspace, 'reloaded.txt');
+    endpoint.script(held({}).reply, call('create', `{"path": "${path}", "file_text": "written",}`));
+    await editor.typePrompt('Write it.');
+    await expect.poll(() => endpoint.requests).toHaveLength(1);
+    let taken;
+    await editor.reloadWindow(async () => {
+      taken = await startServer(() => {}, port).then(
+        ({ close }) => close(),
+        ({ code }) => code,
+      );
+    });
+    await expect.poll(() => existsSync(path), { timeout: 60_000 }).toBe(true);
+    expect(taken).toBe('EADDRINUSE');
+  });
+
   test('the chat outlasts a second window, and a restart that finds its port taken', async ({
     editor,
     endpoint,
@@ -167,24 +190,29 @@ describe('in a remote window', () => {
     await expectRepair(editor, join(editor.workspace, 'first.txt'));
     expect(chatGroupOf(editor).models[0].url).toBe(url);
 
+    await editor.pickModel('Toolmend', 'mock-7b');
+    // The open file must not delay the move. A reload stores the tab and the chosen model.
+    await editor.command('workbench.action.openLanguageModelsJson');
+    await editor.reloadWindow();
     const seen = [];
+    let typed = Promise.resolve();
     await editor.restart(async () => {
+      // A program that never answers takes the longest to be noticed.
       const listen = () =>
-        startServer(
-          ({ request, response }) => {
-            seen.push(request.headers.authorization);
-            response.end();
-          },
-          Number(new URL(url).port),
-        );
-      // The extension host can outlive the editor's server by a moment.
+        startServer(({ request }) => seen.push(request.method), Number(new URL(url).port));
+      // The port's keeper outlives the editor's server by a moment.
       const other = await until('the port to be free', () => listen().catch(() => undefined));
       onTestFinished(other.close);
+      // The chat takes a prompt before any extension has started.
+      typed = editor.typePrompt('A secret.');
     });
-    await expect.poll(() => chatGroupOf(editor).models[0].url, { timeout: 60_000 }).not.toBe(url);
+    await typed;
+    await editor.page.locator('.interactive-request', { hasText: 'A secret.' }).waitFor();
+    await expect.poll(editor.notices, { timeout: 60_000 }).toContain('which has moved');
+    expect(chatGroupOf(editor).models[0].url).not.toBe(url);
     expect(chatGroupOf(editor).apiKey).not.toBe(apiKey);
     await expectRepair(editor, join(editor.workspace, 'restarted.txt'));
-    expect(new Set(seen)).toEqual(new Set([undefined]));
+    expect(seen).toEqual(['GET']);
   });
 });
 

@@ -1,8 +1,8 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { isObject, parseJson } from '../../util/json';
 import { messageOf } from '../../util/text';
-import { errorReply } from '../errors';
-import { readText, type HttpReply } from '../../upstream/http-reply';
+import { errorReply, writeReply } from '../errors';
+import type { HttpReply } from '../../upstream/http-reply';
 import { readBody, tooLarge } from '../request-body';
 import { isSameSecret, refusalOf } from '../request-headers';
 import { ChatReply, type Answer, type AnswerListener } from './reply';
@@ -34,7 +34,7 @@ export function chatGateway(host: ChatGatewayHost): RequestListener {
   return (incoming, outgoing) => {
     handle(host, incoming, outgoing)
       .catch((error: unknown) => errorReply(400, `Toolmend: ${messageOf(error)}`))
-      .then(async (it) => it && outgoing.writeHead(it.status, it.headers).end(await readText(it)))
+      .then((it) => it && writeReply(outgoing, it))
       .catch(() => outgoing.destroy());
   };
 }

@@ -1,47 +1,63 @@
+import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startServer } from '../../../test/support/endpoint';
+import { PortKeeper } from './port-keeper';
 import { findFreePort, SharedPort } from './shared-port';
 
 const TOKEN = 'token-that-windows-share';
 
-function windowOn(port, name, { token = TOKEN, handle = (_, it) => it.end(name) } = {}) {
-  const onLost = vi.fn();
-  const shared = new SharedPort({ port, token, handle, onLost });
+function windowOn(port, name, { waitMs, ...more } = {}) {
+  const [onLost, keepers] = [vi.fn(), []];
+  async function startKeeper(options) {
+    const keeper = new PortKeeper(options, waitMs);
+    onTestFinished(() => keeper.close());
+    await keeper.listen().then(
+      () => keepers.push(keeper),
+      () => {},
+    );
+  }
+  const handle = (_, it) => it.end(name);
+  const options = { port, token: TOKEN, editor: process.pid, handle, startKeeper, onLost };
+  const shared = new SharedPort({ ...options, ...more });
   onTestFinished(() => shared.close());
-  return Object.assign(shared, { onLost });
+  return Object.assign(shared, { onLost, keepers });
 }
 
 const ask = async (port, path = '') => (await fetch(`http://127.0.0.1:${port}${path}`)).text();
+/** A request that meets a window as it closes fails, and the chat sends it again. */
+const answerOn = (port) => expect.poll(() => ask(port));
+
+const isFree = (port) =>
+  startServer(() => {}, port).then(
+    ({ close }) => (close(), true),
+    () => false,
+  );
 
 test('the window that asks last serves, and another follows when it closes', async () => {
   const port = await findFreePort();
-  const [a, b, c] = ['a', 'b', 'c'].map((name) => windowOn(port, name));
-  await a.join('wait');
-  await b.join('wait');
+  const windows = Object.fromEntries(['a', 'b', 'c'].map((name) => [name, windowOn(port, name)]));
+  await windows.a.join('wait');
+  await windows.b.join('wait');
   expect(await ask(port)).toBe('a');
-  for (const [window, name] of [
-    [c, 'c'],
-    [b, 'b'],
-    [a, 'a'],
-    [c, 'c'],
-  ]) {
-    await window.join('take');
+  for (const name of 'cbac') {
+    await windows[name].join('take');
     expect(await ask(port)).toBe(name);
   }
-  c.close();
-  await expect.poll(() => a.isHeld || b.isHeld).toBe(true);
-  const [holder, other] = a.isHeld ? [a, b] : [b, a];
-  holder.close();
-  await expect.poll(() => other.isHeld).toBe(true);
-  expect([a, b, c].flatMap((it) => it.onLost.mock.calls)).toEqual([]);
+  windows.c.close();
+  await answerOn(port).toBe('a');
+  windows.a.close();
+  await answerOn(port).toBe('b');
+  expect(Object.values(windows).filter((it) => it.isLost)).toEqual([]);
 });
 
-test('windows that all ask at once end with one holder', async () => {
+test('windows that all ask at once end with one keeper', async () => {
   const port = await findFreePort();
   const windows = ['a', 'b', 'c', 'd'].map((name) => windowOn(port, name));
   await Promise.all(windows.map((it) => it.join('take')));
-  await expect.poll(() => windows.filter((it) => it.isHeld).length).toBe(1);
-  expect(windows.flatMap((it) => it.onLost.mock.calls)).toEqual([]);
+  expect(windows.flatMap((it) => it.keepers)).toHaveLength(1);
+  expect(windows.filter((it) => it.isLost)).toEqual([]);
 });
 
 test('a reply that is under way outlasts the change of hands', async () => {
@@ -55,6 +71,58 @@ test('a reply that is under way outlasts the change of hands', async () => {
   expect([await answer, await ask(port)]).toEqual(['late', 'b']);
 });
 
+test('a chat that stops its request stops it in the window', async () => {
+  const port = await findFreePort();
+  let reply;
+  await windowOn(port, 'a', { handle: (_, it) => (reply = it).write('First') }).join('take');
+  const { body } = await fetch(`http://127.0.0.1:${port}`);
+  await Promise.all([once(reply, 'close'), body.cancel()]);
+  expect(reply.writableEnded).toBe(false);
+});
+
+test('with no window the port stays taken, and a request waits for the next window', async () => {
+  const port = await findFreePort();
+  const [a, b] = [windowOn(port, 'a'), windowOn(port, 'b')];
+  await a.join('take');
+  a.close();
+  await expect.poll(() => a.keepers[0].windows).toEqual([]);
+  expect(await isFree(port)).toBe(false);
+  const answer = ask(port);
+  await expect.poll(() => a.keepers[0].events.listenerCount('window')).toBe(1);
+  await b.join('wait');
+  expect(await answer).toBe('b');
+});
+
+test('a request for which no window comes is told why', async () => {
+  const port = await findFreePort();
+  const window = windowOn(port, 'a', { waitMs: 1 });
+  await window.join('take');
+  window.close();
+  await answerOn(port).toContain('while no window of the editor is open');
+});
+
+test('the port is given up when the editor has ended', async () => {
+  const port = await findFreePort();
+  const window = windowOn(port, 'a', { editor: spawnSync(process.execPath, ['-v']).pid });
+  await window.join('take');
+  window.close();
+  await expect.poll(() => isFree(port), { timeout: 10_000 }).toBe(true);
+});
+
+test('a keeper that has crashed is started again, and one that is released is not', async () => {
+  const port = await findFreePort();
+  const [a, b] = [windowOn(port, 'a'), windowOn(port, 'b')];
+  await a.join('take');
+  a.keepers[0].close();
+  await answerOn(port).toBe('a');
+  await b.join('wait');
+  await b.release();
+  await expect.poll(() => a.link).toBeUndefined();
+  await a.queue;
+  await expect.poll(() => isFree(port)).toBe(true);
+  expect(a.keepers).toHaveLength(2);
+});
+
 test('another program on the port is noticed, and is not sent the token', async () => {
   const seen = [];
   const other = await startServer(({ request, response }) => {
@@ -63,17 +131,31 @@ test('another program on the port is noticed, and is not sent the token', async 
   });
   onTestFinished(other.close);
   const window = windowOn(other.server.address().port, 'a');
+  await window.join('wait');
   await window.join('take');
   expect(window.onLost).toHaveBeenCalledOnce();
   expect(seen).toHaveLength(2);
   expect(JSON.stringify(seen)).not.toContain(TOKEN);
 });
 
+test.each([
+  ['stays silent', (socket) => socket.resume()],
+  ['hangs up', (socket) => socket.destroy()],
+])('so is one that %s', async (_, onSocket) => {
+  const other = createServer(onSocket).listen(0, '127.0.0.1');
+  await once(other, 'listening');
+  onTestFinished(() => void other.close());
+  const window = windowOn(other.address().port, 'a');
+  await window.join('wait');
+  expect(window.onLost).toHaveBeenCalledOnce();
+});
+
 test('the port is not given up to one without the token', async () => {
   const port = await findFreePort();
   await windowOn(port, 'a').join('take');
-  const other = windowOn(port, 'b', { token: 'another' });
+  await windowOn(port, 'b', { token: 'another' }).release();
+  const other = windowOn(port, 'c', { token: 'another' });
   await other.join('take');
   expect(other.onLost).toHaveBeenCalledOnce();
-  expect([await ask(port, '/toolmend/take'), await ask(port)]).toEqual(['a', 'a']);
+  expect(await ask(port)).toBe('a');
 });

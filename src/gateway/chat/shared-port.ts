@@ -1,4 +1,4 @@
-import { createHmac, randomInt, randomUUID } from 'node:crypto';
+import { randomInt, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import {
   createServer,
@@ -6,31 +6,26 @@ import {
   type IncomingMessage,
   type RequestListener,
   type Server,
-  type ServerResponse,
 } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
+import type { AddressInfo } from 'node:net';
 import { isSameSecret } from '../request-headers';
+import { proofOf, type Intent, type KeeperOptions } from './keeper-protocol';
 
-const ROUTES = { take: '/toolmend/take', wait: '/toolmend/wait' } as const;
-/** How long to wait for the port's holder to answer. It may be a window that is still starting. */
-const ANSWER_MS = 10_000;
-/** How long a waiting process stays away from the port while it is handed over to another. */
-const HANDOVER_MS = 50;
+/**
+ * The keeper has two seconds to answer. They are counted in ticks, so that the time for which
+ * another extension blocks this process does not count.
+ */
+const TICK_MS = 100;
+const MAX_TICKS = 20;
 /** The port range, which lies below the one that systems use for outgoing connections. */
 const PORTS = [20_000, 32_000] as const;
-/**
- * How often to try for the port. A try fails only if another window wants it at the same moment.
- */
 const MAX_TRIES = 10;
 
-export type Intent = keyof typeof ROUTES;
-
-export interface SharedPortOptions {
-  readonly port: number;
-  /** The secret of all processes that share the port. It is never sent to the port's holder. */
-  readonly token: string;
+export interface SharedPortOptions extends KeeperOptions {
   readonly handle: RequestListener;
-  /** Called if another program holds the port, or it cannot be opened. */
+  /** Starts a `PortKeeper`, and resolves when it listens or has found the port in use. */
+  startKeeper(options: KeeperOptions): Promise<void>;
+  /** Called once, if another program turns out to hold the port. */
   onLost(): void;
 }
 
@@ -49,124 +44,91 @@ export async function findFreePort(): Promise<number> {
   }
 }
 
-/**
- * A loopback port that several processes take turns to serve. The others each keep a connection to
- * the holder, and try to take the port as soon as that connection closes.
- */
+/** One window's share of the port that a `PortKeeper` holds. It starts the keeper if there is none. */
 export class SharedPort {
+  isLost = false;
+  /** Where the keeper sends this window's requests. */
   private readonly server: Server;
-  private readonly waiters = new Set<ServerResponse>();
-  private holder: IncomingMessage | undefined;
+  /** The keeper sends requests only while this reply is open. */
+  private link: IncomingMessage | undefined;
   private queue = Promise.resolve();
   private isClosed = false;
 
   constructor(private readonly options: SharedPortOptions) {
-    this.server = createServer((incoming, outgoing) => {
-      // A kept-alive connection would still reach this process after the port has changed hands.
-      outgoing.setHeader('connection', 'close');
-      if (!this.answerPeer(incoming, outgoing)) options.handle(incoming, outgoing);
-    });
+    this.server = createServer(options.handle);
   }
 
-  get isHeld(): boolean {
-    return this.server.listening;
+  join(intent: 'take' | 'wait'): Promise<void> {
+    const joined = this.queue.then(() => this.linkUp(intent));
+    this.queue = joined.catch(() => {});
+    return joined;
   }
 
-  /**
-   * Serves the port now if it is free, or else waits. With `take`, it asks the holder to hand over.
-   */
-  join(intent: Intent): Promise<void> {
-    return (this.queue = this.queue.then(() => this.acquire(intent)));
+  /** Ends the keeper, for a port that no chat will use again. */
+  async release(): Promise<void> {
+    this.close();
+    if (!this.isLost) await this.connect('release');
   }
 
+  /** Leaves the port to the keeper and the other windows. */
   close(): void {
     this.isClosed = true;
-    this.holder?.destroy();
+    this.link?.destroy();
     this.server.close().closeAllConnections();
   }
 
-  private async acquire(intent: Intent): Promise<void> {
-    for (let tries = 0; tries < MAX_TRIES; tries++) {
-      if (this.isClosed || this.isHeld || (intent === 'wait' && this.holder)) return;
-      if (await this.listen()) return;
-      const holder = await this.connect(intent);
-      if (holder === 'stranger') break;
-      if (!holder) {
-        await sleep(HANDOVER_MS);
-        continue;
-      }
-      if (intent === 'wait' && !this.isClosed) return this.waitFor(holder);
-      await this.listen();
-      holder.destroy();
+  private async linkUp(intent: Intent): Promise<void> {
+    if (this.isClosed || this.isLost || (intent === 'wait' && this.link)) return;
+    if (!this.server.listening) await once(this.server.listen(0, '127.0.0.1'), 'listening');
+    let link = await this.connect(intent);
+    if (link === 'nobody' && !this.isClosed) {
+      const { port, token, editor } = this.options;
+      await this.options.startKeeper({ port, token, editor });
+      link = await this.connect(intent);
     }
-    if (!this.isClosed && !this.isHeld) this.options.onLost();
+    if (typeof link !== 'string') this.keep(link);
+    else if (!this.isClosed) {
+      this.isLost = true;
+      this.options.onLost();
+    }
+    if (this.isClosed) this.close();
   }
 
-  private waitFor(holder: IncomingMessage): void {
-    this.holder = holder;
-    holder.once('close', () => {
-      this.holder = undefined;
-      void this.join('wait');
+  private keep(link: IncomingMessage): void {
+    this.link?.destroy();
+    this.link = link;
+    link.once('close', () => {
+      if (this.link !== link) return;
+      this.link = undefined;
+      // A keeper that is released ends its replies. One that has crashed must be started again.
+      if (!link.complete) this.join('wait').catch(() => {});
     });
   }
 
-  private async listen(): Promise<boolean> {
-    const { server, options } = this;
-    await once(server.listen(options.port, '127.0.0.1'), 'listening').catch(() => {});
-    if (this.isClosed) server.close();
-    return server.listening;
-  }
-
-  /** Connects to the port's holder. Resolves to undefined if the holder has just gone. */
-  private connect(intent: Intent): Promise<IncomingMessage | 'stranger' | undefined> {
-    const nonce = randomUUID();
-    const headers = { 'x-nonce': nonce, 'x-proof': this.proof('peer', nonce) };
-    const { port } = this.options;
+  /** Resolves to the open reply if the port's holder proves that it is the keeper. */
+  private connect(intent: Intent): Promise<IncomingMessage | 'stranger' | 'nobody'> {
+    const { port, token, editor } = this.options;
+    const own = (this.server.address() as AddressInfo | null)?.port ?? 0;
+    const path = `/toolmend/${intent}?port=${own}&editor=${editor}&nonce=${randomUUID()}`;
+    const headers = { 'x-proof': proofOf('window', path, token) };
     return new Promise((resolve) => {
-      const sent = request({
-        host: '127.0.0.1',
-        port,
-        path: ROUTES[intent],
-        headers,
-        agent: false,
-      });
+      const sent = request({ host: '127.0.0.1', port, path, headers, agent: false });
       const refuse = (): void => {
         resolve('stranger');
         sent.destroy();
       };
-      const timer = setTimeout(refuse, ANSWER_MS);
-      sent.once('close', () => clearTimeout(timer));
-      sent.on('error', () => resolve(undefined));
+      let ticks = 0;
+      const timer = setInterval(() => ++ticks >= MAX_TICKS && refuse(), TICK_MS);
+      sent.once('close', () => clearInterval(timer));
+      sent.on('error', () => resolve('nobody'));
       sent.once('response', (response) => {
-        clearTimeout(timer);
+        clearInterval(timer);
         response.on('error', () => {}).resume();
-        if (isSameSecret(response.headers['x-proof'], this.proof('holder', nonce)))
+        if (isSameSecret(response.headers['x-proof'], proofOf('keeper', path, token)))
           resolve(response);
         else refuse();
       });
       sent.end();
     });
-  }
-
-  /** Answers another process that shares the token. Returns false for any other request. */
-  private answerPeer({ url, headers }: IncomingMessage, outgoing: ServerResponse): boolean {
-    const nonce = String(headers['x-nonce']);
-    if (url !== ROUTES.take && url !== ROUTES.wait) return false;
-    if (!isSameSecret(headers['x-proof'], this.proof('peer', nonce))) return false;
-    if (url === ROUTES.take) this.server.close();
-    this.waiters.add(outgoing);
-    outgoing.once('close', () => {
-      this.waiters.delete(outgoing);
-      if (url !== ROUTES.take) return;
-      // The port has a new holder, so every process now waits for that one.
-      for (const waiter of this.waiters) waiter.end();
-      void this.join('wait');
-    });
-    outgoing.writeHead(200, { 'x-proof': this.proof('holder', nonce) }).flushHeaders();
-    return true;
-  }
-
-  private proof(role: 'peer' | 'holder', nonce: string): string {
-    return createHmac('sha256', this.options.token).update(`${role} ${nonce}`).digest('hex');
   }
 }

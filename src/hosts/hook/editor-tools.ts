@@ -6,6 +6,7 @@ import { replaceFile } from '../../history/replace-file';
 import { asList, asObject, asText } from '../../util/fields';
 import { isWithin, withRealPaths } from '../../util/files';
 import { getOwn, isObject, jsonEqual, parseJson, type JsonObject } from '../../util/json';
+import { isRunning } from '../../util/processes';
 
 // The Copilot harness gives a hook no schemas, so each window writes those of its extensions' tools
 // to a file named after its process.
@@ -59,12 +60,4 @@ function windowIds(): number[] {
 function readWindow(pid: number): WindowTools {
   const { folders, tools } = asObject(parseJson(readFileSync(fileOf(pid), 'utf8')));
   return { folders: asList(folders).map(asText), tools: asObject(tools) };
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }

@@ -34,7 +34,7 @@ let onDemand: OnDemand | undefined;
 let flush: (() => Promise<unknown>) | undefined;
 
 /** Only wires things up: no schema is compiled and no history is read until something asks. */
-export function activate(context: vscode.ExtensionContext): ToolmendApi {
+export async function activate(context: vscode.ExtensionContext): Promise<ToolmendApi> {
   const log = vscode.window.createOutputChannel('Toolmend', { log: true });
   const history = new History({
     folder: historyFolder(),
@@ -72,6 +72,9 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
     provider,
     context.globalState,
   );
+  const sources = startSources(context, history, provider, observer, gateway, (error) =>
+    log.error(messageOf(error)),
+  );
 
   context.subscriptions.push(
     log,
@@ -84,9 +87,7 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
     views,
     toolsPage,
     watchManifests(),
-    startSources(context, history, provider, observer, gateway, (error) =>
-      log.error(messageOf(error)),
-    ),
+    sources,
     registerCallCommands(context, history, views, schemas),
     registerGrouping(views.tree, context.globalState),
     registerHistoryCommands(history, views, unseen, schemas),
@@ -113,6 +114,8 @@ export function activate(context: vscode.ExtensionContext): ToolmendApi {
       if (event.affectsConfiguration('toolmend.otlp')) void tracing.end();
     }),
   );
+  // The manifest's `onChatParticipant` events make the editor hold each prompt until this returns.
+  await sources.secured;
   return createApi(checking, live);
 }
 

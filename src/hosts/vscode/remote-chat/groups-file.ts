@@ -80,10 +80,20 @@ function requireGroups(text: string): JsonObject[] {
   );
 }
 
+function groupsFileTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all
+    .flatMap((group) => group.tabs)
+    .filter(({ input }) => input instanceof vscode.TabInputText && isGroupsFile(input.uri));
+}
+
+/** For a change that cannot wait until the user closes the file. The editor asks about unsaved edits. */
+export async function closeGroupsFile(): Promise<void> {
+  await vscode.window.tabGroups.close(groupsFileTabs());
+}
+
 /** Throws if the groups file is open, since the editor would save its copy over our change. */
 function requireClosed(): void {
-  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-  if (tabs.some(({ input }) => input instanceof vscode.TabInputText && isGroupsFile(input.uri)))
+  if (groupsFileTabs().length > 0)
     throw new UserError(
       `Close ${GROUPS_FILE}, so that Toolmend can update the chat's models in it.`,
     );

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { lazy } from '../../../util/lazy';
 import { messageOf } from '../../../util/text';
@@ -14,6 +15,10 @@ import type { RemoteChat } from './remote-chat';
 const OFFERED_KEY = 'offeredRemoteChat';
 const SET_UP = 'Set Up';
 const WHY = "In a remote window, the Copilot harness cannot use an extension's models.";
+const MOVED =
+  "Another program had taken the port of Toolmend's gateway, which has moved. Stop any prompt that is waiting, and choose your model again in the chat's model picker.";
+/** Secret storage can wait for the user for ever, and all chats would wait with it. */
+const SECURE_WAIT_MS = 15_000;
 const USE_LOCAL = 'Switch the chat from Copilot to Local to use them';
 
 /** Asks the user before `RemoteChat` changes anything, and loads that only where it is of use. */
@@ -45,12 +50,20 @@ export class RemoteChatSetUp implements vscode.Disposable {
           describe: describeForChat,
           isMisread,
           onError: (error) => this.warn(messageOf(error)),
+          onMoved: () => void vscode.window.showInformationMessage(MOVED),
         })),
     );
   }
 
   describe(): string {
     return `Gateway for a remote window's chat: ${this.loaded?.url ?? 'not set up'}.`;
+  }
+
+  /** Resolves once the chat's port is safe to use. */
+  async secure(): Promise<void> {
+    if (!this.context.globalState.get(FILE_KEY)) return;
+    const remoteChat = await this.load();
+    await Promise.race([remoteChat.secure(), sleep(SECURE_WAIT_MS)]);
   }
 
   /** Call this whenever the endpoints, the focus or another window's set-up may have changed. */
@@ -144,15 +157,14 @@ export class RemoteChatSetUp implements vscode.Disposable {
 
 async function askToSetUp(): Promise<boolean> {
   const changes = [
-    'serve your endpoints on a port of the remote machine, at 127.0.0.1 and behind a random token. Their API keys stay in secret storage',
+    'serve your endpoints on a port of the remote machine, at 127.0.0.1 and behind a random token. A small process holds that port while the editor runs. The API keys stay in secret storage',
     'add a Custom Endpoint group named Toolmend to chatLanguageModels.json, and keep its models up to date',
     !hasDirectEndpoints() && `turn on the editor's experimental setting ${DIRECT_ENDPOINTS}`,
   ].filter(Boolean);
   const detail = [
     `${WHY} To give it yours, Toolmend will:`,
     changes.map((it) => `• ${it}.`).join('\n'),
-    'While Toolmend is not running, any program on that machine can take the port, and would get a prompt that you send before Toolmend has moved to another.',
-    '"Toolmend: Undo Remote Chat Set-up" takes all of this back.',
+    '"Toolmend: Undo Remote Chat Set-up" takes all of this back. Run it before you disable or uninstall Toolmend.',
   ].join('\n\n');
   const question = "Set up this window's chat for Toolmend's models?";
   return (

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { chatGateway, type ChatGatewayHost } from '../../../gateway/chat/handler';
-import { SharedPort, type Intent } from '../../../gateway/chat/shared-port';
+import { SharedPort } from '../../../gateway/chat/shared-port';
 import { jsonEqual, type JsonObject } from '../../../util/json';
 import { messageOf } from '../../../util/text';
 import { UserError } from '../commands/user-error';
@@ -14,17 +14,22 @@ import {
   ownDirectEndpoints,
   setDirectEndpoints,
 } from './editor-settings';
-import { findGroupsFile, GROUPS_FILE, GroupsFile } from './groups-file';
+import { closeGroupsFile, findGroupsFile, GROUPS_FILE, GroupsFile } from './groups-file';
 import { isEndpointGroup } from './groups-text';
+import { startKeeper } from './start-keeper';
 
 /** How long Copilot Chat may take to wake and offer its vendor. */
 const VENDOR_WAIT_MS = 60_000;
+/** The process that starts this window's extensions also starts the chat's agents. */
+const EDITOR_PID = process.ppid;
 
 export interface RemoteChatHost extends Omit<ChatGatewayHost, 'token'> {
   readonly context: Pick<vscode.ExtensionContext, 'globalState' | 'secrets'>;
   readGroups(): Promise<readonly Group[]>;
   /** Reports an error in work that no command is waiting for. */
   onError(this: void, error: unknown): void;
+  /** Called when the gateway has left a port that another program had taken. */
+  onMoved(): void;
 }
 
 /** The set-up as it is currently stored. */
@@ -42,8 +47,6 @@ interface SetUp {
  */
 export class RemoteChat implements vscode.Disposable {
   private served: { readonly access: Access; readonly port: SharedPort } | undefined;
-  /** The port that turned out to be held by another program. */
-  private lostPort: number | undefined;
   private hasStarted = false;
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -78,6 +81,15 @@ export class RemoteChat implements vscode.Disposable {
     });
   }
 
+  /** Resolves once no prompt can reach another program on the gateway's port. */
+  secure(): Promise<void> {
+    return this.inTurn(async () => {
+      const file = this.knownFile();
+      const access = file && (await new AccessStore(this.host.context.secrets, file.uri).read());
+      if (access) await this.holdOrWithdraw(file, access);
+    }).catch(this.host.onError);
+  }
+
   /** Brings the gateway and the group up to date. A window that has the focus takes the port. */
   refresh(): Promise<void> {
     return this.inTurn(async () => {
@@ -104,7 +116,7 @@ export class RemoteChat implements vscode.Disposable {
     const isOurs = access && (portOf(group) ?? access.port) === access.port;
     // Another's group is only taken over at start-up, or two browsers would fight over it forever.
     if (!isOurs) return isStarting ? this.renew(setUp, access?.changedSetting) : undefined;
-    await this.serve(access, 'wait');
+    const port = await this.holdOrWithdraw(file, access);
     const endpoints = await this.host.readGroups();
     // In code-server, a window does not learn of the endpoints that another has added.
     if (
@@ -115,12 +127,24 @@ export class RemoteChat implements vscode.Disposable {
       )
     )
       return;
-    await this.serve(access, 'take');
-    if (this.lostPort === access.port) return this.renew(setUp, access.changedSetting);
+    await port.join('take');
+    if (port.isLost) {
+      await this.renew(setUp, access.changedSetting);
+      return this.host.onMoved();
+    }
     // For a local window, `localhost` is another machine, with other models.
     if (!vscode.env.remoteName) return;
     const models = chatModels(endpoints, access.port, group.models);
     if (!jsonEqual(models, group.models)) await file.change(isChatGroup, models);
+  }
+
+  /** Serves the port. If another program has it, the group loses its models until it has moved. */
+  private async holdOrWithdraw(file: GroupsFile, access: Access): Promise<SharedPort> {
+    const port = await this.serve(access, 'wait');
+    if (!port.isLost) return port;
+    await closeGroupsFile();
+    await file.change((it) => isChatGroup(it) && portOf(it) === access.port, []);
+    return port;
   }
 
   /**
@@ -143,7 +167,7 @@ export class RemoteChat implements vscode.Disposable {
         models,
       });
     } catch (error) {
-      this.dispose();
+      await this.release();
       throw error;
     }
     await store.write(access);
@@ -151,26 +175,30 @@ export class RemoteChat implements vscode.Disposable {
 
   private async remove({ file, store, access, group }: SetUp): Promise<void> {
     if (group) await file.change(isChatGroup);
-    this.dispose();
+    await this.release();
     if (!access) return;
     if (access.changedSetting && ownDirectEndpoints() === true)
       await setDirectEndpoints(access.changedSetting.value);
     await store.write(undefined);
   }
 
-  private async serve(access: Access, intent: Intent): Promise<void> {
+  private async serve(access: Access, intent: 'take' | 'wait'): Promise<SharedPort> {
     const { port, token } = access;
     if (this.served?.access.token !== token) {
-      this.dispose();
-      const onLost = (): void => {
-        if (this.lostPort === port) return;
-        this.lostPort = port;
-        void this.refresh();
-      };
+      await this.release();
       const handle = chatGateway({ ...this.host, token });
-      this.served = { access, port: new SharedPort({ port, token, handle, onLost }) };
+      const onLost = (): void => void this.refresh();
+      const options = { port, token, editor: EDITOR_PID, handle, startKeeper, onLost };
+      this.served = { access, port: new SharedPort(options) };
     }
-    await this.served.port.join(intent);
+    const shared = this.served.port;
+    await shared.join(intent);
+    return shared;
+  }
+
+  private async release(): Promise<void> {
+    await this.served?.port.release();
+    this.served = undefined;
   }
 
   private async read(file: GroupsFile): Promise<SetUp> {

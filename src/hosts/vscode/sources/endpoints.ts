@@ -20,7 +20,7 @@ export function startEndpoints(
   history: History,
   provider: Provider,
   onError: (error: unknown) => void,
-): vscode.Disposable & { describe(): Promise<string[]> } {
+): vscode.Disposable & { readonly secured: Promise<void>; describe(): Promise<string[]> } {
   const inUse = new ModelInUse(provider, context.workspaceState);
   const remoteChat = new RemoteChatSetUp(context, provider, inUse);
   const page: PagePanel = new PagePanel(
@@ -64,6 +64,7 @@ export function startEndpoints(
     }),
   );
   return {
+    secured: remoteChat.secure().catch(onError),
     describe: async () => [
       `Endpoints, whose calls are repaired: ${(await provider.readGroups()).length || 'none'}.`,
       ...(vscode.env.remoteName ? [remoteChat.describe()] : []),

@@ -28,7 +28,7 @@ export function startSources(
   observer: Observer,
   gateway: EditorGateway,
   onError: (error: unknown) => void,
-): vscode.Disposable {
+): vscode.Disposable & { readonly secured: Promise<void> } {
   const refreshWrapped = (): void => {
     warnOfBilling(context.globalState);
     provider.wrapped.refresh().catch(onError);
@@ -67,7 +67,7 @@ export function startSources(
     });
   }
 
-  return vscode.Disposable.from(
+  const subscriptions = vscode.Disposable.from(
     { dispose: () => clearTimeout(timer) },
     observer,
     provider,
@@ -92,4 +92,5 @@ export function startSources(
       ...hookCommands(context),
     }),
   );
+  return { secured: endpoints.secured, dispose: () => void subscriptions.dispose() };
 }

@@ -1,0 +1,27 @@
+import { spawn } from 'node:child_process';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { KeeperOptions } from '../../../gateway/chat/keeper-protocol';
+
+/** Starts the port's keeper as a process that outlives this window. */
+export function startKeeper(options: KeeperOptions): Promise<void> {
+  const child = spawn(process.execPath, [join(__dirname, 'port-keeper.cjs')], {
+    cwd: tmpdir(),
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    detached: true,
+    windowsHide: true,
+  });
+  return new Promise((resolve, reject) => {
+    const fail = (reason: string): void =>
+      reject(new Error(`Toolmend could not start the chat's gateway: ${reason}`));
+    child.on('error', ({ message }) => fail(message));
+    child.once('exit', (code, signal) => fail(`its process ended with ${code ?? signal}.`));
+    child.once('message', () => {
+      child.disconnect();
+      child.unref();
+      resolve();
+    });
+    child.send(options);
+  });
+}
