@@ -156,9 +156,12 @@ test("wraps another vendor's model, with repairs and private retries", async ({
   endpoint,
 }) => {
   editor.changedSettings.add('toolmend.wrapVendors');
+  // The remote chat's group has the same vendor, and its model is Toolmend's already.
+  await editor.setUpRemoteChat();
+  await expect.poll(() => editor.modelIds(other.vendor)).toHaveLength(2);
   await editor.begin('toolmend.wrapVendors');
   await editor.page
-    .locator('.quick-input-list .monaco-list-row', { hasText: other.vendor })
+    .locator('.quick-input-list .monaco-list-row', { hasText: `${other.vendor}1 model` })
     .click();
   await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
   endpoint.script(notes('{"folder": "x"}'), {

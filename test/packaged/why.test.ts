@@ -336,6 +336,17 @@ test('no command prints a secret that an export masks, and check keeps it', () =
   expect(toolmend('check --schema tool.json --json', raw).stdout).toContain(`hunter22x ${token}`);
 });
 
+test('a call whose arguments were wrong is shown with them, and any other with its path', () => {
+  const raw = '{"folder":"notes"}';
+  write('calls.jsonl', [
+    call('search', 'withheld', { raw, outcome: 'refused' }),
+    call('list', 'rejected', { raw, result: 'No tags.' }),
+    call('open', 'failed', { raw, result: 'It broke.' }),
+  ]);
+  const shown = toolmend('why --all calls.jsonl').stdout.match(/> .*/g);
+  expect(shown.sort()).toEqual(['> notes', `> ${raw}`, `> ${raw}`]);
+});
+
 function writeChats() {
   const usage = { input_tokens: 1000, cache_read_input_tokens: 9000 };
   const python = (file) => [

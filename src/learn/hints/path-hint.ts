@@ -1,4 +1,4 @@
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { basename, dirname, extname, isAbsolute, join, resolve } from 'node:path';
 import { culpritsOf, destroys } from '../../diagnose/recovery/culprits';
 import { realPathInside } from '../../util/inside';
 import { foldName, listOf } from '../../util/text';
@@ -8,6 +8,8 @@ import { pathFrom, type Scene } from './scene';
 import { entriesOf, findNamed } from './walk';
 
 const MAX_SHOWN = 2;
+/** Shorter names, such as `io` and `ios`, are too often one letter apart by chance. */
+const MIN_MISSPELT_LENGTH = 4;
 
 /**
  * Qwen puts spaces between Chinese and Latin characters, and macOS may store an accent apart from
@@ -53,12 +55,12 @@ function nearest(wanted: string, root: string): string[] {
   const isNear = (it: string): boolean => pattern.test(it);
   const parent =
     realPathInside(dirname(wanted), root, [root]) === undefined ? undefined : dirname(wanted);
-  const beside =
-    parent === undefined
-      ? []
-      : entriesOf(parent)
-          .filter((it) => isNear(it.name))
-          .map((it) => pathFrom(root, join(parent, it.name)));
+  const siblings = parent === undefined ? [] : entriesOf(parent);
+  const siblingsWhere = (test: (name: string) => boolean): string[] =>
+    siblings
+      .filter((it) => test(it.name))
+      .map((it) => pathFrom(root, join(dirname(wanted), it.name)));
+  const beside = siblingsWhere(isNear);
   const folders = new Set(dirname(wanted).split(/[\\/]/).map(folded));
   const scoreOf = (path: string): number => {
     const segments = path.split('/').map(folded);
@@ -76,8 +78,28 @@ function nearest(wanted: string, root: string): string[] {
     score: scoreOf(path),
   }));
   const best = scored.reduce((most, { score }) => Math.max(most, score), 1);
-  const paths = scored.filter(({ score }) => score === best).map(({ path }) => path);
+  const named = scored.filter(({ score }) => score === best).map(({ path }) => path);
+  const paths = named.length > 0 ? named : siblingsWhere((it) => isMisspelt(basename(wanted), it));
   return paths.length <= MAX_SHOWN ? paths : [];
+}
+
+/**
+ * Whether two names differ by one extra letter, or by two that have changed places. A replaced
+ * letter or a digit does not count, since `cart` and `card`, or `v1` and `v12`, are different files.
+ */
+function isMisspelt(a: string, b: string): boolean {
+  if (Math.abs(a.length - b.length) > 1 || extname(a) !== extname(b)) return false;
+  const [short, long] = a.length <= b.length ? [a, b] : [b, a];
+  if (stemOf(short).length < MIN_MISSPELT_LENGTH) return false;
+  let at = 0;
+  while (at < short.length && short[at] === long[at]) at++;
+  const [first, second] = [long.charAt(at), long.charAt(at + 1)];
+  const isExtra = short.length < long.length;
+  const meant = isExtra ? second : second + first;
+  return (
+    /^\p{L}+$/u.test(isExtra ? first : meant) &&
+    short === long.slice(0, at) + meant + long.slice(at + 2)
+  );
 }
 
 /**

@@ -3,11 +3,14 @@ import { rowTextOf } from '../../../inspect/row-text';
 import { isProblem, isSuspect } from '../../../inspect/status';
 import type { CallSink, RecordedCall } from '../../../model/call';
 import { withResult } from '../../../model/fold';
-import { isOpen, type CallResult } from '../../../model/result';
+import { isLikely, isOpen, type CallResult } from '../../../model/result';
 import { summaryOf } from '../../../model/summary';
 import { maskSecrets } from '../../../redact/secrets';
 import { plural } from '../../../util/text';
 import { recentCalls } from '../recent-calls';
+
+/** Some agents, such as opencode, keep a command's exit code out of their requests. */
+const ASK_THE_LOG = "`toolmend why` reads the agent's own log, which may have the missing results.";
 
 /** Counts all calls, and prints a line for each that was repaired, held back or failed. */
 export class CallReport implements CallSink {
@@ -17,6 +20,7 @@ export class CallReport implements CallSink {
     'held back': 0,
     suspect: 0,
     failed: 0,
+    'likely failed': 0,
     'with an unknown result': 0,
     'would be repaired': 0,
     'would be refused': 0,
@@ -32,7 +36,8 @@ export class CallReport implements CallSink {
     const counts = Object.entries(this.counts).flatMap(([word, count]) =>
       count > 0 ? [`${count} ${word}`] : [],
     );
-    return `${plural(this.total, 'tool call')}${counts.length > 0 ? `: ${counts.join(', ')}` : ''}.`;
+    const advice = this.counts['with an unknown result'] > 0 ? ` ${ASK_THE_LOG}` : '';
+    return `${plural(this.total, 'tool call')}${counts.length > 0 ? `: ${counts.join(', ')}` : ''}.${advice}`;
   }
 
   add(recorded: RecordedCall): void {
@@ -54,10 +59,13 @@ export class CallReport implements CallSink {
     const call = this.awaited.get(id);
     const { fate } = result;
     if (!isOpen(fate)) this.awaited.delete(id);
-    if (call && fate === 'unknown' && !result.cause) this.counts['with an unknown result']++;
-    if (!call || (fate !== 'failed' && fate !== 'rejected')) return;
-    this.counts.failed++;
-    this.show({ ...call, record: withResult(call.record, diagnose(call.record, result)) }, []);
+    if (!call || (fate !== 'failed' && fate !== 'rejected' && fate !== 'unknown')) return;
+    const diagnosed = diagnose(call.record, result);
+    const isUnknown = fate === 'unknown' && !diagnosed.cause;
+    if (isUnknown) this.counts['with an unknown result']++;
+    if (fate === 'unknown' && !isLikely(diagnosed)) return;
+    this.counts[fate === 'unknown' ? 'likely failed' : 'failed']++;
+    this.show({ ...call, record: withResult(call.record, diagnosed) }, []);
   }
 
   private show(recorded: RecordedCall, kinds: readonly string[]): void {

@@ -36,17 +36,14 @@ export function briefProblem(problem: ProblemReport, number: number): string[] {
 }
 
 export function describeProblem(problem: ProblemReport, number: number): string[] {
-  const { errorLine, targets, otherTargets, fix, example, edits } = problem;
+  const { errorLine, fix, example, edits } = problem;
   // Without a known cause, there is no decisive line to show.
   const text = problem.cause === 'other' ? example.result : (errorLine ?? example.result);
   const error = quoted(text ?? '', MAX_ERROR_LINES);
   const [cost, diff] = [costText(problem), fix && diffOfFix(fix)];
   const lines = [
     ...(error.length > 0 ? error : ['No error text was recorded.']),
-    ...targets.map(({ text, count }) =>
-      cut(`> ${safeLine(text)}`, count > 1 ? ` (${formatCount(count)})` : ''),
-    ),
-    ...(otherTargets > 0 ? [paint('dim', `  and ${formatCount(otherTargets)} more`)] : []),
+    ...targetLines(problem),
     ...edits.slice(0, 1).flatMap(editLines),
     ...wrap(`${hiddenText(problem)} ${recoveryText(problem)}`, ROOM),
     ...(diff ? [markedLine('-', diff.failed), markedLine('+', diff.worked)] : []),
@@ -59,6 +56,16 @@ export function describeProblem(problem: ProblemReport, number: number): string[
       : [paint('dim', `at ${shownPath(example.file)}:${example.line}`)]),
   ];
   return [heading(problem, number), ...lines.map((it) => INDENT + it)];
+}
+
+function targetLines({ sent, targets, otherTargets }: ProblemReport): string[] {
+  if (sent) return [cut(`> ${safeLine(shorten(sent, ROOM))}`)];
+  return [
+    ...targets.map(({ text, count }) =>
+      cut(`> ${safeLine(text)}`, count > 1 ? ` (${formatCount(count)})` : ''),
+    ),
+    ...(otherTargets > 0 ? [paint('dim', `  and ${formatCount(otherTargets)} more`)] : []),
+  ];
 }
 
 const cut = (text: string, end = ''): string => shorten(text, ROOM - end.length) + end;

@@ -31,6 +31,8 @@ export interface ProblemReport extends Omit<
   > & { line: number | undefined };
   /** The example's edits. They quote the user's files, so only the terminal shows them. */
   readonly edits: readonly FailedEdit[];
+  /** The example's arguments, if they were what was wrong. Only the terminal shows them too. */
+  readonly sent: string | undefined;
 }
 
 /** Masking takes time, so it waits until a problem is shown. */
@@ -99,7 +101,7 @@ export function findingsOf({ all, context, calls, stops }: Selection): Findings 
 /** What `--json` prints. */
 export function jsonOf(report: WhyReport): object {
   const problemsOf = ({ problems }: Findings): object[] =>
-    problems.map((it) => ({ ...withNulls(it.report()), edits: undefined }));
+    problems.map((it) => ({ ...withNulls(it.report()), edits: undefined, sent: undefined }));
   return {
     ...report,
     problems: problemsOf(report),
@@ -143,5 +145,6 @@ function reportOf(
       chat: call?.chat,
     },
     edits: record ? failedEditsOf(record) : [],
+    sent: reason === 'refused' || reason === 'invalid-call' ? record?.raw : undefined,
   };
 }

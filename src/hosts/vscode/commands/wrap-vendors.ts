@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { plural } from '../../../util/text';
 import { label } from '../plain-text';
+import { CHAT_GROUP } from '../remote-chat/chat-group';
 import { wrappedVendors } from '../settings';
 import { UserError } from './user-error';
 
@@ -9,15 +10,20 @@ const WARNED_KEY = 'warnedOfBilling';
 const BILLING =
   "Requests to Copilot's models that come from another extension may each be billed, and so may each of Toolmend's retries. Set toolmend.maxRetries to 0 to only repair.";
 
-export async function pickVendors(state: vscode.Memento): Promise<void> {
+/** `servedModels` is how many of the editor's models lead to Toolmend's gateway, and so need no wrapping. */
+export async function pickVendors(state: vscode.Memento, servedModels: number): Promise<void> {
   const current = wrappedVendors();
   const vendors = (await vscode.lm.selectChatModels())
     .map(({ vendor }) => vendor)
     .filter((it) => it !== 'toolmend');
-  const choices = [...new Set([...vendors, ...current])].map((vendor) => ({
+  const countOf = (vendor: string): number =>
+    vendors.filter((it) => it === vendor).length -
+    (vendor === CHAT_GROUP.vendor ? servedModels : 0);
+  const offered = [...new Set(vendors)].filter((it) => countOf(it) > 0);
+  const choices = [...new Set([...offered, ...current])].map((vendor) => ({
     vendor,
     label: label(vendor),
-    description: plural(vendors.filter((it) => it === vendor).length, 'model'),
+    description: plural(Math.max(0, countOf(vendor)), 'model'),
     picked: current.includes(vendor),
   }));
   if (choices.length === 0) throw new UserError('No other extension offers a model yet.');

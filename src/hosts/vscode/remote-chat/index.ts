@@ -103,7 +103,7 @@ export class RemoteChatSetUp implements vscode.Disposable {
     this.loaded?.dispose();
   }
 
-  private get isOn(): boolean {
+  get isOn(): boolean {
     return this.loaded?.url !== undefined && hasDirectEndpoints() === true;
   }
 

@@ -11,6 +11,14 @@ import { PagePanel } from '../views/page-panel';
 /** The editor reports one change to its models in several steps. */
 const SETTLE_MS = 200;
 
+interface Endpoints extends vscode.Disposable {
+  /** Resolves once the chat may send prompts. */
+  readonly secured: Promise<void>;
+  /** Counts the models that a remote window's chat gets through the gateway. */
+  countServed(): Promise<number>;
+  describe(): Promise<string[]>;
+}
+
 /**
  * Offers the endpoints' models in this window's chat, keeps that in step with them, and adds their
  * commands.
@@ -20,7 +28,7 @@ export function startEndpoints(
   history: History,
   provider: Provider,
   onError: (error: unknown) => void,
-): vscode.Disposable & { readonly secured: Promise<void>; describe(): Promise<string[]> } {
+): Endpoints {
   const inUse = new ModelInUse(provider, context.workspaceState);
   const remoteChat = new RemoteChatSetUp(context, provider, inUse);
   const page: PagePanel = new PagePanel(
@@ -65,6 +73,8 @@ export function startEndpoints(
   );
   return {
     secured: remoteChat.secure().catch(onError),
+    countServed: async () =>
+      remoteChat.isOn ? (await provider.readGroups()).flatMap((it) => it.models).length : 0,
     describe: async () => [
       `Endpoints, whose calls are repaired: ${(await provider.readGroups()).length || 'none'}.`,
       ...(vscode.env.remoteName ? [remoteChat.describe()] : []),

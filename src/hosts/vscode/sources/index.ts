@@ -86,7 +86,7 @@ export function startSources(
       if (event.affectsConfiguration('toolmend')) shareSettings();
     }),
     registerCommands({
-      wrapVendors: () => pickVendors(context.globalState),
+      wrapVendors: async () => pickVendors(context.globalState, await endpoints.countServed()),
       showSources,
       ...gateway.commands,
       ...hookCommands(context),
