@@ -68,38 +68,40 @@ export function replay(
   const overruled = !isChosen && overrulingVerdict({ ...record, outcome: verdict.outcome });
   const fields = overruled || verdictFields(verdict);
   const now = { tool, raw, options: settings, ...fields };
-  const isWorse = hasWorseOutcome(call, now, isChosen);
+  const was = isChosen ? earlierOutcome(call, settings) : outcome;
+  const isWorse = hasWorseOutcome(record, was, now.outcome, isChosen);
   const breaks = isChosen && schema && !isWorse ? breaksOf(call, now, schema) : [];
   const isBroken = breaks.length > 0;
   return {
     now,
-    change: isBroken ? 'now broken' : changeOf(record, now),
+    change: isBroken ? 'now broken' : changeOf(record, was, now),
     isWorse: isWorse || isBroken,
     breaks,
   };
 }
 
-function hasWorseOutcome(
-  { record, schema }: RecordedCall,
-  now: CheckedArguments,
-  isChosen: boolean,
-): boolean {
-  if (record.outcome !== 'unchecked' || !isChosen)
-    return SEVERITY[now.outcome] > SEVERITY[record.outcome];
-  const was = checkCall(
-    sentCallOf(record),
-    [{ name: record.tool, inputSchema: schema }],
-    now.options ?? {},
-  ).verdict.outcome;
-  // An unchecked call may have been bad all along, so it is only worse if it ran and is now
-  // refused. Needing a repair does not count, since servers coerce.
-  if (was === 'unchecked') return now.outcome === 'refused' && record.fate === 'ran';
-  return SEVERITY[now.outcome] > SEVERITY[was];
+/** Most logs have no schemas, so their calls get their earlier verdict from a baseline's. */
+function earlierOutcome({ record, schema }: RecordedCall, options: CheckOptions): Outcome {
+  if (record.outcome !== 'unchecked') return record.outcome;
+  const tools = [{ name: record.tool, inputSchema: schema }];
+  return checkCall(sentCallOf(record), tools, options).verdict.outcome;
 }
 
-function changeOf(was: CallRecord, now: CheckedArguments): ReplayChange {
-  if (was.outcome !== now.outcome) return `now ${now.outcome}`;
-  return now.outcome === 'repaired' && !jsonEqual(inputOf(was), inputOf(now))
+function hasWorseOutcome(
+  { fate }: CallRecord,
+  was: Outcome,
+  now: Outcome,
+  isChosen: boolean,
+): boolean {
+  // An unchecked call may have been bad all along, so it is only worse if it ran and is now
+  // refused. Needing a repair does not count, since servers coerce.
+  if (was === 'unchecked' && isChosen) return now === 'refused' && fate === 'ran';
+  return SEVERITY[now] > SEVERITY[was];
+}
+
+function changeOf(record: CallRecord, was: Outcome, now: CheckedArguments): ReplayChange {
+  if (was !== now.outcome) return `now ${now.outcome}`;
+  return record.outcome === 'repaired' && !jsonEqual(inputOf(record), inputOf(now))
     ? 'repaired differently'
     : 'unchanged';
 }

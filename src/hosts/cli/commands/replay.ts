@@ -130,13 +130,7 @@ function judge(
   const call = { record, schema: recorded ?? old?.inputSchema };
   const replayed = tool || old ? replayTool(call, match, options) : brokenBy(SEEMS_REMOVED, call);
   const strict = isReplayable(record) ? strictErrors(replayed.now, tool?.inputSchema) : [];
-  // A log has no schemas, so its calls get their earlier verdict from the baseline.
-  const isAsBefore =
-    old !== undefined &&
-    record.outcome === 'unchecked' &&
-    !replayed.isWorse &&
-    replayCall(call, old.inputSchema, options, true).now.outcome === replayed.now.outcome;
-  return { record, ...replayed, strict, ...(isAsBefore && { change: 'unchanged' }) };
+  return { record, ...replayed, strict };
 }
 
 async function writeReport(file: string, testCases: readonly TestCase[]): Promise<void> {
