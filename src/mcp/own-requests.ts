@@ -30,7 +30,7 @@ export class OwnRequests {
     this.waiting.delete(id);
     if (reply instanceof ServerFault) throw reply;
     if (reply.result === undefined)
-      throw new ServerFault(`It answered ${method} with ${outputOf(reply).text}`);
+      throw new ServerFault(`The request ${method} failed with ${outputOf(reply).text}`);
     return asObject(reply.result);
   }
 

@@ -232,6 +232,7 @@ test('counts real calls apart from the demo, and a figure leads to its calls', a
   await expect
     .poll(async () => (await editor.rowTexts()).join())
     .toMatch(/^(?!.*demo).*find_notes/);
+  await editor.page.getByRole('button', { name: /\b3 unseen tool calls/ }).waitFor();
 });
 
 test('exports with secrets masked, and imports without duplicates', async ({ editor }) => {

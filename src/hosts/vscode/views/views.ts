@@ -30,9 +30,9 @@ export class Views implements vscode.Disposable {
     this.detail = new DetailView(history, extensionUri, onAction);
     this.inspector = new InspectorPanel(history, extensionUri, onAction);
     unseen.showOn(this.tree.view);
-    const forgetDeletedSoon = throttle(1500, () => this.forgetDeleted());
+    const forgetUnlistedSoon = throttle(1500, () => this.forgetUnlisted());
     // Calls may have aged out while the window was closed.
-    forgetDeletedSoon();
+    forgetUnlistedSoon();
     this.subscriptions = vscode.Disposable.from(
       this.inspector,
       this.tree,
@@ -41,7 +41,7 @@ export class Views implements vscode.Disposable {
       this.tree.onDidList(() => this.isSelectionUnknown && this.showSelected()),
       vscode.commands.registerCommand('toolmend.showSelected', () => this.showSelected()),
       history.onChange(throttle(100, () => this.detail.refresh())),
-      history.onChange(forgetDeletedSoon),
+      history.onChange(forgetUnlistedSoon),
       history.onChange(throttle(1000, () => this.inspector.refresh())),
     );
   }
@@ -52,7 +52,7 @@ export class Views implements vscode.Disposable {
   async showCall(id?: string): Promise<void> {
     const { history } = this;
     await history.load();
-    await this.forgetDeleted();
+    await this.forgetUnlisted();
     const wanted =
       history.summary(id ?? '') ??
       history.calls.findLast((it) => it.source !== 'doctor' && isProblem(it));
@@ -73,11 +73,14 @@ export class Views implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
-  /** Removes from the badge the calls that are no longer in the history. */
-  private async forgetDeleted(): Promise<void> {
+  /** Removes from the badge the calls that have been deleted, and those of an earlier window's demo. */
+  private async forgetUnlisted(): Promise<void> {
     if (this.unseen.isEmpty) return;
     await this.history.load();
-    this.unseen.drop((id) => !this.history.summary(id));
+    this.unseen.drop((id) => {
+      const call = this.history.summary(id);
+      return !call || (call.source === 'demo' && !this.tree.showsDemo);
+    });
   }
 
   private async showSelected(): Promise<void> {
