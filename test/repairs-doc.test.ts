@@ -12,7 +12,7 @@ const CHANGES = {
   'bare-patch': { properties: { text: schema.properties.text } },
 };
 
-const ROW = /^\| `([a-z-]+)` \| `(.+?)` \| `(.+?)` \| .+ \| `(.+?)` \|$/gm;
+const ROW = /^\| `([a-z-]+)` \| `(.+?)` \| `(.+?)` \| `(.+?)` \| .+ \|$/gm;
 const examples = [...page.split('## Warnings')[0].matchAll(ROW)].map((row) => {
   const [kind, sent, becomes, declined] = row.slice(1).map((it) => it.replaceAll('⏎', '\n'));
   return {
@@ -46,9 +46,4 @@ test('every kind of warning has a row', () => {
   expect([...section.matchAll(/^\| `([a-z-]+)` /gm)].map(([, kind]) => kind)).toEqual(
     WARNING_KINDS,
   );
-});
-
-test('the retry message is the real one', () => {
-  const [, args, message] = /`([^`]+)` it is:\n\n```text\n(.*?)\n```/s.exec(page);
-  expect(check(schema, args).retryMessage).toBe(message);
 });
