@@ -80,7 +80,7 @@ export function replay(
   };
 }
 
-/** Most logs have no schemas, so their calls get their earlier verdict from a baseline's. */
+/** Most logs have no schemas, so their calls get their earlier verdict from the baseline's schema. */
 function earlierOutcome({ record, schema }: RecordedCall, options: CheckOptions): Outcome {
   if (record.outcome !== 'unchecked') return record.outcome;
   const tools = [{ name: record.tool, inputSchema: schema }];

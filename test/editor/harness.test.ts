@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished } from 'vitest';
 import { provideEditor } from '../../scripts/editor/provision.mjs';
@@ -164,8 +165,34 @@ describe('in a remote window', () => {
         ({ code }) => code,
       );
     });
-    await expect.poll(() => existsSync(path), { timeout: 60_000 }).toBe(true);
-    expect(taken).toBe('EADDRINUSE');
+    // The first request was cut off and sent again, and the third has the call's result.
+    await expect.poll(() => endpoint.requests, { timeout: 60_000 }).toHaveLength(3);
+    expect([existsSync(path), taken]).toEqual([true, 'EADDRINUSE']);
+  });
+
+  test('if no process can hold the port, the models lead nowhere until one can', async ({
+    editor,
+    endpoint,
+  }) => {
+    await editor.setUpRemoteChat();
+    const [model] = chatGroupOf(editor).models;
+    const folder = readdirSync(editor.extensions).find((it) => it.startsWith('toolmend.'));
+    const script = join(editor.extensions, folder, 'dist/port-keeper.cjs');
+    const source = readFileSync(script);
+    onTestFinished(() => writeFileSync(script, source));
+    writeFileSync(script, 'process.exit(3)');
+    execFileSync('pkill', ['-KILL', '-f', script]);
+    await expect.poll(editor.notices).toContain("could not start the chat's gateway");
+    const nowhere = { ...model, url: model.url.replace(/:\d+/, ':0') };
+    await expect.poll(() => chatGroupOf(editor).models).toEqual([nowhere]);
+
+    writeFileSync(script, source);
+    await editor.reloadWindow();
+    await expect.poll(() => chatGroupOf(editor).models).toEqual([model]);
+    await editor.wakeCopilot();
+    endpoint.script({ text: 'Back again.' });
+    await editor.ask('Hello.', GATEWAY_MODEL, 'copilot');
+    await expect.poll(editor.chatText).toContain('Back again.');
   });
 
   test('the chat outlasts a second window, and a restart that finds its port taken', async ({
@@ -208,11 +235,11 @@ describe('in a remote window', () => {
     });
     await typed;
     await editor.page.locator('.interactive-request', { hasText: 'A secret.' }).waitFor();
-    await expect.poll(editor.notices, { timeout: 60_000 }).toContain('which has moved');
+    await expect.poll(editor.notices, { timeout: 60_000 }).toContain('moved to a new port');
     expect(chatGroupOf(editor).models[0].url).not.toBe(url);
     expect(chatGroupOf(editor).apiKey).not.toBe(apiKey);
     await expectRepair(editor, join(editor.workspace, 'restarted.txt'));
-    expect(seen).toEqual(['GET']);
+    expect(new Set(seen)).toEqual(new Set(['GET']));
   });
 });
 

@@ -8,7 +8,7 @@ export type Intent = 'take' | 'wait' | 'release';
 
 export interface KeeperOptions {
   readonly port: number;
-  /** The secret that the keeper and its windows share. It is never sent to the port. */
+  /** The secret that the keeper and its windows share. They send each other only proofs of it. */
   readonly token: string;
   /** The id of the editor's process, which outlives its windows. */
   readonly editor: number;

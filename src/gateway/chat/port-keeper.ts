@@ -10,7 +10,7 @@ import { proofOf, ROUTE, type KeeperOptions } from './keeper-protocol';
 const WINDOW_WAIT_MS = 60_000;
 const CHECK_MS = 1000;
 const NO_WINDOW =
-  'Toolmend cannot reach this model while no window of the editor is open. Send your prompt again.';
+  'Toolmend cannot reach this model while no window of the editor is open. Open one, and send your prompt again.';
 
 interface Window {
   readonly port: number;

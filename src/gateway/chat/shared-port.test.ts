@@ -9,7 +9,7 @@ import { findFreePort, SharedPort } from './shared-port';
 const TOKEN = 'token-that-windows-share';
 
 function windowOn(port, name, { waitMs, ...more } = {}) {
-  const [onLost, keepers] = [vi.fn(), []];
+  const [onDropped, keepers] = [vi.fn(), []];
   async function startKeeper(options) {
     const keeper = new PortKeeper(options, waitMs);
     onTestFinished(() => keeper.close());
@@ -19,10 +19,10 @@ function windowOn(port, name, { waitMs, ...more } = {}) {
     );
   }
   const handle = (_, it) => it.end(name);
-  const options = { port, token: TOKEN, editor: process.pid, handle, startKeeper, onLost };
+  const options = { port, token: TOKEN, editor: process.pid, handle, startKeeper, onDropped };
   const shared = new SharedPort({ ...options, ...more });
   onTestFinished(() => shared.close());
-  return Object.assign(shared, { onLost, keepers });
+  return Object.assign(shared, { onDropped, keepers });
 }
 
 const ask = async (port, path = '') => (await fetch(`http://127.0.0.1:${port}${path}`)).text();
@@ -49,15 +49,13 @@ test('the window that asks last serves, and another follows when it closes', asy
   await answerOn(port).toBe('a');
   windows.a.close();
   await answerOn(port).toBe('b');
-  expect(Object.values(windows).filter((it) => it.isLost)).toEqual([]);
 });
 
 test('windows that all ask at once end with one keeper', async () => {
   const port = await findFreePort();
   const windows = ['a', 'b', 'c', 'd'].map((name) => windowOn(port, name));
-  await Promise.all(windows.map((it) => it.join('take')));
+  expect(await Promise.all(windows.map((it) => it.join('take')))).not.toContain(false);
   expect(windows.flatMap((it) => it.keepers)).toHaveLength(1);
-  expect(windows.filter((it) => it.isLost)).toEqual([]);
 });
 
 test('a reply that is under way outlasts the change of hands', async () => {
@@ -109,18 +107,28 @@ test('the port is given up when the editor has ended', async () => {
   await expect.poll(() => isFree(port), { timeout: 10_000 }).toBe(true);
 });
 
-test('a keeper that has crashed is started again, and one that is released is not', async () => {
+test('a window is told of a keeper that has crashed, but not of one that is released', async () => {
   const port = await findFreePort();
   const [a, b] = [windowOn(port, 'a'), windowOn(port, 'b')];
   await a.join('take');
   a.keepers[0].close();
-  await answerOn(port).toBe('a');
-  await b.join('wait');
+  await expect.poll(() => a.onDropped).toHaveBeenCalledOnce();
+  await a.join('wait');
+  expect(await ask(port)).toBe('a');
   await b.release();
   await expect.poll(() => a.link).toBeUndefined();
-  await a.queue;
   await expect.poll(() => isFree(port)).toBe(true);
-  expect(a.keepers).toHaveLength(2);
+  expect(a.onDropped).toHaveBeenCalledOnce();
+});
+
+test('a slow keeper is not taken for another program while it is linked, nor for good', async () => {
+  const port = await findFreePort();
+  const [a, b] = [windowOn(port, 'a'), windowOn(port, 'b')];
+  await a.join('take');
+  const stalled = vi.spyOn(a.keepers[0], 'answerWindow').mockReturnValue(true);
+  expect(await Promise.all([a.join('take'), b.join('take')])).toEqual([true, false]);
+  stalled.mockRestore();
+  expect([await b.join('take'), await ask(port)]).toEqual([true, 'b']);
 });
 
 test('another program on the port is noticed, and is not sent the token', async () => {
@@ -131,9 +139,7 @@ test('another program on the port is noticed, and is not sent the token', async 
   });
   onTestFinished(other.close);
   const window = windowOn(other.server.address().port, 'a');
-  await window.join('wait');
-  await window.join('take');
-  expect(window.onLost).toHaveBeenCalledOnce();
+  expect(await window.join('take')).toBe(false);
   expect(seen).toHaveLength(2);
   expect(JSON.stringify(seen)).not.toContain(TOKEN);
 });
@@ -146,8 +152,7 @@ test.each([
   await once(other, 'listening');
   onTestFinished(() => void other.close());
   const window = windowOn(other.address().port, 'a');
-  await window.join('wait');
-  expect(window.onLost).toHaveBeenCalledOnce();
+  expect(await window.join('wait')).toBe(false);
 });
 
 test('the port is not given up to one without the token', async () => {
@@ -155,7 +160,6 @@ test('the port is not given up to one without the token', async () => {
   await windowOn(port, 'a').join('take');
   await windowOn(port, 'b', { token: 'another' }).release();
   const other = windowOn(port, 'c', { token: 'another' });
-  await other.join('take');
-  expect(other.onLost).toHaveBeenCalledOnce();
+  expect(await other.join('take')).toBe(false);
   expect(await ask(port)).toBe('a');
 });

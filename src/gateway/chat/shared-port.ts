@@ -25,8 +25,8 @@ export interface SharedPortOptions extends KeeperOptions {
   readonly handle: RequestListener;
   /** Starts a `PortKeeper`, and resolves when it listens or has found the port in use. */
   startKeeper(options: KeeperOptions): Promise<void>;
-  /** Called once, if another program turns out to hold the port. */
-  onLost(): void;
+  /** Called if the keeper has crashed, so that the port must be joined again. */
+  onDropped(): void;
 }
 
 /** Returns a port that is currently free. Throws if none can be opened. */
@@ -46,19 +46,19 @@ export async function findFreePort(): Promise<number> {
 
 /** One window's share of the port that a `PortKeeper` holds. It starts the keeper if there is none. */
 export class SharedPort {
-  isLost = false;
   /** Where the keeper sends this window's requests. */
   private readonly server: Server;
   /** The keeper sends requests only while this reply is open. */
   private link: IncomingMessage | undefined;
-  private queue = Promise.resolve();
+  private queue: Promise<unknown> = Promise.resolve();
   private isClosed = false;
 
   constructor(private readonly options: SharedPortOptions) {
     this.server = createServer(options.handle);
   }
 
-  join(intent: 'take' | 'wait'): Promise<void> {
+  /** Resolves to false if another program seems to hold the port. */
+  join(intent: 'take' | 'wait'): Promise<boolean> {
     const joined = this.queue.then(() => this.linkUp(intent));
     this.queue = joined.catch(() => {});
     return joined;
@@ -67,7 +67,7 @@ export class SharedPort {
   /** Ends the keeper, for a port that no chat will use again. */
   async release(): Promise<void> {
     this.close();
-    if (!this.isLost) await this.connect('release');
+    await this.connect('release');
   }
 
   /** Leaves the port to the keeper and the other windows. */
@@ -77,8 +77,8 @@ export class SharedPort {
     this.server.close().closeAllConnections();
   }
 
-  private async linkUp(intent: Intent): Promise<void> {
-    if (this.isClosed || this.isLost || (intent === 'wait' && this.link)) return;
+  private async linkUp(intent: Intent): Promise<boolean> {
+    if (this.isClosed || (intent === 'wait' && this.link)) return true;
     if (!this.server.listening) await once(this.server.listen(0, '127.0.0.1'), 'listening');
     let link = await this.connect(intent);
     if (link === 'nobody' && !this.isClosed) {
@@ -87,11 +87,9 @@ export class SharedPort {
       link = await this.connect(intent);
     }
     if (typeof link !== 'string') this.keep(link);
-    else if (!this.isClosed) {
-      this.isLost = true;
-      this.options.onLost();
-    }
     if (this.isClosed) this.close();
+    // An earlier link that is still open shows that the keeper is only slow.
+    return this.isClosed || this.link !== undefined;
   }
 
   private keep(link: IncomingMessage): void {
@@ -100,8 +98,8 @@ export class SharedPort {
     link.once('close', () => {
       if (this.link !== link) return;
       this.link = undefined;
-      // A keeper that is released ends its replies. One that has crashed must be started again.
-      if (!link.complete) this.join('wait').catch(() => {});
+      // A keeper that is released ends its replies properly.
+      if (!link.complete && !this.isClosed) this.options.onDropped();
     });
   }
 

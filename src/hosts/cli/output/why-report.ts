@@ -31,7 +31,7 @@ export interface ProblemReport extends Omit<
   > & { line: number | undefined };
   /** The example's edits. They quote the user's files, so only the terminal shows them. */
   readonly edits: readonly FailedEdit[];
-  /** The example's arguments, if they were what was wrong. Only the terminal shows them too. */
+  /** The example's arguments, if they were what was wrong. They are left out of the JSON. */
   readonly sent: string | undefined;
 }
 

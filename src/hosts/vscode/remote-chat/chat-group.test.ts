@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CHAT_GROUP, chatModels, isChatGroup, portOf } from './chat-group';
+import { CHAT_GROUP, chatModels, isChatGroup, portOf, withdrawnModels } from './chat-group';
 
 const endpoint = (key, id) => ({
   models: [{ key, id, name: id, capabilities: { toolCalling: true } }],
@@ -22,4 +22,12 @@ test("a group of the user's own with the same name is not ours", () => {
   expect([isChatGroup(group), portOf(group)]).toEqual([true, 20_001]);
   const url = 'https://example.com/v1/chat/completions';
   expect(isChatGroup({ ...group, models: [...group.models, { url }] })).toBe(false);
+});
+
+test('withdrawn models lead to no port, and come back with their ids', () => {
+  const endpoints = [endpoint('aaaaaaaa', 'qwen'), endpoint('bbbbbbbb', 'qwen')];
+  const models = chatModels(endpoints.toReversed(), 20_001, []);
+  const group = { ...CHAT_GROUP, models: withdrawnModels({ models }) };
+  expect([isChatGroup(group), portOf(group)]).toEqual([true, undefined]);
+  expect(idsOf(chatModels(endpoints, 20_002, group.models))).toEqual(['qwen@aaaaaa', 'qwen']);
 });

@@ -17,10 +17,15 @@ export function isChatGroup({ name, vendor, models }: JsonObject): boolean {
   );
 }
 
-/** The port that the group's models lead to. */
+/** The port that the group's models lead to, if any. */
 export function portOf(group: JsonObject): number | undefined {
   const [, port] = MODEL_URL.exec(asText(asObjects(group.models)[0]?.url)) ?? [];
-  return port ? Number(port) : undefined;
+  return Number(port) || undefined;
+}
+
+/** The group's models with port 0, on which nothing can listen. Removing them would lose their ids. */
+export function withdrawnModels({ models }: JsonObject): JsonObject[] {
+  return asObjects(models).map((it) => ({ ...it, url: asText(it.url).replace(/:\d+\//, ':0/') }));
 }
 
 /** The id of each of the group's models, by the key of the endpoint's model that it stands for. */

@@ -16,7 +16,7 @@ const OFFERED_KEY = 'offeredRemoteChat';
 const SET_UP = 'Set Up';
 const WHY = "In a remote window, the Copilot harness cannot use an extension's models.";
 const MOVED =
-  "Another program had taken the port of Toolmend's gateway, which has moved. Stop any prompt that is waiting, and choose your model again in the chat's model picker.";
+  "Another program had taken the port of the chat's gateway, so Toolmend moved to a new port. Stop any prompt that is waiting, and choose your model again in the chat's model picker.";
 /** Secret storage can wait for the user for ever, and all chats would wait with it. */
 const SECURE_WAIT_MS = 15_000;
 const USE_LOCAL = 'Switch the chat from Copilot to Local to use them';
@@ -59,7 +59,7 @@ export class RemoteChatSetUp implements vscode.Disposable {
     return `Gateway for a remote window's chat: ${this.loaded?.url ?? 'not set up'}.`;
   }
 
-  /** Resolves once the chat's port is safe to use. */
+  /** Resolves once the chat's port has been checked, or the check has taken too long. */
   async secure(): Promise<void> {
     if (!this.context.globalState.get(FILE_KEY)) return;
     const remoteChat = await this.load();

@@ -7,7 +7,7 @@ import { messageOf } from '../../../util/text';
 import { UserError } from '../commands/user-error';
 import type { Group } from '../provider/offered-model';
 import { AccessStore, newAccess, type Access } from './access';
-import { CHAT_GROUP, chatModels, isChatGroup, portOf } from './chat-group';
+import { CHAT_GROUP, chatModels, isChatGroup, portOf, withdrawnModels } from './chat-group';
 import {
   FILE_KEY,
   hasDirectEndpoints,
@@ -81,7 +81,7 @@ export class RemoteChat implements vscode.Disposable {
     });
   }
 
-  /** Resolves once no prompt can reach another program on the gateway's port. */
+  /** Holds the gateway's port, or else withdraws the models that lead to it. */
   secure(): Promise<void> {
     return this.inTurn(async () => {
       const file = this.knownFile();
@@ -116,7 +116,7 @@ export class RemoteChat implements vscode.Disposable {
     const isOurs = access && (portOf(group) ?? access.port) === access.port;
     // Another's group is only taken over at start-up, or two browsers would fight over it forever.
     if (!isOurs) return isStarting ? this.renew(setUp, access?.changedSetting) : undefined;
-    const port = await this.holdOrWithdraw(file, access);
+    const isHeld = await this.holdOrWithdraw(file, access);
     const endpoints = await this.host.readGroups();
     // In code-server, a window does not learn of the endpoints that another has added.
     if (
@@ -127,8 +127,7 @@ export class RemoteChat implements vscode.Disposable {
       )
     )
       return;
-    await port.join('take');
-    if (port.isLost) {
+    if (!isHeld || !(await this.serve(access, 'take'))) {
       await this.renew(setUp, access.changedSetting);
       return this.host.onMoved();
     }
@@ -138,13 +137,14 @@ export class RemoteChat implements vscode.Disposable {
     if (!jsonEqual(models, group.models)) await file.change(isChatGroup, models);
   }
 
-  /** Serves the port. If another program has it, the group loses its models until it has moved. */
-  private async holdOrWithdraw(file: GroupsFile, access: Access): Promise<SharedPort> {
-    const port = await this.serve(access, 'wait');
-    if (!port.isLost) return port;
-    await closeGroupsFile();
-    await file.change((it) => isChatGroup(it) && portOf(it) === access.port, []);
-    return port;
+  /** Serves the port. If that fails, no prompt may go there, so the group's models are withdrawn. */
+  private async holdOrWithdraw(file: GroupsFile, access: Access): Promise<boolean> {
+    let isHeld = false;
+    try {
+      return (isHeld = await this.serve(access, 'wait'));
+    } finally {
+      if (!isHeld) await withdraw(file, access.port);
+    }
   }
 
   /**
@@ -157,9 +157,11 @@ export class RemoteChat implements vscode.Disposable {
   ): Promise<void> {
     const access = await newAccess(changedSetting);
     const models = chatModels(await this.host.readGroups(), access.port, group?.models);
-    await this.serve(access, 'take');
+    // The old group goes first, since serving the new port gives up the old one.
+    await file.change(isChatGroup);
     try {
-      await file.change(isChatGroup);
+      if (!(await this.serve(access, 'take')))
+        throw new UserError(`Another program has just taken port ${access.port}. Try again.`);
       await addGroup(file, {
         ...CHAT_GROUP,
         apiType: 'chat-completions',
@@ -182,18 +184,16 @@ export class RemoteChat implements vscode.Disposable {
     await store.write(undefined);
   }
 
-  private async serve(access: Access, intent: 'take' | 'wait'): Promise<SharedPort> {
+  private async serve(access: Access, intent: 'take' | 'wait'): Promise<boolean> {
     const { port, token } = access;
     if (this.served?.access.token !== token) {
       await this.release();
       const handle = chatGateway({ ...this.host, token });
-      const onLost = (): void => void this.refresh();
-      const options = { port, token, editor: EDITOR_PID, handle, startKeeper, onLost };
+      const onDropped = (): void => void this.refresh();
+      const options = { port, token, editor: EDITOR_PID, handle, startKeeper, onDropped };
       this.served = { access, port: new SharedPort(options) };
     }
-    const shared = this.served.port;
-    await shared.join(intent);
-    return shared;
+    return this.served.port.join(intent);
   }
 
   private async release(): Promise<void> {
@@ -224,6 +224,14 @@ export class RemoteChat implements vscode.Disposable {
     this.queue = result.catch(() => {});
     return result;
   }
+}
+
+async function withdraw(file: GroupsFile, port: number): Promise<void> {
+  const leadsThere = (it: JsonObject): boolean => isChatGroup(it) && portOf(it) === port;
+  const group = (await file.read()).find(leadsThere);
+  if (!group) return;
+  await closeGroupsFile();
+  await file.change(leadsThere, withdrawnModels(group));
 }
 
 async function addGroup(file: GroupsFile, group: JsonObject): Promise<void> {
