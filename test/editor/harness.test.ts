@@ -236,6 +236,8 @@ describe('in a remote window', () => {
     await typed;
     await editor.page.locator('.interactive-request', { hasText: 'A secret.' }).waitFor();
     await expect.poll(editor.notices, { timeout: 60_000 }).toContain('moved to a new port');
+    // As the notice asks. Left waiting, the prompt opens a sign-in dialog in a later test.
+    await editor.command('workbench.action.chat.cancel');
     expect(chatGroupOf(editor).models[0].url).not.toBe(url);
     expect(chatGroupOf(editor).apiKey).not.toBe(apiKey);
     await expectRepair(editor, join(editor.workspace, 'restarted.txt'));
