@@ -24,8 +24,14 @@ test('from an empty side bar, the logs on this machine lead to the problems, whi
   await expect
     .poll(async () => (await labels()).slice(0, 2))
     .toEqual([expect.stringMatching(/^failed: mcp__/), 'Bash · not installed: python a.py']);
-  await editor.page.getByRole('treeitem', { name: /Show all calls/ }).click();
-  await expect.poll(async () => (await labels())[0]).toBe('Edit · worked: part11.ts');
+  // While the import refreshes the tree, a row's element can be given to another row in mid-click.
+  const showAll = editor.page.getByRole('treeitem', { name: /Show all calls/ });
+  await expect
+    .poll(async () => {
+      await showAll.click({ timeout: 500 }).catch(() => {});
+      return (await labels())[0];
+    })
+    .toBe('Edit · worked: part11.ts');
 
   await page.getByLabel('Model').selectOption({ label: 'small' });
   await page.getByRole('heading', { name: '18 of 60 calls failed' }).waitFor();

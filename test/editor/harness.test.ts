@@ -8,6 +8,7 @@ import { failure } from '../support/wire';
 import { startBridge } from './support/bridge.mjs';
 import {
   call,
+  closeEditor,
   customGroup,
   DIRECT_ENDPOINTS,
   GATEWAY_MODEL,
@@ -221,6 +222,8 @@ describe('in a remote window', () => {
     // The open file must not delay the move. A reload stores the tab and the chosen model.
     await editor.command('workbench.action.openLanguageModelsJson');
     await editor.reloadWindow();
+    // The prompt below waits for its model, and would open a sign-in dialog in a later test.
+    onTestFinished(closeEditor);
     const seen = [];
     let typed = Promise.resolve();
     await editor.restart(async () => {
@@ -236,8 +239,6 @@ describe('in a remote window', () => {
     await typed;
     await editor.page.locator('.interactive-request', { hasText: 'A secret.' }).waitFor();
     await expect.poll(editor.notices, { timeout: 60_000 }).toContain('moved to a new port');
-    // As the notice asks. Left waiting, the prompt opens a sign-in dialog in a later test.
-    await editor.command('workbench.action.chat.cancel');
     expect(chatGroupOf(editor).models[0].url).not.toBe(url);
     expect(chatGroupOf(editor).apiKey).not.toBe(apiKey);
     await expectRepair(editor, join(editor.workspace, 'restarted.txt'));

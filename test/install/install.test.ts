@@ -128,7 +128,7 @@ test('the VSIX is under 1.5 MB, and holds only what runs and the manual', () => 
   expect(
     files.filter(
       (file) =>
-        !/^(?:dist\/(?:extension|hint|hook|patterns|webview|THIRD)|media\/|docs\/|LICENSE|package\.json)/.test(
+        !/^(?:dist\/(?:extension|hint|hook|patterns|port-keeper|webview|THIRD)|media\/|docs\/|LICENSE|package\.json)/.test(
           file,
         ),
     ),

@@ -154,7 +154,7 @@ async function start() {
 
 let shared;
 
-async function close() {
+export async function closeEditor() {
   shared?.endpoint.close();
   await shared?.editor.close();
   shared = undefined;
@@ -162,7 +162,7 @@ async function close() {
 
 /** An editor with an empty profile. */
 export async function newEditor() {
-  if (!shared?.isNew) await close();
+  if (!shared?.isNew) await closeEditor();
   shared ??= await start();
   shared.isNew = false;
   return shared;
@@ -171,7 +171,7 @@ export async function newEditor() {
 /** An editor with no calls, two groups that lead to the scripted endpoint, and the settings of a new one. */
 async function cleanEditor() {
   // A failure may have left anything open.
-  if (shared?.hasFailed) await close();
+  if (shared?.hasFailed) await closeEditor();
   shared ??= await start();
   shared.isNew = false;
   const { editor, endpoint } = shared;
@@ -207,7 +207,7 @@ async function cleanEditor() {
 /** For a test that brings about its own state of the editor. */
 export const bareTest = base.extend({
   // oxlint-disable-next-line no-empty-pattern -- Vitest reads a fixture's needs from this pattern
-  closing: [async ({}, use) => use().then(close), { scope: 'worker', auto: true }],
+  closing: [async ({}, use) => use().then(closeEditor), { scope: 'worker', auto: true }],
   afterFailure: [
     async ({ task }, use) => {
       await use();
