@@ -212,6 +212,7 @@ test.skipIf(!NGINX)(
       upstream toolmend { server 127.0.0.1:${first.port}; server 127.0.0.1:${second.port} backup; }
       server {
         listen 127.0.0.1:${port};
+        client_max_body_size 64m; proxy_read_timeout 15m;
         location / { proxy_pass http://toolmend; proxy_http_version 1.1; proxy_buffering off; }
       }
     }`,
@@ -238,7 +239,8 @@ test.skipIf(!NGINX)(
       is_error: true,
     };
     const reply = await post(url, {
-      messages: [{ role: 'user', content: 'Go.' }, message, result],
+      // By default, nginx turns down a request of over 1 MB.
+      messages: [{ role: 'user', content: 'Go. '.repeat(300_000) }, message, result],
     });
     expect((await reply.json()).choices[0].message.content).toBe('Finished.');
     second.child.kill();
