@@ -229,7 +229,7 @@ describe('in a remote window', () => {
     await editor.restart(async () => {
       // A program that never answers takes the longest to be noticed.
       const listen = () =>
-        startServer(({ request }) => seen.push(request.method), Number(new URL(url).port));
+        startServer(({ request }) => seen.push(request), Number(new URL(url).port));
       // The port's keeper outlives the editor's server by a moment.
       const other = await until('the port to be free', () => listen().catch(() => undefined));
       onTestFinished(other.close);
@@ -242,7 +242,8 @@ describe('in a remote window', () => {
     expect(chatGroupOf(editor).models[0].url).not.toBe(url);
     expect(chatGroupOf(editor).apiKey).not.toBe(apiKey);
     await expectRepair(editor, join(editor.workspace, 'restarted.txt'));
-    expect(new Set(seen)).toEqual(new Set(['GET']));
+    expect(new Set(seen.map(({ method }) => method))).toEqual(new Set(['GET']));
+    expect(new Set(seen.map(({ headers }) => headers.authorization))).toEqual(new Set([undefined]));
   });
 });
 

@@ -50,18 +50,26 @@ export class SharedPort {
   private readonly server: Server;
   /** The keeper sends requests only while this reply is open. */
   private link: IncomingMessage | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
   private isClosed = false;
 
   constructor(private readonly options: SharedPortOptions) {
     this.server = createServer(options.handle);
   }
 
-  /** Resolves to false if another program seems to hold the port. */
-  join(intent: 'take' | 'wait'): Promise<boolean> {
-    const joined = this.queue.then(() => this.linkUp(intent));
-    this.queue = joined.catch(() => {});
-    return joined;
+  /** Resolves to false if another program seems to hold the port. Calls must not overlap. */
+  async join(intent: 'take' | 'wait'): Promise<boolean> {
+    if (this.isClosed || (intent === 'wait' && this.link)) return true;
+    if (!this.server.listening) await once(this.server.listen(0, '127.0.0.1'), 'listening');
+    let link = await this.connect(intent);
+    if (link === 'nobody' && !this.isClosed) {
+      const { port, token, editor } = this.options;
+      await this.options.startKeeper({ port, token, editor });
+      link = await this.connect(intent);
+    }
+    if (typeof link !== 'string') this.keep(link);
+    if (this.isClosed) this.close();
+    // An earlier link that is still open shows that the keeper is only slow.
+    return this.isClosed || this.link !== undefined;
   }
 
   /** Ends the keeper, for a port that no chat will use again. */
@@ -75,21 +83,6 @@ export class SharedPort {
     this.isClosed = true;
     this.link?.destroy();
     this.server.close().closeAllConnections();
-  }
-
-  private async linkUp(intent: Intent): Promise<boolean> {
-    if (this.isClosed || (intent === 'wait' && this.link)) return true;
-    if (!this.server.listening) await once(this.server.listen(0, '127.0.0.1'), 'listening');
-    let link = await this.connect(intent);
-    if (link === 'nobody' && !this.isClosed) {
-      const { port, token, editor } = this.options;
-      await this.options.startKeeper({ port, token, editor });
-      link = await this.connect(intent);
-    }
-    if (typeof link !== 'string') this.keep(link);
-    if (this.isClosed) this.close();
-    // An earlier link that is still open shows that the keeper is only slow.
-    return this.isClosed || this.link !== undefined;
   }
 
   private keep(link: IncomingMessage): void {

@@ -61,10 +61,12 @@ export class CallReport implements CallSink {
     if (!isOpen(fate)) this.awaited.delete(id);
     if (!call || (fate !== 'failed' && fate !== 'rejected' && fate !== 'unknown')) return;
     const diagnosed = diagnose(call.record, result);
-    const isUnknown = fate === 'unknown' && !diagnosed.cause;
-    if (isUnknown) this.counts['with an unknown result']++;
-    if (fate === 'unknown' && !isLikely(diagnosed)) return;
-    this.counts[fate === 'unknown' ? 'likely failed' : 'failed']++;
+    if (fate !== 'unknown') this.counts.failed++;
+    else if (isLikely(diagnosed)) this.counts['likely failed']++;
+    else {
+      this.counts['with an unknown result']++;
+      return;
+    }
     this.show({ ...call, record: withResult(call.record, diagnosed) }, []);
   }
 
